@@ -1,0 +1,21 @@
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The caller's data or settings are at fault; the message gives the remedy.
+    #[error("{0}")]
+    Input(String),
+    /// A model file cannot be used; the message follows the file's name.
+    #[error("{0}")]
+    Model(String),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    pub fn damaged(what: &str) -> Self {
+        Self::Model(format!("the model is damaged ({what}); copy or train it again"))
+    }
+}

@@ -1,0 +1,22 @@
+//! What every stage shares: vocabularies, corpora as word ids, links, model files and progress.
+
+mod array;
+mod corpus;
+mod error;
+mod model_file;
+mod progress;
+mod ragged;
+mod vocabulary;
+mod words;
+
+pub use array::Array;
+pub use corpus::{Chunk, Corpus, Pair};
+pub use error::{Error, Result};
+pub use model_file::{ModelFile, ModelWriter, Stored};
+pub use progress::{Progress, Stage};
+pub use ragged::Ragged;
+pub use vocabulary::{UNKNOWN, Vocabulary, WordId};
+pub use words::Words;
+
+/// A source position and a target position, counted from zero.
+pub type Link = [u32; 2];

@@ -1,0 +1,1 @@
+//! Tokenising, casing and detokenising.

@@ -1,0 +1,1 @@
+//! Tuning of log-linear weights towards BLEU.

@@ -1,0 +1,13 @@
+"""What ssmt raises and warns about."""
+
+
+class InputError(ValueError):
+    """A user's mistake. The message is one line that names the place and the remedy."""
+
+
+class ModelError(InputError):
+    """A model file is damaged, of the wrong kind, or from a newer release."""
+
+
+class SsmtWarning(UserWarning):
+    """Something that the user should know, though the work goes on."""

@@ -1,1 +1,15 @@
 //! Kneser-Ney language models.
+//!
+//! `counting` finds the n-grams of a text, `kneser_ney` weights them, and `builder` lays weighted n-grams out
+//! as the back-off automaton that `automaton` describes and `model` queries.
+
+mod automaton;
+mod builder;
+mod counting;
+mod kneser_ney;
+mod model;
+mod ngrams;
+mod tasks;
+
+pub use automaton::State;
+pub use model::{LanguageModel, MAX_ORDER};

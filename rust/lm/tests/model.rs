@@ -1,0 +1,168 @@
+mod oracle;
+
+use std::collections::{HashMap, HashSet};
+
+use oracle::{Oracle, Token};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use ssmt_base::{Error, ModelFile, ModelWriter, Progress, Ragged, Stored, UNKNOWN, WordId};
+use ssmt_lm::{LanguageModel, MAX_ORDER, State};
+
+/// Skewed towards low ids, with only every third id in use, and with some empty and repeated sentences.
+fn random_text(seed: u64, sentences: usize, words: u32) -> Ragged<WordId> {
+    let mut rng = Pcg64::seed_from_u64(seed);
+    let mut text = Ragged::default();
+    while text.len() < sentences {
+        let sentence: Vec<_> =
+            (0..rng.random_range(0..12)).map(|_| 3 * f64::from(words).powf(rng.random()) as WordId).collect();
+        text.push(sentence.clone());
+        while rng.random_bool(0.15) {
+            text.push(sentence.clone());
+        }
+    }
+    text
+}
+
+fn estimate(text: &Ragged<WordId>, order: usize) -> LanguageModel {
+    LanguageModel::estimate(text, order, &Progress::default()).unwrap()
+}
+
+fn written(writer: &ModelWriter) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    writer.write(&mut bytes, &Progress::default()).unwrap();
+    bytes
+}
+
+fn stored(model: &LanguageModel) -> Vec<u8> {
+    let mut writer = ModelWriter::new("test");
+    model.store("lm", &mut writer);
+    written(&writer)
+}
+
+fn restored(bytes: &[u8]) -> Result<LanguageModel, Error> {
+    LanguageModel::restore("lm", &ModelFile::from_bytes(bytes)?)
+}
+
+fn assert_matches(model: &LanguageModel, oracle: &Oracle, queries: &[&[WordId]]) {
+    assert_eq!(model.ngram_counts(), oracle.ngram_counts);
+    assert_eq!(model.fallback_orders(), oracle.fallback_orders);
+    let mut states = HashMap::new();
+    for query in queries {
+        for (mut state, mut history) in [(model.start(), vec![Token::Start]), (model.empty(), vec![])] {
+            for &word in *query {
+                let (score, next) = model.score(state, word);
+                let expected = oracle.prob(&history, Token::Word(word)).ln();
+                assert!(
+                    (f64::from(score) - expected).abs() < 1e-4,
+                    "{history:?} {word}: {score}, {expected}"
+                );
+                assert_eq!(model.knows(word), oracle.words.contains(&word));
+                history.push(Token::Word(word));
+                state = next;
+                assert_eq!(*states.entry(oracle.context(&history).to_vec()).or_insert(state), state);
+            }
+            assert!((f64::from(model.end(state)) - oracle.prob(&history, Token::End).ln()).abs() < 1e-4);
+        }
+    }
+    assert_eq!(states.values().collect::<HashSet<_>>().len(), states.len());
+}
+
+fn assert_normalised(model: &LanguageModel, text: &Ragged<WordId>) {
+    let words: HashSet<_> = text.items().iter().copied().chain([UNKNOWN]).collect();
+    let mut seen = HashSet::from([model.start(), model.empty()]);
+    let mut waiting: Vec<_> = seen.iter().copied().collect();
+    while let Some(state) = waiting.pop() {
+        let mut total = f64::from(model.end(state)).exp();
+        for &word in &words {
+            let (score, next) = model.score(state, word);
+            assert!(score.is_finite() && score <= 0.0);
+            total += f64::from(score).exp();
+            if seen.insert(next) {
+                waiting.push(next);
+            }
+        }
+        assert!((total - 1.0).abs() < 1e-5, "{state:?} sums to {total}");
+    }
+}
+
+#[test]
+fn scores_and_states_match_the_definition() {
+    let mut fallbacks = HashSet::new();
+    for order in 1..=7 {
+        for (sentences, words) in [(0, 2), (1, 3), (6, 4), (60, 3), (80, 30), (400, 300), (6000, 100)] {
+            let text = random_text(order as u64, sentences, words);
+            let other = random_text(99, 40, words + 5);
+            let odd: [&[WordId]; 2] = [&[3, UNKNOWN, 3, 3, 4, 3], &[0, 1, 2, UNKNOWN - 1, UNKNOWN - 3, 6]];
+            let queries: Vec<_> = text.iter().take(80).chain(other.iter()).chain(odd).collect();
+            let model = estimate(&text, order);
+            assert_eq!(model.order(), order);
+            assert_matches(&model, &Oracle::new(&text, order), &queries);
+            fallbacks.insert(model.fallback_orders().contains(&order));
+        }
+    }
+    assert_eq!(fallbacks.len(), 2, "both estimated and fixed discounts are covered");
+}
+
+#[test]
+fn probabilities_sum_to_one_in_every_state() {
+    let tiny: [&[&[WordId]]; 5] = [&[], &[&[]], &[&[0]], &[&[7; 50]], &[&[1, 2], &[1, 2], &[], &[2]]];
+    let tiny = tiny.map(|text| text.iter().map(|sentence| sentence.iter().copied()).collect());
+    for text in tiny.into_iter().chain([random_text(1, 300, 80)]) {
+        for order in [1, 2, 3, 5, MAX_ORDER] {
+            assert_normalised(&estimate(&text, order), &text);
+        }
+    }
+}
+
+#[test]
+fn a_restored_model_matches_the_definition() {
+    let text = random_text(2, 200, 50);
+    let model = restored(&stored(&estimate(&text, 4))).unwrap();
+    assert_matches(&model, &Oracle::new(&text, 4), &text.iter().collect::<Vec<_>>());
+}
+
+#[test]
+fn threads_do_not_change_the_bytes() {
+    let text = random_text(3, 20_000, 2000);
+    let [one, two] = [1, 2].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| stored(&estimate(&text, 5)))
+    });
+    assert!(one == two);
+}
+
+#[test]
+fn bad_orders_and_ids_are_refused() {
+    for (word, order) in [(0, 0), (0, MAX_ORDER + 1), (0, usize::MAX), (UNKNOWN, 3), (1 << 30, 3)] {
+        let result = LanguageModel::estimate(&[[word]].into_iter().collect(), order, &Progress::default());
+        assert!(matches!(result, Err(Error::Input(_))));
+    }
+}
+
+#[test]
+fn progress_completes_and_cancels() {
+    let (text, progress) = (random_text(4, 50, 20), Progress::default());
+    LanguageModel::estimate(&text, 3, &progress).unwrap();
+    assert_eq!(progress.stage().done, progress.stage().total);
+    progress.cancel();
+    assert!(matches!(LanguageModel::estimate(&text, 3, &progress), Err(Error::Cancelled)));
+}
+
+#[test]
+fn any_state_gets_an_answer() {
+    let model = estimate(&random_text(5, 50, 20), 3);
+    for state in 0..10_000 {
+        model.score(State(state), 3);
+    }
+    assert_eq!(model.score(State(u32::MAX), 3).1, model.empty());
+}
+
+#[test]
+fn a_model_without_its_root_is_refused() {
+    let file = ModelFile::from_bytes(&stored(&estimate(&random_text(6, 50, 20), 3))).unwrap();
+    let summary = file.array::<u8>("lm.summary", 1).unwrap();
+    let mut writer = ModelWriter::new("test");
+    writer.array("lm.summary", 1, &summary);
+    writer.array("lm.cells", 1, &[0_u32; 9]);
+    assert!(matches!(restored(&written(&writer)), Err(Error::Model(_))));
+}

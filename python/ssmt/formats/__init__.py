@@ -1,0 +1,1 @@
+"""The files that ssmt reads and writes, other than models."""

@@ -1,0 +1,166 @@
+"""Input as bytes: files, pipes and standard input, compressed or not."""
+
+import io
+import os
+import re
+import stat
+import sys
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, TypeAlias, cast
+
+from ssmt.errors import InputError
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+# Small enough that a chunk is still in the cache when it is decoded and split.
+_CHUNK_BYTES = 1 << 17
+
+# xopen knows these too, but importing it would slow the start of every command.
+_SIGNATURES = {
+    "gz": re.compile(rb"\x1f\x8b"),
+    "xz": re.compile(rb"\xfd7zXZ\x00"),
+    "bz2": re.compile(rb"BZh[1-9]"),
+    "zst": re.compile(rb"\x28\xb5\x2f\xfd"),
+}
+
+
+def named_compression(path: StrPath) -> str | None:
+    """The compression that the extension of `path` stands for."""
+    extension = Path(path).suffix[1:].lower()
+    return extension if extension in _SIGNATURES else None
+
+
+class InputFile:
+    """Something to read. A pipe can be read only once, unless `rereadable` asks for a copy of it."""
+
+    def __init__(self, path: StrPath, encoding: str = "utf-8", *, rereadable: bool = False) -> None:
+        try:
+            "".encode(encoding)
+        except LookupError:
+            raise InputError(
+                f"unknown encoding {encoding!r}; give --encoding a name such as utf-8, utf-16 or cp1252"
+            ) from None
+        given = os.fspath(path)
+        self.encoding = encoding
+        self.name = "standard input" if given == "-" else given
+        # Absolute, because the working folder may change between two readings.
+        self.path = None if given == "-" else Path(given).absolute()
+        self._copy: IO[bytes] | None = None
+        self._copy_lock = threading.Lock()
+        is_pipe = self._is_pipe()
+        if is_pipe and rereadable:
+            self._copy = self._copy_to_disk()
+
+    @property
+    def extension(self) -> str:
+        """In lower case, with its dot, and looking past that of any compression."""
+        path = Path(self.name)
+        return (path.with_suffix("") if named_compression(path) else path).suffix.lower()
+
+    def error(self, line: int, problem: str) -> InputError:
+        return InputError(f"{self.name}, line {line}: {problem}")
+
+    def chunks(self) -> Iterator[bytes]:
+        """The decompressed bytes. Whatever has arrived through a pipe is given without waiting for more."""
+        try:
+            with ExitStack() as stack:
+                stream = self._open(stack)
+                head = stream.peek(6)
+                if head.startswith(b"PK\x03\x04"):
+                    raise InputError(
+                        f"{self.name}: this is a zip archive or an office document; "
+                        "unpack it, or save it as plain text"
+                    )
+                found = next((kind for kind, start in _SIGNATURES.items() if start.match(head)), None)
+                if compression := found or named_compression(self.name):
+                    yield from self._decompress(stream, compression)
+                elif head:
+                    yield from _read_chunks(stream)
+        except OSError as error:
+            raise self._unreadable(error) from None
+
+    def _decompress(self, stream: io.BufferedReader, compression: str) -> Iterator[bytes]:
+        from xopen import xopen
+
+        damaged = (
+            f"{self.name}: the file is cut short, damaged or not {compression}; copy or download it again"
+        )
+        if not stream.peek(1):
+            raise InputError(damaged)
+        try:
+            with xopen(stream, "rb", threads=0, format=compression) as plain:
+                yield from _read_chunks(cast(io.BufferedReader, plain))
+        except MemoryError:
+            raise
+        except Exception as error:  # The libraries behind xopen have no narrower error in common.
+            raise InputError(damaged) from error
+
+    def _is_pipe(self) -> bool:
+        if self.path is None:
+            return True
+        try:
+            mode = self.path.stat().st_mode
+        except OSError as error:
+            raise self._unreadable(error) from None
+        if stat.S_ISDIR(mode):
+            raise InputError(f"{self.name}: this is a folder; name a file")
+        return not stat.S_ISREG(mode)
+
+    def _open(self, stack: ExitStack) -> io.BufferedReader:
+        if self._copy is not None:
+            return stack.enter_context(io.BufferedReader(_Cursor(self._copy, self._copy_lock)))
+        if self.path is None:
+            return cast(io.BufferedReader, sys.stdin.buffer)
+        return stack.enter_context(self.path.open("rb"))
+
+    def _copy_to_disk(self) -> IO[bytes]:
+        import tempfile
+
+        try:
+            copy = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as this object)
+            weakref.finalize(self, copy.close)
+            with ExitStack() as stack:
+                copy.writelines(_read_chunks(self._open(stack)))
+            copy.flush()
+        except OSError as error:
+            raise InputError(
+                f"{self.name}: cannot copy it to a temporary file ({error.strerror}); "
+                "name a file instead, or set TMPDIR to a folder with room"
+            ) from None
+        return copy
+
+    def _unreadable(self, error: OSError) -> InputError:
+        if isinstance(error, FileNotFoundError):
+            return InputError(f"{self.name}: no such file; check the path")
+        return InputError(
+            f"{self.name}: cannot read it ({error.strerror}); check the path and its permissions"
+        )
+
+
+def _read_chunks(stream: io.BufferedReader) -> Iterator[bytes]:
+    while chunk := stream.read1(_CHUNK_BYTES):
+        yield chunk
+
+
+class _Cursor(io.RawIOBase):
+    """A position of its own in a shared file, so that two readings can overlap."""
+
+    def __init__(self, file: IO[bytes], lock: threading.Lock) -> None:
+        self._file = file
+        self._lock = lock
+        self._offset = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        with self._lock:
+            self._file.seek(self._offset)
+            data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        self._offset += len(data)
+        return len(data)

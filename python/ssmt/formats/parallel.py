@@ -1,0 +1,44 @@
+"""A corpus in two line-parallel files."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from ssmt.errors import InputError
+from ssmt.formats.files import InputFile
+from ssmt.formats.lines import line_blocks
+from ssmt.formats.pairs import Batch
+
+
+class ParallelFiles:
+    def __init__(self, source: InputFile, target: InputFile) -> None:
+        self.name = f"{source.name} and {target.name}"
+        self._source = source
+        self._target = target
+
+    def blocks(self) -> Iterator[Batch]:
+        source_blocks, target_blocks = line_blocks(self._source), line_blocks(self._target)
+        sources: list[str] = []
+        targets: list[str] = []
+        count = 0
+        while True:
+            sources = sources or next(source_blocks, [])
+            targets = targets or next(target_blocks, [])
+            if not (size := min(len(sources), len(targets))):
+                break
+            yield Batch(sources[:size], targets[:size])
+            del sources[:size], targets[:size]
+            count += size
+        extra = 0
+        has_text = False
+        for block in chain([sources, targets], source_blocks, target_blocks):
+            extra += len(block)
+            has_text = has_text or any(map(str.strip, block))
+        if has_text:
+            source_count, target_count = (count + extra, count) if sources else (count, count + extra)
+            raise InputError(
+                f"{self._source.name} has {source_count} lines but {self._target.name} has {target_count}; "
+                "each line of one must translate the same line of the other"
+            )
+
+    def line_number(self, index: int) -> int:
+        return index + 1

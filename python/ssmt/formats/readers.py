@@ -1,0 +1,123 @@
+"""Chooses the reader for a corpus."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from ssmt.errors import InputError
+from ssmt.formats.bars import SEPARATOR, BarsFile
+from ssmt.formats.files import InputFile, StrPath
+from ssmt.formats.lines import line_blocks
+from ssmt.formats.pairs import Languages, Pairs
+from ssmt.formats.parallel import ParallelFiles
+from ssmt.formats.po import read_po
+from ssmt.formats.po_folder import read_po_folder
+from ssmt.formats.tsv import TsvFile
+
+# A format that is named below but has no reader here is refused by its name.
+_READERS: dict[str, Callable[[InputFile, Languages], Pairs]] = {
+    "PO": read_po,
+    "TSV": TsvFile,
+    "|||": BarsFile,
+}
+
+_BY_EXTENSION = {
+    ".po": "PO",
+    ".pot": "PO",
+    ".mo": "compiled gettext (MO)",
+    ".tmx": "TMX",
+    ".xlf": "XLIFF",
+    ".xliff": "XLIFF",
+    ".sdlxliff": "XLIFF",
+    ".csv": "CSV",
+    ".json": "JSON",
+    ".jsonl": "JSON Lines",
+    ".ndjson": "JSON Lines",
+    ".xls": "Excel",
+    ".xlsx": "Excel",
+    ".ods": "OpenDocument",
+}
+
+_XML_PROLOGUE = r"\s*(?:<[?!][^>]*>\s*)*"
+_BY_START = {
+    "PO": re.compile(r'(?:[ \t]*(?:#[^\n]*|\r)?\n)*[ \t]*msg(?:id|ctxt)[ \t]+"'),
+    "TMX": re.compile(_XML_PROLOGUE + r"<tmx\b"),
+    "XLIFF": re.compile(_XML_PROLOGUE + r"<xliff\b"),
+    "JSON Lines": re.compile(r'\{\s*"[^"\n]*"\s*:[^\t\n]*\}\s*(?:\n|$)'),
+}
+
+_HEAD_BYTES = 1 << 16
+_FORMS = "two line-parallel files, or one file of tab-separated columns, 'source ||| target' lines or PO"
+
+
+def open_pairs(
+    path: StrPath, target_path: StrPath | None, languages: Languages, encoding: str
+) -> list[Pairs]:
+    if target_path is not None:
+        return [_open_parallel(path, target_path, encoding)]
+    if os.fspath(path) not in ("", "-") and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
+        return read_po_folder(Path(path), languages, encoding)
+    file = InputFile(path, encoding, rereadable=True)
+    kind = _document_format(file) or _line_format(file)
+    if kind not in _READERS:
+        raise InputError(f"{file.name}: ssmt does not read {kind} files; give the corpus as {_FORMS}")
+    return [_READERS[kind](file, languages)]
+
+
+def _open_parallel(source_path: StrPath, target_path: StrPath, encoding: str) -> Pairs:
+    if os.fspath(source_path) == os.fspath(target_path) == "-":
+        raise InputError("standard input cannot be both sides of a corpus; name a file for one of them")
+    files = [InputFile(path, encoding, rereadable=True) for path in (source_path, target_path)]
+    for file in files:
+        # By content alone: .mo is also Moldavian, and a spreadsheet saves a single column as .csv.
+        if kind := _format_by_start(file):
+            raise InputError(
+                f"{file.name}: this is {kind}, not one sentence a line; give the corpus as {_FORMS}"
+            )
+    return ParallelFiles(*files)
+
+
+def _document_format(file: InputFile) -> str | None:
+    return _BY_EXTENSION.get(file.extension) or _format_by_start(file)
+
+
+def _format_by_start(file: InputFile) -> str | None:
+    head = b""
+    for chunk in file.chunks():
+        head += chunk
+        if len(head) >= _HEAD_BYTES:
+            break
+    # Leniently, since a catalogue names its own encoding further on.
+    text = head.decode(file.encoding, "replace").removeprefix("\ufeff")
+    return next((kind for kind, start in _BY_START.items() if start.match(text)), None)
+
+
+def _line_format(file: InputFile) -> str:
+    """Either separator may also be text, so the one that more of the first lines have is taken."""
+    lines: list[tuple[int, str]] = []
+    count = 0
+    for block in line_blocks(file):
+        lines += [(number, line) for number, line in enumerate(block[:1000], count + 1) if line.strip(" ")]
+        count += len(block)
+        if len(lines) >= 200:
+            break
+    bars = sum(bool(SEPARATOR.search(line)) for _, line in lines)
+    tabs = sum("\t" in line for _, line in lines)
+    inner_tabs = sum(any("\t" in side.strip() for side in SEPARATOR.split(line)) for _, line in lines)
+    if tabs > bars or (inner_tabs and file.extension in (".tsv", ".tab")):
+        return "TSV"
+    if bars and bars == inner_tabs:
+        raise file.error(
+            next(number for number, line in lines if SEPARATOR.search(line)),
+            "both a tab and '|||' could be the separator; name the file *.tsv if it is the tab, "
+            "or give the corpus as two files",
+        )
+    if not lines or any("|||" in line for _, line in lines):
+        return "|||"
+    problem = "there is no tab or '|||' between source and target"
+    for separator, name in ((";", "semicolons"), ("|", "single bars"), (",", "commas")):
+        if sum(separator in line for _, line in lines) >= 0.8 * len(lines):
+            problem += f" (if {name} separate them, save the file with tabs)"
+            break
+    raise file.error(lines[0][0], f"{problem}; give the corpus as {_FORMS}")

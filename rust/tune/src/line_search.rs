@@ -1,0 +1,91 @@
+//! The exact search for the highest corpus BLEU along a line of weights (Och 2003).
+
+use rayon::prelude::*;
+
+use crate::bleu::Statistics;
+use crate::envelope::upper_envelope;
+use crate::pool::Pool;
+
+/// How far to go into a best interval that has no end.
+const OVERSHOOT: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    /// As a multiple of the direction.
+    pub size: f64,
+    /// From 0 to 100.
+    pub bleu: f64,
+}
+
+/// The step from the weights along the direction, forwards or backwards, that gives the pool's highest BLEU.
+/// It ends in the middle of the best interval, or of the nearest among equally good ones.
+pub fn line_search(pool: &Pool, weights: &[f32], direction: &[f32]) -> Step {
+    Point::new(pool, weights.to_vec()).search(direction)
+}
+
+/// Weights with the scores that they give, which all searches from there share.
+pub struct Point<'a> {
+    pub weights: Vec<f32>,
+    pub bleu: f64,
+    pool: &'a Pool,
+    scores: Vec<Vec<f32>>,
+}
+
+impl<'a> Point<'a> {
+    pub fn new(pool: &'a Pool, weights: Vec<f32>) -> Self {
+        let mut scores = vec![Vec::new(); pool.sentences.len()];
+        let best = pool
+            .sentences
+            .par_iter()
+            .zip(&mut scores)
+            .map(|(sentence, scores)| sentence.best(&weights, scores));
+        Self { bleu: best.sum::<Statistics>().bleu(), weights, pool, scores }
+    }
+
+    pub fn search(&self, direction: &[f32]) -> Step {
+        let sentences = self.pool.sentences.par_iter().zip(&self.scores);
+        let envelopes: Vec<_> = sentences
+            .map_init(Vec::new, |slopes, (sentence, scores)| {
+                sentence.score(direction, slopes);
+                upper_envelope(scores, slopes)
+            })
+            .collect();
+        let (mut total, mut changes) = (Statistics::default(), Vec::new());
+        for (sentence, envelope) in self.pool.sentences.iter().zip(&envelopes) {
+            total = total + sentence.statistics(envelope.first().map_or(0, |line| line.candidate));
+            changes.extend(
+                envelope
+                    .windows(2)
+                    .map(|pair| (pair[1].start, sentence, pair[0].candidate, pair[1].candidate)),
+            );
+        }
+        changes.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+
+        let mut best = Step { size: 0.0, bleu: f64::NEG_INFINITY };
+        let mut consider = |from: f64, to: f64, total: Statistics| {
+            let step = Step { size: inside(from, to), bleu: total.bleu() };
+            if (step.bleu, -step.size.abs()) > (best.bleu, -best.size.abs()) {
+                best = step;
+            }
+        };
+        let mut from = f64::NEG_INFINITY;
+        for (at, sentence, before, after) in changes {
+            if at > from {
+                consider(from, at, total);
+            }
+            total = total + sentence.statistics(after) - sentence.statistics(before);
+            from = at;
+        }
+        consider(from, f64::INFINITY, total);
+        best
+    }
+}
+
+fn inside(from: f64, to: f64) -> f64 {
+    match (from.is_finite(), to.is_finite()) {
+        (true, true) => from.midpoint(to),
+        (true, false) => from + OVERSHOOT * (1.0 + from.abs()),
+        (false, true) => to - OVERSHOOT * (1.0 + to.abs()),
+        (false, false) => 0.0,
+    }
+}

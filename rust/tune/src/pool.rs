@@ -1,0 +1,65 @@
+use rayon::prelude::*;
+use ssmt_base::{Error, Result, WordId};
+
+use crate::bleu::Statistics;
+use crate::candidates::{Candidate, Candidates};
+
+/// The candidates of every sentence of a development set, over all rounds of decoding.
+///
+/// Candidates are distinct if their words or their features differ. Words match if their ids are equal. A
+/// sentence with no candidate counts as translated by nothing.
+pub struct Pool {
+    pub(crate) sentences: Vec<Candidates>,
+    feature_count: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Added {
+    /// How many candidates the pool lacked.
+    pub new: usize,
+    /// Of the lists' first entries, from 0 to 100.
+    pub bleu: f64,
+}
+
+impl Pool {
+    /// Takes the references of each sentence.
+    pub fn new(references: &[Vec<Vec<WordId>>], feature_count: usize) -> Self {
+        let sentences = references.par_iter().map(|references| Candidates::new(references, feature_count));
+        Self { sentences: sentences.collect(), feature_count }
+    }
+
+    /// Takes one n-best list for each sentence, best first. A candidate is left out unless it has the pool's
+    /// number of features and all are finite.
+    pub fn add(&mut self, lists: &[Vec<Candidate>]) -> Added {
+        let add_list = |(index, sentence): (usize, &mut Candidates)| {
+            let list = lists.get(index).map_or(&[][..], Vec::as_slice);
+            let new = list.iter().filter(|candidate| sentence.insert(candidate)).count();
+            let first = sentence.references.overlap(list.first().map_or(&[], |first| first.words));
+            (new, sentence.references.statistics(first))
+        };
+        let added = self.sentences.par_iter_mut().enumerate().map(add_list);
+        let (new, firsts) = added.reduce(Default::default, |a, b| (a.0 + b.0, a.1 + b.1));
+        Added { new, bleu: firsts.bleu() }
+    }
+
+    /// Of the best candidates under the weights, from 0 to 100. Of equal ones, the first added is best.
+    pub fn bleu(&self, weights: &[f32]) -> f64 {
+        let best =
+            self.sentences.par_iter().map_init(Vec::new, |scores, sentence| sentence.best(weights, scores));
+        best.sum::<Statistics>().bleu()
+    }
+
+    pub(crate) fn check_weights(&self, weights: &[f32]) -> Result<()> {
+        if weights.len() != self.feature_count {
+            return Err(Error::Input(format!(
+                "tuning needs one weight for each of {} features, but got {}",
+                self.feature_count,
+                weights.len()
+            )));
+        }
+        match weights.iter().find(|weight| !weight.is_finite()) {
+            Some(weight) => Err(Error::Input(format!("tuning must start from finite weights, not {weight}"))),
+            None => Ok(()),
+        }
+    }
+}

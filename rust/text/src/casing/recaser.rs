@@ -1,0 +1,127 @@
+//! What a target text says about the capitals of its words.
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::shape::Shape;
+use crate::model_word::normalize;
+
+const VERSION: u32 = 1;
+
+/// The hash of a word in lower case. Tables are sorted by key and used in place, so opening reads no words.
+pub type Key = u64;
+
+pub fn key(token: &str) -> Key {
+    xxh3_64(normalize(token).as_bytes())
+}
+
+/// The two commonest shapes of a word away from sentence starts.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed(4))]
+pub struct Entry {
+    pub key: Key,
+    pub usual: Shape,
+    pub other: Shape,
+    /// The log odds of `other`.
+    pub odds: f32,
+}
+
+/// What a neighbour adds to the log odds of a word's other shape.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed(4))]
+pub struct Context {
+    pub key: Key,
+    pub shift: f32,
+}
+
+pub enum Neighbour {
+    Word(Key),
+    /// Any word that usually has a capital, or usually has none: what a German adjective goes by.
+    Class {
+        capital: bool,
+    },
+}
+
+/// `side` is 0 for a neighbour on the left and 1 for one on the right.
+pub fn context_key(word: Key, side: usize, neighbour: Neighbour) -> Key {
+    let neighbour = match neighbour {
+        Neighbour::Word(key) => key,
+        Neighbour::Class { capital } => capital.into(),
+    };
+    xxh3_64(bytemuck::bytes_of(&[word, side as u64, neighbour]))
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Habits {
+    /// Most lines start with a capital.
+    pub capital_starts: bool,
+    /// The capital of `i` is `İ`, as in Turkish.
+    pub dotted_i: bool,
+}
+
+/// Made by [`crate::CasingCounts::finish`]. The default knows no words, and takes all case from the source.
+#[derive(Clone)]
+pub struct Recaser {
+    /// Words that never have a capital are left out.
+    pub(super) entries: Array<Entry>,
+    pub(super) contexts: Array<Context>,
+    /// Words after which a full stop seldom ends the sentence.
+    pub(super) abbreviations: Array<Key>,
+    pub(super) habits: Habits,
+}
+
+impl Default for Recaser {
+    fn default() -> Self {
+        let (entries, contexts, abbreviations) = (Vec::new().into(), Vec::new().into(), Vec::new().into());
+        Self { entries, contexts, abbreviations, habits: Habits::default() }
+    }
+}
+
+impl Recaser {
+    pub(super) fn entry(&self, word: Key) -> Option<Entry> {
+        self.entries.binary_search_by_key(&word, |entry| entry.key).ok().map(|index| self.entries[index])
+    }
+
+    pub(super) fn is_usually_capital(&self, word: Key) -> bool {
+        self.entry(word).is_some_and(|entry| entry.usual != Shape::LOWER)
+    }
+
+    pub(super) fn is_abbreviation(&self, word: Key) -> bool {
+        self.abbreviations.binary_search(&word).is_ok()
+    }
+
+    /// The log odds of a word's other shape between these neighbours.
+    pub(super) fn odds(&self, entry: Entry, neighbours: [Option<Key>; 2]) -> f32 {
+        let shift = |side, neighbour| {
+            let key = context_key(entry.key, side, neighbour);
+            let index = self.contexts.binary_search_by_key(&key, |context| context.key).ok()?;
+            Some(self.contexts[index].shift)
+        };
+        let shifts = neighbours.into_iter().enumerate().filter_map(|(side, neighbour)| {
+            let word = neighbour?;
+            shift(side, Neighbour::Word(word))
+                .or_else(|| shift(side, Neighbour::Class { capital: self.is_usually_capital(word) }))
+        });
+        entry.odds + shifts.sum::<f32>()
+    }
+}
+
+impl Stored for Recaser {
+    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        writer.array(&format!("{name}.entries"), VERSION, &self.entries);
+        writer.array(&format!("{name}.contexts"), VERSION, &self.contexts);
+        writer.array(&format!("{name}.abbreviations"), VERSION, &self.abbreviations);
+        writer.json(&format!("{name}.habits"), VERSION, &self.habits);
+    }
+
+    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        Ok(Self {
+            entries: file.array(&format!("{name}.entries"), VERSION)?,
+            contexts: file.array(&format!("{name}.contexts"), VERSION)?,
+            abbreviations: file.array(&format!("{name}.abbreviations"), VERSION)?,
+            habits: file.json(&format!("{name}.habits"), VERSION)?,
+        })
+    }
+}

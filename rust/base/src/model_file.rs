@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Array, Error, Progress, Result};
+use crate::{Array, Error, Result};
 
 #[cfg(target_endian = "big")]
 compile_error!("model files are little-endian and are used in place");
@@ -91,7 +91,8 @@ impl<'a> ModelWriter<'a> {
         self.contents.push(bytes);
     }
 
-    pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+    /// Hands the file to `write` a block at a time.
+    pub fn write<E>(&self, mut write: impl FnMut(&[u8]) -> std::result::Result<(), E>) -> std::result::Result<(), E> {
         let directory = serde_json::to_vec(&self.directory).expect("the directory has string keys");
         let header = Header {
             magic: MAGIC,
@@ -100,15 +101,20 @@ impl<'a> ModelWriter<'a> {
             directory_checksum: xxh3_64(&directory),
         };
         let front: Cow<[u8]> = Cow::Owned([bytemuck::bytes_of(&header), &directory].concat());
-        progress.begin("saving", front.len() + self.size);
         for part in std::iter::once(&front).chain(&self.contents) {
-            for block in part.chunks(8 * BLOCK_BYTES) {
-                out.write_all(block)?;
-                progress.advance(block.len())?;
-            }
-            out.write_all(&[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()])?;
+            part.chunks(BLOCK_BYTES).try_for_each(&mut write)?;
+            write(&[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()])?;
         }
         Ok(())
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.size);
+        let Ok(()) = self.write(|block| {
+            bytes.extend_from_slice(block);
+            Ok::<_, Infallible>(())
+        });
+        bytes
     }
 }
 

@@ -30,6 +30,11 @@ impl<T> Ragged<T> {
         self.offsets.extend(rows.offsets[1..].iter().map(|end| end + shift));
     }
 
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.offsets.truncate(1);
+    }
+
     pub fn len(&self) -> usize {
         self.offsets.len() - 1
     }
@@ -51,6 +56,11 @@ impl<T> Ragged<T> {
     #[inline]
     pub fn range(&self, row: usize) -> Range<usize> {
         self.offsets[row]..self.offsets[row + 1]
+    }
+
+    pub fn row_mut(&mut self, row: usize) -> &mut [T] {
+        let range = self.range(row);
+        &mut self.items[range]
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {

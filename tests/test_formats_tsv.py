@@ -90,6 +90,11 @@ def test_columns_in_doubt_are_listed(read, languages):
         read(THREE_LANGUAGES, **languages)
 
 
+def test_a_title_that_could_be_a_pair_is_kept_and_reported(read):
+    with pytest.warns(SsmtWarning, match="line 1: 'Pets' .* if it is a title"):
+        assert list(read("Pets\t\n" + BODY)) == [("Pets", ""), *PAIRS]
+
+
 def test_a_third_column_of_text_is_reported(read):
     with pytest.warns(SsmtWarning, match="1 is taken as the source and 2 as the target"):
         assert list(read(BODY.replace("\n", "\tby a friend\n"))) == PAIRS
@@ -139,7 +144,7 @@ def test_mixed_quoting_is_reported(read):
     ("text", "cause"),
     [
         ("Pets\n" + BODY, "line 1: 'Pets' has no tab.*title"),
-        (BODY + "a\tstray\ttab\n", "line 3: the row has 3 columns where others have 2"),
+        (BODY + "a\tstray\ttab\n", "line 3: the row has 3 columns instead of 2"),
         (BODY.replace("\t", ";"), "semicolons"),
         (BODY.replace("\t", ","), "commas"),
     ],

@@ -70,6 +70,10 @@ class Corpus:
         return cls._of_parts(name, [_Part(pairs) for pairs in found])
 
     @classmethod
+    def of(cls, pairs: "Corpus | Iterable[tuple[str, str]]") -> "Corpus":
+        return pairs if isinstance(pairs, Corpus) else cls(pairs)
+
+    @classmethod
     def _of_parts(cls, name: str, parts: list[_Part]) -> "Corpus":
         corpus = cls([])
         corpus._name = name

@@ -121,7 +121,7 @@ def evaluate_alignment(links: Iterable[Iterable[Link]], gold: Iterable[GoldLinks
     if len(found) != len(gold):
         raise InputError(
             f"the links have {len(found)} lines but the gold links have {len(gold)}; "
-            "give one line for each sentence pair in both"
+            "give one line for each sentence pair in both (blank lines count, even at the end)"
         )
     sure = sum(len(pair.sure) for pair in gold)
     if not sure:
@@ -146,7 +146,7 @@ def _sentences(lines: Iterable[str], name: str, count: int | None = None) -> lis
     if count is not None and len(sentences) != count:
         raise InputError(
             f"the output has {count} lines but {name} has {len(sentences)}; "
-            "give one line for each sentence in both"
+            "give one line for each sentence in both (blank lines count, even at the end)"
         )
     return sentences
 

@@ -43,7 +43,7 @@ class BarsFile:
         if len(sides) > 2:
             problem = f"{len(sides) - 1} '|||' separators leave the split in doubt"
         elif "|||" in line:
-            problem = "'|||' needs a space on each side"
+            problem = "'|||' needs a plain space on each side"
         else:
             problem = "there is no '|||'"
         raise self._file.error(number, f"{problem}; {_REMEDY}")

@@ -130,6 +130,14 @@ def _by_content(file: InputFile, rows: list[list[str]]) -> Layout:
             SsmtWarning,
             stacklevel=2,
         )
+    # A spreadsheet pads a title with tabs, so that it looks just like a sentence with no translation.
+    if rows and len(rows[0]) > 1 and rows[0][0] and not any(rows[0][1:]):
+        warnings.warn(
+            f"{file.name}, line 1: {excerpt(rows[0][0])} is read as a pair with an empty side; "
+            "if it is a title, delete it, or put a header row with 'source' and 'target' under it",
+            SsmtWarning,
+            stacklevel=2,
+        )
     return Layout(0, source, target, width)
 
 

@@ -61,6 +61,6 @@ class TsvFile:
             )
         raise self._file.error(
             number,
-            f"the row has {len(cells)} columns where others have {width}; "
+            f"the row has {len(cells)} columns instead of {width}; "
             "look for a stray or missing tab, or give the corpus as two files",
         )

@@ -1,4 +1,4 @@
-use ssmt_base::{ModelFile, ModelWriter, Progress, Stored};
+use ssmt_base::{ModelFile, ModelWriter, Stored};
 use ssmt_text::{CasingCounts, Output, Recaser, Tokenizer, render};
 
 use crate::{RAW, surface, translate};
@@ -19,10 +19,9 @@ pub fn learn(lines: &[&str]) -> Recaser {
 }
 
 pub fn stored(recaser: &Recaser) -> Vec<u8> {
-    let (mut writer, mut bytes) = (ModelWriter::new("test"), Vec::new());
+    let mut writer = ModelWriter::new("test");
     recaser.store("case", &mut writer);
-    writer.write(&mut bytes, &Progress::default()).unwrap();
-    bytes
+    writer.to_bytes()
 }
 
 /// The two lines are linked token by token.

@@ -27,16 +27,10 @@ fn estimate(text: &Ragged<WordId>, order: usize) -> LanguageModel {
     LanguageModel::estimate(text, order, &Progress::default()).unwrap()
 }
 
-fn written(writer: &ModelWriter) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    writer.write(&mut bytes, &Progress::default()).unwrap();
-    bytes
-}
-
 fn stored(model: &LanguageModel) -> Vec<u8> {
     let mut writer = ModelWriter::new("test");
     model.store("lm", &mut writer);
-    written(&writer)
+    writer.to_bytes()
 }
 
 fn restored(bytes: &[u8]) -> Result<LanguageModel, Error> {
@@ -164,5 +158,5 @@ fn a_model_without_its_root_is_refused() {
     let mut writer = ModelWriter::new("test");
     writer.array("lm.summary", 1, &summary);
     writer.array("lm.cells", 1, &[0_u32; 9]);
-    assert!(matches!(restored(&written(&writer)), Err(Error::Model(_))));
+    assert!(matches!(restored(&writer.to_bytes()), Err(Error::Model(_))));
 }

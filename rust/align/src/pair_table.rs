@@ -1,0 +1,118 @@
+//! Counts of word pairs, laid out for lookups that mostly miss.
+
+use bytemuck::{Pod, Zeroable};
+use ssmt_base::{Array, Error, ModelFile, ModelWriter, Result, Stored, WordId};
+
+const VERSION: u32 = 1;
+/// Set in a slot's key when some other word wanted the slot and went on to the next.
+const OVERFLOWED: u32 = 1 << 31;
+const VACANT: Slot = Slot { key: OVERFLOWED - 1, count: 0.0 };
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Slot {
+    key: u32,
+    count: f32,
+}
+
+/// A source word's slots: a power of two of them. The default is the one vacant slot at the start.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Row {
+    start: u32,
+    mask: u32,
+}
+
+/// A target word's first slot is its id modulo the row's size. Frequent words have low ids, so they share
+/// cache lines and get their first choice, and a lookup seldom takes a branch.
+#[derive(Clone)]
+pub struct PairTable {
+    rows: Array<Row>,
+    slots: Array<Slot>,
+}
+
+#[inline(always)]
+fn stride(word: WordId) -> u32 {
+    (word.wrapping_mul(0x9e37_79b9) >> 11) | 1
+}
+
+/// Some rows of a table, built apart from the others.
+#[derive(Default)]
+pub struct TablePart {
+    rows: Vec<(WordId, Row)>,
+    slots: Vec<Slot>,
+}
+
+impl TablePart {
+    /// `entries` are in order of target id.
+    pub fn push_row(&mut self, source: WordId, entries: &[(WordId, f32)]) {
+        let (start, size) = (self.slots.len(), (entries.len() * 5 / 2).next_power_of_two());
+        let mask = size as u32 - 1;
+        self.slots.resize(start + size, VACANT);
+        let slots = &mut self.slots[start..];
+        for &(target, count) in entries {
+            let mut at = target & mask;
+            while slots[at as usize].key != VACANT.key {
+                slots[at as usize].key |= OVERFLOWED;
+                at = (at + stride(target)) & mask;
+            }
+            slots[at as usize] = Slot { key: target, count };
+        }
+        self.rows.push((source, Row { start: start as u32, mask }));
+    }
+}
+
+impl PairTable {
+    pub fn assemble<'a>(
+        source_words: usize,
+        parts: impl Iterator<Item = &'a TablePart> + Clone,
+    ) -> Result<Self> {
+        let size = 1 + parts.clone().map(|part| part.slots.len()).sum::<usize>();
+        if u32::try_from(size).is_err() {
+            return Err(Error::Input("the corpus has too many word pairs; train on a sample of it".into()));
+        }
+        let (mut rows, mut slots) = (vec![Row::default(); source_words], Vec::with_capacity(size));
+        slots.push(VACANT);
+        for part in parts {
+            for &(source, row) in &part.rows {
+                rows[source as usize] = Row { start: row.start + slots.len() as u32, ..row };
+            }
+            slots.extend_from_slice(&part.slots);
+        }
+        Ok(Self { rows: rows.into(), slots: slots.into() })
+    }
+
+    pub fn row(&self, source: WordId) -> Row {
+        self.rows.get(source as usize).copied().unwrap_or_default()
+    }
+
+    /// Writes the counts of a source word with each of `targets`.
+    #[inline(always)]
+    pub fn gather(&self, row: Row, targets: &[WordId], counts: &mut [f32]) {
+        let slots = &self.slots[row.start as usize..][..=row.mask as usize];
+        let mask = slots.len() - 1;
+        for (&target, count) in targets.iter().zip(counts) {
+            let mut at = target as usize & mask;
+            let mut slot = slots[at];
+            // One comparison asks whether the slot overflowed and holds another word.
+            while slot.key ^ target > OVERFLOWED && target < OVERFLOWED {
+                at = (at + stride(target) as usize) & mask;
+                slot = slots[at];
+            }
+            let found = slot.key & !OVERFLOWED == target;
+            *count = f32::from_bits(slot.count.to_bits() & u32::from(found).wrapping_neg());
+        }
+    }
+}
+
+impl Stored for PairTable {
+    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        writer.array(&format!("{name}.rows"), VERSION, &self.rows);
+        writer.array(&format!("{name}.slots"), VERSION, &self.slots);
+    }
+
+    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        let rows = file.array(&format!("{name}.rows"), VERSION)?;
+        Ok(Self { rows, slots: file.array(&format!("{name}.slots"), VERSION)? })
+    }
+}

@@ -1,0 +1,170 @@
+//! A linked corpus, indexed for extraction.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result, UNKNOWN, WordId};
+
+/// Positions fit 16 bits. Longer pairs are not sentences, and give no phrases.
+pub const LONGEST_SENTENCE: usize = u16::MAX as usize - 1;
+
+#[derive(Clone, Copy)]
+pub struct Token {
+    pub word: WordId,
+    /// The span of the other side that this word's links reach; `first > end` when it has none.
+    pub first: u16,
+    pub end: u16,
+    /// The log probability of the word given those it links to. Every phrase pair holds all of a word's
+    /// links, so a lexical weight is a sum of these.
+    pub lexical: f32,
+}
+
+impl Token {
+    #[inline]
+    pub fn is_linked(&self) -> bool {
+        self.end > 0
+    }
+}
+
+/// One side's tokens and where each word occurs.
+pub struct Side {
+    pub sentences: Ragged<Token>,
+    /// Sentence and position, in order of word and then of the corpus.
+    occurrences: Vec<[u32; 2]>,
+    starts: Vec<usize>,
+}
+
+pub struct AlignedCorpus<'a> {
+    pub sides: [Side; 2],
+    pub links: &'a Ragged<Link>,
+    pub weights: &'a [f32],
+}
+
+impl<'a> AlignedCorpus<'a> {
+    pub fn new(corpus: &'a Chunk, links: &'a Ragged<Link>, progress: &Progress) -> Result<Self> {
+        check_links(corpus, links)?;
+        let (source, target) =
+            rayon::join(|| Side::new(corpus, links, 0, progress), || Side::new(corpus, links, 1, progress));
+        Ok(Self { sides: [source?, target?], links, weights: &corpus.weights })
+    }
+}
+
+fn check_links(corpus: &Chunk, links: &Ragged<Link>) -> Result<()> {
+    if links.len() != corpus.len() {
+        let (lines, pairs) = (links.len(), corpus.len());
+        return Err(Error::Input(format!(
+            "{lines} lines of links for {pairs} sentence pairs; give one line a pair"
+        )));
+    }
+    for (index, links) in links.iter().enumerate() {
+        let (source, target) = (corpus.source[index].len(), corpus.target[index].len());
+        if let Some([i, j]) = links.iter().find(|&&[i, j]| i as usize >= source || j as usize >= target) {
+            return Err(Error::Input(format!(
+                "line {}: link {i}-{j} is outside a pair of {source} and {target} words; \
+                 links count from 0, source first",
+                index + 1
+            )));
+        }
+    }
+    Ok(())
+}
+
+impl Side {
+    fn new(corpus: &Chunk, links: &Ragged<Link>, side: usize, progress: &Progress) -> Result<Self> {
+        let texts = [&corpus.source, &corpus.target];
+        let (own, other) = (texts[side], texts[1 - side]);
+        let usable = |index: usize| {
+            corpus.weights[index] > 0.0
+                && !links[index].is_empty()
+                && own[index].len().max(other[index].len()) <= LONGEST_SENTENCE
+        };
+        let vocabulary = |text: &Ragged<WordId>| text.items().iter().max().map_or(0, |&id| id as usize + 1);
+
+        // An unlinked word counts as linked to `UNKNOWN`.
+        let mut counts: FxHashMap<[WordId; 2], f64> = FxHashMap::default();
+        let (mut totals, mut null_total) = (vec![0.0; vocabulary(other)], 0.0);
+        let mut sentences = Ragged::default();
+        let mut tokens = Vec::new();
+        for index in 0..corpus.len() {
+            tokens.clear();
+            if usable(index) {
+                let weight = f64::from(corpus.weights[index]);
+                tokens.extend(own[index].iter().map(|&word| Token {
+                    word,
+                    first: u16::MAX,
+                    end: 0,
+                    lexical: 0.0,
+                }));
+                for link in &links[index] {
+                    let (token, position) = (&mut tokens[link[side] as usize], link[1 - side] as u16);
+                    (token.first, token.end) = (token.first.min(position), token.end.max(position + 1));
+                    let given = other[index][usize::from(position)];
+                    *counts.entry([token.word, given]).or_default() += weight;
+                    totals[given as usize] += weight;
+                }
+                for token in tokens.iter().filter(|token| !token.is_linked()) {
+                    *counts.entry([token.word, UNKNOWN]).or_default() += weight;
+                    null_total += weight;
+                }
+            }
+            sentences.push(tokens.iter().copied());
+            progress.check()?;
+        }
+        let mut sums = Vec::new();
+        for index in (0..corpus.len()).filter(|&index| usable(index)) {
+            sums.clear();
+            sums.resize(own[index].len(), (0.0, 0.0));
+            for link in &links[index] {
+                let (position, given) = (link[side] as usize, other[index][link[1 - side] as usize]);
+                sums[position].0 += counts[&[own[index][position], given]] / totals[given as usize];
+                sums[position].1 += 1.0;
+            }
+            for (token, &(sum, links)) in sentences.row_mut(index).iter_mut().zip(&sums) {
+                let mean =
+                    if links > 0.0 { sum / links } else { counts[&[token.word, UNKNOWN]] / null_total };
+                token.lexical = (mean as f32).ln();
+            }
+            progress.check()?;
+        }
+
+        let mut starts = vec![0; vocabulary(own) + 1];
+        sentences.items().iter().for_each(|token| starts[token.word as usize + 1] += 1);
+        (1..starts.len()).for_each(|word| starts[word] += starts[word - 1]);
+        let (mut occurrences, mut next) = (vec![[0; 2]; sentences.items().len()], starts.clone());
+        for (index, sentence) in sentences.iter().enumerate() {
+            for (position, token) in sentence.iter().enumerate() {
+                occurrences[next[token.word as usize]] = [index as u32, position as u32];
+                next[token.word as usize] += 1;
+            }
+            progress.check()?;
+        }
+        Ok(Self { sentences, occurrences, starts })
+    }
+
+    pub fn occurrences(&self, word: usize) -> &[[u32; 2]] {
+        &self.occurrences[self.starts[word]..self.starts[word + 1]]
+    }
+
+    /// Runs `work` on every word's occurrences, in tasks of about equal size whose results come in order.
+    pub fn for_word_groups<T: Send>(
+        &self,
+        progress: &Progress,
+        work: impl Fn(Range<usize>) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        const OCCURRENCES_PER_TASK: usize = 4096;
+        let (mut groups, mut first) = (Vec::new(), 0);
+        for end in 1..self.starts.len() {
+            if self.starts[end] - self.starts[first] >= OCCURRENCES_PER_TASK || end + 1 == self.starts.len() {
+                groups.push(first..end);
+                first = end;
+            }
+        }
+        (groups.into_par_iter().with_max_len(1))
+            .map(|words| {
+                progress.advance(self.starts[words.end] - self.starts[words.start])?;
+                work(words)
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,54 @@
+use serde::{Deserialize, Serialize};
+use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result};
+
+use crate::aligned::AlignedCorpus;
+use crate::extract::{instances_of, same_phrase};
+use crate::marginals::TargetMarginals;
+use crate::scoring::{SCORE_NAMES, Scorer};
+use crate::table::{PhraseTable, TableBuilder, TablePart};
+
+/// A pair's links are counted in one byte.
+const LONGEST_PHRASE: usize = 15;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    /// In words, on either side.
+    pub max_length: usize,
+    /// For each source phrase.
+    pub translations_kept: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { max_length: 5, translations_kept: 30 }
+    }
+}
+
+/// Extracts and scores the phrase pairs of a corpus. Each pair's links are sorted and distinct.
+pub fn estimate(
+    corpus: &Chunk,
+    links: &Ragged<Link>,
+    settings: Settings,
+    progress: &Progress,
+) -> Result<PhraseTable> {
+    if !(1..=LONGEST_PHRASE).contains(&settings.max_length) {
+        return Err(Error::Input(format!("the phrase length must be from 1 to {LONGEST_PHRASE}")));
+    }
+    progress.begin("extracting phrases", corpus.source.items().len() + corpus.target.items().len());
+    let corpus = AlignedCorpus::new(corpus, links, progress)?;
+    let marginals = TargetMarginals::count(&corpus, settings.max_length, progress)?;
+    let parts = corpus.sides[0].for_word_groups(progress, |words| {
+        let (mut instances, mut part) = (Vec::new(), TablePart::default());
+        let mut scorer = Scorer::new(&corpus, &marginals, settings.translations_kept);
+        for word in words {
+            instances_of(&corpus, (0, word), settings.max_length, &mut instances, progress)?;
+            for phrase in instances.chunk_by(same_phrase) {
+                scorer.score(phrase, &mut part);
+                progress.check()?;
+            }
+        }
+        Ok(part)
+    })?;
+    drop((corpus, marginals));
+    TableBuilder { score_names: SCORE_NAMES.map(String::from).into(), parts }.finish(progress)
+}

@@ -1,0 +1,130 @@
+//! The phrase pairs that agree with the links: no link leaves the pair, and at least one is inside.
+
+use std::ops::Range;
+
+use ssmt_base::{Progress, Result, WordId};
+
+use crate::aligned::{AlignedCorpus, Token};
+
+/// A phrase pair where it occurs. Arrays hold the side whose words are grouped, then the other side.
+#[derive(Clone, Copy)]
+pub struct Instance {
+    /// Two different phrases that start with one word have the same hash about once in 2^64.
+    pub hashes: [u64; 2],
+    pub sentence: u32,
+    pub starts: [u16; 2],
+    pub lengths: [u8; 2],
+}
+
+impl Instance {
+    #[inline]
+    pub fn span(&self, which: usize) -> Range<usize> {
+        let start = usize::from(self.starts[which]);
+        start..start + usize::from(self.lengths[which])
+    }
+}
+
+pub const EMPTY_HASH: u64 = 0x243f_6a88_85a3_08d3;
+
+/// The hash of a phrase, from that of all but its last word. Saved tables are indexed by it.
+#[inline]
+pub fn extend_hash(hash: u64, word: WordId) -> u64 {
+    let product = u128::from(hash ^ u64::from(word)) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline]
+pub fn hash(words: impl IntoIterator<Item = WordId>) -> u64 {
+    words.into_iter().fold(EMPTY_HASH, extend_hash)
+}
+
+/// Calls `found(length, other_span)` for each pair whose phrase on the own side begins at `start`.
+#[inline]
+pub fn pairs_from(
+    [own, other]: [&[Token]; 2],
+    start: usize,
+    longest: usize,
+    mut found: impl FnMut(usize, Range<usize>),
+) {
+    let (mut first, mut end) = (usize::MAX, 0);
+    for (length, token) in (1..=longest).zip(&own[start..]) {
+        if token.is_linked() {
+            (first, end) = (first.min(token.first.into()), end.max(token.end.into()));
+        } else if end == 0 {
+            continue;
+        }
+        if end - first > longest {
+            return;
+        }
+        let (back_first, back_end) = other[first..end]
+            .iter()
+            .fold((u16::MAX, 0), |(low, high), t| (low.min(t.first), high.max(t.end)));
+        if usize::from(back_first) < start {
+            return;
+        }
+        if usize::from(back_end) > start + length {
+            continue;
+        }
+        let unlinked = |&position: &usize| !other[position].is_linked();
+        let wider_starts = (end.saturating_sub(longest)..first).rev().take_while(unlinked);
+        for from in std::iter::once(first).chain(wider_starts) {
+            found(length, from..end);
+            for last in (end..other.len().min(from + longest)).take_while(unlinked) {
+                found(length, from..last + 1);
+            }
+        }
+    }
+}
+
+/// Replaces `instances` with the pairs whose phrase on `side` starts with `word`, equal pairs together.
+pub fn instances_of(
+    corpus: &AlignedCorpus,
+    (side, word): (usize, usize),
+    longest: usize,
+    instances: &mut Vec<Instance>,
+    progress: &Progress,
+) -> Result<()> {
+    let tokens_of =
+        |sentence: u32| [side, 1 - side].map(|side| &corpus.sides[side].sentences[sentence as usize]);
+    let instance = |sentence, tokens: [&[Token]; 2], spans: [Range<usize>; 2]| Instance {
+        hashes: [0, 1].map(|which| hash(tokens[which][spans[which].clone()].iter().map(|token| token.word))),
+        sentence,
+        starts: spans.each_ref().map(|span| span.start as u16),
+        lengths: spans.each_ref().map(|span| span.len() as u8),
+    };
+    instances.clear();
+    let occurrences = corpus.sides[side].occurrences(word);
+    for &[sentence, start] in occurrences {
+        let (tokens, start) = (tokens_of(sentence), start as usize);
+        pairs_from(tokens, start, longest, |length, other| {
+            instances.push(instance(sentence, tokens, [start..start + length, other]));
+        });
+        progress.check()?;
+    }
+    // A source word seen only inside longer phrases would be copied as unknown; its links do better.
+    if side == 0 && instances.iter().all(|instance| instance.lengths[0] > 1) {
+        for &[sentence, start] in occurrences {
+            let (tokens, start) = (tokens_of(sentence), start as usize);
+            let linked = usize::from(tokens[0][start].first)..usize::from(tokens[0][start].end);
+            if (1..=longest.min(3)).contains(&linked.len()) {
+                instances.push(instance(sentence, tokens, [start..start + 1, linked]));
+            }
+        }
+    }
+    instances.sort_unstable_by_key(|instance| {
+        u128::from(instance.hashes[0]) << 64 | u128::from(instance.hashes[1])
+    });
+    Ok(())
+}
+
+pub fn same_phrase(a: &Instance, b: &Instance) -> bool {
+    a.hashes[0] == b.hashes[0]
+}
+
+pub fn same_pair(a: &Instance, b: &Instance) -> bool {
+    a.hashes == b.hashes
+}
+
+pub fn count(corpus: &AlignedCorpus, instances: &[Instance]) -> f32 {
+    instances.iter().map(|instance| f64::from(corpus.weights[instance.sentence as usize])).sum::<f64>() as f32
+}

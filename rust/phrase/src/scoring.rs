@@ -1,0 +1,146 @@
+//! From the occurrences of one source phrase to its scored translations.
+
+use ssmt_base::WordId;
+
+use crate::aligned::{AlignedCorpus, Token};
+use crate::extract::{Instance, count, same_pair};
+use crate::marginals::{Marginal, TargetMarginals};
+use crate::orientation::{ORIENTATIONS, orientations};
+use crate::table::{Entry, Reordering, TablePart};
+
+pub const SCORE_NAMES: [&str; 7] =
+    ["inverse", "inverse_lexical", "direct", "direct_lexical", "rarity", "dropped", "inserted"];
+
+/// What a rare pair's orientations are smoothed towards.
+const USUAL_ORIENTATIONS: [f32; ORIENTATIONS] = [0.7, 0.08, 0.14, 0.08];
+const ORIENTATION_SMOOTHING: f32 = 2.0;
+/// Further occurrences of a pair hardly change its lexical weights or orientations.
+const OCCURRENCES_READ: usize = 500;
+
+struct Candidate {
+    instances: std::ops::Range<usize>,
+    /// The occurrence with the likeliest links.
+    best: Instance,
+    count: f32,
+    target_count: f32,
+    probabilities: [f32; 4],
+}
+
+pub struct Scorer<'a> {
+    corpus: &'a AlignedCorpus<'a>,
+    marginals: &'a TargetMarginals,
+    translations_kept: usize,
+    candidates: Vec<Candidate>,
+    words: Vec<WordId>,
+    links: Vec<[u8; 2]>,
+}
+
+fn evenly(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
+    instances.iter().step_by(instances.len().div_ceil(OCCURRENCES_READ))
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(corpus: &'a AlignedCorpus, marginals: &'a TargetMarginals, translations_kept: usize) -> Self {
+        Self { corpus, marginals, translations_kept, candidates: vec![], words: vec![], links: vec![] }
+    }
+
+    fn tokens(&self, instance: &Instance, side: usize) -> &'a [Token] {
+        &self.corpus.sides[side].sentences[instance.sentence as usize][instance.span(side)]
+    }
+
+    /// Kneser-Ney smoothing of phrase probabilities (Foster, Kuhn and Johnson 2006).
+    fn log_probability(&self, pair_count: f32, given: Marginal, predicted: Marginal) -> f32 {
+        let discount = self.marginals.discount;
+        let spare = discount * given.partners.min(given.count);
+        let usual = (predicted.partners / self.marginals.distinct_pairs).min(1.0);
+        ((pair_count - discount * pair_count.min(1.0) + spare * usual) / given.count).ln()
+    }
+
+    pub fn score(&mut self, phrase: &[Instance], table: &mut TablePart) {
+        let partners = phrase.chunk_by(same_pair).count() as f32;
+        let source = Marginal { count: count(self.corpus, phrase), partners };
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.clear();
+        let mut start = 0;
+        for pair in phrase.chunk_by(same_pair) {
+            let lexical = |instance: &Instance| {
+                let sum = |side| self.tokens(instance, side).iter().map(|token| token.lexical).sum::<f32>();
+                (sum(0), sum(1), *instance)
+            };
+            let (inverse_lexical, direct_lexical, best) = (evenly(pair).map(lexical))
+                .max_by(|a, b| (a.0 + a.1).total_cmp(&(b.0 + b.1)))
+                .expect("a pair has an occurrence");
+            let count = count(self.corpus, pair);
+            let target = self.marginals.get(self.tokens(&best, 1)[0].word, best.hashes[1], count);
+            let (inverse, direct) =
+                (self.log_probability(count, target, source), self.log_probability(count, source, target));
+            candidates.push(Candidate {
+                instances: start..start + pair.len(),
+                best,
+                count,
+                target_count: target.count,
+                probabilities: [inverse, inverse_lexical, direct, direct_lexical],
+            });
+            start += pair.len();
+        }
+        let merit = |candidate: &Candidate| {
+            let [inverse, inverse_lexical, direct, direct_lexical] = candidate.probabilities;
+            direct + 0.3 * (inverse + inverse_lexical + direct_lexical)
+        };
+        candidates.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        candidates.truncate(self.translations_kept);
+
+        self.set_words(&phrase[0], 0);
+        table.begin_phrase(&self.words, source.count, candidates.len());
+        for candidate in &candidates {
+            self.write(candidate, &phrase[candidate.instances.clone()], table);
+        }
+        self.candidates = candidates;
+    }
+
+    fn set_words(&mut self, instance: &Instance, side: usize) {
+        let tokens = self.tokens(instance, side);
+        self.words.clear();
+        self.words.extend(tokens.iter().map(|token| token.word));
+    }
+
+    fn write(&mut self, candidate: &Candidate, instances: &[Instance], table: &mut TablePart) {
+        let best = &candidate.best;
+        self.set_words(best, 1);
+        self.links.clear();
+        let (source, target) = (best.span(0), best.span(1));
+        let links = &self.corpus.links[best.sentence as usize];
+        let from = links.partition_point(|link| (link[0] as usize) < source.start);
+        let inside = links[from..].iter().take_while(|link| (link[0] as usize) < source.end);
+        self.links.extend(
+            inside.map(|&[i, j]| [(i as usize - source.start) as u8, (j as usize - target.start) as u8]),
+        );
+        let unlinked =
+            |side| self.tokens(best, side).iter().filter(|token| !token.is_linked()).count() as f32;
+        let [a, b, c, d] = candidate.probabilities;
+        table.push_translation(&Entry {
+            words: &self.words,
+            links: &self.links,
+            scores: &[a, b, c, d, 1.0 / candidate.count.max(1.0), unlinked(0), unlinked(1)],
+            reordering: self.reordering(instances),
+            count: candidate.count,
+            target_count: candidate.target_count,
+        });
+    }
+
+    fn reordering(&self, instances: &[Instance]) -> Reordering {
+        let mut counts = [USUAL_ORIENTATIONS.map(|share| share * ORIENTATION_SMOOTHING); 2];
+        let mut total = ORIENTATION_SMOOTHING;
+        for instance in evenly(instances) {
+            let sentence = instance.sentence as usize;
+            let tokens = self.corpus.sides.each_ref().map(|side| &side.sentences[sentence]);
+            for (counts, seen) in
+                counts.iter_mut().zip(orientations(tokens, [instance.span(0), instance.span(1)]))
+            {
+                counts[seen as usize] += self.corpus.weights[sentence];
+            }
+            total += self.corpus.weights[sentence];
+        }
+        Reordering::from_probabilities(counts.map(|counts| counts.map(|count| count / total)))
+    }
+}

@@ -1,1 +1,20 @@
-//! Beam search and n-best lists.
+//! Beam search and n-best lists for a log-linear phrase-based model.
+
+mod coverage;
+mod decoder;
+mod derivation;
+mod features;
+mod future;
+mod input;
+mod lattice;
+mod nbest;
+mod options;
+mod search;
+mod stateful;
+
+pub use decoder::{Decoder, Settings, Workspace};
+pub use derivation::Derivation;
+pub use features::Model;
+pub use input::{ExtraOption, Input};
+pub use lattice::{Arc, Lattice};
+pub use stateful::StatefulFeature;

@@ -1,0 +1,69 @@
+//! Which source words are translated, as a window that slides, so that length is unbounded.
+
+use ssmt_phrase::Orientation;
+
+/// No word further than the distortion limit past the first gap is ever covered.
+pub const WINDOW: usize = u32::BITS as usize - 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Coverage {
+    first_gap: u32,
+    /// Bit `i` stands for word `first_gap + i`.
+    bits: u32,
+}
+
+impl Coverage {
+    #[inline]
+    pub fn first_gap(self) -> usize {
+        self.first_gap as usize
+    }
+
+    /// Covered words past the first gap.
+    #[inline]
+    pub fn ahead(self) -> usize {
+        self.bits.count_ones() as usize
+    }
+
+    /// The first uncovered word from `position` on.
+    #[inline]
+    pub fn next_free(self, position: usize) -> usize {
+        let position = position.max(self.first_gap());
+        position + self.from(position).trailing_ones() as usize
+    }
+
+    /// The first covered word from `position` on, which is not before the first gap.
+    #[inline]
+    pub fn next_covered(self, position: usize) -> Option<usize> {
+        let bits = self.from(position);
+        (bits != 0).then(|| position + bits.trailing_zeros() as usize)
+    }
+
+    #[inline]
+    fn from(self, position: usize) -> u32 {
+        self.bits.unbounded_shr(position as u32 - self.first_gap)
+    }
+
+    /// The span is free, and starts at the first gap or ends inside the window.
+    #[inline]
+    pub fn with(self, start: usize, end: usize) -> Self {
+        if start == self.first_gap() {
+            let first_gap = self.next_free(end);
+            Self { first_gap: first_gap as u32, bits: self.from(first_gap) }
+        } else {
+            Self { bits: self.bits | ((1 << (end - start)) - 1) << (start - self.first_gap()), ..self }
+        }
+    }
+
+    /// Of a free span, after a phrase that ended at `last_end`. Covered words in between are taken to
+    /// form one block with that phrase (Cherry, Moore and Quirk 2012).
+    #[inline]
+    pub fn orientation(self, last_end: usize, start: usize, end: usize) -> Orientation {
+        if start >= last_end {
+            if self.next_free(last_end) == start { Orientation::Monotone } else { Orientation::JumpForward }
+        } else if self.next_free(end) >= last_end {
+            Orientation::Swap
+        } else {
+            Orientation::JumpBack
+        }
+    }
+}

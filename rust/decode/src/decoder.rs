@@ -1,0 +1,166 @@
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use ssmt_base::{Error, Progress, Result};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::coverage::WINDOW;
+use crate::derivation::Derivation;
+use crate::features::{DISTORTION, Model};
+use crate::input::Input;
+use crate::lattice::Lattice;
+use crate::nbest::Paths;
+use crate::options::Options;
+use crate::search::Search;
+use crate::stateful::{MAX_STATEFUL, StatefulFeature, States};
+
+const WIDEST_BEAM: usize = 100_000;
+const LARGEST_WEIGHT: f32 = 1e6;
+
+fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    /// Hypotheses kept for each number of covered words. The other limits of the search grow with it.
+    pub beam: usize,
+    /// The longest jump between phrases, in source words.
+    pub distortion_limit: usize,
+    /// Translations tried for each source phrase and table.
+    pub table_limit: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { beam: 30, distortion_limit: 6, table_limit: 20 }
+    }
+}
+
+/// A model with its weights and settings, checked and ready.
+pub struct Decoder<'a> {
+    pub(crate) model: Model<'a>,
+    pub(crate) weights: Vec<f32>,
+    pub(crate) settings: Settings,
+    pub(crate) pop_limit: usize,
+    /// How far below the best an edge, or a scored hypothesis, may rank and still be kept.
+    pub(crate) edge_margin: f64,
+    pub(crate) stack_margin: f64,
+    pub(crate) jump_estimate: f32,
+}
+
+/// One thread's buffers and cached options, which serve one decoder.
+pub struct Workspace<'a> {
+    decoder: &'a Decoder<'a>,
+    options: Options<'a>,
+    search: Search,
+    paths: Paths,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(model: Model<'a>, weights: &[f32], settings: Settings) -> Result<Self> {
+        let require = |holds: bool, message: String| if holds { Ok(()) } else { Err(Error::Input(message)) };
+        let features = model.feature_names().len();
+        require(weights.len() == features, format!("the model needs {features} weights"))?;
+        require(
+            weights.iter().all(|weight| weight.abs() <= LARGEST_WEIGHT),
+            format!("weights must be numbers from -{LARGEST_WEIGHT} to {LARGEST_WEIGHT}"),
+        )?;
+        require(
+            (1..=WIDEST_BEAM).contains(&settings.beam),
+            format!("the beam must be from 1 to {WIDEST_BEAM}"),
+        )?;
+        require(
+            settings.distortion_limit <= WINDOW,
+            format!("the distortion limit must be from 0 to {WINDOW}"),
+        )?;
+        require(settings.table_limit > 0, "the table limit must be at least 1".into())?;
+        require(
+            model.stateful.len() <= MAX_STATEFUL,
+            format!("a model has at most {MAX_STATEFUL} language models"),
+        )?;
+        // Margins follow the size of the weights, so that scaling them changes nothing.
+        let size = weights.iter().map(|weight| f64::from(weight.abs())).sum::<f64>().max(1e-6);
+        let margin = size * (settings.beam as f64 + 1.0).ln();
+        Ok(Self {
+            model,
+            weights: weights.to_vec(),
+            settings,
+            pop_limit: (knob("POP", 4.0) * settings.beam as f64) as usize,
+            edge_margin: knob("EM", 0.4) * margin,
+            stack_margin: knob("SM", 0.3) * margin,
+            jump_estimate: weights[DISTORTION].min(0.0) * knob("JE", 1.0) as f32
+                - knob("JC", 0.0) as f32 * size as f32,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn stateful(&self) -> impl Iterator<Item = (&'a dyn StatefulFeature, f32)> {
+        let weights = &self.weights[self.weights.len() - self.model.stateful.len()..];
+        self.model.stateful.iter().zip(weights).map(|(&(_, feature), &weight)| (feature, weight))
+    }
+
+    pub(crate) fn finish(&self, states: &States) -> f32 {
+        self.stateful().zip(states).map(|((feature, weight), &state)| weight * feature.finish(state)).sum()
+    }
+
+    pub fn workspace(&self) -> Workspace<'_> {
+        Workspace {
+            decoder: self,
+            options: Options::default(),
+            search: Search::default(),
+            paths: Paths::default(),
+        }
+    }
+
+    /// Decodes in parallel, and gives what `finish` makes of each input's index and n-best list.
+    pub fn decode_all<T: Send>(
+        &self,
+        inputs: &[Input],
+        count: usize,
+        progress: &Progress,
+        finish: impl Fn(usize, Vec<Derivation>) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        // One long task a thread, so that each keeps its cache of options.
+        let next = AtomicUsize::new(0);
+        let work = |_| {
+            let (mut workspace, mut done) = (self.workspace(), Vec::new());
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                let Some(input) = inputs.get(index) else { return Ok(done) };
+                done.push((index, finish(index, workspace.decode(input, count, progress)?)));
+                progress.advance(1)?;
+            }
+        };
+        let threads = rayon::current_num_threads().min(inputs.len());
+        let parts: Vec<Vec<_>> = (0..threads).into_par_iter().map(work).collect::<Result<_>>()?;
+        let mut done: Vec<_> = parts.into_iter().flatten().collect();
+        done.sort_unstable_by_key(|(index, _)| *index);
+        Ok(done.into_iter().map(|(_, result)| result).collect())
+    }
+}
+
+impl Workspace<'_> {
+    /// Up to `count` translations that differ in their words, best first.
+    pub fn decode(&mut self, input: &Input, count: usize, progress: &Progress) -> Result<Vec<Derivation>> {
+        self.options.collect(self.decoder, input, progress)?;
+        self.search.run(self.decoder, &self.options, count > 1, progress)?;
+        let graph = (&self.search.lattice, &self.options);
+        self.paths.reset(graph.0);
+        let (mut derivations, mut arcs) = (Vec::new(), Vec::new());
+        for rank in 0..count {
+            let Some(score) = self.paths.get(graph, rank, &mut arcs, progress)? else { break };
+            derivations.push(Derivation::new(self.decoder, &self.options, &arcs, score));
+        }
+        Ok(derivations)
+    }
+
+    /// Of the last sentence decoded. It has alternative arcs if more than one translation was asked for.
+    pub fn lattice(&self) -> &Lattice {
+        &self.search.lattice
+    }
+
+    /// The target words of an arc of that lattice.
+    pub fn words(&self, arc: &crate::Arc) -> &[ssmt_base::WordId] {
+        if arc.span.is_empty() { &[] } else { self.options.words(arc.option) }
+    }
+}

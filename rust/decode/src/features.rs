@@ -1,0 +1,43 @@
+//! The parts of the log-linear model, and where each one's features lie in the feature vector.
+
+use ssmt_phrase::{ORIENTATIONS, PhraseTable};
+
+use crate::stateful::StatefulFeature;
+
+pub const WORDS: usize = 0;
+pub const PHRASES: usize = 1;
+pub const DISTORTION: usize = 2;
+pub const COPIED: usize = 3;
+pub const EXTRA: usize = 4;
+/// A phrase's own orientation, then the next phrase's.
+pub const REORDERING: [usize; 2] = [5, 5 + ORIENTATIONS];
+const FIXED: usize = 5 + 2 * ORIENTATIONS;
+
+/// Named phrase tables and stateful features.
+#[derive(Clone, Default)]
+pub struct Model<'a> {
+    pub tables: Vec<(&'a str, &'a PhraseTable)>,
+    pub stateful: Vec<(&'a str, &'a dyn StatefulFeature)>,
+}
+
+impl Model<'_> {
+    pub fn feature_names(&self) -> Vec<String> {
+        let mut names: Vec<_> =
+            ["words", "phrases", "distortion", "copied", "extra"].map(String::from).into();
+        for phrase in ["own", "next"] {
+            names.extend(
+                ["monotone", "swap", "forward", "back"].map(|name| format!("reordering.{phrase}_{name}")),
+            );
+        }
+        for (name, table) in &self.tables {
+            names.extend(table.score_names().iter().map(|score| format!("{name}.{score}")));
+        }
+        names.extend(self.stateful.iter().map(|(name, _)| name.to_string()));
+        names
+    }
+
+    /// The first feature of a table. One past the last table, that of the first stateful feature.
+    pub(crate) fn table_offset(&self, table: usize) -> usize {
+        FIXED + self.tables[..table].iter().map(|(_, table)| table.score_names().len()).sum::<usize>()
+    }
+}

@@ -1,0 +1,39 @@
+//! Features that depend on what was translated before.
+
+use ssmt_base::WordId;
+use ssmt_lm::{LanguageModel, State};
+
+pub const MAX_STATEFUL: usize = 6;
+
+/// One state for each stateful feature; the rest are zero.
+pub type States = [u32; MAX_STATEFUL];
+
+/// Equal states must score every continuation alike, since hypotheses are recombined on them.
+pub trait StatefulFeature: Send + Sync {
+    fn start(&self) -> u32;
+    /// The state from which a phrase is scored before its place is known.
+    fn no_context(&self) -> u32;
+    fn extend(&self, state: u32, words: &[WordId]) -> (f32, u32);
+    fn finish(&self, state: u32) -> f32;
+}
+
+impl StatefulFeature for LanguageModel {
+    fn start(&self) -> u32 {
+        self.start().0
+    }
+
+    fn no_context(&self) -> u32 {
+        self.empty().0
+    }
+
+    fn extend(&self, state: u32, words: &[WordId]) -> (f32, u32) {
+        words.iter().fold((0.0, state), |(sum, state), &word| {
+            let (score, next) = self.score(State(state), word);
+            (sum + score, next.0)
+        })
+    }
+
+    fn finish(&self, state: u32) -> f32 {
+        self.end(State(state))
+    }
+}

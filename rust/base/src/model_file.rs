@@ -92,7 +92,10 @@ impl<'a> ModelWriter<'a> {
     }
 
     /// Hands the file to `write` a block at a time.
-    pub fn write<E>(&self, mut write: impl FnMut(&[u8]) -> std::result::Result<(), E>) -> std::result::Result<(), E> {
+    pub fn write<E>(
+        &self,
+        mut write: impl FnMut(&[u8]) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
         let directory = serde_json::to_vec(&self.directory).expect("the directory has string keys");
         let header = Header {
             magic: MAGIC,

@@ -1,1 +1,25 @@
-//! Python bindings.
+//! Python bindings: they convert arguments, release the GIL and map errors, and do nothing else.
+
+mod aligner;
+mod convert;
+mod job;
+mod model_file;
+mod training;
+mod translator;
+
+#[pyo3::pymodule]
+mod _core {
+    #[pymodule_export]
+    use crate::aligner::{Aligner, Links};
+    #[pymodule_export]
+    use crate::job::Job;
+    #[pymodule_export]
+    use crate::model_file::ModelFile;
+    #[pymodule_export]
+    use crate::training::{TrainingData, Tuning};
+    #[pymodule_export]
+    use crate::translator::Translator;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

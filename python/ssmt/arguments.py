@@ -1,0 +1,38 @@
+"""Checks of what callers pass, made before any long work."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from operator import index
+from typing import TypeVar
+
+from ssmt.errors import InputError
+
+T = TypeVar("T")
+
+DEFAULT_SEED = 1
+
+
+def whole_number(name: str, value: int, low: int, high: int) -> int:
+    if not low <= index(value) <= high:
+        raise InputError(f"{name} must be from {low:,} to {high:,}, not {value}")
+    return index(value)
+
+
+def one_of(name: str, value: str, choices: Iterable[str]) -> str:
+    if value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def lines_argument(name: str, lines: Iterable[str]) -> Iterable[str]:
+    """A string is iterable too, and would be taken a letter at a time."""
+    if isinstance(lines, str | bytes | os.PathLike):
+        raise InputError(f"{name} takes a list of lines, not one string or path")
+    return lines
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch

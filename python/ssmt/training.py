@@ -1,0 +1,157 @@
+"""The pipeline from a corpus to a translator: links, phrases, language models, weights."""
+
+import json
+import logging
+import os
+import random
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ssmt import _core
+from ssmt.arguments import DEFAULT_SEED, batched, lines_argument, one_of, whole_number
+from ssmt.corpus import Corpus
+from ssmt.dev_set import DevSet
+from ssmt.errors import InputError, SsmtWarning
+from ssmt.formats.links import Link
+from ssmt.jobs import Job
+from ssmt.tuning import OPTIMIZERS, default_weights, tune
+
+_BATCH = 16_384
+_MOST_HELD_OUT = 1_000
+_FEWEST_HELD_OUT = 100
+_HELD_OUT_SHARE = 10
+# Neighbouring sentences share wording. Holding them out together keeps them as new as later text will be.
+_HELD_OUT_RUN = 10
+_LONGEST_HELD_OUT_CHARACTERS = 1_000
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingOptions:
+    """The keyword options of `Translator.train`."""
+
+    tokenized: bool = False
+    tune: bool = True
+    optimizer: str = "mira"
+    order: int = 5
+    phrase_length: int = 5
+    distortion_limit: int = 6
+    source_lang: str | None = None
+    target_lang: str | None = None
+    seed: int = DEFAULT_SEED
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        one_of("the optimizer", self.optimizer, OPTIMIZERS)
+        whole_number("the language model's order", self.order, 1, 32)
+        whole_number("the phrase length", self.phrase_length, 1, 15)
+        whole_number("the distortion limit", self.distortion_limit, 0, 31)
+
+    def core_settings(self) -> str:
+        return json.dumps(
+            {name: getattr(self, name) for name in ("order", "phrase_length", "distortion_limit")}
+        )
+
+
+def train(
+    corpus: Corpus,
+    dev: DevSet | None,
+    target_text: Iterable[str],
+    alignments: Iterable[Iterable[Link]] | None,
+    options: TrainingOptions,
+) -> _core.Translator:
+    if alignments is not None and not options.tokenized:
+        raise InputError("given alignments index tokens, so they need --tokenized (tokenized=True)")
+    data = _core.TrainingData(options.tokenized)
+    with Job(options.threads) as job:
+        tunable = _add_pairs(job, data, corpus)
+        for lines in batched(lines_argument("target_text", target_text), _BATCH):
+            data.add_target_text(job, lines)
+        links = (
+            data.align(job, os.environ.get("ALIGN", "{}"), float(os.environ.get("TH", 0.3)))
+            if alignments is None
+            else _given_links(alignments)
+        )
+
+    def estimate(held_out: list[int]) -> _core.Translator:
+        with Job(options.threads) as job:
+            model = data.train(job, links, held_out, options.core_settings())
+        return model.revised(default_weights(model), model.notes)
+
+    tuned = None
+    if options.tune and dev is None and (held_out := _choose_held_out(tunable, options.seed)):
+        _log.info("setting %d pairs aside to tune on", len(held_out))
+        chosen = set(held_out)
+        dev = DevSet.of([pair for index, pair in enumerate(corpus) if index in chosen])
+        tuned = tune(estimate(held_out), dev, options.optimizer, options.seed, options.threads)
+    model = estimate([])
+    _warn_of_fixed_discounts(model)
+    if options.tune and dev is not None and tuned is None:
+        tuned = tune(model, dev, options.optimizer, options.seed, options.threads)
+    notes = {
+        "source_lang": options.source_lang,
+        "target_lang": options.target_lang,
+        "pairs": len(corpus),
+        "dev_bleu": round(tuned.bleu, 2) if tuned else None,
+    }
+    return model.revised(tuned.weights if tuned else model.weights, json.dumps(notes))
+
+
+def retrain(model: _core.Translator, corpus: Corpus, threads: int | None) -> _core.Translator:
+    """New links and phrases from `corpus`, beside the model's language models and weights."""
+    data = _core.TrainingData.extending(model)
+    with Job(threads) as job:
+        _add_pairs(job, data, corpus)
+        return data.retrain(job, model, data.align(job, "{}", 0.3))
+
+
+def _add_pairs(job: _core.Job, data: _core.TrainingData, corpus: Corpus) -> list[int]:
+    """Returns the indexes of the pairs that could be tuned on."""
+    tunable: list[int] = []
+    first = usable = 0
+    for sources, targets, weights in corpus.batches(_BATCH):
+        data.add_pairs(job, sources, targets, weights)
+        for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
+            if source.strip() and target.strip() and (weights is None or weights[index]):
+                usable += 1
+                if len(source) <= _LONGEST_HELD_OUT_CHARACTERS:
+                    tunable.append(first + index)
+        first += len(sources)
+    if not usable:
+        raise InputError(f"{corpus.name}: no pair has text on both sides; there is nothing to train on")
+    return tunable
+
+
+def _given_links(alignments: Iterable[Iterable[Link]]) -> _core.Links:
+    links = _core.Links()
+    for row in alignments:
+        links.append(list(row))
+    return links
+
+
+def _choose_held_out(tunable: list[int], seed: int) -> list[int]:
+    wanted = min(_MOST_HELD_OUT, len(tunable) // _HELD_OUT_SHARE)
+    if wanted < _FEWEST_HELD_OUT:
+        warnings.warn(
+            f"{len(tunable):,} pairs are too few to tune on, so the model has default weights; "
+            f"tuning needs {_FEWEST_HELD_OUT * _HELD_OUT_SHARE:,} pairs or a dev set",
+            SsmtWarning,
+            stacklevel=4,
+        )
+        return []
+    runs = random.Random(seed).sample(range(len(tunable) // _HELD_OUT_RUN), wanted // _HELD_OUT_RUN)
+    return [tunable[run * _HELD_OUT_RUN + step] for run in sorted(runs) for step in range(_HELD_OUT_RUN)]
+
+
+def _warn_of_fixed_discounts(model: _core.Translator) -> None:
+    for name, _, orders in model.language_models:
+        if orders:
+            text = "the corpus" if name == "lm" else "the target text"
+            warnings.warn(
+                f"{text} is too small or too repetitive to estimate the language model's discounts "
+                f"at order {', '.join(map(str, orders))}; fixed ones are used",
+                SsmtWarning,
+                stacklevel=4,
+            )

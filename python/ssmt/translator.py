@@ -1,0 +1,119 @@
+"""A phrase-based translator."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ssmt import _core, training
+from ssmt.arguments import batched, lines_argument, one_of, whole_number
+from ssmt.corpus import Corpus
+from ssmt.dev_set import DevSet
+from ssmt.formats.links import Link
+from ssmt.jobs import Job
+from ssmt.model_file import Model
+
+_BATCH = 16_384
+_MOST_TRANSLATIONS = 100_000
+_WIDEST_BEAM = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    """An entry of an n-best list. `links` pair source tokens with the output's `length` tokens."""
+
+    text: str
+    length: int
+    score: float
+    features: dict[str, float]
+    links: list[Link]
+
+
+class Translator(Model[_core.Translator]):
+    """Made by `train` or `load`."""
+
+    _core_type = _core.Translator
+
+    @classmethod
+    def train(
+        cls,
+        corpus: Corpus | Iterable[tuple[str, str]],
+        dev: DevSet | Iterable[tuple[str, str]] | None = None,
+        *,
+        target_text: Iterable[str] = (),
+        alignments: Iterable[Iterable[Link]] | None = None,
+        **options: Any,
+    ) -> "Translator":
+        """Trains on `corpus` and tunes on `dev` or, without one, on a part of the corpus.
+
+        `target_text` gets a language model of its own. `alignments` gives each pair's links in place of the
+        built-in aligner. `options` are the fields of `ssmt.training.TrainingOptions`.
+        """
+        checked = training.TrainingOptions(**options)
+        dev_set = None if dev is None else DevSet.of(dev)
+        return cls(training.train(Corpus.of(corpus), dev_set, target_text, alignments, checked))
+
+    def retrain(
+        self, corpus: Corpus | Iterable[tuple[str, str]], *, threads: int | None = None
+    ) -> "Translator":
+        """A new model with the links and phrases of `corpus`, and this one's language models and weights."""
+        return Translator(training.retrain(self._core, Corpus.of(corpus), threads))
+
+    def translate(
+        self, lines: Iterable[str], *, beam: int | None = None, threads: int | None = None
+    ) -> list[str]:
+        """One translation for each line. A wider `beam` searches longer."""
+        with Job(threads) as job:
+            batches = batched(lines_argument("translate", lines), _BATCH)
+            return [line for batch in batches for line in self._core.translate(job, batch, _checked(beam))]
+
+    def nbest(
+        self, lines: Iterable[str], n: int, *, beam: int | None = None, threads: int | None = None
+    ) -> list[list[Translation]]:
+        """For each line, up to `n` translations with different texts, best first."""
+        whole_number("the length of an n-best list", n, 1, _MOST_TRANSLATIONS)
+        names = self._core.feature_names
+        with Job(threads) as job:
+            lists = self._core.nbest(job, list(lines_argument("nbest", lines)), n, _checked(beam))
+        return [
+            [
+                Translation(text, length, score, dict(zip(names, values, strict=True)), links)
+                for text, length, score, values, links in found
+            ]
+            for found in lists
+        ]
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return dict(zip(self._core.feature_names, self._core.weights, strict=True))
+
+    def with_weights(self, weights: Mapping[str, float]) -> "Translator":
+        """A new model in which the named features have these weights."""
+        for name in weights:
+            one_of("a feature's name", name, self._core.feature_names)
+        return Translator(self._core.revised(list({**self.weights, **weights}.values()), self._core.notes))
+
+    def dev_bleu(self, dev: DevSet | Iterable[tuple[str, str]], *, threads: int | None = None) -> float:
+        """BLEU over the model's own words, which is what tuning maximises."""
+        dev = DevSet.of(dev)
+        with Job(threads) as job:
+            tuning = _core.Tuning(job, self._core, dev.sources, dev.references)
+            return tuning.decode(job, self._core.weights, 1)[0]
+
+    def info(self) -> dict[str, Any]:
+        """The model's settings and sizes."""
+        source_words, target_words = self._core.vocabulary_sizes
+        return {
+            "kind": "translator",
+            "tokenized": self._core.tokenized,
+            **json.loads(self._core.notes),
+            "source_words": source_words,
+            "target_words": target_words,
+            "phrase_pairs": dict(self._core.tables),
+            "ngrams": {name: counts for name, counts, _ in self._core.language_models},
+            "weights": self.weights,
+        }
+
+
+def _checked(beam: int | None) -> int | None:
+    return None if beam is None else whole_number("the beam", beam, 1, _WIDEST_BEAM)

@@ -1,0 +1,104 @@
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use ssmt_text::Tokenizer;
+
+use crate::convert::{borrowed, to_python};
+use crate::job::Job;
+use crate::model_file::{ModelFile, write_model};
+
+/// Text, length in tokens, score, feature values and links.
+type Hypothesis = (String, usize, f64, Vec<f32>, Vec<(u32, u32)>);
+
+#[pyclass(frozen, module = "ssmt._core")]
+pub struct Translator(pub ssmt_translate::Translator);
+
+#[pymethods]
+impl Translator {
+    #[staticmethod]
+    fn read(py: Python, job: &Job, file: &ModelFile) -> PyResult<Self> {
+        job.run(py, |_| ssmt_translate::Translator::read(&file.0)).map(Self)
+    }
+
+    fn write(&self, job: &Job, write: &Bound<PyAny>) -> PyResult<()> {
+        write_model(job, write, || self.0.writer())
+    }
+
+    #[getter]
+    fn tokenized(&self) -> bool {
+        self.0.tokenizer == Tokenizer::Whitespace
+    }
+
+    #[getter]
+    fn feature_names(&self) -> Vec<String> {
+        self.0.feature_names()
+    }
+
+    #[getter]
+    fn weights(&self) -> Vec<f32> {
+        self.0.weights.clone()
+    }
+
+    #[getter]
+    fn notes(&self) -> &str {
+        &self.0.notes
+    }
+
+    #[getter]
+    fn vocabulary_sizes(&self) -> (usize, usize) {
+        (self.0.source_words.len(), self.0.target_words.len())
+    }
+
+    /// Each table's name and number of phrase pairs.
+    #[getter]
+    fn tables(&self) -> Vec<(&str, usize)> {
+        self.0.tables.iter().map(|(name, table)| (name.as_str(), table.pairs())).collect()
+    }
+
+    /// Each model's name, n-grams by order, and orders with fixed discounts.
+    #[getter]
+    fn language_models(&self) -> Vec<(&str, Vec<u64>, Vec<usize>)> {
+        (self.0.language_models.iter())
+            .map(|(name, model)| {
+                (name.as_str(), model.ngram_counts().to_vec(), model.fallback_orders().to_vec())
+            })
+            .collect()
+    }
+
+    fn revised(&self, weights: Vec<f32>, notes: String) -> PyResult<Self> {
+        let mut revised = self.0.with_weights(weights).map_err(to_python)?;
+        revised.notes = notes;
+        Ok(Self(revised))
+    }
+
+    fn translate(
+        &self,
+        py: Python,
+        job: &Job,
+        lines: Vec<PyBackedStr>,
+        beam: Option<usize>,
+    ) -> PyResult<Vec<String>> {
+        let lists = job.run(py, |progress| self.0.translate(&borrowed(&lines), 1, beam, progress))?;
+        Ok(lists.into_iter().flatten().map(|best| best.text).collect())
+    }
+
+    fn nbest(
+        &self,
+        py: Python,
+        job: &Job,
+        lines: Vec<PyBackedStr>,
+        count: usize,
+        beam: Option<usize>,
+    ) -> PyResult<Vec<Vec<Hypothesis>>> {
+        let lists = job.run(py, |progress| self.0.translate(&borrowed(&lines), count, beam, progress))?;
+        let convert = |found: ssmt_translate::Translation| {
+            (
+                found.text,
+                found.length,
+                found.score,
+                found.features,
+                found.links.into_iter().map(Into::into).collect(),
+            )
+        };
+        Ok(lists.into_iter().map(|list| list.into_iter().map(convert).collect()).collect())
+    }
+}

@@ -1,0 +1,11 @@
+//! The translator: its parts, training, tuning and file.
+
+mod training;
+mod translation;
+mod translator;
+mod tuning;
+
+pub use training::{TrainingData, TrainingSettings};
+pub use translation::Translation;
+pub use translator::Translator;
+pub use tuning::{Optimizer, Tuning};

@@ -1,0 +1,123 @@
+//! From text and links to a translator's parts.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+use ssmt_base::{Chunk, Corpus, Link, Progress, Ragged, Result, WordId};
+use ssmt_lm::LanguageModel;
+use ssmt_text::{CasingCounts, Tokenizer};
+
+use crate::translator::Translator;
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct TrainingSettings {
+    pub order: usize,
+    pub phrase_length: usize,
+    pub distortion_limit: usize,
+}
+
+/// The text that a translator learns from, as word ids.
+pub struct TrainingData {
+    tokenizer: Tokenizer,
+    pub corpus: Corpus,
+    target_text: Ragged<WordId>,
+    casing: CasingCounts,
+}
+
+impl TrainingData {
+    pub fn new(tokenizer: Tokenizer, budget_bytes: usize) -> Self {
+        let corpus = Corpus::new(budget_bytes);
+        Self { tokenizer, corpus, target_text: Ragged::default(), casing: CasingCounts::default() }
+    }
+
+    /// Keeps the model's word ids, so that new parts can stand beside its own.
+    pub fn extending(model: &Translator, budget_bytes: usize) -> Self {
+        let mut data = Self::new(model.tokenizer, budget_bytes);
+        data.corpus.source_words = (*model.source_words).clone();
+        data.corpus.target_words = (*model.target_words).clone();
+        data
+    }
+
+    pub fn add_pairs(&mut self, sources: &[&str], targets: &[&str], weights: Vec<f32>) -> Result<()> {
+        let tokenizer = self.tokenizer;
+        let Corpus { source_words, target_words, .. } = &mut self.corpus;
+        let (source, target) = rayon::join(
+            || source_words.encode(sources, |line, words| tokenizer.source_words(line, words)),
+            || target_words.encode(targets, |line, words| tokenizer.target_words(line, words)),
+        );
+        self.casing.observe(tokenizer, targets);
+        self.corpus.push(Chunk { source, target, weights })
+    }
+
+    pub fn add_target_text(&mut self, lines: &[&str]) {
+        let tokenizer = self.tokenizer;
+        self.target_text.append(
+            self.corpus.target_words.encode(lines, |line, words| tokenizer.target_words(line, words)),
+        );
+        self.casing.observe(tokenizer, lines);
+    }
+
+    /// A translator whose weights are all zero. The `held_out` pairs are kept from it, and their target
+    /// sentences from its extra target text, so that weights can be tuned on them.
+    pub fn train(
+        &self,
+        links: &Ragged<Link>,
+        held_out: &[usize],
+        settings: TrainingSettings,
+        progress: &Progress,
+    ) -> Result<Translator> {
+        let mut pairs = self.corpus.gather()?;
+        let mut references = FxHashSet::default();
+        for &index in held_out.iter().filter(|&&index| index < self.corpus.len()) {
+            pairs.weights[index] = 0.0;
+            references.insert(&pairs.target[index]);
+        }
+        let phrase_settings =
+            ssmt_phrase::Settings { max_length: settings.phrase_length, ..Default::default() };
+        let table = ssmt_phrase::estimate(&pairs, links, phrase_settings, progress)?;
+
+        let estimate = |sentences: &mut dyn Iterator<Item = &[WordId]>| {
+            let sentences = sentences.filter(|words| !words.is_empty()).map(|words| words.iter().copied());
+            LanguageModel::estimate(&sentences.collect(), settings.order, progress)
+        };
+        let used = pairs.target.iter().zip(&pairs.weights).filter(|&(_, &weight)| weight > 0.0);
+        let mut language_models = vec![("lm".into(), estimate(&mut used.map(|(words, _)| words))?)];
+        if !self.target_text.items().is_empty() {
+            let mut unseen = self.target_text.iter().filter(|words| !references.contains(words));
+            language_models.push(("target_text_lm".into(), estimate(&mut unseen)?));
+        }
+        let mut translator = Translator {
+            tokenizer: self.tokenizer,
+            phrase_settings,
+            search: ssmt_decode::Settings {
+                distortion_limit: settings.distortion_limit,
+                ..Default::default()
+            },
+            notes: "{}".into(),
+            source_words: Arc::new(self.corpus.source_words.clone()),
+            target_words: Arc::new(self.corpus.target_words.clone()),
+            recaser: Arc::new(self.casing.finish()),
+            tables: vec![("phrases".into(), table)],
+            language_models,
+            weights: Vec::new(),
+        };
+        translator.weights = vec![0.0; translator.feature_names().len()];
+        Ok(translator)
+    }
+
+    /// `model` with its first table estimated anew from this data, which extends it.
+    pub fn retrain(
+        &self,
+        model: &Translator,
+        links: &Ragged<Link>,
+        progress: &Progress,
+    ) -> Result<Translator> {
+        let mut retrained = model.clone();
+        retrained.tables[0].1 =
+            ssmt_phrase::estimate(&self.corpus.gather()?, links, model.phrase_settings, progress)?;
+        retrained.source_words = Arc::new(self.corpus.source_words.clone());
+        retrained.target_words = Arc::new(self.corpus.target_words.clone());
+        Ok(retrained)
+    }
+}

@@ -1,0 +1,115 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use ssmt_base::{Error, ModelFile, ModelWriter, Result, Stored, Vocabulary};
+use ssmt_decode::{Decoder, Model, StatefulFeature};
+use ssmt_lm::LanguageModel;
+use ssmt_phrase::PhraseTable;
+use ssmt_text::{Recaser, Tokenizer};
+
+const KIND: &str = "translator";
+const VERSION: u32 = 1;
+
+/// An immutable model. Clones share their parts.
+#[derive(Clone)]
+pub struct Translator {
+    pub tokenizer: Tokenizer,
+    pub phrase_settings: ssmt_phrase::Settings,
+    pub search: ssmt_decode::Settings,
+    /// What the Python layer records of the training, as JSON.
+    pub notes: String,
+    pub source_words: Arc<Vocabulary>,
+    pub target_words: Arc<Vocabulary>,
+    pub(crate) recaser: Arc<Recaser>,
+    /// The first is the table of the parallel corpus.
+    pub tables: Vec<(String, PhraseTable)>,
+    pub language_models: Vec<(String, LanguageModel)>,
+    /// In the order of [`Self::feature_names`].
+    pub weights: Vec<f32>,
+}
+
+/// Weights are saved by name, so a later release can add features without moving the old ones.
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    tokenizer: Tokenizer,
+    phrases: ssmt_phrase::Settings,
+    search: ssmt_decode::Settings,
+    notes: String,
+    tables: Vec<String>,
+    language_models: Vec<String>,
+    weights: BTreeMap<String, f32>,
+}
+
+fn names<T>(parts: &[(String, T)]) -> Vec<String> {
+    parts.iter().map(|(name, _)| name.clone()).collect()
+}
+
+fn restore_all<T: Stored>(names: Vec<String>, file: &ModelFile) -> Result<Vec<(String, T)>> {
+    names.into_iter().map(|name| T::restore(&name, file).map(|part| (name, part))).collect()
+}
+
+impl Translator {
+    fn model(&self) -> Model<'_> {
+        Model {
+            tables: self.tables.iter().map(|(name, table)| (name.as_str(), table)).collect(),
+            stateful: (self.language_models.iter())
+                .map(|(name, model)| (name.as_str(), model as &dyn StatefulFeature))
+                .collect(),
+        }
+    }
+
+    pub fn feature_names(&self) -> Vec<String> {
+        self.model().feature_names()
+    }
+
+    pub(crate) fn decoder(&self, weights: &[f32], beam: Option<usize>) -> Result<Decoder<'_>> {
+        let settings = ssmt_decode::Settings { beam: beam.unwrap_or(self.search.beam), ..self.search };
+        Decoder::new(self.model(), weights, settings)
+    }
+
+    pub fn with_weights(&self, weights: Vec<f32>) -> Result<Self> {
+        self.decoder(&weights, None)?;
+        Ok(Self { weights, ..self.clone() })
+    }
+
+    pub fn writer(&self) -> ModelWriter<'_> {
+        let mut writer = ModelWriter::new(KIND);
+        let contents = Contents {
+            tokenizer: self.tokenizer,
+            phrases: self.phrase_settings,
+            search: self.search,
+            notes: self.notes.clone(),
+            tables: names(&self.tables),
+            language_models: names(&self.language_models),
+            weights: self.feature_names().into_iter().zip(self.weights.iter().copied()).collect(),
+        };
+        writer.json("settings", VERSION, &contents);
+        self.source_words.store("source_words", &mut writer);
+        self.target_words.store("target_words", &mut writer);
+        self.recaser.store("recaser", &mut writer);
+        self.tables.iter().for_each(|(name, table)| table.store(name, &mut writer));
+        self.language_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
+        writer
+    }
+
+    pub fn read(file: &ModelFile) -> Result<Self> {
+        file.expect_kind(KIND)?;
+        let contents: Contents = file.json("settings", VERSION)?;
+        let mut translator = Self {
+            tokenizer: contents.tokenizer,
+            phrase_settings: contents.phrases,
+            search: contents.search,
+            notes: contents.notes,
+            source_words: Arc::new(Vocabulary::restore("source_words", file)?),
+            target_words: Arc::new(Vocabulary::restore("target_words", file)?),
+            recaser: Arc::new(Recaser::restore("recaser", file)?),
+            tables: restore_all(contents.tables, file)?,
+            language_models: restore_all(contents.language_models, file)?,
+            weights: Vec::new(),
+        };
+        let weight = |name: String| contents.weights.get(&name).copied().ok_or_else(|| Error::damaged(&name));
+        translator.weights = translator.feature_names().into_iter().map(weight).collect::<Result<_>>()?;
+        Ok(translator)
+    }
+}

@@ -1,0 +1,72 @@
+//! A development set, and the translations of it that tuning has seen so far.
+
+use serde::Deserialize;
+use ssmt_base::{Error, Progress, Result};
+use ssmt_decode::Input;
+use ssmt_tune::{Added, Candidate, Pool};
+
+use crate::translator::Translator;
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Optimizer {
+    Mira,
+    Mert,
+}
+
+pub struct Tuning {
+    translator: Translator,
+    inputs: Vec<Input>,
+    pool: Pool,
+}
+
+impl Tuning {
+    /// `references` holds, for each source line, its translations.
+    pub fn new(translator: &Translator, sources: &[&str], references: &[Vec<&str>]) -> Result<Self> {
+        if sources.len() != references.len() || references.iter().any(Vec::is_empty) {
+            return Err(Error::Input("each development sentence needs a reference".into()));
+        }
+        // The references' own words get ids too, so that a copied word can match them.
+        let mut words = (*translator.target_words).clone();
+        let references: Vec<Vec<Vec<_>>> = (references.iter())
+            .map(|lines| {
+                let encoded =
+                    words.encode(lines, |line, words| translator.tokenizer.target_words(line, words));
+                encoded.iter().map(<[_]>::to_vec).collect()
+            })
+            .collect();
+        Ok(Self {
+            translator: translator.clone(),
+            inputs: sources.iter().map(|line| translator.input(line, &words).0).collect(),
+            pool: Pool::new(&references, translator.weights.len()),
+        })
+    }
+
+    /// Translates the set and adds its n-best lists to the pool.
+    pub fn decode(&mut self, weights: &[f32], count: usize, progress: &Progress) -> Result<Added> {
+        progress.begin("tuning", self.inputs.len());
+        let decoder = self.translator.decoder(weights, None)?;
+        let lists = decoder.decode_all(&self.inputs, count, progress, |_, derivations| derivations)?;
+        let candidates: Vec<Vec<_>> = (lists.iter())
+            .map(|list| {
+                list.iter()
+                    .map(|found| Candidate { words: &found.words, features: &found.features })
+                    .collect()
+            })
+            .collect();
+        Ok(self.pool.add(&candidates))
+    }
+
+    pub fn optimize(
+        &self,
+        optimizer: Optimizer,
+        weights: &[f32],
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<Vec<f32>> {
+        match optimizer {
+            Optimizer::Mira => ssmt_tune::mira(&self.pool, weights, seed, progress),
+            Optimizer::Mert => ssmt_tune::mert(&self.pool, weights, seed, progress),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+"""The benchmarks' data sets, read from the folder that SSMT_DATA names."""
+
+import os
+import sys
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from ssmt.formats.lines import read_lines
+from ssmt.formats.links import GoldLinks, read_gold
+
+XL_WA = ("en-bg", "en-es", "en-hu", "en-it", "en-ru")
+
+
+@dataclass(frozen=True)
+class Bitext:
+    sources: list[str]
+    targets: list[str]
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def __add__(self, other: "Bitext") -> "Bitext":
+        return Bitext(self.sources + other.sources, self.targets + other.targets)
+
+    def lowercased(self) -> "Bitext":
+        return Bitext([line.lower() for line in self.sources], [line.lower() for line in self.targets])
+
+
+@dataclass(frozen=True)
+class TranslationSet:
+    train: Bitext
+    dev: Bitext
+    test: Bitext
+    tokenized: bool
+
+
+@dataclass(frozen=True)
+class AlignmentSet:
+    """Aligners train on `unlabelled` followed by `test`, whose links are `gold`."""
+
+    name: str
+    unlabelled: Bitext
+    test: Bitext
+    gold: list[GoldLinks]
+
+    @property
+    def text(self) -> Bitext:
+        return self.unlabelled + self.test
+
+
+def europarl(pairs: int, dev_lines: int | None, test_lines: int | None, *, tokenized: bool) -> TranslationSet:
+    form = ".tok" if tokenized else ""
+    return TranslationSet(
+        _bitext(f"europarl/train{form}", "fr.xz", "en.xz", pairs),
+        _bitext(f"europarl/dev{form}", "fr", "en", dev_lines),
+        _bitext(f"europarl/test{form}", "fr", "en", test_lines),
+        tokenized,
+    )
+
+
+def hansards(pairs: int | None) -> AlignmentSet:
+    train = _bitext("hansards/train", "en.xz", "fr.xz", pairs)
+    test = _bitext("hansards/test", "en", "fr")
+    return AlignmentSet(f"Hansards {len(train):,}", train, test, read_gold(_path("hansards/test.gold")))
+
+
+def small_set(name: str) -> AlignmentSet:
+    """An XL-WA language pair, or one that has nothing but its test pairs."""
+    source, target = name.split("-")
+    parts = ("train", "dev") if name in XL_WA else ()
+    unlabelled = sum((_bitext(f"gold/{name}/{part}", source, target) for part in parts), Bitext([], []))
+    test = _bitext(f"gold/{name}/test", source, target)
+    return AlignmentSet(name, unlabelled, test, read_gold(_path(f"gold/{name}/test.gold")))
+
+
+def _bitext(stem: str, source: str, target: str, pairs: int | None = None) -> Bitext:
+    text = Bitext(*(list(islice(read_lines(_path(f"{stem}.{end}")), pairs)) for end in (source, target)))
+    if pairs is not None and len(text) < pairs:
+        sys.exit(f"{stem} has {len(text):,} pairs, not {pairs:,}; ask for fewer")
+    return text
+
+
+def _path(name: str) -> Path:
+    path = Path(os.environ.get("SSMT_DATA", ""), name)
+    if not path.is_file():
+        sys.exit(f"{path} is missing; set SSMT_DATA to the folder that holds {name}")
+    return path

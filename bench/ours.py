@@ -1,0 +1,33 @@
+"""ssmt through its command line, so that times include start-up, loading and saving."""
+
+import shlex
+import sys
+
+from programs import THREADS, Usage, Workspace
+
+
+def align(space: Workspace, text: str, links: str, options: str = "") -> Usage:
+    return _run(space, f"align {text}.src {text}.tgt {options} > {links}")
+
+
+def train(space: Workspace, model: str, *, tokenized: bool, tuning_seed: int | None = None) -> Usage:
+    """Trains on the bitext `train` and, given a seed, tunes on `dev`."""
+    tuning = f"--dev-source dev.src --dev-target dev.tgt --seed {tuning_seed}"
+    options = ["--no-tune" if tuning_seed is None else tuning, "--tokenized" if tokenized else ""]
+    return _run(space, f"train train.src train.tgt -o {model} {' '.join(options)}")
+
+
+def translate(space: Workspace, model: str, source: str, output: str) -> Usage:
+    return _run(space, f"translate {model} {source} > {output}")
+
+
+def yarowsky_round(space: Workspace, model: str, source: str, nbest: int, samples: int) -> Usage:
+    return _run(
+        space,
+        f"adapt {model} -o adapted.ssmt --source-text {source} --corpus train.src --corpus train.tgt "
+        f"--method yarowsky --nbest {nbest} --samples {samples} --rounds 1",
+    )
+
+
+def _run(space: Workspace, arguments: str) -> Usage:
+    return space.run(f"{shlex.quote(sys.executable)} -m ssmt {arguments} --threads {THREADS}")

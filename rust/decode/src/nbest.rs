@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 use ssmt_base::{Progress, Result};
-use ssmt_phrase::extend_hash;
+use ssmt_phrase::{EMPTY_HASH, extend_hash};
 
 use crate::lattice::{Arc, Lattice};
 use crate::options::Options;
@@ -79,7 +79,7 @@ impl Paths {
             let arcs = (0..).zip(&lattice.incoming[id]);
             node.frontier.extend(arcs.map(|(index, arc)| Path { score: arc.score, arc: index, rank: 0 }));
             if id == 0 {
-                node.found.push((Path { score: 0.0, arc: 0, rank: 0 }, 1));
+                node.found.push((Path { score: 0.0, arc: 0, rank: 0 }, EMPTY_HASH));
             }
         }
         &mut self.nodes[self.places[id] as usize - 1]

@@ -12,6 +12,6 @@ mod scoring;
 mod table;
 
 pub use estimate::{Settings, estimate};
-pub use extract::extend_hash;
+pub use extract::{EMPTY_HASH, extend_hash};
 pub use orientation::{ORIENTATIONS, Orientation};
 pub use table::{Entry, PhraseTable, Reordering, SourcePhrase, TableBuilder, TablePart, Translation};

@@ -1,6 +1,8 @@
 use std::ops::Range;
 
-use ssmt_base::WordId;
+use ssmt_base::{Error, Result, WordId};
+
+const LARGEST_SCORE: f32 = 1e6;
 
 /// A sentence to translate.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +13,21 @@ pub struct Input {
     /// Everything before a wall is translated before anything after it.
     pub walls: Vec<usize>,
     pub extras: Vec<ExtraOption>,
+}
+
+impl Input {
+    pub(crate) fn check(&self) -> Result<()> {
+        let (words, copies) = (self.words.len(), self.copies.len());
+        if words != copies {
+            return Err(Error::Input(format!("{copies} copy ids for {words} words; give one a word")));
+        }
+        if !self.extras.iter().all(|extra| extra.score.abs() <= LARGEST_SCORE) {
+            return Err(Error::Input(format!(
+                "an extra option's score must be a number from -{LARGEST_SCORE} to {LARGEST_SCORE}"
+            )));
+        }
+        Ok(())
+    }
 }
 
 /// A translation of one span that the caller supplies.

@@ -104,6 +104,7 @@ impl<'a> Options<'a> {
     }
 
     pub fn collect(&mut self, decoder: &Decoder<'a>, input: &Input, progress: &Progress) -> Result<()> {
+        input.check()?;
         if self.all.len() > CACHED_OPTIONS {
             self.all.clear();
             self.origins.clear();

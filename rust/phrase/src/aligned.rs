@@ -66,6 +66,12 @@ fn check_links(corpus: &Chunk, links: &Ragged<Link>) -> Result<()> {
                 index + 1
             )));
         }
+        if let Some([i, j]) = links.windows(2).find(|pair| pair[0] >= pair[1]).map(|pair| pair[1]) {
+            return Err(Error::Input(format!(
+                "line {}: link {i}-{j} is repeated or out of order; sort the links and give each once",
+                index + 1
+            )));
+        }
     }
     Ok(())
 }

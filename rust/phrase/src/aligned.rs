@@ -8,6 +8,8 @@ use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result, UNKNOWN, WordId};
 
 /// Positions fit 16 bits. Longer pairs are not sentences, and give no phrases.
 pub const LONGEST_SENTENCE: usize = u16::MAX as usize - 1;
+/// Heavier pairs count as this, so that any sum of weights fits 32 bits.
+const HEAVIEST_PAIR: f32 = 1e25;
 
 #[derive(Clone, Copy)]
 pub struct Token {
@@ -38,15 +40,16 @@ pub struct Side {
 pub struct AlignedCorpus<'a> {
     pub sides: [Side; 2],
     pub links: &'a Ragged<Link>,
-    pub weights: &'a [f32],
+    pub weights: Vec<f32>,
 }
 
 impl<'a> AlignedCorpus<'a> {
     pub fn new(corpus: &'a Chunk, links: &'a Ragged<Link>, progress: &Progress) -> Result<Self> {
         check_links(corpus, links)?;
-        let (source, target) =
-            rayon::join(|| Side::new(corpus, links, 0, progress), || Side::new(corpus, links, 1, progress));
-        Ok(Self { sides: [source?, target?], links, weights: &corpus.weights })
+        let weights: Vec<_> = corpus.weights.iter().map(|weight| weight.clamp(0.0, HEAVIEST_PAIR)).collect();
+        let side = |side| Side::new(corpus, links, &weights, side, progress);
+        let (source, target) = rayon::join(|| side(0), || side(1));
+        Ok(Self { sides: [source?, target?], links, weights })
     }
 }
 
@@ -77,11 +80,17 @@ fn check_links(corpus: &Chunk, links: &Ragged<Link>) -> Result<()> {
 }
 
 impl Side {
-    fn new(corpus: &Chunk, links: &Ragged<Link>, side: usize, progress: &Progress) -> Result<Self> {
+    fn new(
+        corpus: &Chunk,
+        links: &Ragged<Link>,
+        weights: &[f32],
+        side: usize,
+        progress: &Progress,
+    ) -> Result<Self> {
         let texts = [&corpus.source, &corpus.target];
         let (own, other) = (texts[side], texts[1 - side]);
         let usable = |index: usize| {
-            corpus.weights[index] > 0.0
+            weights[index] > 0.0
                 && !links[index].is_empty()
                 && own[index].len().max(other[index].len()) <= LONGEST_SENTENCE
         };
@@ -95,7 +104,7 @@ impl Side {
         for index in 0..corpus.len() {
             tokens.clear();
             if usable(index) {
-                let weight = f64::from(corpus.weights[index]);
+                let weight = f64::from(weights[index]);
                 tokens.extend(own[index].iter().map(|&word| Token {
                     word,
                     first: u16::MAX,

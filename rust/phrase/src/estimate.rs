@@ -14,7 +14,7 @@ const LONGEST_PHRASE: usize = 15;
 pub struct Settings {
     /// In words, on either side.
     pub max_length: usize,
-    /// For each source phrase.
+    /// For each source phrase. A table holds at most 65,535.
     pub translations_kept: usize,
 }
 

@@ -88,7 +88,7 @@ impl<'a> Scorer<'a> {
             direct + 0.3 * (inverse + inverse_lexical + direct_lexical)
         };
         candidates.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-        candidates.truncate(self.translations_kept);
+        candidates.truncate(self.translations_kept.min(u16::MAX.into()));
 
         self.set_words(&phrase[0], 0);
         table.begin_phrase(&self.words, source.count, candidates.len());

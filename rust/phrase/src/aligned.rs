@@ -154,6 +154,8 @@ impl Side {
             }
             progress.check()?;
         }
+        // The words of unusable pairs need no more work.
+        progress.advance(own.items().len() - occurrences.len())?;
         Ok(Self { sentences, occurrences, starts })
     }
 

@@ -1,0 +1,228 @@
+//! Every derivation of a sentence, with no recombination, estimate or pruning.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use ssmt_base::{Link, WordId};
+use ssmt_decode::{Input, Settings};
+use ssmt_lm::{LanguageModel, State};
+use ssmt_phrase::Reordering;
+
+use crate::dot;
+use crate::random::System;
+
+/// Of options that come from no table.
+const USUAL_REORDERING: Reordering = Reordering([[8, 60, 48, 60]; 2]);
+const ORIENTATION_NAMES: [&str; 4] = ["monotone", "swap", "forward", "back"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Enumerated {
+    pub words: Vec<WordId>,
+    pub links: Vec<Link>,
+    pub copies: Vec<Link>,
+    pub features: Vec<f64>,
+    pub score: f64,
+}
+
+struct Phrase {
+    span: Range<usize>,
+    words: Vec<WordId>,
+    /// From the start of the span and of the words.
+    links: Vec<[usize; 2]>,
+    is_copy: bool,
+    features: Vec<f64>,
+    reordering: Reordering,
+}
+
+pub struct Oracle<'a> {
+    system: &'a System,
+    weights: &'a [f32],
+    settings: Settings,
+    input: &'a Input,
+    features: HashMap<String, usize>,
+    /// The features for each orientation of a phrase, and of the next phrase.
+    reordering: [[usize; 4]; 2],
+    forced: Vec<Range<usize>>,
+    walls: Vec<usize>,
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+fn splits(wall: usize, span: &Range<usize>) -> bool {
+    span.start < wall && wall < span.end
+}
+
+fn log_probability(model: &LanguageModel, mut state: State, words: &[WordId]) -> (f64, State) {
+    let mut total = 0.0;
+    for &word in words {
+        let (score, next) = model.score(state, word);
+        (total, state) = (total + f64::from(score), next);
+    }
+    (total, state)
+}
+
+impl<'a> Oracle<'a> {
+    pub fn new(system: &'a System, weights: &'a [f32], settings: Settings, input: &'a Input) -> Self {
+        let mut forced = Vec::new();
+        for span in input.extras.iter().filter(|extra| extra.forced).map(|extra| &extra.span) {
+            if !span.is_empty()
+                && span.end <= input.words.len()
+                && !forced.iter().any(|old| overlap(old, span))
+            {
+                forced.push(span.clone());
+            }
+        }
+        let walls = input.walls.iter().filter(|&&wall| !forced.iter().any(|span| splits(wall, span)));
+        let walls = walls.copied().collect();
+        let features: HashMap<_, _> = system.model().feature_names().into_iter().zip(0..).collect();
+        let reordering = ["own", "next"]
+            .map(|phrase| ORIENTATION_NAMES.map(|name| features[&format!("reordering.{phrase}_{name}")]));
+        Self { system, weights, settings, input, features, reordering, forced, walls }
+    }
+
+    /// Grouped by their words.
+    pub fn derivations(&self) -> BTreeMap<Vec<WordId>, Vec<Enumerated>> {
+        let mut all = BTreeMap::<_, Vec<_>>::new();
+        self.extend(&self.phrases(), &mut Vec::new(), &mut |found| {
+            all.entry(found.words.clone()).or_default().push(found);
+        });
+        all
+    }
+
+    fn is_open(&self, span: &Range<usize>) -> bool {
+        !self.forced.iter().any(|forced| overlap(forced, span))
+            && !self.walls.iter().any(|&wall| splits(wall, span))
+    }
+
+    fn phrase(&self, span: Range<usize>, words: &[WordId], links: Vec<[usize; 2]>) -> Phrase {
+        let mut features = vec![0.0; self.weights.len()];
+        features[self.features["words"]] = words.len() as f64;
+        features[self.features["phrases"]] = 1.0;
+        Phrase { span, words: words.into(), links, is_copy: false, features, reordering: USUAL_REORDERING }
+    }
+
+    fn copy(&self, span: Range<usize>) -> Phrase {
+        let links = (0..span.len()).map(|at| [at, at]).collect();
+        let mut phrase = self.phrase(span.clone(), &self.input.copies[span], links);
+        phrase.features[self.features["copied"]] = phrase.words.len() as f64;
+        Phrase { is_copy: true, ..phrase }
+    }
+
+    fn table_phrases(&self, table: usize, span: Range<usize>) -> Vec<Phrase> {
+        let mut phrases = Vec::new();
+        for rule in
+            self.system.rules[table].iter().filter(|rule| rule.source == self.input.words[span.clone()])
+        {
+            let links = rule.links.iter().map(|link| link.map(usize::from)).collect();
+            let mut phrase = self.phrase(span.clone(), &rule.target, links);
+            for (index, &score) in rule.scores.iter().enumerate() {
+                phrase.features[self.features[&format!("table{table}.{index}")]] = score.into();
+            }
+            phrases.push(Phrase { reordering: rule.reordering, ..phrase });
+        }
+        let out_of_context = |phrase: &Phrase| {
+            let mut features = phrase.features.clone();
+            for (name, model) in ["lm0", "lm1"].into_iter().zip(&self.system.language_models) {
+                features[self.features[name]] = log_probability(model, model.empty(), &phrase.words).0;
+            }
+            dot(self.weights, features)
+        };
+        phrases.sort_by(|a, b| out_of_context(b).total_cmp(&out_of_context(a)));
+        phrases.truncate(self.settings.table_limit);
+        phrases
+    }
+
+    fn phrases(&self) -> Vec<Phrase> {
+        let (length, mut phrases) = (self.input.words.len(), Vec::new());
+        for span in (0..length).flat_map(|start| (start + 1..=length).map(move |end| start..end)) {
+            let (is_open, before) = (self.is_open(&span), phrases.len());
+            if is_open {
+                phrases.extend((0..2).flat_map(|table| self.table_phrases(table, span.clone())));
+            }
+            for extra in self.input.extras.iter().filter(|extra| extra.span == span) {
+                if if extra.forced { self.forced.contains(&span) } else { is_open } {
+                    let mut phrase = match &extra.words {
+                        Some(words) => {
+                            let links = (0..span.len()).flat_map(|i| (0..words.len()).map(move |j| [i, j]));
+                            self.phrase(span.clone(), words, links.collect())
+                        }
+                        None => self.copy(span.clone()),
+                    };
+                    phrase.features[self.features["extra"]] = extra.score.into();
+                    phrases.push(phrase);
+                }
+            }
+            if is_open && span.len() == 1 && phrases.len() == before {
+                phrases.push(self.copy(span));
+            }
+        }
+        phrases
+    }
+
+    fn extend<'p>(
+        &self,
+        phrases: &'p [Phrase],
+        path: &mut Vec<&'p Phrase>,
+        found: &mut impl FnMut(Enumerated),
+    ) {
+        let Some(first_gap) = (0..self.input.words.len()).find(|&at| !covers(path, at..at + 1)) else {
+            return found(self.spell_out(path));
+        };
+        let (last_end, limit) = (path.last().map_or(0, |last| last.span.end), self.settings.distortion_limit);
+        for phrase in phrases {
+            let span = &phrase.span;
+            let is_free = path.iter().all(|done| !overlap(&done.span, span));
+            let can_return = span.start == first_gap || span.end - first_gap.min(span.end) <= limit;
+            let passes_wall = self.walls.iter().any(|&wall| first_gap < wall && wall <= span.start);
+            if is_free && span.start.abs_diff(last_end) <= limit && can_return && !passes_wall {
+                path.push(phrase);
+                self.extend(phrases, path, found);
+                path.pop();
+            }
+        }
+    }
+
+    fn spell_out(&self, path: &[&Phrase]) -> Enumerated {
+        let mut all = Enumerated { features: vec![0.0; self.weights.len()], ..Enumerated::default() };
+        let reorder = |features: &mut [f64], phrase: &Phrase, which: usize, orientation: usize| {
+            let score = phrase.reordering.log_probabilities()[which][orientation];
+            features[self.reordering[which][orientation]] += f64::from(score);
+        };
+        for (index, phrase) in path.iter().enumerate() {
+            let (done, Range { start, end }) = (&path[..index], phrase.span.clone());
+            let last_end = done.last().map_or(0, |last| last.span.end);
+            let orientation = match start >= last_end {
+                true if covers(done, last_end..start) => 0,
+                false if covers(done, end..last_end) => 1,
+                true => 2,
+                false => 3,
+            };
+            reorder(&mut all.features, phrase, 0, orientation);
+            if let Some(last) = done.last() {
+                reorder(&mut all.features, last, 1, orientation);
+            }
+            all.features[self.features["distortion"]] += start.abs_diff(last_end) as f64;
+            all.features.iter_mut().zip(&phrase.features).for_each(|(sum, value)| *sum += value);
+            let links = phrase.links.iter().map(|[i, j]| [(start + i) as u32, (all.words.len() + j) as u32]);
+            all.links.extend(links.clone());
+            all.copies.extend(links.filter(|_| phrase.is_copy));
+            all.words.extend(&phrase.words);
+        }
+        // An empty line is not scored at all.
+        if let Some(last) = path.last() {
+            reorder(&mut all.features, last, 1, 0);
+            for (name, model) in ["lm0", "lm1"].into_iter().zip(&self.system.language_models) {
+                let (score, state) = log_probability(model, model.start(), &all.words);
+                all.features[self.features[name]] = score + f64::from(model.end(state));
+            }
+        }
+        all.score = dot(self.weights, all.features.iter().copied());
+        all
+    }
+}
+
+fn covers(path: &[&Phrase], mut words: Range<usize>) -> bool {
+    words.all(|word| path.iter().any(|phrase| phrase.span.contains(&word)))
+}

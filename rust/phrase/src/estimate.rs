@@ -24,6 +24,18 @@ impl Default for Settings {
     }
 }
 
+fn check_order(links: &Ragged<Link>) -> Result<()> {
+    for (index, links) in links.iter().enumerate() {
+        if let Some([i, j]) = links.windows(2).find(|pair| pair[0] >= pair[1]).map(|pair| pair[1]) {
+            return Err(Error::Input(format!(
+                "line {}: link {i}-{j} is repeated or out of order; sort the links and give each once",
+                index + 1
+            )));
+        }
+    }
+    Ok(())
+}
+
 /// Extracts and scores the phrase pairs of a corpus. Each pair's links are sorted and distinct.
 pub fn estimate(
     corpus: &Chunk,
@@ -34,6 +46,7 @@ pub fn estimate(
     if !(1..=LONGEST_PHRASE).contains(&settings.max_length) {
         return Err(Error::Input(format!("the phrase length must be from 1 to {LONGEST_PHRASE}")));
     }
+    check_order(links)?;
     progress.begin("extracting phrases", corpus.source.items().len() + corpus.target.items().len());
     let corpus = AlignedCorpus::new(corpus, links, progress)?;
     let marginals = TargetMarginals::count(&corpus, settings.max_length, progress)?;

@@ -11,8 +11,8 @@ from ssmt.formats.pairs import Batch, HeldPairs, Languages, Pairs
 
 __all__ = ["Batch", "Corpus"]
 
-# The core keeps weights as 32-bit floats, in which anything larger is infinite.
-_LARGEST_WEIGHT = 3.4e38
+# Far above real use, and low enough that the core's 32-bit counts stay finite.
+_LARGEST_WEIGHT = 1e9
 
 
 class _Part:
@@ -166,7 +166,9 @@ def _checked_weights(weights: Iterable[object], count: int) -> list[float]:
     checked = []
     for index, weight in enumerate(weights):
         if not isinstance(weight, Real) or not 0 <= float(weight) <= _LARGEST_WEIGHT:
-            raise InputError(f"weights[{index}] is {weight!r:.60}; give a finite number, 0 or more")
+            raise InputError(
+                f"weights[{index}] is {weight!r:.60}; give a finite number from 0 to {_LARGEST_WEIGHT:g}"
+            )
         checked.append(float(weight))
     if len(checked) != count:
         raise InputError(f"there are {count} pairs but {len(checked)} weights; give one for each pair")

@@ -9,15 +9,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ssmt import _core
+from ssmt.aligner import Aligner
+from ssmt.aligner_training import METHODS
+from ssmt.alignment import Linking, core_links
 from ssmt.arguments import DEFAULT_SEED, batched, lines_argument, one_of, whole_number
 from ssmt.corpus import Corpus
 from ssmt.dev_set import DevSet
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError, LinkError, SsmtWarning
 from ssmt.formats.links import Link
 from ssmt.jobs import Job
 from ssmt.tuning import OPTIMIZERS, default_weights, tune
 
 _BATCH = 16_384
+# Lower than for alignment error: a word left unlinked multiplies the phrase pairs around it.
+_LINK_THRESHOLD = float(os.environ.get("TH", 0.3))
 _MOST_HELD_OUT = 1_000
 _FEWEST_HELD_OUT = 100
 _HELD_OUT_SHARE = 10
@@ -33,6 +38,7 @@ class TrainingOptions:
     """The keyword options of `Translator.train`."""
 
     tokenized: bool = False
+    aligner: str | Aligner = "joint"
     tune: bool = True
     optimizer: str = "mira"
     order: int = 5
@@ -44,6 +50,8 @@ class TrainingOptions:
     threads: int | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.aligner, Aligner):
+            one_of("the aligner", self.aligner, METHODS)
         one_of("the optimizer", self.optimizer, OPTIMIZERS)
         whole_number("the language model's order", self.order, 1, 32)
         whole_number("the phrase length", self.phrase_length, 1, 15)
@@ -59,6 +67,7 @@ def train(
     corpus: Corpus,
     dev: DevSet | None,
     target_text: Iterable[str],
+    dictionary: Corpus | None,
     alignments: Iterable[Iterable[Link]] | None,
     options: TrainingOptions,
 ) -> _core.Translator:
@@ -69,15 +78,26 @@ def train(
         tunable = _add_pairs(job, data, corpus)
         for lines in batched(lines_argument("target_text", target_text), _BATCH):
             data.add_target_text(job, lines)
-        links = (
-            data.align(job, os.environ.get("ALIGN", "{}"), float(os.environ.get("TH", 0.3)))
-            if alignments is None
-            else _given_links(alignments)
-        )
+        for entries in (dictionary or Corpus([])).batches(_BATCH):
+            data.add_dictionary(job, entries)
+        if alignments is not None:
+            links = core_links(alignments)
+        elif isinstance(options.aligner, str):
+            links = data.align(job, options.aligner, _LINK_THRESHOLD)
+        else:
+            links = _core.Links()
+            linking = Linking(threshold=_LINK_THRESHOLD, raw=not options.tokenized)
+            for _, aligned in options.aligner.aligned_batches(job, corpus, linking):
+                links.extend(aligned)
 
     def estimate(held_out: list[int]) -> _core.Translator:
-        with Job(options.threads) as job:
-            model = data.train(job, links, held_out, options.core_settings())
+        try:
+            with Job(options.threads) as job:
+                model = data.train(job, links, held_out, options.core_settings())
+        except InputError as error:
+            if alignments is None:
+                raise
+            raise LinkError(str(error)) from None
         return model.revised(default_weights(model), model.notes)
 
     tuned = None
@@ -104,15 +124,16 @@ def retrain(model: _core.Translator, corpus: Corpus, threads: int | None) -> _co
     data = _core.TrainingData.extending(model)
     with Job(threads) as job:
         _add_pairs(job, data, corpus)
-        return data.retrain(job, model, data.align(job, "{}", 0.3))
+        return data.retrain(job, model, data.align(job, "joint", _LINK_THRESHOLD))
 
 
 def _add_pairs(job: _core.Job, data: _core.TrainingData, corpus: Corpus) -> list[int]:
     """Returns the indexes of the pairs that could be tuned on."""
     tunable: list[int] = []
     first = usable = 0
-    for sources, targets, weights in corpus.batches(_BATCH):
-        data.add_pairs(job, sources, targets, weights)
+    for batch in corpus.batches(_BATCH):
+        data.add_pairs(job, batch)
+        sources, targets, weights = batch
         for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
             if source.strip() and target.strip() and (weights is None or weights[index]):
                 usable += 1
@@ -122,13 +143,6 @@ def _add_pairs(job: _core.Job, data: _core.TrainingData, corpus: Corpus) -> list
     if not usable:
         raise InputError(f"{corpus.name}: no pair has text on both sides; there is nothing to train on")
     return tunable
-
-
-def _given_links(alignments: Iterable[Iterable[Link]]) -> _core.Links:
-    links = _core.Links()
-    for row in alignments:
-        links.append(list(row))
-    return links
 
 
 def _choose_held_out(tunable: list[int], seed: int) -> list[int]:

@@ -9,6 +9,7 @@ from ssmt import _core, training
 from ssmt.arguments import batched, lines_argument, one_of, whole_number
 from ssmt.corpus import Corpus
 from ssmt.dev_set import DevSet
+from ssmt.dictionary import Dictionary, weighted_terms
 from ssmt.formats.links import Link
 from ssmt.jobs import Job
 from ssmt.model_file import Model
@@ -41,6 +42,7 @@ class Translator(Model[_core.Translator]):
         dev: DevSet | Iterable[tuple[str, str]] | None = None,
         *,
         target_text: Iterable[str] = (),
+        dictionary: Dictionary | None = None,
         alignments: Iterable[Iterable[Link]] | None = None,
         **options: Any,
     ) -> "Translator":
@@ -51,7 +53,8 @@ class Translator(Model[_core.Translator]):
         """
         checked = training.TrainingOptions(**options)
         dev_set = None if dev is None else DevSet.of(dev)
-        return cls(training.train(Corpus.of(corpus), dev_set, target_text, alignments, checked))
+        terms = None if dictionary is None else weighted_terms(dictionary)
+        return cls(training.train(Corpus.of(corpus), dev_set, target_text, terms, alignments, checked))
 
     def retrain(
         self, corpus: Corpus | Iterable[tuple[str, str]], *, threads: int | None = None

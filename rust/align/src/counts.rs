@@ -1,128 +1,67 @@
-//! Expected counts of one pass. They are added in corpus order, so threads cannot change them.
+//! Expected counts: all that a model has learned. Its parameters follow from them, and so does an update.
 
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use ssmt_base::WordId;
+use bytemuck::{Pod, Zeroable};
+use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 
-use crate::hmm::{JumpWeights, TAPS};
+use crate::hmm::JumpWeights;
 
-/// Word pairs are sharded by the source word's shortest stem, so a shard holds whole rows at every level.
-pub const SHARDS: usize = 64;
+const VERSION: u32 = 1;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct PairCount {
-    pub sum: f64,
+    pub words: [WordId; 2],
+    pub sum: f32,
     /// Of the squared contributions. Over `sum`, it is what a typical occurrence gave to the count.
-    pub squares: f64,
+    pub squares: f32,
 }
 
-impl std::ops::AddAssign for PairCount {
-    fn add_assign(&mut self, other: Self) {
-        self.sum += other.sum;
-        self.squares += other.squares;
+impl PairCount {
+    pub fn key(&self) -> u64 {
+        u64::from(self.words[0]) << 32 | u64::from(self.words[1])
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct LinkEvent {
-    pub words: [WordId; 2],
-    pub count: f32,
-    pub square: f32,
-}
-
-#[derive(Clone, Copy)]
-pub struct TokenEvent {
-    pub word: WordId,
-    pub weight: f32,
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct WordCount {
+    pub occurrences: f32,
     pub null: f32,
 }
 
-#[derive(Clone, Copy)]
-pub struct JumpEvent {
-    pub left: WordId,
-    pub emitted: WordId,
-    pub bucket: u32,
-    pub count: f32,
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct JumpCounts {
+    pub word: WordId,
+    pub jumps: JumpWeights,
 }
 
-/// What a run of pairs adds to the counts. Arrays of two are indexed by the emitted side.
-pub struct Events {
-    pub links: [Vec<LinkEvent>; SHARDS],
-    pub tokens: [Vec<TokenEvent>; 2],
-    pub jumps: [Vec<JumpEvent>; 2],
+#[derive(Clone, Default)]
+pub struct Counts {
+    pub pairs: Array<PairCount>,
+    /// By side and word.
+    pub words: [Array<WordCount>; 2],
+    /// By emitted side: of the given words that jumps leave, and of the emitted words that they are for.
+    pub jumps: [[Array<JumpCounts>; 2]; 2],
 }
 
-impl Default for Events {
-    fn default() -> Self {
-        Self {
-            links: std::array::from_fn(|_| Vec::new()),
-            tokens: Default::default(),
-            jumps: Default::default(),
+impl Stored for Counts {
+    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        writer.array(&format!("{name}.pairs"), VERSION, &self.pairs);
+        for side in 0..2 {
+            writer.array(&format!("{name}.words.{side}"), VERSION, &self.words[side]);
+            writer.array(&format!("{name}.departures.{side}"), VERSION, &self.jumps[side][0]);
+            writer.array(&format!("{name}.arrivals.{side}"), VERSION, &self.jumps[side][1]);
         }
     }
-}
 
-impl Events {
-    pub fn clear(&mut self) {
-        self.links.iter_mut().for_each(Vec::clear);
-        self.tokens.iter_mut().for_each(Vec::clear);
-        self.jumps.iter_mut().for_each(Vec::clear);
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct WordCount {
-    pub occurrences: f64,
-    pub null: f64,
-}
-
-/// The counts of the direction that emits one side.
-#[derive(Clone)]
-pub struct SideCounts {
-    pub words: Vec<WordCount>,
-    /// By the given word that a jump leaves.
-    pub departures: Vec<JumpWeights>,
-    /// By the emitted word that a jump is made for.
-    pub arrivals: Vec<JumpWeights>,
-}
-
-#[derive(Clone)]
-pub struct Counts {
-    pub pairs: Vec<FxHashMap<[WordId; 2], PairCount>>,
-    pub sides: [SideCounts; 2],
-}
-
-impl Counts {
-    pub fn new(words: [usize; 2]) -> Self {
-        let side = |emitted: usize| SideCounts {
-            words: vec![WordCount::default(); words[emitted]],
-            departures: vec![[0.0; TAPS + 1]; words[1 - emitted]],
-            arrivals: vec![[0.0; TAPS + 1]; words[emitted]],
-        };
-        Self { pairs: vec![FxHashMap::default(); SHARDS], sides: [side(0), side(1)] }
-    }
-
-    pub fn add(&mut self, runs: &[Events]) {
-        let add_pairs = |(shard, pairs): (usize, &mut FxHashMap<_, PairCount>)| {
-            for event in runs.iter().flat_map(|run| &run.links[shard]) {
-                *pairs.entry(event.words).or_default() +=
-                    PairCount { sum: event.count.into(), squares: event.square.into() };
-            }
-        };
-        let add_side = |(side, counts): (usize, &mut SideCounts)| {
-            for event in runs.iter().flat_map(|run| &run.tokens[side]) {
-                let word = &mut counts.words[event.word as usize];
-                word.occurrences += f64::from(event.weight);
-                word.null += f64::from(event.null);
-            }
-            for event in runs.iter().flat_map(|run| &run.jumps[side]) {
-                counts.departures[event.left as usize][event.bucket as usize] += event.count;
-                counts.arrivals[event.emitted as usize][event.bucket as usize] += event.count;
-            }
-        };
-        rayon::join(
-            || self.sides.par_iter_mut().enumerate().for_each(add_side),
-            || self.pairs.par_iter_mut().enumerate().for_each(add_pairs),
-        );
+    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        let mut counts = Self { pairs: file.array(&format!("{name}.pairs"), VERSION)?, ..Self::default() };
+        for side in 0..2 {
+            counts.words[side] = file.array(&format!("{name}.words.{side}"), VERSION)?;
+            counts.jumps[side][0] = file.array(&format!("{name}.departures.{side}"), VERSION)?;
+            counts.jumps[side][1] = file.array(&format!("{name}.arrivals.{side}"), VERSION)?;
+        }
+        Ok(counts)
     }
 }

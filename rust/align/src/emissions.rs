@@ -1,12 +1,22 @@
-//! The evidence for each link of a pair, before word order is considered.
+//! The evidence for each link of a pair, before the order of its words is considered.
 
 use fearless_simd::{f32x16, prelude::*};
 use ssmt_base::{Link, WordId};
 
 use crate::forms::LEVELS;
-use crate::lexicon::{Lexicon, Profile};
-use crate::matrix::Matrix;
-use crate::settings::Settings;
+use crate::hmm::Evidence;
+use crate::lexicon::Lexicon;
+use crate::matrix::{LANES, Matrix};
+use crate::pair_table::filter_bit;
+use crate::profile::Profile;
+
+/// Spelling counts once the share of common letter pairs passes this.
+const LEAST_LIKENESS: f32 = 0.2;
+/// Added to the letter pairs of two words, so that short words are not alike by chance.
+const LIKENESS_SMOOTHING: f32 = 5.5;
+/// What spelling multiplies the chance of a novel link by, and what it adds to that of any link.
+const SPELLING_FACTOR: f32 = 145.0;
+const SPELLING_TERM: f32 = 0.4;
 
 // Rows of `Emissions::targets`.
 const GIVEN: usize = 0;
@@ -17,15 +27,23 @@ const RISING: usize = NOVELTY + 2;
 const FALLING: usize = NOVELTY + 3;
 const LETTERS: usize = NOVELTY + 4;
 
+/// What holds for any pair of words.
+#[derive(Clone, Copy)]
+pub struct Prior {
+    /// How strongly links keep to the diagonal.
+    pub tension: f32,
+    pub null: f32,
+}
+
 #[derive(Default)]
 pub struct Emissions {
-    /// By emitted side: a row for each emitted word and a column for each given word.
-    pub links: [Matrix; 2],
-    pub nulls: [Vec<f32>; 2],
+    /// By emitted side.
+    pub evidence: [Evidence; 2],
+    /// The target words' profiles, a field a row.
     targets: Matrix,
-    ids: [Vec<WordId>; LEVELS],
     letters: Vec<u64>,
-    shared: Matrix,
+    ids: Vec<(WordId, u32)>,
+    rare_columns: Vec<usize>,
     counts: [Matrix; LEVELS],
     untransposed: Matrix,
 }
@@ -38,87 +56,107 @@ fn ramp(tension: f32, length: usize) -> impl Iterator<Item = f32> {
 
 impl Emissions {
     #[inline(always)]
-    pub fn fill<S: Simd>(
-        &mut self,
-        simd: S,
-        lexicon: &Lexicon,
-        settings: &Settings,
-        [source, target]: [&[&Profile]; 2],
-        (tension, null): (f32, f32),
-    ) {
-        let depth = lexicon.levels.len();
-        self.targets.reset(LETTERS + 1, target.len());
-        for ((column, word), rising) in target.iter().enumerate().zip(ramp(tension, target.len())) {
-            for level in 0..depth {
-                self.targets.row_mut(GIVEN + level)[column] = word.given[level];
-                self.targets.row_mut(EMITTED + level)[column] = word.emitted[level];
-            }
-            self.targets.row_mut(NOVELTY)[column] = word.novelty;
-            self.targets.row_mut(EMITTED_NOVELTY)[column] = word.emitted_novelty;
-            self.targets.row_mut(RISING)[column] = rising;
-            self.targets.row_mut(FALLING)[column] = 1.0 / rising;
-            self.targets.row_mut(LETTERS)[column] = word.form.letters.count_ones() as f32;
+    pub fn fill<S: Simd>(&mut self, simd: S, lexicon: &Lexicon, words: [&[&Profile]; 2], prior: Prior) {
+        self.spread_targets(words[1], prior.tension);
+        self.gather_counts(lexicon, words);
+        self.combine(simd, words[0], prior.tension);
+        for (evidence, words) in self.evidence.iter_mut().zip(words) {
+            evidence.nulls.clear();
+            evidence.nulls.extend(words.iter().map(|word| word.null * prior.null));
         }
-        for (index, level) in lexicon.levels.iter().enumerate() {
-            let (ids, counts) = (&mut self.ids[index], &mut self.counts[index]);
-            ids.clear();
-            ids.extend(target.iter().map(|word| word.form.ids[index]));
+    }
+
+    #[inline(always)]
+    fn spread_targets(&mut self, target: &[&Profile], tension: f32) {
+        self.targets.reset(LETTERS + 1, target.len());
+        self.letters.clear();
+        self.letters.resize(self.targets.width() * LANES, 0);
+        self.rare_columns.clear();
+        for ((column, word), rising) in target.iter().enumerate().zip(ramp(tension, target.len())) {
+            let mut set = |row: usize, value: f32| self.targets.row_mut(row)[column] = value;
+            for level in 0..LEVELS {
+                set(GIVEN + level, word.given[level]);
+                set(EMITTED + level, word.emitted[level]);
+            }
+            set(NOVELTY, word.novelty);
+            set(EMITTED_NOVELTY, word.emitted_novelty);
+            set(RISING, rising);
+            set(FALLING, 1.0 / rising);
+            set(LETTERS, word.form.letters.count_ones() as f32);
+            self.letters[column] = word.form.letters;
+            if word.is_rare {
+                self.rare_columns.push(column);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn gather_counts(&mut self, lexicon: &Lexicon, [source, target]: [&[&Profile]; 2]) {
+        for (index, (level, counts)) in lexicon.levels.iter().zip(&mut self.counts).enumerate() {
+            self.ids.clear();
+            self.ids
+                .extend(target.iter().map(|word| (word.form.ids[index], filter_bit(word.form.ids[index]))));
             counts.reset(source.len(), target.len());
             for (row, word) in source.iter().enumerate() {
-                level.table.gather(word.rows[index], ids, counts.row_mut(row));
+                let (known, counts) = (level.table.counts(word.rows[index]), counts.row_mut(row));
+                if index == 0 || word.is_rare {
+                    for (count, &(id, bit)) in counts.iter_mut().zip(&self.ids) {
+                        *count = known.get(id, bit);
+                    }
+                } else {
+                    for &column in &self.rare_columns {
+                        let (id, bit) = self.ids[column];
+                        counts[column] = known.get(id, bit);
+                    }
+                }
             }
         }
-        self.letters.clear();
-        self.letters.extend(target.iter().map(|word| word.form.letters));
-        self.letters.resize(self.targets.width() * 16, 0);
-        self.shared.reset(1, target.len());
-        self.links[0].reset(source.len(), target.len());
-        self.untransposed.reset(source.len(), target.len());
+    }
+
+    #[inline(always)]
+    fn combine<S: Simd>(&mut self, simd: S, source: &[&Profile], tension: f32) {
+        let [to_sources, to_targets] = &mut self.evidence;
+        to_sources.links.reshape(source.len(), self.targets.columns());
+        self.untransposed.reshape(source.len(), self.targets.columns());
         for ((row, word), rising) in source.iter().enumerate().zip(ramp(tension, source.len())) {
-            let letters = word.form.letters;
-            for (block, others) in self.letters.as_chunks::<16>().0.iter().enumerate() {
+            let (letters, falling) = (word.form.letters, 1.0 / rising);
+            for (block, others) in self.letters.as_chunks::<LANES>().0.iter().enumerate() {
                 let column = |row: usize| self.targets.blocks(row)[block].load(simd);
-                let mut shared = [0.0; 16];
-                for lane in 0..16 {
-                    shared[lane] = (others[lane] & letters).count_ones() as i32 as f32;
+                let mut shared = [0.0; LANES];
+                for (shared, other) in shared.iter_mut().zip(others) {
+                    *shared = (other & letters).count_ones() as i32 as f32;
                 }
-                let shared = f32x16::load_array(simd, shared);
-                let both = column(LETTERS) + letters.count_ones() as f32;
-                let dice = shared * 2.0 / (both + settings.identical);
-                let alike = (dice - settings.spelling_floor).max(0.0);
-                let alike = alike * alike * settings.spelling;
-                let prior = alike + 1.0;
-                let bonus = alike * settings.spelling_all;
-                let mut to_source = prior * column(NOVELTY) * word.emitted_novelty + bonus;
-                let mut to_target = prior * column(EMITTED_NOVELTY) * word.novelty + bonus;
-                for level in 0..depth {
-                    let count = self.counts[level].blocks(row)[block].load(simd);
+                let both = column(LETTERS) + (letters.count_ones() as f32 + LIKENESS_SMOOTHING);
+                let likeness = (f32x16::load_array(simd, shared) * 2.0 / both - LEAST_LIKENESS).max(0.0);
+                let (factor, term) =
+                    (likeness * likeness * SPELLING_FACTOR + 1.0, likeness * likeness * SPELLING_TERM);
+                let mut to_source = factor * column(NOVELTY) * word.emitted_novelty + term;
+                let mut to_target = factor * column(EMITTED_NOVELTY) * word.novelty + term;
+                for (level, counts) in self.counts.iter().enumerate() {
+                    let count = counts.blocks(row)[block].load(simd);
                     to_source = count.mul_add(column(GIVEN + level) * word.emitted[level], to_source);
                     to_target = count.mul_add(column(EMITTED + level) * word.given[level], to_target);
                 }
                 // Zero in the lanes past the last word.
-                let diagonal = (column(RISING) / rising).min(column(FALLING) * rising);
-                self.links[0].blocks_mut(row)[block].store(to_source * diagonal);
+                let diagonal = (column(RISING) * falling).min(column(FALLING) * rising);
+                to_sources.links.blocks_mut(row)[block].store(to_source * diagonal);
                 self.untransposed.blocks_mut(row)[block].store(to_target * diagonal);
             }
         }
-        self.links[1].transpose_from(simd, &self.untransposed);
-        for (nulls, words) in self.nulls.iter_mut().zip([source, target]) {
-            nulls.clear();
-            nulls.extend(words.iter().map(|word| word.null * null));
-        }
+        to_targets.links.transpose_from(simd, &self.untransposed);
     }
 
     /// Leaves the words of `links` next to no other choice.
     pub fn force(&mut self, links: &[Link]) {
         const RULED_OUT: f32 = 1e-6;
-        for side in 0..2 {
+        const CERTAIN: f32 = 1e3;
+        for (side, evidence) in self.evidence.iter_mut().enumerate() {
             for link in links {
-                self.links[side].row_mut(link[side] as usize).fill(RULED_OUT);
-                self.nulls[side][link[side] as usize] = RULED_OUT;
+                evidence.links.row_mut(link[side] as usize).fill(RULED_OUT);
+                evidence.nulls[link[side] as usize] = RULED_OUT;
             }
             for link in links {
-                self.links[side].row_mut(link[side] as usize)[link[1 - side] as usize] = 1e3;
+                evidence.links.row_mut(link[side] as usize)[link[1 - side] as usize] = CERTAIN;
             }
         }
     }

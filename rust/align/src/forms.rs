@@ -1,10 +1,12 @@
-//! What the aligner sees of a word: its folded spelling, ever shorter stems, and its letters.
+//! What the aligner sees of a word: its folded spelling, its stems, its ending and its letters.
+
+use std::borrow::Cow;
 
 use rayon::prelude::*;
-use ssmt_base::{ModelFile, ModelWriter, Result, Stored, UNKNOWN, Vocabulary, WordId};
+use ssmt_base::{ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
 use unicode_normalization::UnicodeNormalization;
 
-/// The whole word and its stems.
+/// The whole word, a long stem, a short stem and the ending.
 pub const LEVELS: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -14,31 +16,36 @@ pub struct Form {
     pub letters: u64,
 }
 
-/// One language's words and stems.
+/// One language's words and their parts, level by level.
 #[derive(Clone, Default)]
-pub struct Forms {
-    pub levels: [Vocabulary; LEVELS],
+pub struct Forms([Vocabulary; LEVELS]);
+
+fn fold(word: &str) -> Cow<'_, str> {
+    match word.is_ascii() {
+        true if !word.bytes().any(|byte| byte.is_ascii_uppercase()) => word.into(),
+        true => word.to_ascii_lowercase().into(),
+        false => word.to_lowercase().nfc().map(|letter| if letter == '’' { '\'' } else { letter }).collect(),
+    }
 }
 
-fn fold(word: &str) -> String {
-    if word.is_ascii() { word.to_ascii_lowercase() } else { word.to_lowercase().nfc().collect() }
-}
-
-/// The start of a word, about `length` letters long. A Han, kana or Hangul character says as much as
-/// several letters.
-fn stem(word: &str, length: usize) -> &str {
-    let mut letters = 0;
-    for (at, character) in word.char_indices() {
-        if letters >= length {
-            return &word[..at];
-        }
-        letters += match character {
+/// The bytes in the first `letters` letters. A Han, kana or Hangul character says as much as several.
+fn span(characters: impl Iterator<Item = char>, letters: usize) -> usize {
+    let mut seen = 0;
+    let fits = |character: &char| {
+        let fits = seen < letters;
+        seen += match character {
             '\u{3040}'..='\u{30ff}' | '\u{ac00}'..='\u{d7af}' => 2,
             '\u{2e80}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}' => 4,
             _ => 1,
         };
-    }
-    word
+        fits
+    };
+    characters.take_while(fits).map(char::len_utf8).sum()
+}
+
+fn parts(word: &str) -> [&str; LEVELS] {
+    let stem = |letters| &word[..span(word.chars(), letters)];
+    [word, stem(5), stem(3), &word[word.len() - span(word.chars().rev(), 3)..]]
 }
 
 fn letter_pairs(word: &str) -> u64 {
@@ -62,44 +69,52 @@ fn letter_pairs(word: &str) -> u64 {
     set
 }
 
-fn form(folded: &str, stems: &[usize], mut id: impl FnMut(usize, &str) -> WordId) -> Form {
-    let mut ids = [UNKNOWN; LEVELS];
-    ids[0] = id(0, folded);
-    for (level, &length) in (1..LEVELS).zip(stems) {
-        ids[level] = id(level, stem(folded, length));
-    }
-    Form { ids, letters: letter_pairs(folded) }
-}
-
 impl Forms {
-    /// The forms of `words`, which become known.
-    pub fn learn<'a>(&mut self, words: impl Iterator<Item = &'a str>, stems: &[usize]) -> Vec<Form> {
-        words.map(|word| form(&fold(word), stems, |level, text| self.levels[level].intern(text))).collect()
+    /// The folded words.
+    pub fn words(&self) -> &Vocabulary {
+        &self.0[0]
     }
 
-    pub fn look_up(&self, word: &str, stems: &[usize]) -> Form {
-        form(&fold(word), stems, |level, text| self.levels[level].id(text))
+    /// Makes the word known, and gives the id of its folded spelling.
+    pub fn learn(&mut self, word: &str) -> WordId {
+        let folded = fold(word);
+        let parts = parts(&folded);
+        for (words, part) in self.0.iter_mut().zip(parts).skip(1) {
+            words.intern(part);
+        }
+        self.0[0].intern(&folded)
+    }
+
+    pub fn look_up(&self, word: &str) -> Form {
+        self.of_folded(&fold(word))
+    }
+
+    fn of_folded(&self, word: &str) -> Form {
+        let parts = parts(word);
+        Form { ids: std::array::from_fn(|level| self.0[level].id(parts[level])), letters: letter_pairs(word) }
     }
 
     /// The form of each known word, by its id.
-    pub fn all(&self, stems: &[usize]) -> Vec<Form> {
-        let words = &self.levels[0];
-        (0..words.len() as WordId).into_par_iter().map(|id| self.look_up(&words[id], stems)).collect()
+    pub fn all(&self) -> Vec<Form> {
+        (0..self.words().len() as WordId)
+            .into_par_iter()
+            .map(|id| self.of_folded(&self.words()[id]))
+            .collect()
     }
 }
 
 impl Stored for Forms {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        for (level, words) in self.levels.iter().enumerate() {
+        for (level, words) in self.0.iter().enumerate() {
             words.store(&format!("{name}.{level}"), writer);
         }
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
         let mut forms = Self::default();
-        for (level, words) in forms.levels.iter_mut().enumerate() {
-            *words = Vocabulary::restore(&format!("{name}.{level}"), file)?;
-        }
+        forms.0.par_iter_mut().enumerate().try_for_each(|(level, words)| {
+            Vocabulary::restore(&format!("{name}.{level}"), file).map(|restored| *words = restored)
+        })?;
         Ok(forms)
     }
 }

@@ -3,6 +3,7 @@
 //! Each emitted word either moves to a given word or is null and stays where it was. A move is a short
 //! jump or a leap to anywhere, so a step is a small convolution and a pair costs time linear in its cells.
 
+use bytemuck::Zeroable;
 use fearless_simd::{f32x16, prelude::*};
 
 use crate::matrix::{Block, LANES, Matrix};
@@ -15,126 +16,218 @@ pub const TAPS: usize = 2 * REACH + 1;
 /// Weights of the short jumps, then of a leap.
 pub type JumpWeights = [f32; TAPS + 1];
 
-/// The transitions of one sentence. Columns are given words, after a margin of one block.
+/// Unlinked words come in runs, where a translation is free: a null is this much likelier after another.
+pub const NULL_RUN: f32 = 7.0;
+
+/// The transitions of one sentence. Given words are in blocks, as in a [`Matrix`].
 #[derive(Default)]
 pub struct Transitions {
-    /// A row for each short jump and one for leaps, by the word that is left.
-    pub moves: Matrix,
-    /// Two rows, without a margin: entering the sentence at a word, and leaving it from a word.
+    /// The weights of the moves away from a block's words, and of the short jumps that reach them.
+    leaving: Vec<[Block; TAPS + 1]>,
+    arriving: Vec<[Block; TAPS]>,
+    /// Two rows: entering the sentence at a word, and leaving it from a word.
     pub edges: Matrix,
+    /// Reweights the moves that are made for each emitted word.
+    pub arrivals: Vec<JumpWeights>,
+}
+
+impl Transitions {
+    /// `moves` has a row for each jump, and a column for each word that is left between margins of one block.
+    #[inline(always)]
+    pub fn set_moves(&mut self, moves: &Matrix) {
+        let width = moves.width() - 2;
+        self.leaving.resize(width, Zeroable::zeroed());
+        self.arriving.resize(width, Zeroable::zeroed());
+        for tap in 0..=TAPS {
+            let row = moves.row(tap);
+            for block in 0..width {
+                let at = (block + 1) * LANES;
+                self.leaving[block][tap].0.copy_from_slice(&row[at..][..LANES]);
+                if tap < TAPS {
+                    self.arriving[block][tap].0.copy_from_slice(&row[at + REACH - tap..][..LANES]);
+                }
+            }
+        }
+    }
+}
+
+/// How well each given word explains each emitted word, and how well null does.
+#[derive(Default)]
+pub struct Evidence {
+    /// A row for each emitted word and a column for each given word.
+    pub links: Matrix,
+    pub nulls: Vec<f32>,
 }
 
 #[derive(Default)]
 pub struct Hmm {
-    /// Forward mass, or backward mass times emissions, between margins of zeros.
+    /// Two rows of forward mass, or one of backward mass times emissions, between margins of zeros.
     window: Matrix,
-    backward: Matrix,
+    /// By block, the mass of the states in which the last word was linked, and in which it was null.
+    states: Vec<[Block; 2]>,
     scales: Vec<f32>,
     last_factor: f32,
 }
 
+/// A block of a row moved by each distance from `-REACH` to `REACH`, with its neighbours filling in.
 #[inline(always)]
-fn shifted<S: Simd>(simd: S, around: &[Block; 3], offset: usize) -> f32x16<S> {
-    let lanes: &[f32; 3 * LANES] = bytemuck::cast_ref(around);
-    f32x16::from_slice(simd, &lanes[offset..offset + LANES])
+fn shifts<S: Simd>(simd: S, row: &[Block], block: usize) -> [f32x16<S>; TAPS] {
+    let [before, here, after] = row[block..].first_chunk().expect("rows have margins");
+    let (before, here, after) = (before.load(simd), here.load(simd), after.load(simd));
+    macro_rules! slides {
+        ($($back:literal)*; $($ahead:literal)*) => {
+            [$(before.slide::<$back>(here),)* here, $(here.slide::<$ahead>(after),)*]
+        };
+    }
+    slides!(9 10 11 12 13 14 15; 1 2 3 4 5 6 7)
 }
 
+/// `start` plus the sum of `term(tap)` times its `arrival` weight, in four chains that run side by side.
 #[inline(always)]
-fn around(row: &[Block], block: usize) -> &[Block; 3] {
-    row[block..].first_chunk().expect("rows have margins")
+fn weighted_sum<S: Simd>(
+    start: f32x16<S>,
+    arrival: &JumpWeights,
+    term: impl Fn(usize) -> f32x16<S>,
+) -> f32x16<S> {
+    macro_rules! chain {
+        ($start:expr; $($tap:literal)*) => {{
+            let sum = $start;
+            $(let sum = term($tap).mul_add(arrival[$tap], sum);)*
+            sum
+        }};
+    }
+    (chain!(start; 0 1 2) + chain!(term(3) * arrival[3]; 4 5 6))
+        + (chain!(term(7) * arrival[7]; 8 9 10) + chain!(term(11) * arrival[11]; 12 13 14))
 }
 
 impl Hmm {
-    /// `emissions` has a row for each emitted word and a column for each given word, and `posteriors` gets
-    /// the same shape. `arrivals` reweights the moves to each emitted word.
+    /// `posteriors` gets the shape of the evidence. What a row lacks of one is its word's null posterior.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
         transitions: &Transitions,
-        arrivals: &[JumpWeights],
-        (emissions, nulls): (&Matrix, &[f32]),
+        evidence: &Evidence,
         posteriors: &mut Matrix,
     ) {
-        let (steps, width) = (emissions.rows(), emissions.width());
-        let zero = f32x16::splat(simd, 0.0);
-        let moves = &transitions.moves;
-        let (entries, exits) = (transitions.edges.blocks(0), transitions.edges.blocks(1));
-        let leaps = &moves.blocks(TAPS)[1..=width];
-        posteriors.reset(steps, emissions.columns());
-        self.window.reset(2, (width + 2) * LANES);
-        self.scales.clear();
+        posteriors.reshape(evidence.links.rows(), evidence.links.columns());
+        self.window.reset(2, (evidence.links.width() + 2) * LANES);
+        self.states.clear();
+        self.states.resize(evidence.links.width(), Zeroable::zeroed());
+        self.forward(simd, transitions, evidence, posteriors);
+        self.backward(simd, transitions, evidence, posteriors);
+    }
 
-        // Each step divides by the previous step's total, which keeps the division off the critical path.
-        let (mut outside, mut total, mut leaping) = (1.0, 1.0, 0.0);
+    /// Each step divides by the previous step's total, which keeps the division off the critical path.
+    #[inline(always)]
+    fn forward<S: Simd>(
+        &mut self,
+        simd: S,
+        transitions: &Transitions,
+        evidence: &Evidence,
+        linked: &mut Matrix,
+    ) {
+        let zero = f32x16::splat(simd, 0.0);
+        let entries = transitions.edges.blocks(0);
         let (mut mass, mut next) = self.window.two_rows_mut();
-        for step in 0..steps {
+        // `outside` is the mass of having linked no word yet.
+        let (mut outside, mut total, mut leaping) = (1.0, 1.0, 0.0);
+        self.scales.clear();
+        for (step, (arrival, null)) in transitions.arrivals.iter().zip(&evidence.nulls).enumerate() {
             let scale = 1.0 / total;
             self.scales.push(scale);
-            let (arrival, stay) = (&arrivals[step], nulls[step] * scale);
-            let (mut sum, mut leap_sum) = (zero, zero);
-            let (emitted, linked) = (emissions.blocks(step), posteriors.blocks_mut(step));
-            for block in 0..width {
-                let window = around(mass, block);
-                let mut parts = [entries[block].load(simd) * outside, zero, zero, zero];
-                for tap in 0..TAPS {
-                    let from = LANES + REACH - tap;
-                    let weight = shifted(simd, around(moves.blocks(tap), block), from) * arrival[tap];
-                    parts[tap % 4] = weight.mul_add(shifted(simd, window, from), parts[tap % 4]);
-                }
-                let reached = (parts[0] + parts[1]) + (parts[2] + parts[3]) + leaping * arrival[TAPS];
-                let here = reached * emitted[block].load(simd) * scale;
-                linked[block].store(here);
-                let all = window[1].load(simd).mul_add(stay, here);
-                next[block + 1].store(all);
-                sum += all;
-                leap_sum = all.mul_add(leaps[block].load(simd), leap_sum);
+            let (mut sum, mut leap_sum, stay) = (zero, zero, null * scale);
+            let (emitted, linked) = (evidence.links.blocks(step), linked.blocks_mut(step));
+            for (block, [_, idle]) in self.states.iter_mut().enumerate() {
+                let (from, weights) = (shifts(simd, mass, block), &transitions.arriving[block]);
+                let far = entries[block].load(simd).mul_add(outside, leaping * arrival[TAPS]);
+                let reached = weighted_sum(
+                    far,
+                    arrival,
+                    #[inline(always)]
+                    |tap| weights[tap].load(simd) * from[TAPS - 1 - tap],
+                );
+                let moved = reached * emitted[block].load(simd) * scale;
+                let stayed = idle.load(simd).mul_add(NULL_RUN - 1.0, from[REACH]) * stay;
+                linked[block].store(moved);
+                idle.store(stayed);
+                next[block + 1].store(moved + stayed);
+                sum += moved + stayed;
+                leap_sum = (moved + stayed).mul_add(transitions.leaving[block][TAPS].load(simd), leap_sum);
             }
             // The floor keeps clear of denormal numbers, which are slow.
-            outside = if outside > 1e-20 { outside * stay } else { 0.0 };
+            outside *= if outside < 1e-20 {
+                0.0
+            } else if step == 0 {
+                stay
+            } else {
+                stay * NULL_RUN
+            };
             (total, leaping) = (sum.reduce_sum() + outside, leap_sum.reduce_sum());
             std::mem::swap(&mut mass, &mut next);
         }
+        self.last_factor = outside;
+        for (mass, exit) in mass[1..].iter().zip(transitions.edges.blocks(1)) {
+            self.last_factor += (mass.load(simd) * exit.load(simd)).reduce_sum();
+        }
+    }
 
-        let mut likelihood = outside;
-        for block in 0..width {
-            likelihood += (mass[block + 1].load(simd) * exits[block].load(simd)).reduce_sum();
+    #[inline(always)]
+    fn backward<S: Simd>(
+        &mut self,
+        simd: S,
+        transitions: &Transitions,
+        evidence: &Evidence,
+        linked: &mut Matrix,
+    ) {
+        for (states, exit) in self.states.iter_mut().zip(transitions.edges.blocks(1)) {
+            states[0].store(exit.load(simd) / self.last_factor);
+            states[1] = states[0];
         }
-        self.last_factor = likelihood;
-        self.backward.reset(1, emissions.columns());
-        let backward = self.backward.blocks_mut(0);
-        for block in 0..width {
-            backward[block].store(exits[block].load(simd) / likelihood);
-        }
-        for step in (0..steps).rev() {
-            let (arrival, scale) = (&arrivals[step], self.scales[step]);
-            let (emitted, linked) = (emissions.blocks(step), posteriors.blocks_mut(step));
-            let mut sum = zero;
-            for block in 0..width {
-                let future = backward[block].load(simd);
-                let posterior = linked[block].load(simd) * future;
+        let window = self.window.blocks_mut(0);
+        for (step, &scale) in self.scales.iter().enumerate().rev() {
+            let (emitted, linked) = (evidence.links.blocks(step), linked.blocks_mut(step));
+            let mut sum = f32x16::splat(simd, 0.0);
+            for (block, [future, _]) in self.states.iter().enumerate() {
+                let posterior = linked[block].load(simd) * future.load(simd);
                 linked[block].store(posterior);
-                let onward = future * (emitted[block].load(simd) * scale);
-                mass[block + 1].store(onward);
+                let onward = future.load(simd) * (emitted[block].load(simd) * scale);
+                window[block + 1].store(onward);
                 sum += onward;
             }
-            let (leaping, stay) = (sum.reduce_sum() * arrival[TAPS], nulls[step] * scale);
-            for block in 0..width {
-                let window = around(mass, block);
-                let mut parts = [backward[block].load(simd) * stay, zero, zero, zero];
-                for tap in 0..TAPS {
-                    let weight = moves.blocks(tap)[block + 1].load(simd) * arrival[tap];
-                    parts[tap % 4] =
-                        weight.mul_add(shifted(simd, window, LANES - REACH + tap), parts[tap % 4]);
-                }
-                let near = (parts[0] + parts[1]) + (parts[2] + parts[3]);
-                backward[block].store(leaps[block].load(simd).mul_add(leaping, near));
+            let arrival = &transitions.arrivals[step];
+            let (leaping, stay) = (sum.reduce_sum() * arrival[TAPS], evidence.nulls[step] * scale);
+            for (block, [after_link, after_null]) in self.states.iter_mut().enumerate() {
+                let (to, weights) = (shifts(simd, window, block), &transitions.leaving[block]);
+                let staying = after_null.load(simd) * stay;
+                let far = weights[TAPS].load(simd).mul_add(leaping, staying);
+                let future = weighted_sum(
+                    far,
+                    arrival,
+                    #[inline(always)]
+                    |tap| weights[tap].load(simd) * to[tap],
+                );
+                after_link.store(future);
+                after_null.store(staying.mul_add(NULL_RUN - 1.0, future));
             }
         }
     }
 
     /// Of the last run.
     pub fn log_likelihood(&self) -> f32 {
-        self.last_factor.ln() - self.scales.iter().map(|scale| scale.ln()).sum::<f32>()
+        (f64::from(self.last_factor).ln() - log_product(self.scales.iter().copied())) as f32
     }
+}
+
+/// The log of a product, without a logarithm for each factor.
+#[inline(always)]
+pub fn log_product(factors: impl Iterator<Item = f32>) -> f64 {
+    let (mut product, mut log) = (1.0_f64, 0.0);
+    for factor in factors {
+        product *= f64::from(factor);
+        if !(1e-200..1e200).contains(&product) {
+            (product, log) = (1.0, log + product.ln());
+        }
+    }
+    log + product.ln()
 }

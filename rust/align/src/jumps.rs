@@ -1,87 +1,121 @@
 //! How far the alignment moves from word to word, overall and for each frequent word.
 
-use fearless_simd::prelude::*;
-use ssmt_base::{Array, WordId};
+use fearless_simd::{f32x16, prelude::*};
+use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 
-use crate::counts::SideCounts;
+use crate::counts::JumpCounts;
 use crate::hmm::{JumpWeights, REACH, TAPS, Transitions};
-use crate::lexicon::Profile;
 use crate::matrix::{LANES, Matrix};
-use crate::settings::Settings;
+use crate::profile::Profile;
 
+const VERSION: u32 = 1;
 /// Words with fewer jumps than this use the overall weights.
 const LEAST_JUMPS: f32 = 5.0;
+const DISCOUNT: f32 = 0.7;
+const DEPARTURE_SMOOTHING: f32 = 100.0;
+const ARRIVAL_SMOOTHING: f32 = 20.0;
+// Jumps are counted along confident links, which makes them too sharp and too short. These undo that.
+const DEPARTURE_POWER: f32 = 0.64;
+const ARRIVAL_POWER: f32 = 0.8;
+const LEAP_BOOST: f32 = 3.0;
+const STAY_BOOST: f32 = 2.0;
 
 pub fn bucket(from: usize, to: usize) -> usize {
     if from.abs_diff(to) > REACH { TAPS } else { to + REACH - from }
 }
 
-/// Weights by word. The first row serves words without one of their own.
+/// The first row of weights serves words without one of their own.
 #[derive(Clone)]
-pub struct ByWord {
-    pub classes: Array<u32>,
-    pub weights: Array<JumpWeights>,
+struct ByWord {
+    rows: Array<u32>,
+    weights: Array<JumpWeights>,
 }
 
 impl ByWord {
     fn estimate(
-        counts: &[JumpWeights],
+        counts: &[JumpCounts],
         overall: &JumpWeights,
         smoothing: f32,
-        finish: impl Fn(usize, f32) -> f32,
+        weight: impl Fn(usize, f32) -> f32,
     ) -> Self {
-        let mut weights = vec![std::array::from_fn(|tap| finish(tap, overall[tap]))];
-        let mut class = |counts: &JumpWeights| {
-            let total: f32 = counts.iter().sum();
-            if total < LEAST_JUMPS {
-                return 0;
+        let (mut rows, mut weights) =
+            (Vec::new(), vec![std::array::from_fn(|tap| weight(tap, overall[tap]))]);
+        for JumpCounts { word, jumps } in counts {
+            let total: f32 = jumps.iter().sum();
+            if total >= LEAST_JUMPS {
+                let kept = jumps.map(|count| (count - DISCOUNT).max(0.0));
+                let spare = smoothing + jumps.iter().map(|count| count.min(DISCOUNT)).sum::<f32>();
+                rows.resize(*word as usize, 0);
+                rows.push(weights.len() as u32);
+                weights.push(std::array::from_fn(|tap| {
+                    weight(tap, ((kept[tap] + spare * overall[tap]) / (total + smoothing)).max(1e-6))
+                }));
             }
-            weights.push(std::array::from_fn(|tap| {
-                finish(tap, (counts[tap] + smoothing * overall[tap]) / (total + smoothing))
-            }));
-            weights.len() as u32 - 1
-        };
-        let classes: Vec<u32> = counts.iter().map(&mut class).collect();
-        Self { classes: classes.into(), weights: weights.into() }
+        }
+        Self { rows: rows.into(), weights: weights.into() }
     }
 
     #[inline(always)]
-    pub fn get(&self, word: WordId) -> &JumpWeights {
-        &self.weights[self.classes.get(word as usize).map_or(0, |&class| class as usize)]
+    fn get(&self, word: WordId) -> &JumpWeights {
+        &self.weights[self.rows.get(word as usize).map_or(0, |&row| row as usize)]
     }
 }
 
+impl Stored for ByWord {
+    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        writer.array(&format!("{name}.rows"), VERSION, &self.rows);
+        writer.array(&format!("{name}.weights"), VERSION, &self.weights);
+    }
+
+    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        let rows = file.array(&format!("{name}.rows"), VERSION)?;
+        Ok(Self { rows, weights: file.array(&format!("{name}.weights"), VERSION)? })
+    }
+}
+
+/// Of one direction.
 #[derive(Clone)]
 pub struct Jumps {
-    /// The probability of each jump away from a given word.
-    pub departures: ByWord,
+    /// The weight of each jump away from a given word.
+    departures: ByWord,
     /// How much likelier than usual each jump is when it is made for an emitted word.
-    pub arrivals: ByWord,
+    arrivals: ByWord,
+}
+
+impl Stored for Jumps {
+    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        self.departures.store(&format!("{name}.departures"), writer);
+        self.arrivals.store(&format!("{name}.arrivals"), writer);
+    }
+
+    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        let departures = ByWord::restore(&format!("{name}.departures"), file)?;
+        Ok(Self { departures, arrivals: ByWord::restore(&format!("{name}.arrivals"), file)? })
+    }
 }
 
 impl Jumps {
-    pub fn estimate(counts: &SideCounts, settings: &Settings) -> Self {
+    pub fn estimate([departures, arrivals]: &[Array<JumpCounts>; 2]) -> Self {
         // The prior keeps a handful of pairs near the diagonal.
-        let mut overall: JumpWeights =
-            std::array::from_fn(|tap| 10.0 / (1 + tap.abs_diff(REACH + 1).pow(2)) as f32);
-        overall[TAPS] = 2.0;
-        for word in &counts.departures {
-            overall.iter_mut().zip(word).for_each(|(total, count)| *total += count);
-        }
+        let prior =
+            |tap: usize| if tap == TAPS { 2.0 } else { 10.0 / (1 + tap.abs_diff(REACH + 1).pow(2)) as f32 };
+        let overall: JumpWeights = std::array::from_fn(|tap| {
+            prior(tap) + departures.iter().map(|word| word.jumps[tap]).sum::<f32>()
+        });
         let total: f32 = overall.iter().sum();
-        overall = overall.map(|count| count / total);
-        let shape = |tap, probability: f32| {
-            probability.powf(settings.jump_power)
-                * match tap {
-                    TAPS => settings.leap,
-                    REACH => settings.stay,
-                    _ => 1.0,
-                }
+        let overall = overall.map(|count| (count / total).max(1e-6));
+        let departure = |tap, probability: f32| {
+            let boost = match tap {
+                TAPS => LEAP_BOOST,
+                REACH => STAY_BOOST,
+                _ => 1.0,
+            };
+            boost * probability.powf(DEPARTURE_POWER)
         };
-        let relative = |tap: usize, probability: f32| probability / overall[tap];
+        let arrival = |tap: usize, probability: f32| (probability / overall[tap]).powf(ARRIVAL_POWER);
         Self {
-            departures: ByWord::estimate(&counts.departures, &overall, settings.departure_smoothing, shape),
-            arrivals: ByWord::estimate(&counts.arrivals, &overall, settings.arrival_smoothing, relative),
+            departures: ByWord::estimate(departures, &overall, DEPARTURE_SMOOTHING, departure),
+            arrivals: ByWord::estimate(arrivals, &overall, ARRIVAL_SMOOTHING, arrival),
         }
     }
 
@@ -89,26 +123,33 @@ impl Jumps {
     pub fn fill<S: Simd>(
         &self,
         simd: S,
-        given: &[&Profile],
-        by_word: &mut Matrix,
+        [emitted, given]: [&[&Profile]; 2],
+        [by_word, by_jump]: &mut [Matrix; 2],
         transitions: &mut Transitions,
     ) {
+        transitions.arrivals.clear();
+        transitions.arrivals.extend(emitted.iter().map(|word| self.arrivals.get(word.form.ids[0])));
         let length = given.len();
         let spread = 1.0 / (length + 1) as f32;
         transitions.edges.reset(2, length);
         by_word.reset(length.next_multiple_of(LANES) + 2 * LANES, TAPS + 1);
+        let taps = f32x16::from_fn(simd, |tap| tap as f32);
+        let is_leap = taps.simd_eq(TAPS as f32);
+        let per_word = is_leap.select(f32x16::splat(simd, spread), f32x16::splat(simd, 1.0));
         for (position, word) in given.iter().enumerate() {
             let weights = self.departures.get(word.form.ids[0]);
+            let all = f32x16::load_array_ref(simd, weights);
             // The place after the last word counts as a destination: moving there ends the sentence.
-            let inside = REACH.saturating_sub(position)..TAPS.min(REACH + length + 1 - position);
-            let scale = 1.0 / (weights[inside].iter().sum::<f32>() + weights[TAPS]);
-            let row = &mut by_word.blocks_mut(LANES + position)[0].0;
-            *row = weights.map(|weight| weight * scale);
-            row[TAPS] *= spread;
-            let exit = row[TAPS] + row[..TAPS].get(REACH + length - position).unwrap_or(&0.0);
-            transitions.edges.row_mut(1)[position] = exit;
+            let to = taps + (position as f32 - REACH as f32);
+            let possible = (to.simd_ge(0.0) & to.simd_le(length as f32)) | is_leap;
+            let scale = 1.0 / possible.select(all, f32x16::splat(simd, 0.0)).reduce_sum();
+            by_word.blocks_mut(LANES + position)[0].store(all * per_word * scale);
+            let exit =
+                weights[TAPS] * spread + weights[..TAPS].get(REACH + length - position).unwrap_or(&0.0);
+            transitions.edges.row_mut(1)[position] = exit * scale;
         }
-        transitions.moves.transpose_from(simd, by_word);
+        by_jump.transpose_from(simd, by_word);
+        transitions.set_moves(by_jump);
         let usual = &self.departures.weights[0];
         for (position, entry) in transitions.edges.row_mut(0).iter_mut().enumerate() {
             *entry = usual[TAPS] * spread + usual[..TAPS].get(REACH + 1 + position).unwrap_or(&0.0);

@@ -1,16 +1,20 @@
-//! Which words translate which: pair counts of words and of their stems, each level smoothing the last.
+//! Which words translate which: pair counts of words and of their parts, level by level.
 //!
-//! A word's emission is a ratio to its plain frequency, so one means "no evidence" at every level and for
-//! unseen words.
+//! Each count loses what one typical occurrence gave to it. That is nearly leave-one-out, so a rare word
+//! cannot talk itself into a link, and it drops most pairs from the table.
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
-use ssmt_base::{Array, Result, WordId};
+use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 
 use crate::counts::{Counts, PairCount};
 use crate::forms::{Form, LEVELS};
-use crate::pair_table::{PairTable, Row, TablePart};
-use crate::settings::Settings;
+use crate::pair_table::{PairTable, TablePart};
+
+const VERSION: u32 = 1;
+/// A count below this share of its rarer word's occurrences is dropped.
+const LEAST_SHARE: f32 = 5e-5;
+const GROUPS: usize = 16;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -22,174 +26,121 @@ pub struct Totals {
     pub kept: f32,
 }
 
-impl std::ops::AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.occurrences += other.occurrences;
-        self.null += other.null;
-        self.linked += other.linked;
-        self.kept += other.kept;
-    }
-}
-
 #[derive(Clone)]
 pub struct Level {
     pub table: PairTable,
+    /// By side and word.
     pub totals: [Array<Totals>; 2],
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Lexicon {
+    /// [`LEVELS`] of them.
     pub levels: Vec<Level>,
+    /// By side.
     pub overall: [Totals; 2],
 }
 
-/// All that the inner loops need of a word, worked out once.
-#[derive(Clone, Copy)]
-pub struct Profile {
-    pub form: Form,
-    /// Meaningful for source words.
-    pub rows: [Row; LEVELS],
-    /// What a pair count is multiplied by when this word is given.
-    pub given: [f32; LEVELS],
-    /// What it is multiplied by when this word is emitted.
-    pub emitted: [f32; LEVELS],
-    /// The share of the word's links that the tables cannot predict.
-    pub novelty: f32,
-    pub emitted_novelty: f32,
-    pub null: f32,
-}
-
-struct ShardLevel {
-    part: TablePart,
-    /// Source, target, count and the part of it that is kept.
-    pairs: Vec<([WordId; 2], f32, f32)>,
-}
-
-fn estimate_shard(
-    pairs: &mut Vec<(u64, PairCount)>,
-    occurrences: [&[Totals]; 2],
-    discount: f32,
-    prune: f32,
-) -> ShardLevel {
-    pairs.sort_unstable_by_key(|&(key, _)| key);
-    pairs.dedup_by(|next, kept| {
-        let same = next.0 == kept.0;
+/// Merges equal pairs and builds their rows. Each pair's `squares` becomes the part of it that is kept.
+fn build_rows(pairs: &mut Vec<PairCount>, totals: &[Vec<[f64; 4]>; 2], discount: f32) -> TablePart {
+    pairs.sort_unstable_by_key(PairCount::key);
+    pairs.dedup_by(|next, first| {
+        let same = next.words == first.words;
         if same {
-            kept.1 += next.1;
+            (first.sum, first.squares) = (first.sum + next.sum, first.squares + next.squares);
         }
         same
     });
-    let mut level = ShardLevel { part: TablePart::default(), pairs: Vec::with_capacity(pairs.len()) };
-    let mut entries = Vec::new();
-    for row in pairs.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32) {
-        let source = (row[0].0 >> 32) as WordId;
+    let (mut part, mut entries) = (TablePart::default(), Vec::new());
+    for row in pairs.chunk_by_mut(|a, b| a.words[0] == b.words[0]) {
         entries.clear();
-        for &(key, count) in row {
-            let target = key as WordId;
-            let rarer =
-                occurrences[0][source as usize].occurrences.min(occurrences[1][target as usize].occurrences);
-            let mut kept = (count.sum - f64::from(discount) * count.squares / count.sum) as f32;
-            if kept > prune * rarer.max(10.0) {
-                entries.push((target, kept));
-            } else {
-                kept = 0.0;
+        for pair in row.iter_mut() {
+            let [source, target] = [0, 1].map(|side| totals[side][pair.words[side] as usize][0] as f32);
+            let kept = pair.sum - discount * pair.squares / pair.sum;
+            pair.squares = if kept > LEAST_SHARE * source.min(target).max(10.0) { kept } else { 0.0 };
+            if pair.squares > 0.0 {
+                entries.push((pair.words[1], kept));
             }
-            level.pairs.push(([source, target], count.sum as f32, kept));
         }
         if !entries.is_empty() {
-            level.part.push_row(source, &entries);
+            part.push_row(row[0].words[0], &entries);
         }
     }
-    level
+    part
+}
+
+fn narrow(sums: [f64; 4]) -> Totals {
+    bytemuck::cast(sums.map(|sum| sum as f32))
+}
+
+impl Level {
+    /// `ids` maps each side's words to this level.
+    fn estimate(counts: &Counts, ids: [Vec<WordId>; 2], discount: f32) -> Result<Self> {
+        let mut totals = [0, 1].map(|side| {
+            let mut totals = vec![[0.0; 4]; ids[side].iter().max().map_or(0, |&id| id as usize + 1)];
+            for (&id, count) in ids[side].iter().zip(&*counts.words[side]) {
+                totals[id as usize][0] += f64::from(count.occurrences);
+                totals[id as usize][1] += f64::from(count.null);
+            }
+            totals
+        });
+        let mut groups = vec![Vec::new(); GROUPS];
+        for pair in counts.pairs.iter() {
+            let words = [0, 1].map(|side| ids[side][pair.words[side] as usize]);
+            groups[words[0] as usize % GROUPS].push(PairCount { words, ..*pair });
+        }
+        let parts: Vec<_> = groups.par_iter_mut().map(|pairs| build_rows(pairs, &totals, discount)).collect();
+        for pair in groups.into_iter().flatten() {
+            for (totals, word) in totals.iter_mut().zip(pair.words) {
+                totals[word as usize][2] += f64::from(pair.sum);
+                totals[word as usize][3] += f64::from(pair.squares);
+            }
+        }
+        let table = PairTable::assemble(totals[0].len(), &parts)?;
+        Ok(Self {
+            table,
+            totals: totals.map(|totals| totals.into_iter().map(narrow).collect::<Vec<_>>().into()),
+        })
+    }
 }
 
 impl Lexicon {
-    pub fn estimate(
-        counts: &Counts,
-        forms: &[Vec<Form>; 2],
-        discount: f32,
-        prune: f32,
-        settings: &Settings,
-    ) -> Result<Self> {
-        let depth = settings.stems.len() + 1;
-        let levels: Vec<Level> = (0..depth)
-            .into_par_iter()
-            .map(|level| {
-                let mut totals = [0, 1].map(|side| {
-                    let size = forms[side].iter().map(|form| form.ids[level] + 1).max().unwrap_or(0);
-                    let mut totals = vec![Totals::default(); size as usize];
-                    for (form, count) in forms[side].iter().zip(&counts.sides[side].words) {
-                        let total = &mut totals[form.ids[level] as usize];
-                        total.occurrences += count.occurrences as f32;
-                        total.null += count.null as f32;
-                    }
-                    totals
-                });
-                let ids = forms
-                    .each_ref()
-                    .map(|forms| forms.iter().map(|form| form.ids[level]).collect::<Vec<_>>());
-                let shards: Vec<_> = (counts.pairs.par_iter())
-                    .map(|shard| {
-                        let key = |[source, target]: [WordId; 2]| {
-                            u64::from(ids[0][source as usize]) << 32 | u64::from(ids[1][target as usize])
-                        };
-                        let mut pairs = shard.iter().map(|(&words, &count)| (key(words), count)).collect();
-                        estimate_shard(&mut pairs, [&totals[0], &totals[1]], discount, prune)
-                    })
-                    .collect();
-                for &(words, linked, kept) in shards.iter().flat_map(|shard| &shard.pairs) {
-                    for side in 0..2 {
-                        let total = &mut totals[side][words[side] as usize];
-                        total.linked += linked;
-                        total.kept += kept;
-                    }
-                }
-                let table = PairTable::assemble(totals[0].len(), shards.iter().map(|shard| &shard.part))?;
-                Ok(Level { table, totals: totals.map(Array::from) })
-            })
-            .collect::<Result<_>>()?;
-        let overall = [0, 1].map(|side| {
-            let mut overall = Totals::default();
-            levels[depth - 1].totals[side].iter().for_each(|&totals| overall += totals);
-            overall
-        });
-        Ok(Self { levels, overall })
+    /// `discount` is the share of a typical occurrence that each count loses.
+    pub fn estimate(counts: &Counts, forms: &[Vec<Form>; 2], discount: f32) -> Result<Self> {
+        let ids =
+            |level: usize| forms.each_ref().map(|forms| forms.iter().map(|form| form.ids[level]).collect());
+        let levels = (0..LEVELS).into_par_iter().map(|level| Level::estimate(counts, ids(level), discount));
+        Ok(Self::of_levels(levels.collect::<Result<_>>()?))
     }
 
-    pub fn profile(&self, side: usize, form: Form, settings: &Settings) -> Profile {
-        let mut profile = Profile {
-            form,
-            rows: Default::default(),
-            given: [0.0; LEVELS],
-            emitted: [0.0; LEVELS],
-            novelty: 1.0,
-            emitted_novelty: 1.0,
-            null: 1.0,
-        };
-        let totals_at = |level: usize| {
-            self.levels[level].totals[side].get(form.ids[level] as usize).copied().unwrap_or_default()
-        };
-        let overall = self.overall[side];
-        let alphas = [settings.alpha0, settings.alpha1, settings.alpha2, settings.alpha3];
-        for (index, level) in self.levels.iter().enumerate() {
-            let totals = totals_at(index);
-            let unexplained = alphas[index] + settings.theta * (totals.linked - totals.kept).max(0.0);
-            profile.rows[index] = level.table.row(form.ids[index]);
-            profile.given[index] = profile.novelty / (totals.kept + unexplained);
-            profile.emitted[index] = overall.occurrences / totals.occurrences.max(1.0);
-            profile.novelty = profile.given[index] * unexplained;
-        }
-        profile.novelty = profile.novelty.max(1e-6);
-        profile.emitted_novelty = profile.novelty.powf(settings.kappa);
-        let nulls = |totals: Totals| {
-            let residual = (totals.occurrences - totals.linked).max(0.0);
-            totals.null + settings.null_residual * (residual - totals.null)
-        };
-        let mean = (nulls(overall) + 1.0) / (overall.occurrences + 2.0);
-        let rate = (0..self.levels.len()).rev().map(totals_at).fold(mean, |prior, totals| {
-            (nulls(totals) + settings.null_smoothing * prior) / (totals.occurrences + settings.null_smoothing)
+    fn of_levels(levels: Vec<Level>) -> Self {
+        let overall = levels[LEVELS - 1].totals.each_ref().map(|totals| {
+            narrow(std::array::from_fn(|field| {
+                totals.iter().map(|totals| f64::from(bytemuck::cast::<_, [f32; 4]>(*totals)[field])).sum()
+            }))
         });
-        profile.null = (rate / mean).max(1e-3).powf(settings.null_power);
-        profile
+        Self { levels, overall }
+    }
+}
+
+impl Stored for Lexicon {
+    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        for (index, level) in self.levels.iter().enumerate() {
+            level.table.store(&format!("{name}.{index}"), writer);
+            for (side, totals) in level.totals.iter().enumerate() {
+                writer.array(&format!("{name}.{index}.totals.{side}"), VERSION, totals);
+            }
+        }
+    }
+
+    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        let level = |index| {
+            let totals = |side| file.array(&format!("{name}.{index}.totals.{side}"), VERSION);
+            Ok(Level {
+                table: PairTable::restore(&format!("{name}.{index}"), file)?,
+                totals: [totals(0)?, totals(1)?],
+            })
+        };
+        Ok(Self::of_levels((0..LEVELS).map(level).collect::<Result<_>>()?))
     }
 }

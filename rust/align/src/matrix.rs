@@ -9,6 +9,8 @@ pub const LANES: usize = 16;
 #[repr(C, align(64))]
 pub struct Block(pub [f32; LANES]);
 
+static ZEROS: Block = Block([0.0; LANES]);
+
 impl Block {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
@@ -32,9 +34,15 @@ pub struct Matrix {
 impl Matrix {
     #[inline(always)]
     pub fn reset(&mut self, rows: usize, columns: usize) {
+        self.reshape(rows, columns);
+        self.blocks.fill(ZEROS);
+    }
+
+    /// For a matrix whose every block is about to be written.
+    #[inline(always)]
+    pub fn reshape(&mut self, rows: usize, columns: usize) {
         (self.rows, self.columns) = (rows, columns);
-        self.blocks.clear();
-        self.blocks.resize(rows * self.width(), Block::zeroed());
+        self.blocks.resize(rows * self.width(), ZEROS);
     }
 
     pub fn rows(&self) -> usize {
@@ -81,30 +89,61 @@ impl Matrix {
 
     #[inline(always)]
     pub fn transpose_from<S: Simd>(&mut self, simd: S, other: &Self) {
-        self.reset(other.columns, other.rows);
+        self.reshape(other.columns, other.rows);
         let (width, other_width) = (self.width(), other.width());
+        macro_rules! for_lanes {
+            ($lane:ident => $body:expr) => { for_lanes!($lane => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
+            ($lane:ident => $body:expr; $($each:literal)*) => { [$({ let $lane: usize = $each; $body }),*] };
+        }
+        // Written out lane by lane, so that a tile stays in registers.
         for down in 0..width {
             for across in 0..other_width {
-                let mut tile = [f32x16::splat(simd, 0.0); LANES];
-                for (lane, vector) in tile.iter_mut().enumerate() {
-                    if let Some(block) = other.blocks.get((down * LANES + lane) * other_width + across) {
-                        *vector = block.load(simd);
-                    }
-                }
+                let from = &other.blocks[down * LANES * other_width + across..];
+                let mut tile = for_lanes!(lane => from.get(lane * other_width).unwrap_or(&ZEROS).load(simd));
                 // Four perfect shuffles transpose sixteen rows.
                 for _ in 0..4 {
-                    let before = tile;
-                    for k in 0..LANES / 2 {
-                        (tile[2 * k], tile[2 * k + 1]) = before[k].interleave(before[k + LANES / 2]);
-                    }
+                    tile = for_lanes!(lane => {
+                        let (upper, lower) = (tile[lane / 2], tile[lane / 2 + LANES / 2]);
+                        if lane.is_multiple_of(2) { upper.zip_low(lower) } else { upper.zip_high(lower) }
+                    });
                 }
-                for (lane, vector) in tile.into_iter().enumerate() {
-                    if let Some(block) = self.blocks.get_mut((across * LANES + lane) * width + down) {
-                        block.store(vector);
-                    }
-                }
+                let to = &mut self.blocks[across * LANES * width + down..];
+                for_lanes!(lane => if let Some(block) = to.get_mut(lane * width) { block.store(tile[lane]) });
             }
         }
+    }
+
+    /// Replaces each block by `merge` of it and the same block of `other`.
+    #[inline(always)]
+    pub fn merge<S: Simd>(
+        &mut self,
+        simd: S,
+        other: &Self,
+        merge: impl Fn(f32x16<S>, f32x16<S>) -> f32x16<S>,
+    ) {
+        for (block, from) in self.blocks.iter_mut().zip(&other.blocks) {
+            block.store(merge(block.load(simd), from.load(simd)));
+        }
+    }
+
+    /// The sum of a row that has no negative entry, and the column and value of its first largest entry.
+    #[inline(always)]
+    pub fn summary<S: Simd>(&self, simd: S, row: usize) -> (f32, usize, f32) {
+        let (mut sum, mut most) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
+        for block in self.blocks(row) {
+            sum += block.load(simd);
+            most = most.max(block.load(simd));
+        }
+        let (most, mut column) = (most.reduce_max(), 0);
+        for (index, block) in self.blocks(row).iter().enumerate().rev() {
+            let lanes = block.load(simd).simd_eq(most).to_bitmask();
+            column = std::hint::select_unpredictable(
+                lanes != 0,
+                index * LANES + lanes.trailing_zeros() as usize,
+                column,
+            );
+        }
+        (sum.reduce_sum(), column, most)
     }
 
     /// Calls `visit(column, value)` for the entries of a row that exceed `floor`, which is not negative.

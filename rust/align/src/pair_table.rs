@@ -1,18 +1,19 @@
 //! Counts of word pairs, laid out for lookups that mostly miss.
 
 use bytemuck::{Pod, Zeroable};
-use ssmt_base::{Array, Error, ModelFile, ModelWriter, Result, Stored, WordId};
+use ssmt_base::{Array, Error, ModelFile, ModelWriter, Result, Stored, UNKNOWN, WordId};
 
 const VERSION: u32 = 1;
-/// Set in a slot's key when some other word wanted the slot and went on to the next.
-const OVERFLOWED: u32 = 1 << 31;
-const VACANT: Slot = Slot { key: OVERFLOWED - 1, count: 0.0 };
+/// A slot's count lends its lowest bits to a filter of the words that found the slot taken and went on.
+const FILTER: u32 = 0xff;
+const VACANT: Slot = Slot { key: UNKNOWN, count: 0 };
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Slot {
-    key: u32,
-    count: f32,
+    key: WordId,
+    /// The bits of an `f32`.
+    count: u32,
 }
 
 /// A source word's slots: a power of two of them. The default is the one vacant slot at the start.
@@ -36,6 +37,11 @@ fn stride(word: WordId) -> u32 {
     (word.wrapping_mul(0x9e37_79b9) >> 11) | 1
 }
 
+#[inline(always)]
+pub fn filter_bit(word: WordId) -> u32 {
+    1 << (word.wrapping_mul(0x9e37_79b9) >> 29)
+}
+
 /// Some rows of a table, built apart from the others.
 #[derive(Default)]
 pub struct TablePart {
@@ -46,28 +52,25 @@ pub struct TablePart {
 impl TablePart {
     /// `entries` are in order of target id.
     pub fn push_row(&mut self, source: WordId, entries: &[(WordId, f32)]) {
-        let (start, size) = (self.slots.len(), (entries.len() * 5 / 2).next_power_of_two());
+        let (start, size) = (self.slots.len(), (entries.len() * 3).next_power_of_two());
         let mask = size as u32 - 1;
         self.slots.resize(start + size, VACANT);
         let slots = &mut self.slots[start..];
         for &(target, count) in entries {
             let mut at = target & mask;
             while slots[at as usize].key != VACANT.key {
-                slots[at as usize].key |= OVERFLOWED;
+                slots[at as usize].count |= filter_bit(target);
                 at = (at + stride(target)) & mask;
             }
-            slots[at as usize] = Slot { key: target, count };
+            slots[at as usize] = Slot { key: target, count: count.to_bits() & !FILTER };
         }
         self.rows.push((source, Row { start: start as u32, mask }));
     }
 }
 
 impl PairTable {
-    pub fn assemble<'a>(
-        source_words: usize,
-        parts: impl Iterator<Item = &'a TablePart> + Clone,
-    ) -> Result<Self> {
-        let size = 1 + parts.clone().map(|part| part.slots.len()).sum::<usize>();
+    pub fn assemble(source_words: usize, parts: &[TablePart]) -> Result<Self> {
+        let size = 1 + parts.iter().map(|part| part.slots.len()).sum::<usize>();
         if u32::try_from(size).is_err() {
             return Err(Error::Input("the corpus has too many word pairs; train on a sample of it".into()));
         }
@@ -86,21 +89,28 @@ impl PairTable {
         self.rows.get(source as usize).copied().unwrap_or_default()
     }
 
-    /// Writes the counts of a source word with each of `targets`.
     #[inline(always)]
-    pub fn gather(&self, row: Row, targets: &[WordId], counts: &mut [f32]) {
-        let slots = &self.slots[row.start as usize..][..=row.mask as usize];
-        let mask = slots.len() - 1;
-        for (&target, count) in targets.iter().zip(counts) {
-            let mut at = target as usize & mask;
-            let mut slot = slots[at];
-            // One comparison asks whether the slot overflowed and holds another word.
-            while slot.key ^ target > OVERFLOWED && target < OVERFLOWED {
-                at = (at + stride(target) as usize) & mask;
-                slot = slots[at];
+    pub fn counts(&self, row: Row) -> RowCounts<'_> {
+        RowCounts(&self.slots[row.start as usize..][..=row.mask as usize])
+    }
+}
+
+/// The counts of one source word.
+pub struct RowCounts<'a>(&'a [Slot]);
+
+impl RowCounts<'_> {
+    /// `bit` is the target's [`filter_bit`].
+    #[inline(always)]
+    pub fn get(&self, target: WordId, bit: u32) -> f32 {
+        let mask = self.0.len() - 1;
+        let mut at = target as usize & mask;
+        loop {
+            let slot = self.0[at];
+            let found = std::hint::select_unpredictable(slot.key == target, slot.count, 0);
+            if (slot.count ^ found) & bit == 0 {
+                return f32::from_bits(found);
             }
-            let found = slot.key & !OVERFLOWED == target;
-            *count = f32::from_bits(slot.count.to_bits() & u32::from(found).wrapping_neg());
+            at = (at + stride(target) as usize) & mask;
         }
     }
 }

@@ -1,97 +1,43 @@
 use serde::{Deserialize, Serialize};
+use ssmt_text::Tokenizer;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// One model, whose two directions are trained to agree.
+    Joint,
+    // These train a model for each direction.
+    Ibm1,
+    Ibm2,
+    Hmm,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
-    pub stems: Vec<usize>,
-    pub alpha0: f32,
-    pub alpha1: f32,
-    pub alpha2: f32,
-    pub alpha3: f32,
-    pub theta: f32,
-    pub kappa: f32,
-    pub discount: f32,
-    pub final_discount: f32,
-    pub diagonal_discount: f32,
-    pub prune: f32,
-    pub floor: f32,
-    pub spelling: f32,
-    pub spelling_floor: f32,
-    pub spelling_all: f32,
-    pub identical: f32,
-    pub null: f32,
-    pub null_diagonal: f32,
-    pub null_smoothing: f32,
-    pub null_power: f32,
-    pub null_residual: f32,
-    pub tension: f32,
-    pub hmm_tension: f32,
-    pub departure_smoothing: f32,
-    pub arrival_smoothing: f32,
-    pub jump_level: usize,
-    pub leap: f32,
-    pub stay: f32,
-    pub jump_power: f32,
-    pub coupling: f32,
-    pub final_coupling: f32,
-    pub coupled_null: f32,
-    pub train_rounds: usize,
-    pub final_rounds: usize,
-    pub count_mean: f32,
-    pub diagonal_passes: usize,
-    pub hmm_passes: usize,
-    pub first_cells: f32,
-    pub growth: f32,
+    pub method: Method,
+    pub tokenizer: Tokenizer,
+    /// Pairs with a longer side get no links. Time and memory grow with the product of the two lengths.
     pub max_length: usize,
-    pub mean: f32,
-    pub temper: f32,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self {
-            stems: vec![5, 3],
-            alpha0: 3.0,
-            alpha1: 3.0,
-            alpha2: 3.0,
-            alpha3: 3.0,
-            theta: 0.5,
-            kappa: 0.5,
-            discount: 0.9,
-            final_discount: 0.7,
-            diagonal_discount: 0.9,
-            prune: 0.0005,
-            floor: 0.01,
-            spelling: 100.0,
-            spelling_floor: 0.35,
-            spelling_all: 0.01,
-            identical: 1.0,
-            null: 0.1,
-            null_diagonal: 0.1,
-            null_smoothing: 5.0,
-            null_power: 1.0,
-            null_residual: 0.5,
-            tension: 4.0,
-            hmm_tension: 0.5,
-            departure_smoothing: 50.0,
-            arrival_smoothing: 50.0,
-            jump_level: 0,
-            leap: 1.0,
-            stay: 1.0,
-            jump_power: 1.0,
-            coupling: 0.1,
-            final_coupling: 0.1,
-            coupled_null: 0.5,
-            train_rounds: 0,
-            final_rounds: 0,
-            count_mean: 0.0,
-            diagonal_passes: 3,
-            hmm_passes: 4,
-            first_cells: 2e6,
-            growth: 2.5,
-            max_length: 4096,
-            mean: 0.0,
-            temper: 1.0,
-        }
+        Self { method: Method::Joint, tokenizer: Tokenizer::Whitespace, max_length: 4096 }
+    }
+}
+
+impl Settings {
+    pub(crate) fn can_align(&self, sides: [usize; 2]) -> bool {
+        sides.iter().all(|length| (1..=self.max_length).contains(length))
+    }
+}
+
+/// The sides that a model emits: 0 is the source and 1 the target.
+pub type Sides = &'static [usize];
+
+impl Method {
+    /// An entry for each of the method's models.
+    pub(crate) fn emitted_sides(self) -> &'static [Sides] {
+        if self == Self::Joint { &[&[0, 1]] } else { &[&[0], &[1]] }
     }
 }

@@ -35,6 +35,12 @@ impl<T: Pod + Send + Sync> From<Vec<T>> for Array<T> {
     }
 }
 
+impl<T: Pod + Send + Sync> Default for Array<T> {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
 impl<T: Pod> Deref for Array<T> {
     type Target = [T];
 

@@ -1,6 +1,7 @@
 //! What every stage shares: vocabularies, corpora as word ids, links, model files and progress.
 
 mod array;
+pub mod check_links;
 mod corpus;
 mod error;
 mod model_file;

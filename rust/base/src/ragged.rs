@@ -58,6 +58,10 @@ impl<T> Ragged<T> {
         self.offsets[row]..self.offsets[row + 1]
     }
 
+    pub fn get(&self, row: usize) -> Option<&[T]> {
+        (row < self.len()).then(|| &self[row])
+    }
+
     pub fn row_mut(&mut self, row: usize) -> &mut [T] {
         let range = self.range(row);
         &mut self.items[range]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result, UNKNOWN, WordId};
+use ssmt_base::{Chunk, Link, Progress, Ragged, Result, UNKNOWN, WordId, check_links};
 
 /// Positions fit 16 bits. Longer pairs are not sentences, and give no phrases.
 pub const LONGEST_SENTENCE: usize = u16::MAX as usize - 1;
@@ -45,38 +45,13 @@ pub struct AlignedCorpus<'a> {
 
 impl<'a> AlignedCorpus<'a> {
     pub fn new(corpus: &'a Chunk, links: &'a Ragged<Link>, progress: &Progress) -> Result<Self> {
-        check_links(corpus, links)?;
+        check_links::count(links.len(), corpus.len())?;
+        check_links::bounds(corpus, links.iter(), 0)?;
         let weights: Vec<_> = corpus.weights.iter().map(|weight| weight.clamp(0.0, HEAVIEST_PAIR)).collect();
         let side = |side| Side::new(corpus, links, &weights, side, progress);
         let (source, target) = rayon::join(|| side(0), || side(1));
         Ok(Self { sides: [source?, target?], links, weights })
     }
-}
-
-fn check_links(corpus: &Chunk, links: &Ragged<Link>) -> Result<()> {
-    if links.len() != corpus.len() {
-        let (lines, pairs) = (links.len(), corpus.len());
-        return Err(Error::Input(format!(
-            "{lines} lines of links for {pairs} sentence pairs; give one line a pair"
-        )));
-    }
-    for (index, links) in links.iter().enumerate() {
-        let (source, target) = (corpus.source[index].len(), corpus.target[index].len());
-        if let Some([i, j]) = links.iter().find(|&&[i, j]| i as usize >= source || j as usize >= target) {
-            return Err(Error::Input(format!(
-                "line {}: link {i}-{j} is outside a pair of {source} and {target} words; \
-                 links count from 0, source first",
-                index + 1
-            )));
-        }
-        if let Some([i, j]) = links.windows(2).find(|pair| pair[0] >= pair[1]).map(|pair| pair[1]) {
-            return Err(Error::Input(format!(
-                "line {}: link {i}-{j} is repeated or out of order; sort the links and give each once",
-                index + 1
-            )));
-        }
-    }
-    Ok(())
 }
 
 impl Side {

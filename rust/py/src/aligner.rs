@@ -1,23 +1,164 @@
 use pyo3::prelude::*;
-use ssmt_base::{Link, Ragged};
+use pyo3::pybacked::PyBackedStr;
+use ssmt_align::{Dictionary, Settings, Training};
+use ssmt_base::{Corpus, Ragged};
+use ssmt_text::Tokenizer;
+
+use crate::convert::{Pairs, from_json, to_json, tokenizer};
+use crate::job::Job;
+use crate::links::Links;
+use crate::model_file::{ModelFile, write_model};
+
+/// What an aligner is trained on, as word ids.
+#[pyclass(module = "ssmt._core")]
+pub struct AlignerData {
+    settings: Settings,
+    corpus: Corpus,
+    dictionary: Dictionary,
+}
+
+#[pymethods]
+impl AlignerData {
+    #[new]
+    fn new(settings: &str, corpus_bytes: usize) -> PyResult<Self> {
+        Ok(Self {
+            settings: from_json(settings)?,
+            corpus: Corpus::new(corpus_bytes),
+            dictionary: Dictionary::default(),
+        })
+    }
+
+    fn add_pairs(&mut self, py: Python, job: &Job, pairs: Pairs) -> PyResult<()> {
+        job.run(py, |_| {
+            let words = [&mut self.corpus.source_words, &mut self.corpus.target_words];
+            let chunk = pairs
+                .with(|lines, weights| ssmt_align::encode(self.settings.tokenizer, words, lines, weights));
+            self.corpus.push(chunk)
+        })
+    }
+
+    fn add_dictionary(&mut self, py: Python, job: &Job, pairs: Pairs) -> PyResult<()> {
+        job.run(py, |_| {
+            let Dictionary { words, entries } = &mut self.dictionary;
+            entries.append(pairs.with(|lines, weights| {
+                ssmt_align::encode(self.settings.tokenizer, words.each_mut(), lines, weights)
+            }));
+            Ok(())
+        })
+    }
+
+    fn train(
+        &self,
+        py: Python,
+        job: &Job,
+        forced: &Links,
+        start: Option<&Aligner>,
+        model_bytes: Option<usize>,
+    ) -> PyResult<Aligner> {
+        let training = Training {
+            corpus: &self.corpus,
+            settings: self.settings,
+            dictionary: &self.dictionary,
+            forced: &forced.0,
+            start: start.map(|start| &start.0),
+            model_bytes: model_bytes.unwrap_or(usize::MAX),
+        };
+        job.run(py, |progress| training.run(progress)).map(Aligner)
+    }
+}
 
 #[pyclass(frozen, module = "ssmt._core")]
 pub struct Aligner(pub ssmt_align::Aligner);
 
-/// The links of a whole corpus, kept in the core.
-#[pyclass(module = "ssmt._core")]
-pub struct Links(pub Ragged<Link>);
+#[pymethods]
+impl Aligner {
+    #[staticmethod]
+    fn read(py: Python, job: &Job, file: &ModelFile) -> PyResult<Self> {
+        job.run(py, |_| ssmt_align::Aligner::read(&file.0)).map(Self)
+    }
+
+    fn write(&self, job: &Job, write: &Bound<PyAny>) -> PyResult<()> {
+        write_model(job, write, || self.0.writer())
+    }
+
+    #[getter]
+    fn settings(&self) -> String {
+        to_json(&self.0.settings)
+    }
+
+    #[getter]
+    fn pairs(&self) -> usize {
+        self.0.pairs
+    }
+
+    #[getter]
+    fn vocabulary_sizes(&self) -> (usize, usize) {
+        self.0.vocabulary_sizes().into()
+    }
+
+    /// `forced` comes with the number of pairs before these.
+    fn align(
+        &self,
+        py: Python,
+        job: &Job,
+        pairs: Pairs,
+        raw: bool,
+        linking: &str,
+        forced: Option<(PyRef<Links>, usize)>,
+    ) -> PyResult<AlignedBatch> {
+        let (linking, none) = (from_json(linking)?, Ragged::default());
+        let forced = forced.as_ref().map_or((&none, 0), |(links, first)| (&links.0, *first));
+        job.run(py, |progress| {
+            pairs.with(|lines, _| {
+                let batch =
+                    ssmt_align::Batch::align(&self.0, tokenizer(!raw), lines, forced, linking, progress)?;
+                let unusual_spaces = if raw { Vec::new() } else { ssmt_align::with_unusual_spaces(lines) };
+                Ok(AlignedBatch { batch, unusual_spaces })
+            })
+        })
+    }
+}
+
+/// Links, their probabilities and the score.
+type Row = (Vec<(u32, u32)>, Vec<f32>, Option<f32>);
+
+#[pyclass(frozen, module = "ssmt._core")]
+pub struct AlignedBatch {
+    pub batch: ssmt_align::Batch,
+    #[pyo3(get)]
+    unusual_spaces: Vec<usize>,
+}
 
 #[pymethods]
-impl Links {
-    #[new]
-    fn new() -> Self {
-        Self(Ragged::default())
+impl AlignedBatch {
+    fn rows(&self) -> Vec<Row> {
+        let row = |alignment: &ssmt_align::Alignment| {
+            let (links, probabilities) =
+                alignment.links.iter().map(|&([i, j], posterior)| ((i, j), posterior)).unzip();
+            (links, probabilities, alignment.score)
+        };
+        self.batch.alignments.iter().map(row).collect()
     }
 
-    fn append(&mut self, mut links: Vec<Link>) {
-        links.sort_unstable();
-        links.dedup();
-        self.0.push(links);
+    fn scores(&self) -> Vec<Option<f32>> {
+        self.batch.alignments.iter().map(|alignment| alignment.score).collect()
     }
+
+    /// The pairs with an empty side, and those with too long a one.
+    fn skipped(&self) -> (Vec<usize>, Vec<usize>) {
+        self.batch.skipped()
+    }
+
+    fn pharaoh(&self, py: Python, job: &Job) -> PyResult<String> {
+        job.run(py, |_| Ok(self.batch.pharaoh()))
+    }
+}
+
+/// The start and end of each token, in characters.
+#[pyfunction]
+pub fn token_offsets(line: PyBackedStr, raw: bool) -> Vec<(usize, usize)> {
+    Tokenizer::tokens(tokenizer(!raw), &line)
+        .into_iter()
+        .map(|token| (token.chars.start, token.chars.end))
+        .collect()
 }

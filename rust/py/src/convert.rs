@@ -1,6 +1,7 @@
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ssmt_base::Error;
 use ssmt_text::Tokenizer;
@@ -22,6 +23,15 @@ pub fn from_json<T: DeserializeOwned>(text: &str) -> PyResult<T> {
     serde_json::from_str(text).map_err(|error| InputError::new_err(format!("bad setting: {error}")))
 }
 
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("settings have string keys")
+}
+
+/// The variant of an enum that has this name.
+pub fn from_name<T: DeserializeOwned>(name: &str) -> PyResult<T> {
+    from_json(&to_json(&name))
+}
+
 pub fn borrowed(lines: &[PyBackedStr]) -> Vec<&str> {
     lines.iter().map(|line| &**line).collect()
 }
@@ -30,11 +40,27 @@ pub fn tokenizer(tokenized: bool) -> Tokenizer {
     if tokenized { Tokenizer::Whitespace } else { Tokenizer::Unicode }
 }
 
-/// The weights of a batch of pairs, whose sides must be equally long.
-pub fn pair_weights(sources: usize, targets: usize, weights: Option<Vec<f32>>) -> PyResult<Vec<f32>> {
-    let weights = weights.unwrap_or_else(|| vec![1.0; sources]);
-    if sources != targets || weights.len() != sources {
-        return Err(InputError::new_err("a batch needs a target and a weight for each source"));
+/// A batch of sentence pairs: sources, targets and perhaps weights, equally many.
+pub struct Pairs {
+    lines: [Vec<PyBackedStr>; 2],
+    weights: Vec<f32>,
+}
+
+impl FromPyObject<'_, '_> for Pairs {
+    type Error = PyErr;
+
+    fn extract(batch: Borrowed<PyAny>) -> PyResult<Self> {
+        let (sources, targets, weights): (Vec<_>, Vec<_>, Option<Vec<_>>) = batch.extract()?;
+        let weights = weights.unwrap_or_else(|| vec![1.0; sources.len()]);
+        if sources.len() != targets.len() || sources.len() != weights.len() {
+            return Err(InputError::new_err("a batch needs a target and a weight for each source"));
+        }
+        Ok(Self { lines: [sources, targets], weights })
     }
-    Ok(weights)
+}
+
+impl Pairs {
+    pub fn with<T>(&self, work: impl FnOnce([&[&str]; 2], Vec<f32>) -> T) -> T {
+        work([&borrowed(&self.lines[0]), &borrowed(&self.lines[1])], self.weights.clone())
+    }
 }

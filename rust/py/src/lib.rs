@@ -3,6 +3,7 @@
 mod aligner;
 mod convert;
 mod job;
+mod links;
 mod model_file;
 mod training;
 mod translator;
@@ -10,9 +11,11 @@ mod translator;
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::aligner::{Aligner, Links};
+    use crate::aligner::{AlignedBatch, Aligner, AlignerData, token_offsets};
     #[pymodule_export]
     use crate::job::Job;
+    #[pymodule_export]
+    use crate::links::{Links, symmetrize};
     #[pymodule_export]
     use crate::model_file::ModelFile;
     #[pymodule_export]

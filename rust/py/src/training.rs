@@ -1,9 +1,9 @@
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::aligner::Links;
-use crate::convert::{borrowed, from_json, pair_weights, tokenizer};
+use crate::convert::{Pairs, borrowed, from_json, from_name, tokenizer};
 use crate::job::Job;
+use crate::links::Links;
 use crate::translator::Translator;
 
 /// Phrase extraction needs the whole corpus in memory, so nothing is gained by spilling it.
@@ -24,16 +24,15 @@ impl TrainingData {
         Self(ssmt_translate::TrainingData::extending(&model.0, NO_BUDGET))
     }
 
-    fn add_pairs(
-        &mut self,
-        py: Python,
-        job: &Job,
-        sources: Vec<PyBackedStr>,
-        targets: Vec<PyBackedStr>,
-        weights: Option<Vec<f32>>,
-    ) -> PyResult<()> {
-        let weights = pair_weights(sources.len(), targets.len(), weights)?;
-        job.run(py, |_| self.0.add_pairs(&borrowed(&sources), &borrowed(&targets), weights))
+    fn add_pairs(&mut self, py: Python, job: &Job, pairs: Pairs) -> PyResult<()> {
+        job.run(py, |_| pairs.with(|lines, weights| self.0.add_pairs(lines, weights)))
+    }
+
+    fn add_dictionary(&mut self, py: Python, job: &Job, pairs: Pairs) -> PyResult<()> {
+        job.run(py, |_| {
+            pairs.with(|lines, weights| self.0.add_dictionary(lines, weights));
+            Ok(())
+        })
     }
 
     fn add_target_text(&mut self, py: Python, job: &Job, lines: Vec<PyBackedStr>) -> PyResult<()> {
@@ -43,20 +42,9 @@ impl TrainingData {
         })
     }
 
-    fn align(&self, py: Python, job: &Job, settings: &str, threshold: f32) -> PyResult<Links> {
-        let settings = from_json(settings)?;
-        job.run(py, |progress| {
-            let corpus = &self.0.corpus;
-            let aligner = ssmt_align::train(corpus, settings, progress)?;
-            let profiles = aligner.profiles([&corpus.source_words, &corpus.target_words]);
-            let mut links = ssmt_base::Ragged::default();
-            for chunk in corpus.chunks() {
-                for row in aligner.align(&profiles, &*chunk?, threshold, progress)?.iter() {
-                    links.push(row.iter().map(|link| link.0));
-                }
-            }
-            Ok(Links(links))
-        })
+    fn align(&self, py: Python, job: &Job, method: &str, threshold: f32) -> PyResult<Links> {
+        let method = from_name(method)?;
+        job.run(py, |progress| self.0.align(method, threshold, progress)).map(Links)
     }
 
     fn train(
@@ -106,7 +94,7 @@ impl Tuning {
         weights: Vec<f32>,
         seed: u64,
     ) -> PyResult<Vec<f32>> {
-        let optimizer = from_json(&format!("{optimizer:?}"))?;
+        let optimizer = from_name(optimizer)?;
         job.run(py, |progress| self.0.optimize(optimizer, &weights, seed, progress))
     }
 }

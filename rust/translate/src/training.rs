@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
-use ssmt_base::{Chunk, Corpus, Link, Progress, Ragged, Result, WordId};
+use ssmt_align::{Dictionary, Linking, Method, Training};
+use ssmt_base::{Chunk, Corpus, Link, Pair, Progress, Ragged, Result, WordId, check_links};
 use ssmt_lm::LanguageModel;
+use ssmt_phrase::PhraseTable;
 use ssmt_text::{CasingCounts, Tokenizer};
 
 use crate::translator::Translator;
@@ -20,7 +22,9 @@ pub struct TrainingSettings {
 /// The text that a translator learns from, as word ids.
 pub struct TrainingData {
     tokenizer: Tokenizer,
-    pub corpus: Corpus,
+    corpus: Corpus,
+    /// In the ids of the corpus.
+    dictionary: Chunk,
     target_text: Ragged<WordId>,
     casing: CasingCounts,
 }
@@ -28,7 +32,13 @@ pub struct TrainingData {
 impl TrainingData {
     pub fn new(tokenizer: Tokenizer, budget_bytes: usize) -> Self {
         let corpus = Corpus::new(budget_bytes);
-        Self { tokenizer, corpus, target_text: Ragged::default(), casing: CasingCounts::default() }
+        Self {
+            tokenizer,
+            corpus,
+            dictionary: Chunk::default(),
+            target_text: Ragged::default(),
+            casing: CasingCounts::default(),
+        }
     }
 
     /// Keeps the model's word ids, so that new parts can stand beside its own.
@@ -39,15 +49,25 @@ impl TrainingData {
         data
     }
 
-    pub fn add_pairs(&mut self, sources: &[&str], targets: &[&str], weights: Vec<f32>) -> Result<()> {
+    fn encode(&mut self, [sources, targets]: [&[&str]; 2], weights: Vec<f32>) -> Chunk {
         let tokenizer = self.tokenizer;
         let Corpus { source_words, target_words, .. } = &mut self.corpus;
         let (source, target) = rayon::join(
             || source_words.encode(sources, |line, words| tokenizer.source_words(line, words)),
             || target_words.encode(targets, |line, words| tokenizer.target_words(line, words)),
         );
-        self.casing.observe(tokenizer, targets);
-        self.corpus.push(Chunk { source, target, weights })
+        Chunk { source, target, weights }
+    }
+
+    pub fn add_pairs(&mut self, lines: [&[&str]; 2], weights: Vec<f32>) -> Result<()> {
+        self.casing.observe(self.tokenizer, lines[1]);
+        let chunk = self.encode(lines, weights);
+        self.corpus.push(chunk)
+    }
+
+    pub fn add_dictionary(&mut self, lines: [&[&str]; 2], weights: Vec<f32>) {
+        let entries = self.encode(lines, weights);
+        self.dictionary.append(entries);
     }
 
     pub fn add_target_text(&mut self, lines: &[&str]) {
@@ -56,6 +76,59 @@ impl TrainingData {
             self.corpus.target_words.encode(lines, |line, words| tokenizer.target_words(line, words)),
         );
         self.casing.observe(tokenizer, lines);
+    }
+
+    /// Trains an aligner on the corpus, and gives the links to extract phrases from.
+    pub fn align(&self, method: Method, threshold: f32, progress: &Progress) -> Result<Ragged<Link>> {
+        let words = [self.corpus.source_words.clone(), self.corpus.target_words.clone()];
+        let training = Training {
+            corpus: &self.corpus,
+            settings: ssmt_align::Settings { method, ..Default::default() },
+            dictionary: &Dictionary { words, entries: self.dictionary.clone() },
+            forced: &Ragged::default(),
+            start: None,
+            model_bytes: usize::MAX,
+        };
+        training.run(progress)?.link_corpus(
+            &self.corpus,
+            Linking { threshold: Some(threshold), ..Linking::default() },
+            progress,
+        )
+    }
+
+    /// A dictionary's terms are only a prior, unless the corpus lacks one of their words: then they are the
+    /// one way to translate it, and join the pairs that phrases are taken from.
+    fn phrases(
+        &self,
+        pairs: &Chunk,
+        links: &Ragged<Link>,
+        settings: ssmt_phrase::Settings,
+        progress: &Progress,
+    ) -> Result<PhraseTable> {
+        if self.dictionary.is_empty() {
+            return ssmt_phrase::estimate(pairs, links, settings, progress);
+        }
+        check_links::count(links.len(), pairs.len())?;
+        let mut seen = vec![false; self.corpus.source_words.len()];
+        for (words, _) in pairs.source.iter().zip(&pairs.weights).filter(|&(_, &weight)| weight > 0.0) {
+            words.iter().for_each(|&word| seen[word as usize] = true);
+        }
+        let (mut pairs, mut links) = (pairs.clone(), links.clone());
+        for Pair { source, target, weight } in
+            (0..self.dictionary.len()).map(|index| self.dictionary.pair(index))
+        {
+            if source.len().max(target.len()) <= settings.max_length
+                && source.iter().any(|&word| !seen[word as usize])
+            {
+                pairs.source.push(source.iter().copied());
+                pairs.target.push(target.iter().copied());
+                pairs.weights.push(weight);
+                links.push(
+                    (0..source.len() as u32).flat_map(|i| (0..target.len() as u32).map(move |j| [i, j])),
+                );
+            }
+        }
+        ssmt_phrase::estimate(&pairs, &links, settings, progress)
     }
 
     /// A translator whose weights are all zero. The `held_out` pairs are kept from it, and their target
@@ -75,7 +148,7 @@ impl TrainingData {
         }
         let phrase_settings =
             ssmt_phrase::Settings { max_length: settings.phrase_length, ..Default::default() };
-        let table = ssmt_phrase::estimate(&pairs, links, phrase_settings, progress)?;
+        let table = self.phrases(&pairs, links, phrase_settings, progress)?;
 
         let estimate = |sentences: &mut dyn Iterator<Item = &[WordId]>| {
             let sentences = sentences.filter(|words| !words.is_empty()).map(|words| words.iter().copied());

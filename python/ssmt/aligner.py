@@ -1,0 +1,139 @@
+"""A word aligner."""
+
+import json
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from ssmt import _core, aligner_training
+from ssmt.aligner_training import AlignerOptions
+from ssmt.alignment import Alignment, Linking, core_links
+from ssmt.arguments import batched
+from ssmt.corpus import Batch, Corpus
+from ssmt.errors import LinkError, SsmtWarning
+from ssmt.formats.links import Link
+from ssmt.jobs import Job
+from ssmt.model_file import Model
+
+_BATCH = 16_384
+
+Pairs = Corpus | Iterable[tuple[str, str]]
+LinkRows = Iterable[Iterable[Link]]
+
+
+class Aligner(Model[_core.Aligner]):
+    """Made by `train` or `load`. A pair gets the same links whatever is aligned with it."""
+
+    _core_type = _core.Aligner
+
+    @classmethod
+    def train(cls, corpus: Pairs, **options: Any) -> "Aligner":
+        """Text is taken as tokenised unless `raw` is set. `options` are the fields of `AlignerOptions`."""
+        return cls(aligner_training.train(Corpus.of(corpus), AlignerOptions(**options)))
+
+    def update(self, corpus: Pairs, **options: Any) -> "Aligner":
+        """A new model that adds the counts of `corpus` to this one's, without the earlier text."""
+        checked = AlignerOptions(**self._settings, **options)
+        return Aligner(aligner_training.train(Corpus.of(corpus), checked, self._core))
+
+    def align(self, pairs: Pairs, **options: Any) -> list[Alignment]:
+        """One alignment for each pair. `options` are those of `stream`."""
+        return list(self.stream(pairs, **options))
+
+    def stream(
+        self, pairs: Pairs, *, forced: LinkRows | None = None, threads: int | None = None, **options: Any
+    ) -> Iterator[Alignment]:
+        """Aligns any number of pairs in constant memory. `options` are the fields of `Linking`."""
+        linking = Linking(**options)
+        raw = self._is_raw(linking)
+        with Job(threads) as job:
+            for batch, aligned in self.aligned_batches(job, pairs, linking, forced):
+                for source, target, row in zip(batch.sources, batch.targets, aligned.rows(), strict=True):
+                    yield Alignment(source, target, raw, *row)
+
+    def pharaoh(
+        self, pairs: Pairs, *, forced: LinkRows | None = None, threads: int | None = None, **options: Any
+    ) -> Iterator[str]:
+        """Like `stream`, but gives only each pair's links, as a line of `i-j`. It is the fastest way."""
+        with Job(threads) as job:
+            for _, aligned in self.aligned_batches(job, pairs, Linking(**options), forced):
+                yield from aligned.pharaoh(job).splitlines()
+
+    def aligned_batches(
+        self, job: _core.Job, pairs: Pairs, linking: Linking, forced: LinkRows | None = None
+    ) -> Iterator[tuple[Batch, _core.AlignedBatch]]:
+        """The loop under every way of aligning. It ends by warning of the pairs that need a look."""
+        settings, raw = linking.core_settings(), self._is_raw(linking)
+        rows = None if forced is None else iter(forced)
+        remarks = _Remarks(pairs, self._settings["max_length"])
+        first = 0
+        for batch in _batches(pairs):
+            known = None if rows is None else (core_links(islice(rows, len(batch.sources))), first)
+            if known and len(known[0]) < len(batch.sources):
+                raise LinkError(
+                    f"the forced links end after {first + len(known[0]):,} lines; give one line a pair"
+                )
+            aligned = self._core.align(job, batch, raw, settings, known)
+            remarks.note(first, *aligned.skipped(), aligned.unusual_spaces)
+            first += len(batch.sources)
+            yield batch, aligned
+        if rows is not None and next(rows, None) is not None:
+            raise LinkError(
+                f"there are more lines of forced links than the {first:,} pairs; give one line a pair"
+            )
+        remarks.warn()
+
+    def info(self) -> dict[str, Any]:
+        """The model's settings and sizes."""
+        source_words, target_words = self._core.vocabulary_sizes
+        sizes = {"pairs": self._core.pairs, "source_words": source_words, "target_words": target_words}
+        return {"kind": "aligner", **self._settings, **sizes}
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        settings: dict[str, Any] = json.loads(self._core.settings)
+        settings["raw"] = settings.pop("tokenizer") != "whitespace"
+        return settings
+
+    def _is_raw(self, linking: Linking) -> bool:
+        return bool(self._settings["raw"] if linking.raw is None else linking.raw)
+
+
+def _batches(pairs: Pairs) -> Iterator[Batch]:
+    parts = [pairs] if isinstance(pairs, Corpus | str) else batched(pairs, _BATCH)
+    return (batch for part in parts for batch in Corpus.of(part).batches(_BATCH))
+
+
+class _Remarks:
+    """Counts the pairs of each remarkable kind, and keeps the first few."""
+
+    _SHOWN = 3
+
+    def __init__(self, pairs: Pairs, max_length: int) -> None:
+        self._pairs = pairs
+        self._kinds = (
+            "an empty side, and no links",
+            f"a side of over {max_length:,} tokens, and no links (train with a higher --max-length)",
+            "a no-break or other Unicode space, which separates tokens as any space does",
+        )
+        self._counts = [0] * len(self._kinds)
+        self._firsts: list[list[int]] = [[] for _ in self._kinds]
+
+    def note(self, first: int, *indexes_by_kind: list[int]) -> None:
+        for kind, indexes in enumerate(indexes_by_kind):
+            self._counts[kind] += len(indexes)
+            self._firsts[kind] += [
+                first + index for index in indexes[: self._SHOWN - len(self._firsts[kind])]
+            ]
+
+    def warn(self) -> None:
+        for kind, count, firsts in zip(self._kinds, self._counts, self._firsts, strict=True):
+            if count:
+                places = "; ".join(map(self._place, firsts)) + ("; ..." if count > len(firsts) else "")
+                subject = "1 pair has" if count == 1 else f"{count:,} pairs have"
+                warnings.warn(f"{subject} {kind}: {places}", SsmtWarning, stacklevel=4)
+
+    def _place(self, index: int) -> str:
+        return self._pairs.place(index) if isinstance(self._pairs, Corpus) else f"pairs[{index}]"

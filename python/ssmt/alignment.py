@@ -1,0 +1,94 @@
+"""A sentence pair's links, and the choice of which links to keep."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ssmt import _core
+from ssmt.arguments import one_of
+from ssmt.errors import InputError
+from ssmt.formats.links import Link
+
+HEURISTICS = ("intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
+SELECTIONS = ("posterior", "forward", "reverse", *HEURISTICS)
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """`links` index the tokens `source` and `target`, and each has its posterior in `probabilities`.
+
+    `score` is higher the likelier the two sides are translations, whatever their length. It is `None` for a
+    pair that was not aligned, having an empty or an overlong side.
+    """
+
+    source_text: str
+    target_text: str
+    raw: bool
+    links: list[Link]
+    probabilities: list[float]
+    score: float | None
+
+    @cached_property
+    def source_offsets(self) -> list[Span]:
+        """The start and end of each token in `source_text`."""
+        return _core.token_offsets(self.source_text, self.raw)
+
+    @cached_property
+    def target_offsets(self) -> list[Span]:
+        return _core.token_offsets(self.target_text, self.raw)
+
+    @cached_property
+    def source(self) -> list[str]:
+        return _tokens(self.source_text, self.source_offsets) if self.raw else self.source_text.split()
+
+    @cached_property
+    def target(self) -> list[str]:
+        return _tokens(self.target_text, self.target_offsets) if self.raw else self.target_text.split()
+
+
+def _tokens(text: str, offsets: list[Span]) -> list[str]:
+    return [text[start:end] for start, end in offsets]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Linking:
+    """The keyword options of `Aligner.align`.
+
+    `select` is one of `SELECTIONS`: links by their mean posterior, the best link of each target word
+    (forward) or of each source word (reverse), or a heuristic that merges those two. A higher `threshold`
+    gives fewer and surer links. `raw` overrides the tokenising that the model was trained with.
+    """
+
+    select: str = "posterior"
+    threshold: float | None = None
+    raw: bool | None = None
+
+    def __post_init__(self) -> None:
+        one_of("the selection of links", self.select, SELECTIONS)
+        if self.threshold is not None and not 0 < self.threshold < 1:
+            raise InputError(f"the threshold is a probability, above 0 and below 1, not {self.threshold}")
+
+    def core_settings(self) -> str:
+        return json.dumps({"selection": self.select, "threshold": self.threshold and float(self.threshold)})
+
+
+def core_links(rows: Iterable[Iterable[Link]]) -> _core.Links:
+    links = _core.Links()
+    for row in rows:
+        try:
+            links.append(list(row))
+        except (OverflowError, TypeError, ValueError):
+            raise InputError(
+                f"row {len(links) + 1} of the links is {row!r:.60}; give pairs of positions from 0"
+            ) from None
+    return links
+
+
+def symmetrize(
+    forward: Iterable[Link], reverse: Iterable[Link], heuristic: str = "grow-diag-final-and"
+) -> list[Link]:
+    """Merges one pair's links of two directions, both source first, as `atools` does."""
+    return _core.symmetrize(list(forward), list(reverse), one_of("the heuristic", heuristic, HEURISTICS))

@@ -1,0 +1,64 @@
+use serde::{Deserialize, Serialize};
+use ssmt_base::{ModelFile, ModelWriter, Result, Stored};
+
+use crate::forms::Forms;
+use crate::parameters::Parameters;
+use crate::settings::Settings;
+
+const KIND: &str = "aligner";
+const VERSION: u32 = 1;
+
+/// An immutable model, made by [`crate::Training`].
+pub struct Aligner {
+    pub settings: Settings,
+    /// How many it was trained on.
+    pub pairs: usize,
+    pub(crate) forms: [Forms; 2],
+    /// One for each entry of the method's emitted sides.
+    pub(crate) models: Vec<Parameters>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    #[serde(flatten)]
+    settings: Settings,
+    pairs: usize,
+}
+
+impl Aligner {
+    /// Of source and target words, without regard to case.
+    pub fn vocabulary_sizes(&self) -> [usize; 2] {
+        self.forms.each_ref().map(|forms| forms.words().len())
+    }
+
+    pub fn writer(&self) -> ModelWriter<'_> {
+        let mut writer = ModelWriter::new(KIND);
+        self.store("aligner", &mut writer);
+        writer
+    }
+
+    pub fn read(file: &ModelFile) -> Result<Self> {
+        file.expect_kind(KIND)?;
+        Self::restore("aligner", file)
+    }
+}
+
+impl Stored for Aligner {
+    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        writer.json(name, VERSION, &Contents { settings: self.settings, pairs: self.pairs });
+        for (side, forms) in self.forms.iter().enumerate() {
+            forms.store(&format!("{name}.forms.{side}"), writer);
+        }
+        for (index, model) in self.models.iter().enumerate() {
+            model.store(&format!("{name}.models.{index}"), writer);
+        }
+    }
+
+    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        let Contents { settings, pairs } = file.json(name, VERSION)?;
+        let forms = |side| Forms::restore(&format!("{name}.forms.{side}"), file);
+        let model = |index| Parameters::restore(&format!("{name}.models.{index}"), file);
+        let models = (0..settings.method.emitted_sides().len()).map(model).collect::<Result<_>>()?;
+        Ok(Self { settings, pairs, forms: [forms(0)?, forms(1)?], models })
+    }
+}

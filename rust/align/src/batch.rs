@@ -1,0 +1,83 @@
+//! Lines of text in, links out.
+
+use std::fmt::Write;
+
+use rayon::prelude::*;
+use ssmt_base::{Chunk, Link, Progress, Ragged, Result, Vocabulary, check_links};
+use ssmt_text::Tokenizer;
+
+use crate::aligner::Aligner;
+use crate::linking::{Alignment, Linking};
+
+/// Pairs of lines, as the ids of their tokens in `words`.
+pub fn encode(
+    tokenizer: Tokenizer,
+    words: [&mut Vocabulary; 2],
+    lines: [&[&str]; 2],
+    weights: Vec<f32>,
+) -> Chunk {
+    let split = |line: &&str, words: &mut _| tokenizer.surface_words(line, words);
+    let [source_words, target_words] = words;
+    let (source, target) =
+        rayon::join(|| source_words.encode(lines[0], split), || target_words.encode(lines[1], split));
+    Chunk { source, target, weights }
+}
+
+/// Some pairs with a vocabulary of their own, so that streaming takes constant memory.
+pub struct Batch {
+    pub words: [Vocabulary; 2],
+    pub chunk: Chunk,
+    pub alignments: Vec<Alignment>,
+}
+
+impl Batch {
+    /// `first` is the number of pairs before these, for messages.
+    pub fn align(
+        aligner: &Aligner,
+        tokenizer: Tokenizer,
+        lines: [&[&str]; 2],
+        (forced, first): (&Ragged<Link>, usize),
+        linking: Linking,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut words: [Vocabulary; 2] = Default::default();
+        let chunk = encode(tokenizer, words.each_mut(), lines, vec![1.0; lines[0].len()]);
+        check_links::bounds(&chunk, forced.iter(), first)?;
+        let alignments = aligner.linker(words.each_ref()).link(&chunk, forced, linking, progress)?;
+        Ok(Self { words, chunk, alignments })
+    }
+
+    /// The pairs that were not aligned: those with an empty side, and those with too long a one.
+    pub fn skipped(&self) -> (Vec<usize>, Vec<usize>) {
+        let skipped = (0..self.chunk.len()).filter(|&index| self.alignments[index].score.is_none());
+        skipped.partition(|&index| self.chunk.source[index].is_empty() || self.chunk.target[index].is_empty())
+    }
+
+    /// A line of `i-j` links for each pair.
+    pub fn pharaoh(&self) -> String {
+        let lines = self.alignments.par_chunks(256).map(|alignments| {
+            let mut text = String::new();
+            for alignment in alignments {
+                for (index, ([i, j], _)) in alignment.links.iter().enumerate() {
+                    let _ = write!(text, "{}{i}-{j}", if index == 0 { "" } else { " " });
+                }
+                text.push('\n');
+            }
+            text
+        });
+        lines.collect::<Vec<_>>().concat()
+    }
+}
+
+/// The pairs that hold white space other than a space or a tab, at which other tools would not split.
+pub fn with_unusual_spaces(lines: [&[&str]; 2]) -> Vec<usize> {
+    // Outside ASCII, white space starts with one of these bytes.
+    let may_have =
+        |line: &str| line.bytes().fold(false, |seen, byte| seen | matches!(byte, 0xc2 | 0xe1..=0xe3));
+    let has = |line: &str| may_have(line) && line.chars().any(|c| c.is_whitespace() && !c.is_ascii());
+    (0..lines[0].len())
+        .into_par_iter()
+        .with_min_len(1024)
+        .filter(|&index| has(lines[0][index]) || has(lines[1][index]))
+        .collect()
+}

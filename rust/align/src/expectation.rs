@@ -1,0 +1,111 @@
+//! The E-step for one pair: from its posteriors to events.
+
+use fearless_simd::prelude::*;
+use ssmt_base::Link;
+
+use crate::counts::{PairCount, WordCount};
+use crate::inference::Inference;
+use crate::jumps::bucket;
+use crate::matrix::Matrix;
+use crate::parameters::Parameters;
+use crate::profile::Profile;
+use crate::settings::Sides;
+use crate::tally::{Events, JumpEvent, TokenEvent};
+
+/// Smaller posteriors are not counted. A pair that the table lacks can still return through its stems.
+const LEAST_COUNT: f32 = 0.006;
+/// A joint count is the product of the two posteriors (Liang, Taskar and Klein 2006), with this share of
+/// their mean, so that a word can keep a second partner.
+const MEAN_SHARE: f32 = 0.12;
+
+#[derive(Clone, Copy)]
+pub struct Expectation<'a> {
+    pub parameters: &'a Parameters,
+    pub sides: Sides,
+    /// Before the first pass the posteriors are flat, and their products would all be too small to count.
+    pub is_first: bool,
+}
+
+impl Expectation<'_> {
+    #[inline(always)]
+    pub fn observe<S: Simd>(
+        self,
+        simd: S,
+        (words, forced, weight): ([&[&Profile]; 2], &[Link], f32),
+        inference: &mut Inference,
+        events: &mut Events,
+    ) {
+        inference.run(simd, self.parameters, self.sides, words, forced);
+        for side in 0..2 {
+            if self.sides.contains(&side) {
+                count_tokens(simd, side, words, &inference.posteriors[side], weight, events);
+            } else {
+                let count = WordCount { occurrences: weight, null: 0.0 };
+                events.tokens[side]
+                    .extend(words[side].iter().map(|word| TokenEvent { word: word.form.ids[0], count }));
+            }
+        }
+        let (links, side) = match self.sides {
+            &[side] => (&inference.posteriors[side], side),
+            _ => {
+                let agreed = inference.merged(
+                    simd,
+                    #[inline(always)]
+                    |a, b| {
+                        let product = if self.is_first { (a * b).sqrt() } else { a * b };
+                        product * (1.0 - MEAN_SHARE) + (a + b) * (MEAN_SHARE / 2.0)
+                    },
+                );
+                (agreed, 0)
+            }
+        };
+        for (row, word) in words[side].iter().enumerate() {
+            links.above(
+                simd,
+                row,
+                LEAST_COUNT,
+                #[inline(always)]
+                |column, posterior| {
+                    let mut ids = [word.form.ids[0], words[1 - side][column].form.ids[0]];
+                    ids.swap(0, side);
+                    // A weight above one stands for that many occurrences, and one below for a part of one.
+                    let sum = posterior * weight;
+                    events.links_of(ids[0]).push(PairCount {
+                        words: ids,
+                        sum,
+                        squares: sum * sum.min(posterior),
+                    });
+                },
+            );
+        }
+    }
+}
+
+/// Counts the emitted words, their nulls, and the jumps between their likeliest links.
+#[inline(always)]
+fn count_tokens<S: Simd>(
+    simd: S,
+    side: usize,
+    words: [&[&Profile]; 2],
+    posteriors: &Matrix,
+    weight: f32,
+    events: &mut Events,
+) {
+    let mut previous: Option<(usize, f32)> = None;
+    for (row, word) in words[side].iter().enumerate() {
+        let (sum, to, certainty) = posteriors.summary(simd, row);
+        let (word, null) = (word.form.ids[0], (1.0 - sum).max(0.0));
+        events.tokens[side]
+            .push(TokenEvent { word, count: WordCount { occurrences: weight, null: null * weight } });
+        if certainty > null
+            && let Some((from, earlier)) = previous.replace((to, certainty))
+        {
+            let words = [words[1 - side][from].form.ids[0], word];
+            events.jumps[side].push(JumpEvent {
+                words,
+                bucket: bucket(from, to) as u32,
+                count: earlier * certainty * weight,
+            });
+        }
+    }
+}

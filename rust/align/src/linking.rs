@@ -1,0 +1,193 @@
+//! From a model and a pair's words to its links. A pair's links depend on nothing else in its batch.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use rayon::prelude::*;
+use serde::Deserialize;
+use ssmt_base::{Chunk, Corpus, Link, Pair, Progress, Ragged, Result, Vocabulary, WordId};
+
+use crate::aligner::Aligner;
+use crate::inference::Inference;
+use crate::profile::Profile;
+use crate::settings::Method;
+use crate::symmetrize::{Heuristic, symmetrize};
+
+/// For the lowest alignment error.
+const THRESHOLD: f32 = 0.45;
+/// Below this many items, waking another thread costs more than it saves.
+const WORDS_PER_TASK: usize = 256;
+const PAIRS_PER_TASK: usize = 16;
+
+/// Which links to keep.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Selection {
+    /// Those whose mean posterior passes the threshold.
+    #[default]
+    Posterior,
+    /// The best link of each target word, as fast_align prints by default.
+    Forward,
+    /// The best link of each source word.
+    Reverse,
+    #[serde(untagged)]
+    Heuristic(Heuristic),
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Linking {
+    pub selection: Selection,
+    /// Without one, a word's best link must be likelier than its having none.
+    pub threshold: Option<f32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Alignment {
+    /// In order, each with its posterior.
+    pub links: Vec<(Link, f32)>,
+    /// The mean log likelihood ratio of a word; `None` if a side is empty or too long.
+    pub score: Option<f32>,
+}
+
+/// A model with the profiles of some text's words.
+pub struct Linker<'a> {
+    aligner: &'a Aligner,
+    /// By model, side and the text's word id.
+    profiles: Vec<[Vec<Profile>; 2]>,
+}
+
+impl Aligner {
+    pub fn linker(&self, words: [&Vocabulary; 2]) -> Linker<'_> {
+        let profiles = self.models.iter().map(|model| {
+            [0, 1].map(|side| {
+                let ids = (0..words[side].len() as WordId).into_par_iter().with_min_len(WORDS_PER_TASK);
+                ids.map(|id| Profile::new(&model.lexicon, side, self.forms[side].look_up(&words[side][id])))
+                    .collect()
+            })
+        });
+        Linker { aligner: self, profiles: profiles.collect() }
+    }
+
+    pub fn link_corpus(
+        &self,
+        corpus: &Corpus,
+        linking: Linking,
+        progress: &Progress,
+    ) -> Result<Ragged<Link>> {
+        let linker = self.linker([&corpus.source_words, &corpus.target_words]);
+        let mut links = Ragged::default();
+        progress.begin("aligning", corpus.len());
+        for chunk in corpus.chunks() {
+            for alignment in linker.link(&*chunk?, &Ragged::default(), linking, progress)? {
+                links.push(alignment.links.into_iter().map(|(link, _)| link));
+            }
+        }
+        Ok(links)
+    }
+}
+
+impl Linker<'_> {
+    /// `forced` has a row for each pair, or no rows, and its links are inside their pairs.
+    pub fn link(
+        &self,
+        chunk: &Chunk,
+        forced: &Ragged<Link>,
+        linking: Linking,
+        progress: &Progress,
+    ) -> Result<Vec<Alignment>> {
+        let level = Level::new();
+        let link = |inference: &mut Inference, index: usize| {
+            let (pair, forced) = (chunk.pair(index), forced.get(index).unwrap_or_default());
+            let mut alignment = Alignment::default();
+            if self.aligner.settings.can_align([pair.source.len(), pair.target.len()]) {
+                alignment = dispatch!(level, simd => {
+                    let score = self.infer(simd, pair, forced, inference);
+                    Alignment { links: select(simd, inference, linking), score: Some(score) }
+                });
+            }
+            if !forced.is_empty() {
+                alignment.links.splice(..0, forced.iter().map(|&link| (link, 1.0)));
+                alignment.links.sort_by_key(|&(link, _)| link);
+                alignment.links.dedup_by_key(|&mut (link, _)| link);
+            }
+            progress.advance(1).map(|()| alignment)
+        };
+        (0..chunk.len())
+            .into_par_iter()
+            .with_min_len(PAIRS_PER_TASK)
+            .map_init(Inference::default, link)
+            .collect()
+    }
+
+    /// Leaves both directions' posteriors in `inference`, and returns the pair's score.
+    #[inline(always)]
+    fn infer<S: Simd>(&self, simd: S, pair: Pair, forced: &[Link], inference: &mut Inference) -> f32 {
+        let method = self.aligner.settings.method;
+        for ((model, profiles), sides) in
+            self.aligner.models.iter().zip(&self.profiles).zip(method.emitted_sides())
+        {
+            let words = |side: usize, ids: &[WordId]| {
+                ids.iter().map(|&id| &profiles[side][id as usize]).collect::<Vec<_>>()
+            };
+            inference.run(simd, model, sides, [&words(0, pair.source), &words(1, pair.target)], forced);
+        }
+        if method == Method::Joint {
+            inference.couple(simd);
+        }
+        inference.log_likelihoods.iter().sum::<f32>() / (pair.source.len() + pair.target.len()) as f32
+    }
+}
+
+#[inline(always)]
+fn select<S: Simd>(simd: S, inference: &mut Inference, linking: Linking) -> Vec<(Link, f32)> {
+    let mut links = Vec::with_capacity(inference.posteriors[0].rows() + 8);
+    match linking.selection {
+        Selection::Posterior => {
+            let mean = inference.merged(
+                simd,
+                #[inline(always)]
+                |a, b| ((a + b) * 0.5).min(1.0),
+            );
+            for row in 0..mean.rows() {
+                let keep = |column: usize, posterior| links.push(([row as u32, column as u32], posterior));
+                mean.above(simd, row, linking.threshold.unwrap_or(THRESHOLD), keep);
+            }
+        }
+        Selection::Forward => links = best_links(simd, inference, 1, linking.threshold),
+        Selection::Reverse => links = best_links(simd, inference, 0, linking.threshold),
+        Selection::Heuristic(heuristic) => {
+            let one_way = |side| -> Vec<Link> {
+                best_links(simd, inference, side, linking.threshold)
+                    .into_iter()
+                    .map(|(link, _)| link)
+                    .collect()
+            };
+            links.extend(symmetrize(&one_way(1), &one_way(0), heuristic).into_iter().map(|link| {
+                let posterior = |side: usize| {
+                    inference.posteriors[side].row(link[side] as usize)[link[1 - side] as usize]
+                };
+                (link, (posterior(0) + posterior(1)).min(2.0) / 2.0)
+            }));
+        }
+    }
+    links
+}
+
+#[inline(always)]
+fn best_links<S: Simd>(
+    simd: S,
+    inference: &Inference,
+    side: usize,
+    threshold: Option<f32>,
+) -> Vec<(Link, f32)> {
+    let posteriors = &inference.posteriors[side];
+    let mut links = Vec::with_capacity(posteriors.rows());
+    for row in 0..posteriors.rows() {
+        let (sum, column, best) = posteriors.summary(simd, row);
+        if best > threshold.unwrap_or(1.0 - sum) {
+            let mut link = [row as u32, column as u32];
+            link.swap(0, side);
+            links.push((link, best.min(1.0)));
+        }
+    }
+    links.sort_unstable_by_key(|&(link, _)| link);
+    links
+}

@@ -1,0 +1,186 @@
+//! EM over a corpus.
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+use ssmt_base::{Corpus, Error, Link, Pair, Progress, Ragged, Result, WordId, check_links};
+
+use crate::aligner::Aligner;
+use crate::counts::Counts;
+use crate::dictionary::Dictionary;
+use crate::expectation::Expectation;
+use crate::forms::{Form, Forms};
+use crate::inference::Inference;
+use crate::parameters::Parameters;
+use crate::profile::Profile;
+use crate::schedule::{self, FINAL_DISCOUNT, Pass};
+use crate::settings::{Settings, Sides};
+use crate::tally::{Events, Tally};
+
+/// A task's events stay in cache, and a batch's are all that is in memory at once.
+const CELLS_PER_TASK: usize = 1 << 15;
+const TASKS_PER_BATCH: usize = 96;
+/// The most that a word pair, or a word, takes at any point of a pass.
+const BYTES_PER_WORD_PAIR: usize = 160;
+const BYTES_PER_WORD: usize = 800;
+
+/// What to train on.
+pub struct Training<'a> {
+    pub corpus: &'a Corpus,
+    pub settings: Settings,
+    pub dictionary: &'a Dictionary,
+    /// Links known to be right: a row for each pair, or no rows.
+    pub forced: &'a Ragged<Link>,
+    /// A model to update. Its method must be that of `settings`.
+    pub start: Option<&'a Aligner>,
+    /// Training stops with an error if the model outgrows this.
+    pub model_bytes: usize,
+}
+
+/// The corpus's words, as the model knows them.
+struct Known {
+    /// By side and the corpus's id.
+    ids: [Vec<WordId>; 2],
+    /// By side and the model's id.
+    forms: [Vec<Form>; 2],
+}
+
+fn cells(pair: &Pair) -> usize {
+    pair.source.len() * pair.target.len()
+}
+
+impl Training<'_> {
+    pub fn run(&self, progress: &Progress) -> Result<Aligner> {
+        let mut forms = self.start.map(|start| start.forms.clone()).unwrap_or_default();
+        let learn = |forms: &mut Forms, words: &ssmt_base::Vocabulary| -> Result<Vec<_>> {
+            words.iter().map(|word| progress.check().map(|()| forms.learn(word))).collect()
+        };
+        let [source, target] = &mut forms;
+        let ids = rayon::join(
+            || learn(source, &self.corpus.source_words),
+            || learn(target, &self.corpus.target_words),
+        );
+        let models = self.settings.method.emitted_sides();
+        let priors: Vec<_> = (0..models.len())
+            .map(|model| {
+                let earlier = self.start.map(|start| start.models[model].counts.clone());
+                self.dictionary.added_to(&earlier.unwrap_or_default(), &mut forms)
+            })
+            .collect();
+        let known = Known { ids: [ids.0?, ids.1?], forms: forms.each_ref().map(Forms::all) };
+
+        let passes = schedule::passes(self.settings.method, self.check_corpus()?, self.start.is_some());
+        let reads: f64 = passes.iter().map(|pass| pass.share).sum();
+        progress.begin("training the aligner", (reads * (self.corpus.len() * models.len()) as f64) as usize);
+        let train = |(&sides, prior): (&Sides, &Counts)| {
+            let mut counts = prior.clone();
+            for (index, pass) in passes.iter().enumerate() {
+                let parameters = Parameters::estimate(counts, &known.forms, pass.order, pass.discount)?;
+                let is_first = index == 0 && self.start.is_none();
+                counts = self.count(
+                    pass,
+                    Expectation { parameters: &parameters, sides, is_first },
+                    &known,
+                    prior,
+                    progress,
+                )?;
+            }
+            Parameters::estimate(counts, &known.forms, passes[passes.len() - 1].order, FINAL_DISCOUNT)
+        };
+        let models = models.iter().zip(&priors).map(train).collect::<Result<_>>()?;
+        let pairs = self.corpus.len() + self.start.map_or(0, |start| start.pairs);
+        Ok(Aligner { settings: self.settings, pairs, forms, models })
+    }
+
+    fn is_usable(&self, pair: &Pair) -> bool {
+        pair.weight > 0.0 && self.settings.can_align([pair.source.len(), pair.target.len()])
+    }
+
+    /// Returns the number of cells to train on.
+    fn check_corpus(&self) -> Result<f64> {
+        if !self.forced.is_empty() {
+            check_links::count(self.forced.len(), self.corpus.len())?;
+        }
+        let (mut total, mut first) = (0, 0);
+        for chunk in self.corpus.chunks() {
+            let chunk = chunk?;
+            check_links::bounds(&chunk, (first..self.forced.len()).map(|index| &self.forced[index]), first)?;
+            total += (0..chunk.len())
+                .map(|index| chunk.pair(index))
+                .filter(|pair| self.is_usable(pair))
+                .map(|pair| cells(&pair))
+                .sum::<usize>();
+            first += chunk.len();
+        }
+        Ok(total as f64)
+    }
+
+    /// The E-step.
+    fn count(
+        &self,
+        pass: &Pass,
+        expectation: Expectation,
+        known: &Known,
+        prior: &Counts,
+        progress: &Progress,
+    ) -> Result<Counts> {
+        let lexicon = &expectation.parameters.lexicon;
+        let profiles: [Vec<_>; 2] = [0, 1].map(|side| {
+            known.forms[side].par_iter().map(|&form| Profile::new(lexicon, side, form)).collect()
+        });
+        let level = Level::new();
+        let observe = |inference: &mut Inference, (pairs, events): (&&[(usize, Pair)], &mut Events)| {
+            events.clear();
+            let mut words = [Vec::new(), Vec::new()];
+            for (index, pair) in *pairs {
+                for (side, ids) in [pair.source, pair.target].into_iter().enumerate() {
+                    words[side].clear();
+                    words[side]
+                        .extend(ids.iter().map(|&id| &profiles[side][known.ids[side][id as usize] as usize]));
+                }
+                let observed =
+                    ([&words[0][..], &words[1]], self.forced.get(*index).unwrap_or_default(), pair.weight);
+                dispatch!(level, simd => expectation.observe(simd, observed, inference, events));
+            }
+            progress.advance(pairs.len())
+        };
+
+        let words = known.forms.each_ref().map(Vec::len);
+        let mut tally = Tally::new(words, prior);
+        let mut runs: Vec<_> = std::iter::repeat_with(Events::default).take(TASKS_PER_BATCH).collect();
+        let mut first = 0;
+        for chunk in self.corpus.chunks() {
+            let chunk = chunk?;
+            let numbered = (0..chunk.len()).map(|index| (first + index, chunk.pair(index)));
+            let pairs: Vec<_> =
+                numbered.filter(|(index, pair)| pass.reads(*index) && self.is_usable(pair)).collect();
+            for tasks in split_into_tasks(&pairs).chunks(TASKS_PER_BATCH) {
+                tasks.par_iter().zip(&mut runs).try_for_each_init(Inference::default, observe)?;
+                tally.add(&runs[..tasks.len()]);
+            }
+            first += chunk.len();
+            self.check_size(
+                tally.distinct_pairs() * BYTES_PER_WORD_PAIR + (words[0] + words[1]) * BYTES_PER_WORD,
+            )?;
+        }
+        Ok(tally.finish())
+    }
+
+    fn check_size(&self, bytes: usize) -> Result<()> {
+        if bytes <= self.model_bytes {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
+            "the model has outgrown the memory budget by {} MB so far; raise --memory or train on a --sample",
+            (bytes - self.model_bytes).div_ceil(1_000_000)
+        )))
+    }
+}
+
+fn split_into_tasks<'a>(pairs: &'a [(usize, Pair<'a>)]) -> Vec<&'a [(usize, Pair<'a>)]> {
+    let mut size = 0;
+    let ends_task = |(_, pair): &(usize, Pair)| {
+        size = if size >= CELLS_PER_TASK { 0 } else { size } + cells(pair);
+        size >= CELLS_PER_TASK
+    };
+    pairs.split_inclusive(ends_task).collect()
+}

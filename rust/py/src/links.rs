@@ -1,0 +1,38 @@
+use pyo3::prelude::*;
+use ssmt_base::{Link, Ragged};
+
+use crate::aligner::AlignedBatch;
+use crate::convert::from_name;
+
+/// The links of many pairs, kept in the core.
+#[pyclass(module = "ssmt._core")]
+pub struct Links(pub Ragged<Link>);
+
+#[pymethods]
+impl Links {
+    #[new]
+    fn new() -> Self {
+        Self(Ragged::default())
+    }
+
+    fn append(&mut self, mut links: Vec<Link>) {
+        links.sort_unstable();
+        links.dedup();
+        self.0.push(links);
+    }
+
+    fn extend(&mut self, aligned: &AlignedBatch) {
+        for alignment in &aligned.batch.alignments {
+            self.0.push(alignment.links.iter().map(|&(link, _)| link));
+        }
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+}
+
+#[pyfunction]
+pub fn symmetrize(first: Vec<Link>, second: Vec<Link>, heuristic: &str) -> PyResult<Vec<(u32, u32)>> {
+    Ok(ssmt_align::symmetrize(&first, &second, from_name(heuristic)?).into_iter().map(Into::into).collect())
+}

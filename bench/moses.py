@@ -112,7 +112,9 @@ class Moses:
     def _score_phrases(self, text: str) -> Usage:
         aligned = f"{text}.tgt {text}.src links"
         usage = self._space.run(
-            f"extract-lex {aligned} lex.e2f lex.f2e", f"extract {aligned} spans 7 orientation --model wbe-msd"
+            # `score` needs p(e|f) first. With the tables swapped it silently takes most weights to be 1.
+            f"extract-lex {aligned} lex.f2e lex.e2f",
+            f"extract {aligned} spans 7 orientation --model wbe-msd",
         )
         usage += self._space.run_side_by_side(
             [f"{_SORT} spans > spans.sorted", "score spans.sorted lex.f2e direct --GoodTuring"],

@@ -12,7 +12,7 @@ from ssmt.aligner_training import AlignerOptions
 from ssmt.alignment import Alignment, Linking, core_links
 from ssmt.arguments import batched
 from ssmt.corpus import Batch, Corpus
-from ssmt.errors import LinkError, SsmtWarning
+from ssmt.errors import InputError, LinkError, SsmtWarning
 from ssmt.formats.links import Link
 from ssmt.jobs import Job
 from ssmt.model_file import Model
@@ -35,7 +35,9 @@ class Aligner(Model[_core.Aligner]):
 
     def update(self, corpus: Pairs, **options: Any) -> "Aligner":
         """A new model that adds the counts of `corpus` to this one's, without the earlier text."""
-        checked = AlignerOptions(**self._settings, **options)
+        checked = AlignerOptions(**(self._settings | options))
+        if checked.method != self._settings["method"]:
+            raise InputError(f"an update keeps the model's method, which is {self._settings['method']}")
         return Aligner(aligner_training.train(Corpus.of(corpus), checked, self._core))
 
     def align(self, pairs: Pairs, **options: Any) -> list[Alignment]:

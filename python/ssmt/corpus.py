@@ -7,12 +7,9 @@ from numbers import Real
 
 from ssmt.errors import InputError
 from ssmt.formats.files import StrPath
-from ssmt.formats.pairs import Batch, HeldPairs, Languages, Pairs
+from ssmt.formats.pairs import LARGEST_WEIGHT, Batch, HeldPairs, Languages, Pairs, WeightedPairs
 
 __all__ = ["Batch", "Corpus"]
-
-# Far above real use, and low enough that the core's 32-bit counts stay finite.
-_LARGEST_WEIGHT = 1e9
 
 
 class _Part:
@@ -100,6 +97,15 @@ class Corpus:
         name = self._name if self._name == other._name else f"{self._name} + {other._name}"
         return self._of_parts(name, self._parts + other._parts)
 
+    def weighted(self, weights: Iterable[float]) -> "Corpus":
+        """The same pairs, still streamed, with these weights."""
+        checked = _checked_weights(weights, len(self))
+        parts = []
+        for part in self._parts:
+            parts.append(_Part(WeightedPairs(part.pairs, checked[: part.count()]), weighted=True))
+            del checked[: part.count()]
+        return self._of_parts(self._name, parts)
+
     def batches(self, size: int) -> Iterator[Batch]:
         """Batches of `size` pairs, the last perhaps fewer. Either all of them have weights or none has."""
         if size < 1:
@@ -165,9 +171,9 @@ def _checked_sides(pairs: Iterable[object]) -> tuple[list[str], list[str]]:
 def _checked_weights(weights: Iterable[object], count: int) -> list[float]:
     checked = []
     for index, weight in enumerate(weights):
-        if not isinstance(weight, Real) or not 0 <= float(weight) <= _LARGEST_WEIGHT:
+        if not isinstance(weight, Real) or not 0 <= float(weight) <= LARGEST_WEIGHT:
             raise InputError(
-                f"weights[{index}] is {weight!r:.60}; give a finite number from 0 to {_LARGEST_WEIGHT:g}"
+                f"weights[{index}] is {weight!r:.60}; give a finite number from 0 to {LARGEST_WEIGHT:g}"
             )
         checked.append(float(weight))
     if len(checked) != count:

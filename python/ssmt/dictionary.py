@@ -1,15 +1,39 @@
 """A weighted dictionary, which is a corpus of terms."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from ssmt.corpus import Corpus
 from ssmt.errors import InputError
+from ssmt.formats.files import InputFile, StrPath
+from ssmt.formats.pairs import Languages
 
 Dictionary: TypeAlias = Corpus | Mapping[str, str] | Iterable[tuple[str, str] | tuple[str, str, float]]
 
 
+def read_dictionary(
+    path: StrPath, *, source_lang: str | None = None, target_lang: str | None = None, encoding: str = "utf-8"
+) -> Corpus:
+    """Reads lines of a source term, a target term and an optional weight, split at tabs, `|||` or spaces.
+
+    The languages choose among the columns of a header.
+    """
+    from ssmt.formats.readers import document_format
+    from ssmt.formats.terms import read_terms
+
+    file = InputFile(path, encoding, rereadable=True)
+    if kind := document_format(file):
+        raise InputError(
+            f"{file.name}: ssmt does not read dictionaries in {kind}; "
+            "save it as text (*.tsv), with source, target and an optional weight separated by tabs"
+        )
+    return weighted_terms(read_terms(file, Languages(source_lang, target_lang)))
+
+
 def weighted_terms(dictionary: Dictionary) -> Corpus:
+    if isinstance(dictionary, str | os.PathLike):
+        raise InputError("a dictionary is a list of entries; to read a file, call ssmt.read_dictionary")
     if isinstance(dictionary, Corpus):
         return dictionary
     entries = list(dictionary.items() if isinstance(dictionary, Mapping) else dictionary)

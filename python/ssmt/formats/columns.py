@@ -40,6 +40,11 @@ class _Heading(NamedTuple):
 def find_layout(file: InputFile, rows: list[list[str]], languages: Languages) -> Layout:
     """Decides from the first rows of a table."""
     rows = [[cell.strip() for cell in row] for row in rows]
+    return find_header(file, rows, languages) or _by_content(file, rows)
+
+
+def find_header(file: InputFile, rows: list[list[str]], languages: Languages) -> Layout | None:
+    """The layout that a header among the first rows gives. The cells are stripped."""
     for index, row in enumerate(rows[:_LAST_HEADER_ROW]):
         if headings := _headings(row, languages):
             following = next(filter(any, rows[index + 1 :]), [])
@@ -50,7 +55,7 @@ def find_layout(file: InputFile, rows: list[list[str]], languages: Languages) ->
         # A title has one cell and a line of details may have two, but several full rows are data.
         if sum(sum(map(bool, above)) > 1 for above in rows[: index + 1]) > 1:
             break
-    return _by_content(file, rows)
+    return None
 
 
 def _headings(row: list[str], languages: Languages) -> list[_Heading]:

@@ -1,7 +1,10 @@
 """What every corpus reader takes and gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
+
+# Far above real use, and low enough that the core's 32-bit counts stay finite.
+LARGEST_WEIGHT = 1e9
 
 
 class Batch(NamedTuple):
@@ -44,3 +47,23 @@ class HeldPairs(NamedTuple):
 
     def line_number(self, index: int) -> int:
         return index + 1 if self.lines is None else self.lines[index]
+
+
+class WeightedPairs(NamedTuple):
+    """Other pairs, with a weight for each in place of any that they had."""
+
+    pairs: Pairs
+    weights: Sequence[float]
+
+    @property
+    def name(self) -> str:
+        return self.pairs.name
+
+    def blocks(self) -> Iterator[Batch]:
+        first = 0
+        for sources, targets, _ in self.pairs.blocks():
+            yield Batch(sources, targets, list(self.weights[first : first + len(sources)]))
+            first += len(sources)
+
+    def line_number(self, index: int) -> int:
+        return self.pairs.line_number(index)

@@ -59,7 +59,7 @@ def open_pairs(
     if os.fspath(path) not in ("", "-") and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
         return read_po_folder(Path(path), languages, encoding)
     file = InputFile(path, encoding, rereadable=True)
-    kind = _document_format(file) or _line_format(file)
+    kind = document_format(file) or _line_format(file)
     if kind not in _READERS:
         raise InputError(f"{file.name}: ssmt does not read {kind} files; give the corpus as {_FORMS}")
     return [_READERS[kind](file, languages)]
@@ -68,17 +68,19 @@ def open_pairs(
 def _open_parallel(source_path: StrPath, target_path: StrPath, encoding: str) -> Pairs:
     if os.fspath(source_path) == os.fspath(target_path) == "-":
         raise InputError("standard input cannot be both sides of a corpus; name a file for one of them")
-    files = [InputFile(path, encoding, rereadable=True) for path in (source_path, target_path)]
-    for file in files:
-        # By content alone: .mo is also Moldavian, and a spreadsheet saves a single column as .csv.
-        if kind := _format_by_start(file):
-            raise InputError(
-                f"{file.name}: this is {kind}, not one sentence a line; give the corpus as {_FORMS}"
-            )
-    return ParallelFiles(*files)
+    return ParallelFiles(open_side(source_path, encoding), open_side(target_path, encoding))
 
 
-def _document_format(file: InputFile) -> str | None:
+def open_side(path: StrPath, encoding: str) -> InputFile:
+    """One of several line-parallel files."""
+    file = InputFile(path, encoding, rereadable=True)
+    # By content alone: .mo is also Moldavian, and a spreadsheet saves a single column as .csv.
+    if kind := _format_by_start(file):
+        raise InputError(f"{file.name}: this is {kind}, not one sentence a line; give the corpus as {_FORMS}")
+    return file
+
+
+def document_format(file: InputFile) -> str | None:
     return _BY_EXTENSION.get(file.extension) or _format_by_start(file)
 
 

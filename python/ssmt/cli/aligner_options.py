@@ -1,0 +1,105 @@
+"""How a command gets its aligner: by loading one, or by training on its corpus.
+
+The command adds the general options itself: languages, encoding, seed and threads.
+"""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
+
+from ssmt.aligner import Aligner
+from ssmt.aligner_training import METHODS, AlignerOptions
+from ssmt.cli import options
+from ssmt.corpus import Corpus
+from ssmt.dictionary import read_dictionary
+from ssmt.errors import InputError
+from ssmt.formats.weights import read_weights
+
+_MEGABYTES = {"M": 1, "G": 1_000, "T": 1_000_000}
+
+
+def add_aligner_options(parser: ArgumentParser) -> None:
+    """`args.raw` is True or None. Pass it on when aligning, since it also overrides a saved model's."""
+    defaults = AlignerOptions()
+    group = parser.add_argument_group("aligner")
+    group.add_argument("--model", metavar="MODEL", help="apply a saved aligner instead of training one")
+    group.add_argument(
+        "--raw",
+        action="store_true",
+        default=None,
+        help="tokenise the text first (default: split at white space, or as the model was trained)",
+    )
+    group.add_argument("--method", choices=METHODS, help=f"(default: {defaults.method})")
+    add_dictionary(group)
+    group.add_argument("--weights", metavar="FILE", help="how much each pair counts, a number a line")
+    group.add_argument("--sample", type=options.count, metavar="N", help="train on N pairs drawn at random")
+    group.add_argument("--memory", type=_megabytes, metavar="SIZE", help="a budget, such as 500M or 2G")
+    group.add_argument(
+        "--max-length",
+        type=options.count,
+        metavar="N",
+        help=f"pairs with a side of more tokens get no links (default: {defaults.max_length})",
+    )
+
+
+def add_dictionary(parser: Any) -> None:
+    """To a parser or to a group, whose common type argparse keeps private."""
+    parser.add_argument(
+        "--dictionary", metavar="FILE", help="known translations: source, target and perhaps a weight"
+    )
+
+
+def aligner_inputs(args: Namespace) -> list[str | None]:
+    """The files that these options name, for `options.check_files`."""
+    return [args.model, args.dictionary, args.weights]
+
+
+def obtain_aligner(args: Namespace, corpus: Corpus, **more: Any) -> Aligner:
+    """Loads `--model`, or trains on `corpus`. `more` holds further options of `Aligner.train`."""
+    if args.model is not None:
+        return load_aligner(args)
+    settings = options.given(args, "method", "raw", "max_length")
+    return Aligner.train(_weighted(args, corpus), **settings, **_training_options(args), **more)
+
+
+def load_aligner(args: Namespace) -> Aligner:
+    training = ("method", "dictionary", "weights", "sample", "memory", "max_length")
+    options.refuse(args, training, "is for training, and --model is applied as it was trained")
+    return Aligner.load(args.model, threads=args.threads)
+
+
+def update_aligner(args: Namespace, corpus: Corpus, **more: Any) -> Aligner:
+    """Loads `--model`, and gives a new one that has learnt from `corpus` as well."""
+    options.refuse(args, ["method"], "cannot change in an update")
+    start = Aligner.load(args.model, threads=args.threads)
+    settings = options.given(args, "raw", "max_length")
+    return start.update(_weighted(args, corpus), **settings, **_training_options(args), **more)
+
+
+def dictionary_of(args: Namespace) -> Corpus | None:
+    if args.dictionary is None:
+        return None
+    languages = options.given(args, "source_lang", "target_lang")
+    return read_dictionary(args.dictionary, encoding=args.encoding, **languages)
+
+
+def _training_options(args: Namespace) -> dict[str, Any]:
+    return {"dictionary": dictionary_of(args), **options.given(args, "sample", "memory", "seed", "threads")}
+
+
+def _weighted(args: Namespace, corpus: Corpus) -> Corpus:
+    if args.weights is None:
+        return corpus
+    weights = read_weights(args.weights, args.encoding)
+    if len(weights) != len(corpus):
+        raise InputError(
+            f"{args.weights} has {len(weights):,} weights for the {len(corpus):,} pairs of {corpus.name}; "
+            "give one line a pair"
+        )
+    return corpus.weighted(weights)
+
+
+def _megabytes(text: str) -> int:
+    if not (match := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([MGT])B?", text.upper())):
+        raise ArgumentTypeError(f"give a size with its unit, such as 500M or 2G, not {text!r}")
+    return round(float(match[1]) * _MEGABYTES[match[2]])

@@ -1,0 +1,136 @@
+"""Options that several commands share, and the reading of what they name."""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any
+
+from ssmt.arguments import DEFAULT_SEED
+from ssmt.corpus import Corpus
+from ssmt.dev_set import DevSet
+from ssmt.errors import InputError
+from ssmt.formats.files import input_name
+from ssmt.formats.lines import read_lines
+from ssmt.formats.output import check_output, write_lines
+
+CORPUS_FORMS = "two line-parallel files, or one: TSV, 'source ||| target', PO or a folder of PO files"
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"give a whole number, 1 or more, not {text!r}")
+    return int(text)
+
+
+def given(args: Namespace, *names: str) -> dict[str, Any]:
+    """Those of the options that the user set, so that the defaults are the API's."""
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def refuse(args: Namespace, names: Iterable[str], reason: str) -> None:
+    """Raises if the user set one of these options, which would otherwise be ignored."""
+    for name in given(args, *names):
+        raise InputError(f"--{name.replace('_', '-')} {reason}; leave it out")
+
+
+def add_threads(parser: ArgumentParser) -> None:
+    parser.add_argument("--threads", type=count, metavar="N", help="threads to use (default: all cores)")
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=int, default=DEFAULT_SEED, metavar="N", help="of random choices (default: %(default)s)"
+    )
+
+
+def add_encoding(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding", default="utf-8", metavar="NAME", help="of the text that is read (default: %(default)s)"
+    )
+
+
+def add_output(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", help="where to write (default: standard output)")
+
+
+def add_report(parser: ArgumentParser) -> None:
+    add_output(parser)
+    parser.add_argument("--json", action="store_true", help="write one JSON object")
+
+
+def write_report(args: Namespace, text: str, fields: Mapping[str, Any]) -> None:
+    write_lines(args.output, [json.dumps(fields) if args.json else text])
+
+
+def add_text(parser: ArgumentParser, side: str) -> None:
+    parser.add_argument(
+        f"--{side}-text",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help=f"untranslated text in the {side} language; may be repeated",
+    )
+
+
+def read_text(args: Namespace, paths: Iterable[str]) -> Iterator[str]:
+    # A list, so that a missing file is found now and not when its turn comes.
+    return chain.from_iterable([read_lines(path, args.encoding) for path in paths])
+
+
+def add_languages(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("languages, which choose the sides of a one-file corpus or dev set")
+    group.add_argument("--source-lang", metavar="L", help="a code or name, such as fr or French")
+    group.add_argument("--target-lang", metavar="L", help="likewise")
+
+
+def read_corpus(args: Namespace, paths: list[str]) -> Corpus:
+    if len(paths) > 2:
+        raise InputError(f"{', '.join(paths)}: too many files for a corpus; give {CORPUS_FORMS}")
+    return Corpus.read(*paths, encoding=args.encoding, **given(args, "source_lang", "target_lang"))
+
+
+def add_dev(parser: ArgumentParser, purpose: str) -> None:
+    group = parser.add_argument_group(f"dev set, {purpose}")
+    for option, meaning in [
+        ("--dev", "a one-file corpus"),
+        ("--dev-source", "or source sentences"),
+        ("--dev-target", "with their translations; repeat it for each reference"),
+    ]:
+        group.add_argument(option, action="append", default=[], metavar="FILE", help=meaning)
+
+
+def dev_paths(args: Namespace) -> list[str]:
+    return [*args.dev, *args.dev_source, *args.dev_target]
+
+
+def read_dev(args: Namespace) -> DevSet | None:
+    match args.dev, args.dev_source, args.dev_target:
+        case [], [], []:
+            return None
+        case [path], [], []:
+            return DevSet.of(read_corpus(args, [path]))
+        case [], [source], [_, *_] as references:
+            return DevSet.read(source, *references, encoding=args.encoding)
+    raise InputError(
+        "give the dev set as one --dev FILE, "
+        "or as one --dev-source FILE with a --dev-target FILE for each reference"
+    )
+
+
+def check_files(output: str | None, *inputs: str | None) -> None:
+    """Every command calls this first, with all that it reads."""
+    if inputs.count("-") > 1:
+        raise InputError("standard input (-) can be only one of the inputs; name files for the others")
+    check_output(output, inputs)
+
+
+@contextmanager
+def naming(*paths: str | None, kind: type[InputError] = InputError) -> Iterator[None]:
+    """Adds the files' names to a mistake found by code that sees only their contents."""
+    try:
+        yield
+    except kind as error:
+        names = ", ".join(input_name(path) for path in paths if path is not None)
+        raise InputError(f"{names}: {error}") from None

@@ -1,0 +1,42 @@
+"""Weights as text."""
+
+import warnings
+from array import array
+from collections.abc import Sequence
+
+from ssmt.errors import SsmtWarning
+from ssmt.formats.files import InputFile, StrPath
+from ssmt.formats.lines import excerpt, lines_of
+from ssmt.formats.pairs import LARGEST_WEIGHT
+
+HEADINGS = {"weight", "weights", "count", "frequency", "freq", "probability", "prob", "score", "confidence"}
+
+
+def read_weights(path: StrPath, encoding: str = "utf-8") -> Sequence[float]:
+    """A number a line. Blank lines are allowed only at the end, where they cannot shift the others."""
+    file = InputFile(path, encoding)
+    weights = array("f")
+    blank = 0
+    for number, line in enumerate(lines_of(file), 1):
+        if not line.strip():
+            blank = blank or number
+        elif blank:
+            raise file.error(blank, "the line is blank; give each pair a weight, 1 for the usual one")
+        elif number == 1 and line.strip().lower() in HEADINGS:
+            warnings.warn(f"{file.name}: skipped line 1 as a header", SsmtWarning, stacklevel=2)
+        else:
+            weights.append(parse_weight(file, number, line))
+    return weights
+
+
+def parse_weight(file: InputFile, line: int, text: str, advice: str = "") -> float:
+    try:
+        if 0 <= (weight := float(text)) <= LARGEST_WEIGHT:
+            return weight
+    except ValueError:
+        pass
+    raise file.error(
+        line,
+        f"{excerpt(text)} is not a weight; give a number from 0 to {LARGEST_WEIGHT:g}, such as 2 or 0.5"
+        + advice,
+    )

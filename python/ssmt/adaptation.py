@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ssmt.arguments import one_of
+from ssmt.arguments import lines_argument, one_of
 from ssmt.corpus import Corpus
 from ssmt.errors import InputError
 from ssmt.semisupervised import mt_yarowsky
@@ -16,6 +16,7 @@ def adapt(
     model: Translator,
     *,
     source_text: Iterable[str] = (),
+    target_text: Iterable[str] = (),
     method: str = "auto",
     corpus: Corpus | Iterable[tuple[str, str]] | None = None,
     **options: Any,
@@ -25,8 +26,11 @@ def adapt(
     `options` are those of `ssmt.semisupervised.mt_yarowsky`.
     """
     one_of("the method", method, METHODS)
+    if any(lines_argument("target_text", target_text)):
+        raise InputError("MT-Yarowsky learns from source text alone; give --target-text when training")
     if corpus is None:
         raise InputError(
-            "MT-Yarowsky retrains the model, which keeps no sentences; give its parallel text again with --corpus"
+            "MT-Yarowsky retrains the model, which keeps no sentences; "
+            "give its parallel text again with --corpus"
         )
     return mt_yarowsky(model, corpus, source_text, **options)

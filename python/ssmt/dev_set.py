@@ -6,6 +6,8 @@ from ssmt.arguments import lines_argument
 from ssmt.corpus import Corpus
 from ssmt.errors import InputError
 from ssmt.formats.files import StrPath
+from ssmt.formats.lines import lines_of
+from ssmt.formats.parallel import ParallelFiles
 
 
 class DevSet:
@@ -31,9 +33,16 @@ class DevSet:
     @classmethod
     def read(cls, source: StrPath, *references: StrPath, encoding: str = "utf-8") -> "DevSet":
         """Reads a source file and one line-parallel file for each reference."""
-        corpora = [list(Corpus.read(source, reference, encoding=encoding)) for reference in references]
-        sources = [line for line, _ in corpora[0]] if corpora else []
-        return cls(sources, *([line for _, line in pairs] for pairs in corpora))
+        from ssmt.formats.readers import open_side
+
+        # The source is opened once, because it may be a pipe.
+        first, *rest = (open_side(path, encoding) for path in (source, *references))
+        columns = [
+            [line for block in ParallelFiles(first, file).blocks() for line in block.targets] for file in rest
+        ]
+        # The files may differ in blank lines at the end.
+        rows = list(zip(lines_of(first), *columns, strict=False))
+        return cls(*zip(*rows, strict=True)) if rows else cls([])
 
     @classmethod
     def of(cls, dev: "DevSet | Iterable[tuple[str, str]]") -> "DevSet":

@@ -9,5 +9,9 @@ class ModelError(InputError):
     """A model file is damaged, of the wrong kind, or from a newer release."""
 
 
+class LinkError(InputError):
+    """Given word links do not fit their corpus."""
+
+
 class SsmtWarning(UserWarning):
     """Something that the user should know, though the work goes on."""

@@ -1,5 +1,6 @@
 """Threads and progress bars for calls into the core."""
 
+import logging
 import sys
 import time
 from types import TracebackType
@@ -16,7 +17,10 @@ _QUIET_SECONDS = 0.5
 
 
 class Job:
-    """Gives the handle that the core's long calls take, and draws their progress on a terminal."""
+    """Gives the handle that the core's long calls take, and draws their progress on a terminal.
+
+    Setting the `ssmt` logger's level above INFO turns the bars off.
+    """
 
     def __init__(self, threads: int | None = None) -> None:
         self._threads = None if threads is None else whole_number("threads", threads, 1, _MOST_THREADS)
@@ -26,7 +30,8 @@ class Job:
 
     def __enter__(self) -> _core.Job:
         on_terminal = sys.stderr is not None and sys.stderr.isatty()
-        return _core.Job(self._threads, self._draw if on_terminal else None)
+        wanted = logging.getLogger("ssmt").level <= logging.INFO
+        return _core.Job(self._threads, self._draw if on_terminal and wanted else None)
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
@@ -40,9 +45,9 @@ class Job:
         if self._bar is None:
             from tqdm import tqdm
 
-            self._bar = tqdm(
-                leave=False, bar_format="{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
-            )
+            layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
+            # Left to ask, tqdm draws nothing on a terminal that reports no size.
+            self._bar = tqdm(leave=False, bar_format=layout, ncols=64, nrows=24)
         if (stage, total) != self._stage or done < self._bar.n:
             self._stage = (stage, total)
             self._bar.set_description_str(stage, refresh=False)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from ssmt import _core
 from ssmt.errors import InputError, ModelError
@@ -13,8 +13,16 @@ from ssmt.formats.files import StrPath
 from ssmt.formats.output import replacing
 from ssmt.jobs import Job
 
-Core = TypeVar("Core", _core.Translator, _core.Aligner)
-AnyModel = TypeVar("AnyModel", bound="Model[_core.Translator] | Model[_core.Aligner]")
+
+class _Stored(Protocol):
+    @staticmethod
+    def read(job: _core.Job, file: _core.ModelFile) -> "_Stored": ...
+
+    def write(self, job: _core.Job, write: Callable[[bytes], object]) -> None: ...
+
+
+Core = TypeVar("Core", bound=_Stored)
+AnyModel = TypeVar("AnyModel", bound="Model[Any]")
 
 
 @contextmanager
@@ -31,7 +39,7 @@ def opened(path: StrPath) -> Iterator[_core.ModelFile]:
 class Model(Generic[Core]):
     """An immutable model, which threads can share."""
 
-    _core_type: ClassVar[type[_core.Translator] | type[_core.Aligner]]
+    _core_type: ClassVar[type[_Stored]]
 
     def __init__(self, core: Core) -> None:
         self._core: Core = core
@@ -60,4 +68,4 @@ class Model(Generic[Core]):
     @classmethod
     def _read(cls: type[AnyModel], file: _core.ModelFile, threads: int | None) -> AnyModel:
         with Job(threads) as job:
-            return cls(cls._core_type.read(job, file))  # type: ignore[arg-type, return-value]
+            return cls(cls._core_type.read(job, file))

@@ -34,6 +34,11 @@ def named_compression(path: StrPath) -> str | None:
     return extension if extension in _SIGNATURES else None
 
 
+def input_name(path: StrPath) -> str:
+    """What to call an input in a message."""
+    return "standard input" if os.fspath(path) == "-" else os.fspath(path)
+
+
 class InputFile:
     """Something to read. A pipe can be read only once, unless `rereadable` asks for a copy of it."""
 
@@ -46,7 +51,7 @@ class InputFile:
             ) from None
         given = os.fspath(path)
         self.encoding = encoding
-        self.name = "standard input" if given == "-" else given
+        self.name = input_name(path)
         # Absolute, because the working folder may change between two readings.
         self.path = None if given == "-" else Path(given).absolute()
         self._copy: IO[bytes] | None = None

@@ -64,12 +64,16 @@ def mt_yarowsky(
         raise InputError("the source text is empty; give sentences to adapt to")
     if not 0 <= scale < math.inf:
         raise InputError(f"the scale must be a finite number, 0 or more, not {scale}")
+    if not 0 <= tolerance <= 1:
+        raise InputError(f"the tolerance must be from 0 to 1, not {tolerance}")
     k = whole_number("the sample size", len(sentences) if k is None else k, 1, 10**8)
     whole_number("the number of rounds", max_rounds, 1, 10_000)
     dev = None if dev is None else DevSet.of(dev)
+    len(labelled)  # Reads files to the end, so that a fault in them is raised before any decoding.
     generator = random.Random(seed)
 
-    best, best_bleu = model, dev and model.dev_bleu(dev, threads=threads)
+    best, best_round = model, 0
+    best_bleu = model.dev_bleu(dev, threads=threads) if dev else None
     if best_bleu is not None:
         _log.info("before adapting: dev BLEU %.2f", best_bleu)
     previous: list[list[Label]] = [[] for _ in sentences]
@@ -86,13 +90,15 @@ def mt_yarowsky(
         # Training step. T starts again from L, so earlier samples are forgotten.
         model = model.retrain(labelled + Corpus(sample), threads=threads)
 
-        bleu = dev and model.dev_bleu(dev, threads=threads)
+        bleu = model.dev_bleu(dev, threads=threads) if dev else None
         if bleu is None or best_bleu is None or bleu > best_bleu:
-            best, best_bleu = model, bleu
+            best, best_round, best_bleu = model, number, bleu
         score = "" if bleu is None else f", dev BLEU {bleu:.2f}"
         _log.info("round %d: %d pairs sampled, the labelling moved by %.3f%s", number, k, change, score)
         if on_round:
             on_round(Round(number, model, sample, change, bleu))
+    if dev:
+        _log.info("best on the dev set: %s", f"round {best_round}" if best_round else "the model as it was")
     return best
 
 

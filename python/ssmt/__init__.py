@@ -1,14 +1,53 @@
 """Word alignment and phrase-based translation that learn from unlabelled text."""
 
-from ssmt._core import VERSION as __version__
-from ssmt.adaptation import adapt
-from ssmt.corpus import Corpus
-from ssmt.dev_set import DevSet
-from ssmt.errors import InputError, ModelError, SsmtWarning
-from ssmt.evaluation import evaluate_alignment, evaluate_translation
-from ssmt.translator import Translation, Translator
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+# Each name is imported on first use, so that a command loads only what it runs.
+if TYPE_CHECKING:
+    from ssmt import semisupervised
+    from ssmt._core import VERSION as __version__
+    from ssmt.adaptation import adapt
+    from ssmt.aligner import Aligner
+    from ssmt.alignment import Alignment
+    from ssmt.corpus import Corpus
+    from ssmt.dev_set import DevSet
+    from ssmt.errors import InputError, ModelError, SsmtWarning
+    from ssmt.evaluation import evaluate_alignment, evaluate_translation
+    from ssmt.translator import Translation, Translator
+else:
+    _PLACES = {
+        "Aligner": "aligner:Aligner",
+        "Alignment": "alignment:Alignment",
+        "Corpus": "corpus:Corpus",
+        "DevSet": "dev_set:DevSet",
+        "InputError": "errors:InputError",
+        "ModelError": "errors:ModelError",
+        "SsmtWarning": "errors:SsmtWarning",
+        "Translation": "translator:Translation",
+        "Translator": "translator:Translator",
+        "__version__": "_core:VERSION",
+        "adapt": "adaptation:adapt",
+        "evaluate_alignment": "evaluation:evaluate_alignment",
+        "evaluate_translation": "evaluation:evaluate_translation",
+        "semisupervised": "semisupervised",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _PLACES:
+            raise AttributeError(f"module 'ssmt' has no attribute {name!r}")
+        place, _, attribute = _PLACES[name].partition(":")
+        module = import_module(f"ssmt.{place}")
+        globals()[name] = getattr(module, attribute) if attribute else module
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
+    "Aligner",
+    "Alignment",
     "Corpus",
     "DevSet",
     "InputError",
@@ -20,4 +59,5 @@ __all__ = [
     "adapt",
     "evaluate_alignment",
     "evaluate_translation",
+    "semisupervised",
 ]

@@ -1,0 +1,109 @@
+import gzip
+import multiprocessing
+import os
+import pickle
+import re
+
+import pytest
+import ssmt
+import toy
+
+SOURCES, REFERENCES = toy.sides(toy.pairs(toy.TEST))
+SECRET = (
+    "demain monsieur dupont paiera quarante millions pour racheter discrètement notre principal concurrent",
+    "tomorrow mister dupont will pay forty million to quietly buy our main rival",
+)
+posix = pytest.mark.skipif(os.name != "posix", reason="needs fork, and files that are replaced while open")
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        # A new file each time: an earlier one may still be mapped.
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.ssmt"
+        path.write_bytes(content)
+        return ssmt.Translator.load(path)
+
+    return load
+
+
+def test_a_saved_or_pickled_model_is_the_same_model(model, saved, load):
+    for copy in (load(saved(model)), pickle.loads(pickle.dumps(model))):
+        assert copy.info() == model.info()
+        assert copy.nbest(SOURCES, 5) == model.nbest(SOURCES, 5)
+        assert saved(copy) == saved(model)
+
+
+@posix
+def test_a_loaded_model_outlives_its_file(model, tmp_path):
+    path = tmp_path / "model"
+    model.save(path)
+    loaded = ssmt.Translator.load(path)
+    loaded.with_weights({"lm": -1}).save(path)
+    assert ssmt.Translator.load(path).weights["lm"] == -1
+    path.unlink()
+    assert loaded.translate(SOURCES) == REFERENCES
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=posix), "spawn"])
+def test_a_child_process_can_translate_after_its_parent_has(model, method):
+    assert model.translate(SOURCES) == REFERENCES
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        assert pool.apply_async(model.translate, [SOURCES]).get(120) == REFERENCES
+
+
+def test_a_damaged_byte_is_refused_unless_it_is_padding(model, saved, load):
+    content = saved(model)
+    places = [*range(32), *range(32, len(content), len(content) // 150)]
+    for at in places:
+        try:
+            loaded = load(content[:at] + bytes([content[at] ^ 0x10]) + content[at + 1 :])
+        except ssmt.ModelError as error:
+            assert re.search(r"\.ssmt: .*(damaged|not an ssmt model|newer)", str(error))
+        else:
+            assert saved(loaded) == content
+
+
+@pytest.mark.parametrize("share", [0.0003, 0.01, 0.5, 0.99])
+def test_a_truncated_model_is_refused(model, saved, load, share):
+    content = saved(model)
+    with pytest.raises(ssmt.ModelError, match="cut short"):
+        load(content[: 8 + int(share * len(content))])
+
+
+def test_a_model_from_a_newer_release_says_to_upgrade(model, saved, load):
+    content = saved(model)
+    with pytest.raises(ssmt.ModelError, match=r"newer ssmt.*upgrade"):
+        load(content[:8] + (99).to_bytes(8, "little") + content[16:])
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"le chat ||| the cat\n", pickle.dumps({}), gzip.compress(b"", mtime=0)]
+)
+def test_another_kind_of_file_is_refused(load, content):
+    with pytest.raises(ssmt.ModelError, match=r"0\.ssmt: not an ssmt model"):
+        load(content)
+
+
+@pytest.mark.parametrize("name", ["absent", "."])
+def test_a_missing_file_or_a_folder_is_refused_by_name(tmp_path, name):
+    with pytest.raises(ssmt.InputError, match=re.escape(str(tmp_path / name))):
+        ssmt.Translator.load(tmp_path / name)
+
+
+@pytest.mark.parametrize("tokenized", [False, True])
+@pytest.mark.parametrize(
+    "space",
+    [
+        " ",
+        pytest.param(
+            "", marks=pytest.mark.xfail(strict=True, reason="words are stored in order of first use")
+        ),
+    ],
+)
+def test_a_model_holds_no_long_run_of_a_training_sentence(train, saved, tokenized, space):
+    content = saved(train([*toy.pairs(toy.TRAIN), SECRET], target_text=[SECRET[1]], tokenized=tokenized))
+    for words in map(str.split, SECRET):
+        for start in range(len(words) - 7):
+            assert space.join(words[start : start + 8]).encode() not in content

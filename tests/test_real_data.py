@@ -1,0 +1,57 @@
+"""Small slices of real corpora. The floors only catch a broken stage; `bench/` has the measurements."""
+
+from itertools import islice
+
+import pytest
+import ssmt
+import toy
+from ssmt.formats.lines import read_lines
+from ssmt.semisupervised import mt_yarowsky
+
+
+def head(path, count):
+    return list(islice(read_lines(path), count))
+
+
+def europarl(data, name, count):
+    return list(
+        zip(*(head(data / "europarl" / name.format(code), count) for code in ("fr", "en")), strict=True)
+    )
+
+
+def bleu(model, pairs, **options):
+    sources, references = toy.sides(pairs)
+    return ssmt.evaluate_translation(model.translate(sources), references, **options).bleu
+
+
+def test_raw_europarl_gives_the_same_good_model_on_one_thread_and_two(data, saved):
+    corpus, dev = europarl(data, "train.{}.xz", 3000), europarl(data, "dev.{}", 300)
+    one, two = (ssmt.Translator.train(corpus, dev[:60], threads=n) for n in (1, 2))
+    assert saved(one) == saved(two)
+    sources = [source for source, _ in dev[60:]]
+    output = two.translate(sources, threads=2)
+    assert output == one.translate(sources, threads=1)
+    assert bleu(two, dev[60:]) > 14
+    assert sum(line[0].isupper() and " ," not in line and " ." not in line for line in output) > 0.9 * len(
+        output
+    )
+
+
+def test_target_text_helps_and_self_training_does_not_break(data):
+    pairs, dev = europarl(data, "train.tok.{}.xz", 22_000), europarl(data, "dev.tok.{}", 300)
+    corpus, text = pairs[:2000], [target for _, target in pairs[2000:]]
+    plain = ssmt.Translator.train(corpus, tokenized=True, tune=False)
+    informed = ssmt.Translator.train(corpus, tokenized=True, tune=False, target_text=text)
+    adapted = mt_yarowsky(plain, corpus, [source for source, _ in dev], max_rounds=2)
+    before = bleu(plain, dev, tokenized=True)
+    assert bleu(informed, dev, tokenized=True) > before > 14
+    assert bleu(adapted, dev, tokenized=True) > before - 1.5
+
+
+@pytest.mark.parametrize("optimizer", ["mira", "mert"])
+def test_tuning_on_several_references_raises_their_bleu(data, optimizer):
+    corpus = [(target, source) for source, target in europarl(data, "train.{}.xz", 2000)]
+    names = ["test.en", *(f"test.ref{n}.fr" for n in range(4))]
+    dev = ssmt.DevSet(*(head(data / "multi-reference" / name, 50) for name in names))
+    untuned = ssmt.Translator.train(corpus, tune=False)
+    assert ssmt.Translator.train(corpus, dev, optimizer=optimizer).dev_bleu(dev) > untuned.dev_bleu(dev)

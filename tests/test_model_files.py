@@ -7,6 +7,7 @@ import re
 import pytest
 import ssmt
 import toy
+from ssmt.aligner import Aligner
 
 SOURCES, REFERENCES = toy.sides(toy.pairs(toy.TEST))
 SECRET = (
@@ -84,6 +85,12 @@ def test_a_model_from_a_newer_release_says_to_upgrade(model, saved, load):
 def test_another_kind_of_file_is_refused(load, content):
     with pytest.raises(ssmt.ModelError, match=r"0\.ssmt: not an ssmt model"):
         load(content)
+
+
+def test_an_aligner_is_not_a_translator(saved, load):
+    aligner = Aligner.train(toy.tokenized_pairs(toy.TRAIN))
+    with pytest.raises(ssmt.ModelError, match="kind is 'aligner', but 'translator' is needed"):
+        load(saved(aligner))
 
 
 @pytest.mark.parametrize("name", ["absent", "."])

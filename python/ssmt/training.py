@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import random
 import warnings
 from collections.abc import Iterable
@@ -22,7 +21,7 @@ from ssmt.tuning import OPTIMIZERS, default_weights, tune
 
 _BATCH = 16_384
 # Lower than for alignment error: a word left unlinked multiplies the phrase pairs around it.
-_LINK_THRESHOLD = float(os.environ.get("TH", 0.3))
+_LINK_THRESHOLD = 0.35
 _MOST_HELD_OUT = 1_000
 _FEWEST_HELD_OUT = 100
 _HELD_OUT_SHARE = 10

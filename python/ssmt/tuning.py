@@ -1,7 +1,6 @@
 """Weights of the log-linear model, tuned towards BLEU."""
 
 import logging
-import os
 import random
 from typing import NamedTuple
 
@@ -11,24 +10,32 @@ from ssmt.jobs import Job
 
 OPTIMIZERS = ("mira", "mert")
 
-_NBEST = int(os.environ.get("NBEST", 100))
-_ROUNDS = int(os.environ.get("ROUNDS", 6))
+_NBEST = 100
+_ROUNDS = 6
 
+# The mean of weights tuned on four corpora and language pairs.
 _DEFAULT_WEIGHTS = {
-    "words": 1.0,
-    "phrases": 0.0,
-    "distortion": -0.2,
-    "copied": -3.0,
-    "extra": 1.0,
-    "phrases.inverse": 0.2,
-    "phrases.inverse_lexical": 0.2,
-    "phrases.direct": 0.2,
-    "phrases.direct_lexical": 0.2,
-    "phrases.rarity": 0.0,
-    "phrases.dropped": 0.0,
-    "phrases.inserted": 0.0,
+    "words": 0.45,
+    "phrases": 0.1,
+    "distortion": -0.12,
+    "copied": -1.0,
+    "extra": 0.25,
+    "reordering.own_monotone": 0.37,
+    "reordering.own_swap": 0.2,
+    "reordering.own_forward": 0.75,
+    "reordering.own_back": 0.4,
+    "reordering.next_monotone": 0.2,
+    "reordering.next_swap": 0.3,
+    "reordering.next_forward": -0.1,
+    "reordering.next_back": 0.25,
+    "phrases.inverse": 0.3,
+    "phrases.inverse_lexical": 0.23,
+    "phrases.direct": 0.32,
+    "phrases.direct_lexical": 0.17,
+    "phrases.rarity": -0.1,
+    "phrases.dropped": 0.05,
+    "phrases.inserted": 0.45,
 }
-_DEFAULT_REORDERING_WEIGHT = 0.2
 _DEFAULT_LANGUAGE_WEIGHT = 0.5
 
 _log = logging.getLogger(__name__)
@@ -45,7 +52,7 @@ def default_weights(model: _core.Translator) -> list[float]:
     weights = _DEFAULT_WEIGHTS | dict.fromkeys(
         language_models, _DEFAULT_LANGUAGE_WEIGHT / len(language_models)
     )
-    return [weights.get(name, _DEFAULT_REORDERING_WEIGHT) for name in model.feature_names]
+    return [weights[name] for name in model.feature_names]
 
 
 def tune(model: _core.Translator, dev: DevSet, optimizer: str, seed: int, threads: int | None) -> Tuned:
@@ -64,4 +71,7 @@ def tune(model: _core.Translator, dev: DevSet, optimizer: str, seed: int, thread
             break
         with Job(threads) as job:
             weights = tuning.optimize(job, optimizer, weights, seeds.getrandbits(64))
-    return max(rounds, key=lambda tuned: tuned.bleu)
+    best = max(rounds, key=lambda tuned: tuned.bleu)
+    # BLEU does not depend on the size of the weights, but a softmax of model scores does.
+    shrink = sum(map(abs, model.weights)) / sum(map(abs, best.weights))
+    return Tuned(best.bleu, [weight * shrink for weight in best.weights])

@@ -11,12 +11,12 @@ use crate::pair_table::filter_bit;
 use crate::profile::Profile;
 
 /// Spelling counts once the share of common letter pairs passes this.
-const LEAST_LIKENESS: f32 = 0.2;
+const LEAST_LIKENESS: f32 = 0.17;
 /// Added to the letter pairs of two words, so that short words are not alike by chance.
-const LIKENESS_SMOOTHING: f32 = 5.5;
+const LIKENESS_SMOOTHING: f32 = 3.5;
 /// What spelling multiplies the chance of a novel link by, and what it adds to that of any link.
-const SPELLING_FACTOR: f32 = 145.0;
-const SPELLING_TERM: f32 = 0.4;
+const SPELLING_FACTOR: f32 = 110.0;
+const SPELLING_TERM: f32 = 0.11;
 
 // Rows of `Emissions::targets`.
 const GIVEN: usize = 0;

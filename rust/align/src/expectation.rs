@@ -16,7 +16,7 @@ use crate::tally::{Events, JumpEvent, TokenEvent};
 const LEAST_COUNT: f32 = 0.006;
 /// A joint count is the product of the two posteriors (Liang, Taskar and Klein 2006), with this share of
 /// their mean, so that a word can keep a second partner.
-const MEAN_SHARE: f32 = 0.12;
+const MEAN_SHARE: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub struct Expectation<'a> {

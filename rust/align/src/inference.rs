@@ -11,8 +11,8 @@ use crate::profile::Profile;
 use crate::settings::Sides;
 
 /// What is left of a link's evidence when the other direction rejects it, and of a null's in any case.
-const REJECTED_LINK: f32 = 0.07;
-const COUPLED_NULL: f32 = 0.32;
+const REJECTED_LINK: f32 = 0.05;
+const COUPLED_NULL: f32 = 0.5;
 
 /// Buffers that a thread reuses from pair to pair. Arrays of two are by emitted side.
 #[derive(Default)]

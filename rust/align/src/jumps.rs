@@ -13,12 +13,12 @@ const VERSION: u32 = 1;
 const LEAST_JUMPS: f32 = 5.0;
 const DISCOUNT: f32 = 0.7;
 const DEPARTURE_SMOOTHING: f32 = 100.0;
-const ARRIVAL_SMOOTHING: f32 = 20.0;
+const ARRIVAL_SMOOTHING: f32 = 16.0;
 // Jumps are counted along confident links, which makes them too sharp and too short. These undo that.
-const DEPARTURE_POWER: f32 = 0.64;
-const ARRIVAL_POWER: f32 = 0.8;
+const DEPARTURE_POWER: f32 = 0.63;
+const ARRIVAL_POWER: f32 = 0.76;
 const LEAP_BOOST: f32 = 3.0;
-const STAY_BOOST: f32 = 2.0;
+const STAY_BOOST: f32 = 1.5;
 
 pub fn bucket(from: usize, to: usize) -> usize {
     if from.abs_diff(to) > REACH { TAPS } else { to + REACH - from }

@@ -22,8 +22,8 @@ impl WordOrder {
     pub fn prior(self) -> Prior {
         match self {
             Self::Anywhere => Prior { tension: 0.0, null: 0.1 },
-            Self::Diagonal => Prior { tension: 3.0, null: 0.02 },
-            Self::Jumps => Prior { tension: 0.15, null: 0.04 },
+            Self::Diagonal => Prior { tension: 3.5, null: 0.017 },
+            Self::Jumps => Prior { tension: 0.1, null: 0.04 },
         }
     }
 }

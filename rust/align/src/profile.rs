@@ -9,15 +9,15 @@ use crate::lexicon::{Lexicon, Totals};
 use crate::pair_table::Row;
 
 /// How many links each level needs before it outweighs the next.
-const SMOOTHING: [f32; LEVELS] = [50.0, 2.7, 0.7, 5.0];
+const SMOOTHING: [f32; LEVELS] = [47.0, 4.5, 0.6, 7.5];
 /// What each link that the table could not keep adds to the smoothing.
-const SURPRISE_SMOOTHING: f32 = 5.0;
+const SURPRISE_SMOOTHING: f32 = 4.5;
 /// Words that are hard to predict tend to translate one another.
-const NOVELTY_POWER: f32 = 0.23;
-const NULL_SMOOTHING: f32 = 2.0;
-const NULL_POWER: f32 = 1.2;
+const NOVELTY_POWER: f32 = 0.35;
+const NULL_SMOOTHING: f32 = 3.5;
+const NULL_POWER: f32 = 0.9;
 /// How far a word counts as null where the two directions could not agree on its link.
-const DISAGREEMENT_AS_NULL: f32 = 0.3;
+const DISAGREEMENT_AS_NULL: f32 = 0.2;
 /// Two words with this many occurrences each need no help from their stems.
 const FREQUENT: f32 = 100.0;
 /// Stands for the text that a tiny corpus has not seen, in which its words are rarer than they seem.

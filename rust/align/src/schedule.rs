@@ -34,12 +34,12 @@ pub fn passes(method: Method, cells: f64, is_warm: bool) -> Vec<Pass> {
     let pass = |index: usize| {
         let sample = FIRST_CELLS * GROWTH.powi(index as i32) / cells;
         if index < OPENING_PASSES {
-            Pass { order: opening, share: sample.min(1.0), discount: 0.86 }
+            Pass { order: opening, share: sample.min(1.0), discount: 0.82 }
         } else {
             Pass {
                 order: main,
                 share: sample.clamp(LEAST_STEP.powi((count - 1 - index) as i32), 1.0),
-                discount: 0.91,
+                discount: 0.88,
             }
         }
     };

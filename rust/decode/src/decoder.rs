@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::coverage::WINDOW;
 use crate::derivation::Derivation;
-use crate::features::{DISTORTION, Model};
+use crate::features::{COPIED, DISTORTION, EXTRA, Model};
 use crate::input::Input;
 use crate::lattice::Lattice;
 use crate::nbest::Paths;
@@ -14,11 +14,9 @@ use crate::search::Search;
 use crate::stateful::{MAX_STATEFUL, StatefulFeature, States};
 
 const WIDEST_BEAM: usize = 100_000;
+/// Extensions scored in full for each hypothesis that is kept.
+const POPS_PER_HYPOTHESIS: usize = 6;
 const LARGEST_WEIGHT: f32 = 1e6;
-
-fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
@@ -32,7 +30,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { beam: 30, distortion_limit: 6, table_limit: 20 }
+        Self { beam: 25, distortion_limit: 6, table_limit: 20 }
     }
 }
 
@@ -43,8 +41,7 @@ pub struct Decoder<'a> {
     pub(crate) settings: Settings,
     pub(crate) pop_limit: usize,
     /// How far below the best an edge, or a scored hypothesis, may rank and still be kept.
-    pub(crate) edge_margin: f64,
-    pub(crate) stack_margin: f64,
+    pub(crate) margin: f64,
     pub(crate) jump_estimate: f32,
 }
 
@@ -78,18 +75,18 @@ impl<'a> Decoder<'a> {
             model.stateful.len() <= MAX_STATEFUL,
             format!("a model has at most {MAX_STATEFUL} language models"),
         )?;
-        // Margins follow the size of the weights, so that scaling them changes nothing.
-        let size = weights.iter().map(|weight| f64::from(weight.abs())).sum::<f64>().max(1e-6);
-        let margin = size * (settings.beam as f64 + 1.0).ln();
+        // The margin follows the size of the weights, so that scaling them changes nothing.
+        let usual = weights.iter().enumerate().filter(|(feature, _)| ![COPIED, EXTRA].contains(feature));
+        let size = usual.map(|(_, weight)| f64::from(weight.abs())).sum::<f64>().max(1e-6);
+        let beam = settings.beam as f64;
         Ok(Self {
             model,
             weights: weights.to_vec(),
             settings,
-            pop_limit: (knob("POP", 4.0) * settings.beam as f64) as usize,
-            edge_margin: knob("EM", 0.4) * margin,
-            stack_margin: knob("SM", 0.3) * margin,
-            jump_estimate: weights[DISTORTION].min(0.0) * knob("JE", 1.0) as f32
-                - knob("JC", 0.0) as f32 * size as f32,
+            pop_limit: POPS_PER_HYPOTHESIS * settings.beam,
+            margin: size * (0.35 * beam.ln_1p() + beam / 1000.0),
+            // A jump that is still to come also costs its orientations.
+            jump_estimate: 2.0 * weights[DISTORTION].min(0.0),
         })
     }
 

@@ -184,7 +184,7 @@ impl Search {
                     let slot = (covered + span.end - start) % self.agendas.len();
                     let agenda = &mut self.agendas[slot];
                     let best = agenda.best.unwrap_or(rank).max(rank);
-                    if rank >= best - decoder.edge_margin {
+                    if rank >= best - decoder.margin {
                         agenda.best = Some(best);
                         agenda.edges.push(Edge {
                             score,
@@ -217,7 +217,7 @@ impl Search {
             let rank = edge.score
                 + edge.outlook
                 + f64::from(option.estimate + option.reordering[0][edge.orientation as usize]);
-            (rank >= best - decoder.edge_margin).then(|| priority(rank, best, index))
+            (rank >= best - decoder.margin).then(|| priority(rank, best, index))
         };
         self.queue.clear();
         self.queue.extend(edges.iter().enumerate().filter_map(|(index, edge)| ranked(edge, index)));
@@ -309,7 +309,7 @@ impl Search {
             .candidates
             .iter()
             .enumerate()
-            .filter(|(_, candidate)| candidate.rank >= best - decoder.stack_margin);
+            .filter(|(_, candidate)| candidate.rank >= best - decoder.margin);
         self.order.clear();
         self.order.extend(near.map(|(index, candidate)| !priority(candidate.rank, best, index)));
         self.order.sort_unstable();

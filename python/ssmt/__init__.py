@@ -9,11 +9,13 @@ if TYPE_CHECKING:
     from ssmt._core import VERSION as __version__
     from ssmt.adaptation import adapt
     from ssmt.aligner import Aligner
-    from ssmt.alignment import Alignment
+    from ssmt.alignment import Alignment, symmetrize
     from ssmt.corpus import Corpus
     from ssmt.dev_set import DevSet
+    from ssmt.dictionary import read_dictionary
     from ssmt.errors import InputError, ModelError, SsmtWarning
     from ssmt.evaluation import evaluate_alignment, evaluate_translation
+    from ssmt.formats.links import read_gold, read_links
     from ssmt.translator import Translation, Translator
 else:
     _PLACES = {
@@ -30,7 +32,11 @@ else:
         "adapt": "adaptation:adapt",
         "evaluate_alignment": "evaluation:evaluate_alignment",
         "evaluate_translation": "evaluation:evaluate_translation",
+        "read_dictionary": "dictionary:read_dictionary",
+        "read_gold": "formats.links:read_gold",
+        "read_links": "formats.links:read_links",
         "semisupervised": "semisupervised",
+        "symmetrize": "alignment:symmetrize",
     }
 
     def __getattr__(name: str) -> object:
@@ -59,5 +65,9 @@ __all__ = [
     "adapt",
     "evaluate_alignment",
     "evaluate_translation",
+    "read_dictionary",
+    "read_gold",
+    "read_links",
     "semisupervised",
+    "symmetrize",
 ]

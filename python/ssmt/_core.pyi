@@ -15,6 +15,8 @@ __all__ = [
     "TrainingData",
     "Translator",
     "Tuning",
+    "merge_pharaoh",
+    "pharaoh_by_target",
     "symmetrize",
     "token_offsets",
 ]
@@ -85,6 +87,12 @@ class Links:
     def extend(self, aligned: AlignedBatch) -> None: ...
     def __len__(self) -> int: ...
 
+def merge_pharaoh(
+    job: Job, first: Sequence[str], second: Sequence[str], heuristic: str, invert: bool
+) -> str | None:
+    """None if a line holds more than links."""
+
+def pharaoh_by_target(job: Job, aligned: AlignedBatch) -> str: ...
 def symmetrize(first: Sequence[_Link], second: Sequence[_Link], heuristic: str) -> list[_Link]: ...
 def token_offsets(line: str, raw: bool) -> list[tuple[int, int]]:
     """The start and end of each token, in characters."""

@@ -4,7 +4,6 @@ import json
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from ssmt import _core, aligner_training
@@ -12,15 +11,14 @@ from ssmt.aligner_training import AlignerOptions
 from ssmt.alignment import Alignment, Linking, core_links
 from ssmt.arguments import batched
 from ssmt.corpus import Batch, Corpus
-from ssmt.errors import InputError, LinkError, SsmtWarning
-from ssmt.formats.links import Link
+from ssmt.errors import InputError, SsmtWarning
+from ssmt.forced_links import LinkRows, with_forced
 from ssmt.jobs import Job
 from ssmt.model_file import Model
 
 _BATCH = 16_384
 
 Pairs = Corpus | Iterable[tuple[str, str]]
-LinkRows = Iterable[Iterable[Link]]
 
 
 class Aligner(Model[_core.Aligner]):
@@ -68,23 +66,13 @@ class Aligner(Model[_core.Aligner]):
     ) -> Iterator[tuple[Batch, _core.AlignedBatch]]:
         """The loop under every way of aligning. It ends by warning of the pairs that need a look."""
         settings, raw = linking.core_settings(), self._is_raw(linking)
-        rows = None if forced is None else iter(forced)
         remarks = _Remarks(pairs, self._settings["max_length"])
         first = 0
-        for batch in _batches(pairs):
-            known = None if rows is None else (core_links(islice(rows, len(batch.sources))), first)
-            if known and len(known[0]) < len(batch.sources):
-                raise LinkError(
-                    f"the forced links end after {first + len(known[0]):,} lines; give one line a pair"
-                )
-            aligned = self._core.align(job, batch, raw, settings, known)
+        for batch, rows in with_forced(_batches(pairs), forced, raw):
+            aligned = self._core.align(job, batch, raw, settings, (core_links(rows), first) if rows else None)
             remarks.note(first, *aligned.skipped(), aligned.unusual_spaces)
             first += len(batch.sources)
             yield batch, aligned
-        if rows is not None and next(rows, None) is not None:
-            raise LinkError(
-                f"there are more lines of forced links than the {first:,} pairs; give one line a pair"
-            )
         remarks.warn()
 
     def info(self) -> dict[str, Any]:

@@ -11,10 +11,10 @@ from ssmt.alignment import core_links
 from ssmt.arguments import DEFAULT_SEED, one_of, whole_number
 from ssmt.corpus import Batch, Corpus
 from ssmt.dictionary import Dictionary, weighted_terms
-from ssmt.formats.links import Link
+from ssmt.forced_links import ForcedBatch, LinkRows, with_forced
 from ssmt.jobs import Job
 
-METHODS = ("joint", "ibm1", "ibm2", "hmm")
+METHODS = ("joint", "ibm1", "ibm2", "hmm", "ibm4")
 
 _BATCH = 16_384
 _MB = 1_000_000
@@ -37,7 +37,7 @@ class AlignerOptions:
     method: str = "joint"
     raw: bool = False
     dictionary: Dictionary | None = None
-    forced: Iterable[Iterable[Link]] | None = None
+    forced: LinkRows | None = None
     sample: int | None = None
     memory: int | None = None
     max_length: int = 4096
@@ -62,17 +62,18 @@ def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None =
     if options.memory is not None:
         corpus_bytes = min(corpus_bytes, options.memory * _MB // _CORPUS_SHARE)
         model_bytes = options.memory * _MB - _FIXED_BYTES - corpus_bytes
-    batches, forced = corpus.batches(_BATCH), options.forced
+    batches = with_forced(corpus.batches(_BATCH), options.forced, options.raw)
     if options.sample is not None and options.sample < len(corpus):
         batches = _sampled(batches, _drawn(len(corpus), options))
-        forced = forced and compress(forced, _drawn(len(corpus), options))
+    forced = _core.Links()
     data = _core.AlignerData(options.core_settings(), corpus_bytes)
     with Job(options.threads) as job:
         for entries in weighted_terms(options.dictionary or ()).batches(_BATCH):
             data.add_dictionary(job, entries)
-        for batch in batches:
+        for batch, rows in batches:
             data.add_pairs(job, batch)
-        return data.train(job, core_links(forced or ()), start, model_bytes)
+            core_links(rows, forced)
+        return data.train(job, forced, start, model_bytes)
 
 
 def _drawn(pairs: int, options: AlignerOptions) -> Iterator[bool]:
@@ -84,8 +85,9 @@ def _drawn(pairs: int, options: AlignerOptions) -> Iterator[bool]:
         yield chosen
 
 
-def _sampled(batches: Iterable[Batch], drawn: Iterator[bool]) -> Iterator[Batch]:
-    for sources, targets, weights in batches:
+def _sampled(batches: Iterable[ForcedBatch], drawn: Iterator[bool]) -> Iterator[ForcedBatch]:
+    for (sources, targets, weights), rows in batches:
         chosen = list(islice(drawn, len(sources)))
         kept_weights = weights and list(compress(weights, chosen))
-        yield Batch(list(compress(sources, chosen)), list(compress(targets, chosen)), kept_weights)
+        kept = Batch(list(compress(sources, chosen)), list(compress(targets, chosen)), kept_weights)
+        yield kept, list(compress(rows, chosen))

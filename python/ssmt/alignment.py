@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from ssmt import _core
 from ssmt.arguments import one_of
@@ -11,6 +12,7 @@ from ssmt.errors import InputError
 from ssmt.formats.links import Link
 
 HEURISTICS = ("intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
+DEFAULT_HEURISTIC = "grow-diag-final-and"
 SELECTIONS = ("posterior", "forward", "reverse", *HEURISTICS)
 
 Span = tuple[int, int]
@@ -48,6 +50,19 @@ class Alignment:
     def target(self) -> list[str]:
         return _tokens(self.target_text, self.target_offsets) if self.raw else self.target_text.split()
 
+    def as_dict(self) -> dict[str, Any]:
+        """What `--format json` writes. Numbers keep the six decimals that mean something."""
+        fields: dict[str, Any] = {
+            "source": self.source,
+            "target": self.target,
+            "links": self.links,
+            "probabilities": [round(probability, 6) for probability in self.probabilities],
+            "score": self.score and round(self.score, 6),
+        }
+        if self.raw:
+            fields |= {"source_offsets": self.source_offsets, "target_offsets": self.target_offsets}
+        return fields
+
 
 def _tokens(text: str, offsets: list[Span]) -> list[str]:
     return [text[start:end] for start, end in offsets]
@@ -75,8 +90,9 @@ class Linking:
         return json.dumps({"selection": self.select, "threshold": self.threshold and float(self.threshold)})
 
 
-def core_links(rows: Iterable[Iterable[Link]]) -> _core.Links:
-    links = _core.Links()
+def core_links(rows: Iterable[Iterable[Link]], earlier: _core.Links | None = None) -> _core.Links:
+    """`rows`, added to `earlier` if that is given."""
+    links = _core.Links() if earlier is None else earlier
     for row in rows:
         try:
             links.append(list(row))
@@ -88,7 +104,11 @@ def core_links(rows: Iterable[Iterable[Link]]) -> _core.Links:
 
 
 def symmetrize(
-    forward: Iterable[Link], reverse: Iterable[Link], heuristic: str = "grow-diag-final-and"
+    forward: Iterable[Link], reverse: Iterable[Link], heuristic: str = DEFAULT_HEURISTIC
 ) -> list[Link]:
     """Merges one pair's links of two directions, both source first, as `atools` does."""
-    return _core.symmetrize(list(forward), list(reverse), one_of("the heuristic", heuristic, HEURISTICS))
+    one_of("the heuristic", heuristic, HEURISTICS)
+    try:
+        return _core.symmetrize(list(forward), list(reverse), heuristic)
+    except (OverflowError, TypeError, ValueError):
+        raise InputError("give each direction's links as pairs of positions from 0, such as (0, 1)") from None

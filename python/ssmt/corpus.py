@@ -53,16 +53,18 @@ class Corpus:
         source_lang: str | None = None,
         target_lang: str | None = None,
         encoding: str = "utf-8",
+        once: bool = False,
     ) -> "Corpus":
         """Opens two line-parallel files; one TSV, `source ||| target` or PO file; or a folder of PO files.
 
         The languages choose a table's columns, a folder's catalogues and a catalogue's direction.
         Catalogues are read at once. Other files are streamed on each iteration, so a fault in one is raised
-        when it is reached; `len` checks them to the end.
+        when it is reached; `len` checks them to the end. With `once`, a promise to iterate only once and
+        not to ask for `len`, `source ||| target` lines on standard input are not copied to disk first.
         """
         from ssmt.formats.readers import open_pairs
 
-        found = open_pairs(path, target_path, Languages(source_lang, target_lang), encoding)
+        found = open_pairs(path, target_path, Languages(source_lang, target_lang), encoding, once=once)
         name = found[0].name if len(found) == 1 else os.fspath(path)
         return cls._of_parts(name, [_Part(pairs) for pairs in found])
 

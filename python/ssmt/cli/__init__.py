@@ -18,9 +18,11 @@ COMMANDS = {
     "translate": "translate text, a sentence a line",
     "adapt": "adapt a translator to monolingual text",
     "align": "link the words of sentence pairs",
+    "symmetrize": "merge or convert the links of other aligners",
     "evaluate translation": "score translations by BLEU and chrF",
     "evaluate alignment": "score word links against gold links",
     "info": "show a model's settings and sizes",
+    "demo": "train and translate on the translations that ship with Django",
 }
 
 

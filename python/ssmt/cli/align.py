@@ -1,28 +1,54 @@
 """Link the words of sentence pairs. With no options, train on the corpus and
 print its best links, a line for each pair: i-j, counted from 0, source first.
 
-Text is taken as tokenised: tokens are separated by white space.
+Text is taken as tokenised: tokens are separated by white space. With --raw it
+is tokenised first, and --format json shows the tokens and their offsets.
 
 examples:
   ssmt align train.fr train.en > train.links
   ssmt align train.fr train.en --save fr-en.aligner -o train.links
-  ssmt align new.fr new.en --model fr-en.aligner
+  ssmt align new.fr new.en --model fr-en.aligner --format json
+  ssmt align new.fr new.en --model fr-en.aligner --update --save new.aligner
+  ssmt align huge.fr huge.en --sample 1000000 --memory 2G -o huge.links.gz
 """
 
+import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 from ssmt.aligner import Aligner
-from ssmt.aligner_training import METHODS
+from ssmt.alignment import SELECTIONS, Linking
 from ssmt.cli import options
-from ssmt.formats.output import write_lines
+from ssmt.cli.aligner_options import add_aligner_options, aligner_inputs, obtain_aligner, update_aligner
+from ssmt.corpus import Corpus
+from ssmt.errors import InputError, LinkError
+from ssmt.formats.linked_pair import LinkedPair
+from ssmt.formats.links import WRITERS, LinkFile
+from ssmt.formats.output import check_output, write_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", nargs="+", metavar="CORPUS", help=options.CORPUS_FORMS)
     options.add_output(parser)
     parser.add_argument("--save", metavar="MODEL", help="write the trained model")
-    parser.add_argument("--model", metavar="MODEL", help="apply a saved model instead of training")
-    parser.add_argument("--method", choices=METHODS, help="(default: joint)")
+    parser.add_argument(
+        "--update", action="store_true", help="add the corpus to --model, and --save the result"
+    )
+    add_aligner_options(parser)
+    links = parser.add_argument_group("links")
+    links.add_argument("--format", choices=[*WRITERS, "json"], default="pharaoh", help="(default: pharaoh)")
+    links.add_argument(
+        "--select",
+        choices=SELECTIONS,
+        metavar="HOW",
+        help=f"which links to keep: {', '.join(SELECTIONS)} (default: {Linking().select})",
+    )
+    links.add_argument(
+        "--threshold", type=float, metavar="P", help="from 0 to 1; higher gives fewer and surer links"
+    )
+    links.add_argument("--forced", metavar="LINKS", help="links that each pair must have")
     options.add_languages(parser)
     options.add_encoding(parser)
     options.add_seed(parser)
@@ -30,12 +56,39 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    options.check_files(args.output, *args.corpus, args.model)
-    corpus = options.read_corpus(args, args.corpus)
-    if args.model:
-        aligner = Aligner.load(args.model, threads=args.threads)
-    else:
-        aligner = Aligner.train(corpus, **options.given(args, "method", "seed", "threads"))
-    if args.save:
-        aligner.save(args.save, threads=args.threads)
-    write_lines(args.output, aligner.pharaoh(corpus, threads=args.threads))
+    inputs = [*args.corpus, *aligner_inputs(args), args.forced]
+    options.check_files(args.output, *inputs)
+    _check_saving(args, inputs)
+    linking = options.given(args, "select", "threshold", "raw")
+    # A bad threshold is refused now rather than after training.
+    Linking(**linking)
+    forced = None if args.forced is None else LinkFile(args.forced, args.encoding)
+    read_once = args.model is not None and not args.update and forced is None
+    corpus = options.read_corpus(args, args.corpus, once=read_once)
+    with options.naming(args.forced, kind=LinkError):
+        obtain = update_aligner if args.update else obtain_aligner
+        aligner = obtain(args, corpus, forced=forced and forced.links(len(corpus)))
+        if args.save is not None:
+            aligner.save(args.save, threads=args.threads)
+        linking |= {"forced": forced and forced.links(len(corpus)), "threads": args.threads}
+        write_lines(args.output, _lines(aligner, corpus, args.format, linking))
+
+
+def _check_saving(args: Namespace, inputs: list[str | None]) -> None:
+    if args.update and (args.model is None or args.save is None):
+        raise InputError("--update needs --model, the aligner to start from, and --save, for the new one")
+    if args.model is not None and not args.update:
+        options.refuse(args, ["save"], "would only copy --model, as there is no --update")
+    if args.save is not None:
+        check_output(args.save, inputs)
+        if Path(args.save).resolve() == Path(args.output or "-").resolve():
+            raise InputError(f"{args.save}: the model and the links would go to one place; choose another")
+
+
+def _lines(aligner: Aligner, corpus: Corpus, form: str, linking: dict[str, Any]) -> Iterator[str]:
+    if form == "pharaoh":
+        return aligner.pharaoh(corpus, **linking)
+    found = aligner.stream(corpus, **linking)
+    if form == "json":
+        return (json.dumps(pair.as_dict(), ensure_ascii=False) for pair in found)
+    return WRITERS[form](LinkedPair(pair.links, (), (pair.source, pair.target), pair.score) for pair in found)

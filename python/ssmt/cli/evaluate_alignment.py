@@ -1,7 +1,8 @@
 """Score word links by AER, precision, recall and F, in percent.
 
-Both files have a line for each sentence pair. A link is i-j, counted from 0
-with the source first. In the gold file, i?j is a possible link.
+A file has a line for each sentence pair. A link is i-j, counted from 0 with
+the source first. In the gold file, i?j is a possible link. Either file may
+also be in NAACL's format or GIZA's A3.
 
 examples:
   ssmt evaluate alignment test.links test.gold
@@ -10,8 +11,12 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import options
+from ssmt.errors import InputError
 from ssmt.evaluation import evaluate_alignment
-from ssmt.formats.links import read_gold, read_links
+from ssmt.formats.links import LinkFile, pair_count
+
+# A numbered format omits pairs without links, but few gold pairs have none.
+_LEAST_GOLD_SHARE = 0.5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +28,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     options.check_files(args.output, args.links, args.gold)
-    links, gold = list(read_links(args.links, args.encoding)), read_gold(args.gold, args.encoding)
+    found, right = LinkFile(args.links, args.encoding), LinkFile(args.gold, args.encoding, gold=True)
+    count = pair_count(found, right)
+    links, gold = list(found.links(count)), right.gold_links(count)
+    if right.format != "pharaoh" and len(right.numbers) < _LEAST_GOLD_SHARE * count:
+        raise InputError(
+            f"{right.name} has links for {len(right.numbers):,} pairs but {found.name} for {count:,}; "
+            "give the links of the gold pairs alone"
+        )
     with options.naming(args.links, args.gold):
         scores = evaluate_alignment(links, gold)
     options.write_report(args, str(scores), scores.as_dict())

@@ -2,13 +2,15 @@
 
 examples:
   ssmt info fr-en.ssmt
-  ssmt info fr-en.ssmt --json
+  ssmt info fr-en.aligner --json
 """
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 
+from ssmt.aligner import Aligner
 from ssmt.cli import options
+from ssmt.model_file import opened
 from ssmt.translator import Translator
 
 
@@ -20,7 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     options.check_files(args.output, args.model)
-    info = Translator.load(args.model, threads=args.threads).info()
+    with opened(args.model) as file:
+        kind = Aligner if file.kind == "aligner" else Translator
+    info = kind.load(args.model, threads=args.threads).info()
     options.write_report(args, "\n".join(_outline(info)), info)
 
 

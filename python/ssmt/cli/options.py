@@ -85,10 +85,10 @@ def add_languages(parser: ArgumentParser) -> None:
     group.add_argument("--target-lang", metavar="L", help="likewise")
 
 
-def read_corpus(args: Namespace, paths: list[str]) -> Corpus:
+def read_corpus(args: Namespace, paths: list[str], *, once: bool = False) -> Corpus:
     if len(paths) > 2:
         raise InputError(f"{', '.join(paths)}: too many files for a corpus; give {CORPUS_FORMS}")
-    return Corpus.read(*paths, encoding=args.encoding, **given(args, "source_lang", "target_lang"))
+    return Corpus.read(*paths, encoding=args.encoding, once=once, **given(args, "source_lang", "target_lang"))
 
 
 def add_dev(parser: ArgumentParser, purpose: str) -> None:

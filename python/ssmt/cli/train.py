@@ -14,10 +14,14 @@ examples:
 import warnings
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
+from pathlib import Path
 
+from ssmt.aligner import Aligner
+from ssmt.aligner_training import METHODS
 from ssmt.cli import options
-from ssmt.errors import LinkError, SsmtWarning
-from ssmt.formats.links import read_links
+from ssmt.cli.aligner_options import add_dictionary, dictionary_of
+from ssmt.errors import InputError, LinkError, SsmtWarning
+from ssmt.formats.links import LinkFile
 from ssmt.training import TrainingOptions
 from ssmt.translator import Translator
 from ssmt.tuning import OPTIMIZERS
@@ -32,8 +36,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="split on whitespace and change nothing, now and in every later command",
     )
+    add_dictionary(parser)
     parser.add_argument(
-        "--alignments", metavar="LINKS", help="each pair's links (i-j), to use as they are; needs --tokenized"
+        "--aligner",
+        metavar="METHOD_OR_MODEL",
+        help=f"one of {', '.join(METHODS)} (default: {TrainingOptions().aligner}), or a saved aligner",
+    )
+    parser.add_argument(
+        "--alignments",
+        metavar="LINKS",
+        help="each pair's links (Pharaoh, NAACL or GIZA A3), to use as they are; needs --tokenized",
     )
     options.add_languages(parser)
     options.add_dev(parser, "to tune the weights on")
@@ -54,15 +66,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    inputs = [*args.corpus, *args.target_text, *options.dev_paths(args), args.alignments]
+    if args.alignments is not None:
+        options.refuse(args, ["aligner"], "has no work when --alignments gives the links")
+    saved_aligner = None if args.aligner in METHODS else args.aligner
+    inputs = [*args.corpus, *args.target_text, *options.dev_paths(args)]
+    inputs += [args.alignments, args.dictionary, saved_aligner]
     options.check_files(args.output, *inputs)
     target_text = options.read_text(args, args.target_text)
-    alignments = None if args.alignments is None else read_links(args.alignments, args.encoding)
+    links = None if args.alignments is None else LinkFile(args.alignments, args.encoding)
     dev = options.read_dev(args)
     if dev is not None and not args.tune:
         warnings.warn("with --no-tune, the dev set is not used", SsmtWarning, stacklevel=1)
     corpus = options.read_corpus(args, args.corpus)
     settings = options.given(args, *(field.name for field in fields(TrainingOptions) if field.name in args))
+    if saved_aligner is not None:
+        if not Path(saved_aligner).exists():
+            raise InputError(
+                f"--aligner {saved_aligner}: give a saved aligner, or one of {', '.join(METHODS)}"
+            )
+        settings["aligner"] = Aligner.load(saved_aligner, threads=args.threads)
+    settings |= {"dictionary": dictionary_of(args), "alignments": links and links.links(len(corpus))}
     with options.naming(args.alignments, kind=LinkError):
-        model = Translator.train(corpus, dev, target_text=target_text, alignments=alignments, **settings)
+        model = Translator.train(corpus, dev, target_text=target_text, **settings)
     model.save(args.output, threads=args.threads)

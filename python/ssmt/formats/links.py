@@ -1,17 +1,37 @@
-"""Word links as text: one sentence pair a line, `i-j` counted from 0, source first."""
+"""Files of word links, in whichever format they are."""
 
-import re
-from collections.abc import Iterable, Iterator
+import glob
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
-from ssmt.formats.files import InputFile, StrPath
-from ssmt.formats.lines import excerpt, lines_of
+from ssmt.errors import InputError, SsmtWarning
+from ssmt.formats import giza, naacl, pharaoh
+from ssmt.formats.files import InputFile, StrPath, input_name
+from ssmt.formats.lines import lines_of
+from ssmt.formats.linked_pair import Link, LinkedPair
+from ssmt.formats.pharaoh import format_links
 
-Link: TypeAlias = tuple[int, int]
+__all__ = [
+    "WRITERS",
+    "GoldLinks",
+    "Link",
+    "LinkFile",
+    "format_links",
+    "pair_count",
+    "read_gold",
+    "read_links",
+]
 
-# Nine digits always fit the 32 bits that a position has in the core.
-_LINK = re.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})")
+WRITERS: dict[str, Callable[[Iterable[LinkedPair]], Iterator[str]]] = {
+    "pharaoh": pharaoh.write,
+    "naacl": naacl.write,
+    "giza": giza.write,
+}
+
+# With no corpus to go by, a stray number must not turn into millions of empty pairs.
+_MOST_GAPS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -26,40 +46,102 @@ class GoldLinks:
         object.__setattr__(self, "possible", self.sure.union(self.possible))
 
 
-def format_links(links: Iterable[Link]) -> str:
-    return " ".join([f"{source}-{target}" for source, target in links])
+def read_links(path: StrPath, encoding: str = "utf-8", *, pairs: int | None = None) -> Iterator[list[Link]]:
+    """The links of each pair, from a Pharaoh, NAACL or GIZA file. The last two need not list every pair, so
+    give the number of `pairs` if it is known.
+    """
+    return LinkFile(path, encoding).links(pairs)
 
 
-def read_links(path: StrPath, encoding: str = "utf-8") -> Iterator[list[Link]]:
-    """Streams the links of each line, in the order in which they are written."""
-    file = InputFile(path, encoding)
-    return (sure for sure, _ in _parse(file, gold=False))
+def read_gold(path: StrPath, encoding: str = "utf-8", *, pairs: int | None = None) -> list[GoldLinks]:
+    """Like `read_links`, but allows possible links."""
+    return LinkFile(path, encoding, gold=True).gold_links(pairs)
 
 
-def read_gold(path: StrPath, encoding: str = "utf-8") -> list[GoldLinks]:
-    """Reads `i-j` as a sure link, and `i?j` or `ipj` as a possible one."""
-    lines = _parse(InputFile(path, encoding), gold=True)
-    return [GoldLinks(frozenset(sure), frozenset(possible)) for sure, possible in lines]
+class LinkFile:
+    """Links that can be read any number of times. Only a `gold` file may have possible ones."""
+
+    def __init__(self, path: StrPath, encoding: str = "utf-8", *, gold: bool = False) -> None:
+        self.name = input_name(path)
+        self._gold = gold
+        files = [InputFile(part, encoding, rereadable=True) for part in _mgiza_parts(path) or [path]]
+        self.file = files[0]
+        first = next((line for file in files for line in lines_of(file) if line.strip()), "")
+        self.format = "pharaoh"
+        self._numbered: giza.GizaFiles | naacl.NaaclFile | None = None
+        if first.lstrip().startswith("# Sentence pair") or len(files) > 1:
+            self.format, self._numbered = "giza", giza.GizaFiles(files)
+        elif naacl.LINE.fullmatch(first):
+            self.format, self._numbered = "naacl", naacl.NaaclFile(self.file, gold=gold)
+        self.numbers = self._numbered.numbers() if self._numbered else ()
+
+    def links(self, count: int | None = None) -> Iterator[list[Link]]:
+        return (list(pair.sure) for pair in self.pairs(count))
+
+    def gold_links(self, count: int | None = None) -> list[GoldLinks]:
+        return [GoldLinks(frozenset(pair.sure), frozenset(pair.possible)) for pair in self.pairs(count)]
+
+    def pairs(self, count: int | None = None) -> Iterator[LinkedPair]:
+        """Pharaoh's format gives a pair for each line, and the others give `count` pairs."""
+        if self._numbered is None:
+            lines = enumerate(lines_of(self.file), 1)
+            return (pharaoh.parse(self.file, number, line, gold=self._gold) for number, line in lines)
+        expected = self._expected_numbers(pair_count(self) if count is None else count)
+        self._remark_on_gaps(expected)
+        return map(self.numbered_pair, expected)
+
+    def numbered_pair(self, number: int) -> LinkedPair:
+        return self._numbered.pair(number) if self._numbered and number in self.numbers else LinkedPair()
+
+    def _expected_numbers(self, count: int) -> Sequence[int]:
+        # A set picked from a larger corpus keeps its numbers, as the shared task's trial data does.
+        if len(self.numbers) == count:
+            return sorted(self.numbers)
+        lowest, highest = min(self.numbers, default=1), max(self.numbers, default=0)
+        first = lowest if highest - lowest + 1 == count else min(lowest, 1)
+        if highest >= first + count:
+            raise InputError(
+                f"{self.name} numbers its pairs from {lowest} to {highest}, but there are {count:,} pairs; "
+                "give the links of the same corpus"
+            )
+        return range(first, first + count)
+
+    def _remark_on_gaps(self, expected: Sequence[int]) -> None:
+        if self.format == "giza":
+            missing = len(expected) - len(self.numbers)
+            problem = "if they are in mgiza's other parts, give the name without .partNNN"
+        else:
+            # NAACL has no line for a pair without links, so only a gap at either end is suspect.
+            missing = len(expected) - (max(self.numbers) - min(self.numbers) + 1)
+            problem = "check that the links are of the same corpus"
+        if missing > 0:
+            warnings.warn(
+                f"{self.name} leaves out {missing:,} of the {len(expected):,} pairs, "
+                f"which get no links; {problem}",
+                SsmtWarning,
+                stacklevel=3,
+            )
 
 
-def _parse(file: InputFile, *, gold: bool) -> Iterator[tuple[list[Link], list[Link]]]:
-    form = "i-j (sure) or i?j (possible)" if gold else "i-j"
-    for number, line in enumerate(lines_of(file), 1):
-        sure: list[Link] = []
-        possible: list[Link] = []
-        for token in line.split():
-            if not (match := _LINK.fullmatch(token)):
-                raise file.error(
-                    number,
-                    f"{excerpt(token)} is not a link; write each pair's links on one line "
-                    f"as {form}, counted from 0, with spaces between them",
-                )
-            source, mark, target = match.groups()
-            if mark != "-" and not gold:
-                raise file.error(
-                    number,
-                    f"{token!r} is a possible link, which only gold files hold; "
-                    "check the order of the files, or write it as i-j",
-                )
-            (sure if mark == "-" else possible).append((int(source), int(target)))
-        yield sure, possible
+def pair_count(*files: LinkFile) -> int:
+    """The number of pairs that files of links for one corpus cover."""
+    for file in files:
+        if file.format == "pharaoh":
+            return sum(1 for _ in lines_of(file.file))
+    spans = [(min(file.numbers, default=1), max(file.numbers, default=0)) for file in files]
+    lowests, highests = zip(*spans, strict=True)
+    if max(lowests) > min(highests):
+        count = max(len(file.numbers) for file in files)
+    else:
+        count = max(highests) + (min(lowests) == 0)
+    if count > _MOST_GAPS + sum(len(file.numbers) for file in files):
+        names = ", ".join(file.name for file in files)
+        raise InputError(f"{names}: few of {count:,} pairs are there; number the pairs in order from 1")
+    return int(count)
+
+
+def _mgiza_parts(path: StrPath) -> list[StrPath]:
+    """`x.A3.final` stands for `x.A3.final.part000` and the rest, unless it is a file itself."""
+    if os.fspath(path) == "-" or os.path.lexists(path):
+        return []
+    return [*sorted(glob.glob(f"{glob.escape(os.fspath(path))}.part[0-9]*"))]  # noqa: PTH207 (a path's prefix)

@@ -1,9 +1,12 @@
 """Chooses the reader for a corpus."""
 
+import io
 import os
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
 from ssmt.errors import InputError
 from ssmt.formats.bars import SEPARATOR, BarsFile
@@ -52,17 +55,26 @@ _FORMS = "two line-parallel files, or one file of tab-separated columns, 'source
 
 
 def open_pairs(
-    path: StrPath, target_path: StrPath | None, languages: Languages, encoding: str
+    path: StrPath, target_path: StrPath | None, languages: Languages, encoding: str, *, once: bool = False
 ) -> list[Pairs]:
     if target_path is not None:
         return [_open_parallel(path, target_path, encoding)]
     if os.fspath(path) not in ("", "-") and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
         return read_po_folder(Path(path), languages, encoding)
+    if once and os.fspath(path) == "-" and _standard_input_has_bars():
+        return [BarsFile(InputFile(path, encoding), languages)]
     file = InputFile(path, encoding, rereadable=True)
     kind = document_format(file) or _line_format(file)
     if kind not in _READERS:
         raise InputError(f"{file.name}: ssmt does not read {kind} files; give the corpus as {_FORMS}")
     return [_READERS[kind](file, languages)]
+
+
+def _standard_input_has_bars() -> bool:
+    """Looks without consuming. Every other format takes more than one reading."""
+    head = cast(io.BufferedReader, sys.stdin.buffer).peek()
+    first = head.partition(b"\n")[0]
+    return b" ||| " in first and b"\t" not in head and not first.startswith((b"{", b"<", b"#"))
 
 
 def _open_parallel(source_path: StrPath, target_path: StrPath, encoding: str) -> Pairs:

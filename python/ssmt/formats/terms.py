@@ -16,6 +16,7 @@ _Rows = list[tuple[int, list[str]]]
 _SAMPLE_ROWS = 200
 _FORM = "write source, target and an optional weight with tabs between them"
 _NAME_COLUMNS = ", or name the columns in a first row: source, target, weight"
+_NUMBER = re.compile(r"[0-9.]+")
 _FOREIGN_SEPARATORS = {
     "semicolons": re.compile(";"),
     "commas": re.compile(r"\D,|,\D"),
@@ -45,7 +46,8 @@ def read_terms(file: InputFile, languages: Languages) -> list[tuple[str, str, fl
         if len(cells) <= max(source, target):
             raise file.error(
                 number,
-                f"{excerpt(cells[0])} has no translation; {_FORM}, or delete the line if it is a title or note",
+                f"{excerpt(cells[0])} has no translation; {_FORM}, "
+                "or delete the line if it is a title or note",
             )
         if any(cells[width:]):
             raise file.error(number, f"the entry has {len(cells)} fields; {_FORM}{_NAME_COLUMNS}")
@@ -57,6 +59,10 @@ def read_terms(file: InputFile, languages: Languages) -> list[tuple[str, str, fl
             entries.append((cells[source], cells[target], value))
     if not entries:
         raise InputError(f"{file.name}: the dictionary has no entries; {_FORM}")
+    if 2 * sum(bool(_NUMBER.fullmatch(e[0])) != bool(_NUMBER.fullmatch(e[1])) for e in entries) > len(
+        entries
+    ):
+        raise InputError(f"{file.name}: one side holds numbers, not translations; {_FORM}{_NAME_COLUMNS}")
     return entries
 
 

@@ -1,7 +1,5 @@
 //! Lines of text in, links out.
 
-use std::fmt::Write;
-
 use rayon::prelude::*;
 use ssmt_base::{Chunk, Link, Progress, Ragged, Result, Vocabulary, check_links};
 use ssmt_text::Tokenizer;
@@ -55,17 +53,16 @@ impl Batch {
 
     /// A line of `i-j` links for each pair.
     pub fn pharaoh(&self) -> String {
-        let lines = self.alignments.par_chunks(256).map(|alignments| {
-            let mut text = String::new();
-            for alignment in alignments {
-                for (index, ([i, j], _)) in alignment.links.iter().enumerate() {
-                    let _ = write!(text, "{}{i}-{j}", if index == 0 { "" } else { " " });
-                }
-                text.push('\n');
-            }
-            text
-        });
-        lines.collect::<Vec<_>>().concat()
+        self.pharaoh_ordered_by(0)
+    }
+
+    /// The same, in the order of the source (0) or the target (1).
+    pub fn pharaoh_ordered_by(&self, side: usize) -> String {
+        crate::pharaoh::lines(&self.alignments, |alignment| {
+            let mut links: Vec<_> = alignment.links.iter().map(|&(link, _)| link).collect();
+            links.sort_by_key(|link| link[side]);
+            links
+        })
     }
 }
 

@@ -6,6 +6,7 @@ mod job;
 mod links;
 mod model_file;
 mod training;
+mod translations;
 mod translator;
 
 #[pyo3::pymodule]
@@ -15,11 +16,13 @@ mod _core {
     #[pymodule_export]
     use crate::job::Job;
     #[pymodule_export]
-    use crate::links::{Links, symmetrize};
+    use crate::links::{Links, merge_pharaoh, pharaoh_by_target, symmetrize};
     #[pymodule_export]
     use crate::model_file::ModelFile;
     #[pymodule_export]
     use crate::training::{TrainingData, Tuning};
+    #[pymodule_export]
+    use crate::translations::{LinkCounts, Translations};
     #[pymodule_export]
     use crate::translator::Translator;
 

@@ -1,8 +1,10 @@
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use ssmt_base::{Link, Ragged};
 
 use crate::aligner::AlignedBatch;
-use crate::convert::from_name;
+use crate::convert::{borrowed, from_name};
+use crate::job::Job;
 
 /// The links of many pairs, kept in the core.
 #[pyclass(module = "ssmt._core")]
@@ -35,4 +37,22 @@ impl Links {
 #[pyfunction]
 pub fn symmetrize(first: Vec<Link>, second: Vec<Link>, heuristic: &str) -> PyResult<Vec<(u32, u32)>> {
     Ok(ssmt_align::symmetrize(&first, &second, from_name(heuristic)?).into_iter().map(Into::into).collect())
+}
+
+#[pyfunction]
+pub fn merge_pharaoh(
+    py: Python,
+    job: &Job,
+    first: Vec<PyBackedStr>,
+    second: Vec<PyBackedStr>,
+    heuristic: &str,
+    invert: bool,
+) -> PyResult<Option<String>> {
+    let heuristic = from_name(heuristic)?;
+    job.run(py, |_| Ok(ssmt_align::pharaoh::merge(&borrowed(&first), &borrowed(&second), heuristic, invert)))
+}
+
+#[pyfunction]
+pub fn pharaoh_by_target(py: Python, job: &Job, aligned: &AlignedBatch) -> PyResult<String> {
+    job.run(py, |_| Ok(aligned.batch.pharaoh_ordered_by(1)))
 }

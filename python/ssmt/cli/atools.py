@@ -1,0 +1,92 @@
+"""Takes the command line of fast_align's atools, and prints what it prints.
+
+The files hold a line of i-j links for each sentence pair. 'ssmt symmetrize'
+reads and writes other formats too.
+
+examples:
+  ssmt-atools -i forward.links -j reverse.links -c grow-diag-final-and
+  ssmt-atools -i forward.links -c invert
+"""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+
+from ssmt import _core
+from ssmt.alignment import HEURISTICS
+from ssmt.cli.options import check_files
+from ssmt.cli.parser import Parser
+from ssmt.cli.process import exit_status
+from ssmt.errors import InputError
+from ssmt.formats import pharaoh
+from ssmt.formats.files import InputFile
+from ssmt.formats.lines import lines_of
+from ssmt.formats.output import write_lines
+from ssmt.jobs import Job
+from ssmt.symmetrization import merged_text, paired_batches, pharaoh_batches
+
+_OF_ONE_FILE = ("convert", "invert", "display")
+_COMMANDS = (*HEURISTICS, "fmeasure", *_OF_ONE_FILE)
+_LARGEST_GRID = 20_000
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = Parser("ssmt-atools", str(__doc__))
+    parser.add_argument("-i", "--input_1", required=True, metavar="FILE", help="links; - is standard input")
+    parser.add_argument(
+        "-j", "--input_2", metavar="FILE", help="the other direction, or fmeasure's reference"
+    )
+    parser.add_argument(
+        "-c", "--command", required=True, choices=_COMMANDS, metavar="COMMAND", help=", ".join(_COMMANDS)
+    )
+    return exit_status(lambda: write_lines(None, _lines(parser.parse_args(arguments))))
+
+
+def _lines(args: Namespace) -> Iterator[str]:
+    if (args.command in _OF_ONE_FILE) != (args.input_2 is None):
+        needed = "one file; leave out -j" if args.command in _OF_ONE_FILE else "two files; give -j as well"
+        raise InputError(f"{args.command} takes {needed}")
+    check_files(None, args.input_1, args.input_2)
+    first = InputFile(args.input_1)
+    with Job() as job:
+        if args.command == "display":
+            yield from _grids(first)
+        elif args.command == "fmeasure":
+            yield from _f_measure(job, first, InputFile(args.input_2))
+        elif args.command in _OF_ONE_FILE:
+            # The union of links with themselves is those links, in order.
+            for batch in pharaoh_batches(first):
+                yield from merged_text(
+                    job, batch, batch, "union", invert=args.command == "invert"
+                ).splitlines()
+        else:
+            for batches in paired_batches(first, InputFile(args.input_2)):
+                yield from merged_text(job, *batches, args.command).splitlines()
+
+
+def _f_measure(job: _core.Job, found: InputFile, reference: InputFile) -> list[str]:
+    hits = proposed = wanted = 0
+    for ours, theirs in paired_batches(found, reference):
+        hits += merged_text(job, ours, theirs, "intersect").count("-")
+        proposed += merged_text(job, ours, ours, "intersect").count("-")
+        wanted += merged_text(job, theirs, theirs, "intersect").count("-")
+    if not proposed or not wanted:
+        raise InputError(
+            f"{(reference if proposed else found).name} has no links, so there is nothing to score"
+        )
+    return [f"P: {hits / proposed:g}", f"R: {hits / wanted:g}", f"F: {2 * hits / (proposed + wanted):g}"]
+
+
+def _grids(file: InputFile) -> Iterator[str]:
+    """A row for each source word, between the last digits of the positions, and then the links."""
+    for number, line in enumerate(lines_of(file), 1):
+        links = set(pharaoh.parse(file, number, line, gold=False).sure)
+        rows, columns = (1 + max((link[side] for link in links), default=0) for side in (0, 1))
+        if max(rows, columns) > _LARGEST_GRID:
+            raise file.error(number, f"a position of {_LARGEST_GRID:,} or more is too far out to display")
+        grid = [["."] * columns for _ in range(rows)]
+        for i, j in links:
+            grid[i][j] = "*"
+        ruler = " " + ("0123456789" * (columns // 10 + 1))[:columns]
+        yield ruler
+        yield from (f"{i % 10}{''.join(cells)}{i % 10}" for i, cells in enumerate(grid))
+        yield from (ruler, "", pharaoh.format_links(sorted(links)))

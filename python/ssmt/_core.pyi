@@ -10,9 +10,11 @@ __all__ = [
     "Aligner",
     "AlignerData",
     "Job",
+    "LinkCounts",
     "Links",
     "ModelFile",
     "TrainingData",
+    "Translations",
     "Translator",
     "Tuning",
     "merge_pharaoh",
@@ -79,6 +81,20 @@ class AlignedBatch:
         """The pairs with an empty side, and those with too long a one."""
 
     def pharaoh(self, job: Job) -> str: ...
+
+@final
+class LinkCounts:
+    def __new__(cls) -> LinkCounts: ...
+    @staticmethod
+    def of_model(job: Job, model: Aligner) -> LinkCounts: ...
+    def add(self, job: Job, aligned: AlignedBatch, weights: Sequence[float]) -> None: ...
+    def finish(self, job: Job) -> Translations: ...
+
+@final
+class Translations:
+    def sources(self) -> list[str]: ...
+    def of(self, source: str, pruning: str) -> list[tuple[str, float, float, float]]:
+        """Each target, its probability, the source's given it, and their count."""
 
 @final
 class Links:

@@ -14,6 +14,8 @@ from ssmt.formats.links import Link
 HEURISTICS = ("intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
 DEFAULT_HEURISTIC = "grow-diag-final-and"
 SELECTIONS = ("posterior", "forward", "reverse", *HEURISTICS)
+# Keeps every link that matters to a sum of posteriors.
+SOFT_THRESHOLD = 0.01
 
 Span = tuple[int, int]
 

@@ -19,6 +19,12 @@ def whole_number(name: str, value: int, low: int, high: int) -> int:
     return index(value)
 
 
+def share(name: str, value: float) -> float:
+    if not 0 <= value <= 1:
+        raise InputError(f"{name} must be from 0 to 1, not {value}")
+    return float(value)
+
+
 def one_of(name: str, value: str, choices: Iterable[str]) -> str:
     if value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")

@@ -15,6 +15,8 @@ from ssmt.dictionary import read_dictionary
 from ssmt.errors import InputError
 from ssmt.formats.weights import read_weights
 
+TRAINING_OPTIONS = ("method", "dictionary", "weights", "sample", "memory", "max_length")
+
 _MEGABYTES = {"M": 1, "G": 1_000, "T": 1_000_000}
 
 
@@ -59,12 +61,11 @@ def obtain_aligner(args: Namespace, corpus: Corpus, **more: Any) -> Aligner:
     if args.model is not None:
         return load_aligner(args)
     settings = options.given(args, "method", "raw", "max_length")
-    return Aligner.train(_weighted(args, corpus), **settings, **_training_options(args), **more)
+    return Aligner.train(weighted(args, corpus), **settings, **_training_options(args), **more)
 
 
 def load_aligner(args: Namespace) -> Aligner:
-    training = ("method", "dictionary", "weights", "sample", "memory", "max_length")
-    options.refuse(args, training, "is for training, and --model is applied as it was trained")
+    options.refuse(args, TRAINING_OPTIONS, "is for training, and --model is applied as it was trained")
     return Aligner.load(args.model, threads=args.threads)
 
 
@@ -73,7 +74,7 @@ def update_aligner(args: Namespace, corpus: Corpus, **more: Any) -> Aligner:
     options.refuse(args, ["method"], "cannot change in an update")
     start = Aligner.load(args.model, threads=args.threads)
     settings = options.given(args, "raw", "max_length")
-    return start.update(_weighted(args, corpus), **settings, **_training_options(args), **more)
+    return start.update(weighted(args, corpus), **settings, **_training_options(args), **more)
 
 
 def dictionary_of(args: Namespace) -> Corpus | None:
@@ -87,7 +88,7 @@ def _training_options(args: Namespace) -> dict[str, Any]:
     return {"dictionary": dictionary_of(args), **options.given(args, "sample", "memory", "seed", "threads")}
 
 
-def _weighted(args: Namespace, corpus: Corpus) -> Corpus:
+def weighted(args: Namespace, corpus: Corpus) -> Corpus:
     if args.weights is None:
         return corpus
     weights = read_weights(args.weights, args.encoding)

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ssmt.errors import SsmtWarning
@@ -13,6 +13,7 @@ from ssmt.formats.lines import line_blocks, lines_of
 _CELL = r'"[^"]*(?:""[^"]*)*"|[^"\t]*'
 _CELLS = re.compile(rf"({_CELL})\t")
 _ROW = re.compile(rf"(?:{_CELL})(?:\t(?:{_CELL}))*")
+_SPECIAL = re.compile(r'["\t\n]')
 
 # Bounds what a quote that is never closed can pull into memory.
 _MOST_LINES_IN_ROW = 1000
@@ -23,6 +24,16 @@ def rows(file: InputFile, *, quoted: bool) -> Iterator[tuple[int, list[str]]]:
     if not quoted:
         return ((number, line.split("\t")) for number, line in enumerate(lines_of(file), 1))
     return ((number, [_unquote(cell) for cell in _raw_cells(row)]) for number, row in _joined_lines(file))
+
+
+def verbatim_rows(file: InputFile, *, quoted: bool) -> Iterator[str]:
+    """Each row as it is written."""
+    return (row for _, row in _joined_lines(file)) if quoted else lines_of(file)
+
+
+def format_row(cells: Iterable[str]) -> str:
+    """Quotes just the cells that `rows` would otherwise misread."""
+    return "\t".join('"' + cell.replace('"', '""') + '"' if _SPECIAL.search(cell) else cell for cell in cells)
 
 
 def is_quoted(file: InputFile, usual_tabs: int) -> bool:

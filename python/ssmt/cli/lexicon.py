@@ -1,0 +1,60 @@
+"""Write a bilingual dictionary, or a lexical table for Marian or Sockeye.
+
+Words are spelled as in the corpus. With --model and no corpus, they are the
+model's own, in lower case. --dictionary reads the tsv format back.
+
+examples:
+  ssmt lexicon train.fr train.en -o fr-en.tsv
+  ssmt lexicon --model fr-en.aligner --top 3 --min-count 5
+  ssmt lexicon train.fr train.en --format marian --top 100 -o lex.s2t.gz
+  ssmt lexicon train.fr train.en --format sockeye --top 200 -o lex.table
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from ssmt.cli import aligner_options, options
+from ssmt.errors import InputError
+from ssmt.lexicon import DICTIONARY_PRUNING, FORMATS, Lexicon, checked_pruning
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", nargs="*", metavar="CORPUS", help=options.CORPUS_FORMS)
+    options.add_output(parser)
+    parser.add_argument("--format", choices=FORMATS, default="tsv", help="(default: %(default)s)")
+    parser.add_argument("--top", type=options.count, metavar="K", help="keep each word's K best translations")
+    parser.add_argument(
+        "--min-count",
+        type=float,
+        metavar="C",
+        help=f"leave out pairs with fewer links (default: {DICTIONARY_PRUNING['min_count']} in tsv, else 0)",
+    )
+    parser.add_argument(
+        "--min-probability",
+        type=float,
+        metavar="P",
+        help=f"and less likely ones (default: {DICTIONARY_PRUNING['min_probability']} in tsv, else 0)",
+    )
+    aligner_options.add_aligner_options(parser)
+    options.add_languages(parser)
+    options.add_encoding(parser)
+    options.add_seed(parser)
+    options.add_threads(parser)
+
+
+def run(args: Namespace) -> None:
+    options.check_files(args.output, *args.corpus, *aligner_options.aligner_inputs(args))
+    pruning = options.given(args, "top", "min_count", "min_probability")
+    checked_pruning(**pruning)
+    _lexicon(args).write(args.output, args.format, **pruning)
+
+
+def _lexicon(args: Namespace) -> Lexicon:
+    if args.corpus:
+        # The weights are read once, for training and for counting.
+        corpus = aligner_options.weighted(args, options.read_corpus(args, args.corpus))
+        aligner = aligner_options.obtain_aligner(Namespace(**vars(args) | {"weights": None}), corpus)
+        return Lexicon.of_corpus(corpus, aligner, raw=args.raw, threads=args.threads)
+    if args.model is None:
+        raise InputError("give a corpus, a --model or both")
+    options.refuse(args, ["raw"], "needs a corpus")
+    return Lexicon.of_model(aligner_options.load_aligner(args), threads=args.threads)

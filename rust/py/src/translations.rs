@@ -1,0 +1,45 @@
+use pyo3::prelude::*;
+use ssmt_align::Translation;
+
+use crate::aligner::{AlignedBatch, Aligner};
+use crate::convert::from_json;
+use crate::job::Job;
+
+#[pyclass(module = "ssmt._core")]
+pub struct LinkCounts(ssmt_align::LinkCounts);
+
+#[pymethods]
+impl LinkCounts {
+    #[new]
+    fn new() -> Self {
+        Self(Default::default())
+    }
+
+    #[staticmethod]
+    fn of_model(py: Python, job: &Job, model: &Aligner) -> PyResult<Self> {
+        job.run(py, |progress| ssmt_align::LinkCounts::of_model(&model.0, progress)).map(Self)
+    }
+
+    fn add(&mut self, py: Python, job: &Job, aligned: &AlignedBatch, weights: Vec<f64>) -> PyResult<()> {
+        job.run(py, |progress| self.0.add(&aligned.batch, &weights, progress))
+    }
+
+    /// Leaves no counts behind.
+    fn finish(&mut self, py: Python, job: &Job) -> PyResult<Translations> {
+        job.run(py, |_| Ok(Translations(std::mem::take(&mut self.0).finish())))
+    }
+}
+
+#[pyclass(frozen, module = "ssmt._core")]
+pub struct Translations(ssmt_align::Translations);
+
+#[pymethods]
+impl Translations {
+    fn sources(&self) -> Vec<&str> {
+        self.0.sources()
+    }
+
+    fn of(&self, source: &str, pruning: &str) -> PyResult<Vec<Translation<'_>>> {
+        Ok(self.0.of(source, from_json(pruning)?))
+    }
+}

@@ -84,6 +84,11 @@ class Corpus:
         """What to call the corpus in a message."""
         return self._name
 
+    @property
+    def readers(self) -> list[Pairs]:
+        """One for each place that the pairs come from."""
+        return [part.pairs for part in self._parts]
+
     def __repr__(self) -> str:
         return f"<Corpus: {self._name}>"
 

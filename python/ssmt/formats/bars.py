@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ssmt.formats.files import InputFile
-from ssmt.formats.lines import line_blocks
+from ssmt.formats.lines import line_blocks, lines_of
 from ssmt.formats.pairs import Batch, Languages
 
 SEPARATOR = re.compile(r"(?<![^ \t])\|\|\|(?![^ \t])")
@@ -33,6 +33,10 @@ class BarsFile:
 
     def line_number(self, index: int) -> int:
         return index + 1
+
+    def verbatim(self) -> tuple[list[str], Iterator[str]]:
+        """No lines above the pairs, and the line of each pair."""
+        return [], lines_of(self._file)
 
     def _split(self, line: str, number: int) -> list[str]:
         sides = SEPARATOR.split(line)

@@ -5,7 +5,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -52,6 +52,13 @@ def write_lines(path: StrPath | None, lines: Iterable[str], *, flush: bool = Fal
 
     With `flush`, and on a terminal, each line is sent at once, for a reader that waits for it.
     """
+    with line_writer(path, flush=flush) as write:
+        write(lines)
+
+
+@contextmanager
+def line_writer(path: StrPath | None, *, flush: bool = False) -> Iterator[Callable[[Iterable[str]], None]]:
+    """Like `write_lines`, for lines that come a few at a time."""
     with ExitStack() as stack:
         file = stack.enter_context(replacing("-" if path is None else path))
         flush = flush or file.isatty()
@@ -60,10 +67,23 @@ def write_lines(path: StrPath | None, lines: Iterable[str], *, flush: bool = Fal
 
             file = stack.enter_context(xopen(file, "wb", threads=0, format=compression))
             flush = False
-        for line in lines:
-            file.write(f"{line}\n".encode())
-            if flush:
-                file.flush()
+
+        def write(lines: Iterable[str]) -> None:
+            for line in lines:
+                file.write(f"{line}\n".encode())
+                if flush:
+                    file.flush()
+
+        yield write
+
+
+def check_outputs(outputs: Sequence[StrPath], inputs: Sequence[StrPath | None] = ()) -> None:
+    """Like `check_output`, and refuses outputs that would replace each other."""
+    places = [Path(output).resolve() for output in outputs]
+    for output, place in zip(outputs, places, strict=True):
+        check_output(output, inputs)
+        if places.count(place) > 1 and place != Path(os.devnull):
+            raise InputError(f"{os.fspath(output)}: it is named for two outputs; give each its own file")
 
 
 def check_output(output: StrPath | None, inputs: Iterable[StrPath | None] = ()) -> None:

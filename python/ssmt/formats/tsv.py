@@ -8,7 +8,7 @@ from ssmt.formats.columns import find_layout
 from ssmt.formats.files import InputFile
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.formats.pairs import Batch, Languages
-from ssmt.formats.quoting import is_quoted, rows
+from ssmt.formats.quoting import is_quoted, rows, verbatim_rows
 
 _SAMPLE_ROWS = 200
 _BLOCK_ROWS = 1000
@@ -42,6 +42,11 @@ class TsvFile:
         if self._quoted:
             return next(islice(self._rows(), index, None))[0]
         return self._layout.skipped_rows + index + 1
+
+    def verbatim(self) -> tuple[list[str], Iterator[str]]:
+        """The rows above the pairs, and the row of each pair."""
+        written = verbatim_rows(self._file, quoted=self._quoted)
+        return list(islice(written, self._layout.skipped_rows)), written
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         return islice(rows(self._file, quoted=self._quoted), self._layout.skipped_rows, None)

@@ -1,0 +1,57 @@
+"""Drop the pairs whose sides are not translations of each other, or score them.
+
+A pair scores about 0 if its sides explain each other no better than chance,
+and more if they are translations. Pairs keep their order. A one-file corpus
+keeps its header and its other columns. For two files, give -o twice.
+
+examples:
+  ssmt filter crawl.fr crawl.en -o clean.fr -o clean.en
+  ssmt filter crawl.tsv --raw --keep-share 0.8 -o clean.tsv --dropped rest.tsv
+  ssmt filter crawl.fr crawl.en --model fr-en.aligner --scores -o crawl.scores
+"""
+
+import logging
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from ssmt.cli import aligner_options, options
+from ssmt.errors import InputError
+from ssmt.filtering import DEFAULT_THRESHOLD, Keeping, check_destinations, filter_corpus, score_pairs
+from ssmt.formats.output import write_lines
+
+_log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("corpus", nargs="+", metavar="CORPUS", help=options.CORPUS_FORMS)
+    add("-o", "--output", action="append", metavar="FILE", help="where to write (default: standard output)")
+    add("--dropped", action="append", metavar="FILE", help="where to write the other pairs, like -o")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--threshold", type=float, metavar="SCORE", help=f"the least to keep (default: {DEFAULT_THRESHOLD})")
+    add("--keep-share", type=float, metavar="SHARE", help="keep the best share of the pairs, from 0 to 1")
+    add("--keep-count", type=options.count, metavar="N", help="keep the best N pairs")
+    add("--scores", action="store_true", help="drop nothing, and write a score for each pair instead")
+    aligner_options.add_aligner_options(parser)
+    options.add_languages(parser)
+    options.add_encoding(parser)
+    options.add_seed(parser)
+    options.add_threads(parser)
+
+
+def run(args: Namespace) -> None:
+    kept, dropped = args.output or ["-"], args.dropped or []
+    inputs = [*args.corpus, *aligner_options.aligner_inputs(args)]
+    options.check_files(None, *inputs)
+    if args.scores and (dropped or len(kept) > 1):
+        raise InputError("--scores writes one file and drops nothing; give one -o at most, and no --dropped")
+    check_destinations(kept, dropped, inputs)
+    keeping = Keeping(threshold=args.threshold, share=args.keep_share, count=args.keep_count)
+    corpus = options.read_corpus(args, args.corpus)
+    aligner = aligner_options.obtain_aligner(args, corpus)
+    aligning = options.given(args, "raw", "threads")
+    if args.scores:
+        write_lines(kept[0], (f"{score:.4f}" for score in score_pairs(corpus, aligner, **aligning)))
+    else:
+        counts = filter_corpus(corpus, aligner, kept, dropped, **aligning, **asdict(keeping))
+        _log.info(f"kept {counts.kept:,} of {sum(counts):,} pairs, and dropped {counts.dropped:,}")

@@ -1,0 +1,128 @@
+"""Finding the pairs whose sides are not translations of each other."""
+
+import math
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import tee
+from typing import Any, NamedTuple
+
+from ssmt.aligner import Aligner, Pairs
+from ssmt.alignment import Linking
+from ssmt.arguments import share, whole_number
+from ssmt.corpus import Corpus
+from ssmt.errors import InputError
+from ssmt.formats.files import StrPath
+from ssmt.formats.output import check_outputs, line_writer
+from ssmt.formats.records import records
+from ssmt.jobs import Job
+
+# At 0 the sides explain each other no better than chance. A little more is asked, since a model that was
+# trained on a wrong pair has learnt something of it.
+DEFAULT_THRESHOLD = 0.25
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keeping:
+    """Which pairs to keep: those that score at least `threshold`, or the best `share` or `count` of them."""
+
+    threshold: float | None = None
+    share: float | None = None
+    count: int | None = None
+
+    def __post_init__(self) -> None:
+        if [self.threshold, self.share, self.count].count(None) < 2:
+            raise InputError("give only one of a threshold, a share and a count")
+        if self.threshold is not None and not math.isfinite(self.threshold):
+            raise InputError(f"the threshold must be a finite number, not {self.threshold}")
+        if self.share is not None:
+            share("the share to keep", self.share)
+        if self.count is not None:
+            whole_number("the count to keep", self.count, 0, 10**12)
+
+    def verdicts(self, scores: Iterable[float]) -> Iterator[bool]:
+        if self.share is None and self.count is None:
+            least = DEFAULT_THRESHOLD if self.threshold is None else self.threshold
+            return (score >= least for score in scores)
+        held = array("f", scores)
+        return _best(held, round(self.share * len(held)) if self.share is not None else self.count or 0)
+
+
+class FilterCounts(NamedTuple):
+    kept: int
+    dropped: int
+
+
+def score_pairs(
+    pairs: Pairs, aligner: Aligner, *, raw: bool | None = None, threads: int | None = None
+) -> Iterator[float]:
+    """Streams each pair's `Alignment.score`, with minus infinity for a pair that cannot be aligned."""
+    with Job(threads) as job:
+        for _, aligned in aligner.aligned_batches(job, pairs, Linking(raw=raw)):
+            yield from (-math.inf if score is None else score for score in aligned.scores())
+
+
+def filter_pairs(
+    pairs: Pairs, aligner: Aligner, *, raw: bool | None = None, threads: int | None = None, **keeping: Any
+) -> Iterator[tuple[str, str]]:
+    """Streams the pairs that are kept, in order. `keeping` is one of the fields of `Keeping`."""
+    rule = Keeping(**keeping)
+    scored, given = (pairs, pairs) if isinstance(pairs, Corpus | str) else tee(pairs)
+    verdicts = rule.verdicts(score_pairs(scored, aligner, raw=raw, threads=threads))
+    return (pair for is_kept, pair in zip(verdicts, given, strict=True) if is_kept)
+
+
+def filter_corpus(
+    corpus: Corpus,
+    aligner: Aligner,
+    kept: Sequence[StrPath],
+    dropped: Sequence[StrPath] = (),
+    *,
+    raw: bool | None = None,
+    threads: int | None = None,
+    **keeping: Any,
+) -> FilterCounts:
+    """Writes the kept pairs, and perhaps the others, each to a list of one file or of two parallel ones.
+
+    One file gets the corpus's own rows, with any header and further columns, or else TSV.
+    """
+    check_destinations(kept, dropped)
+    verdicts = Keeping(**keeping).verdicts(score_pairs(corpus, aligner, raw=raw, threads=threads))
+    header, rows = records(corpus, len(kept))
+    counts = {True: 0, False: 0}
+    with ExitStack() as stack:
+        writers = {
+            is_kept: [stack.enter_context(line_writer(path)) for path in paths]
+            for is_kept, paths in ((True, kept), (False, dropped))
+        }
+        for write in (*writers[True], *writers[False]):
+            write(header)
+        for is_kept, row in zip(verdicts, rows, strict=True):
+            counts[is_kept] += 1
+            for write, line in zip(writers[is_kept], row, strict=False):
+                write([line])
+    return FilterCounts(counts[True], counts[False])
+
+
+def check_destinations(
+    kept: Sequence[StrPath], dropped: Sequence[StrPath], inputs: Sequence[StrPath | None] = ()
+) -> None:
+    if not all(isinstance(paths, list | tuple) for paths in (kept, dropped)) or len(kept) not in (1, 2):
+        raise InputError("the pairs go to a list of one file, or of two: the source's and the target's")
+    if dropped and len(dropped) != len(kept):
+        raise InputError("name as many files for the dropped pairs as for the kept ones")
+    check_outputs([*kept, *dropped], inputs)
+
+
+def _best(scores: Sequence[float], count: int) -> Iterator[bool]:
+    """Of equal scores, the earlier are kept. A pair that cannot be aligned never is."""
+    import numpy
+
+    values = numpy.asarray(scores)
+    count = min(count, int(numpy.isfinite(values).sum()))
+    least = float(numpy.partition(values, -count)[-count]) if count else math.inf
+    ties = count - int((values > least).sum())
+    for score in scores:
+        ties -= score == least
+        yield score > least or (score == least and ties >= 0)

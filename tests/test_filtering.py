@@ -1,0 +1,106 @@
+import gzip
+import math
+
+import pytest
+import ssmt
+import toy
+from ssmt.filtering import DEFAULT_THRESHOLD, Keeping
+
+GOOD = toy.tokenized_pairs(toy.TEST)[:4]
+WRONG = ("le bateau rouge tire le camion neuf .", "nothing here is about that at all")
+PAIRS = [*GOOD[:2], WRONG, *GOOD[2:]]
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*an empty side")
+
+
+@pytest.fixture(scope="module")
+def aligner():
+    return ssmt.Aligner.train(toy.tokenized_pairs(toy.TRAIN))
+
+
+@pytest.fixture
+def folder(shell, aligner):
+    aligner.save(shell.folder / "aligner")
+    for name, side in zip("st", toy.sides(PAIRS), strict=True):
+        shell.write(name, side)
+    return shell
+
+
+def test_scores_are_the_alignments_and_lowest_for_an_empty_side(aligner):
+    scores = list(ssmt.score_pairs([*PAIRS, ("", "the")], aligner))
+    assert scores == [*(alignment.score for alignment in aligner.align(PAIRS)), -math.inf]
+
+
+@pytest.mark.parametrize("keeping", [{}, {"share": 0.8}, {"count": 4}])
+def test_the_wrong_pair_goes_and_the_order_stays(aligner, keeping):
+    assert list(ssmt.filter_pairs(iter(PAIRS), aligner, **keeping)) == GOOD
+
+
+@pytest.mark.parametrize("count", range(9))
+def test_a_count_is_exact_despite_ties(count):
+    scores = [1, 2, -math.inf, 1, 3, 1, -1]
+    best = sorted(range(7), key=lambda index: -scores[index])[: min(count, 6)]
+    assert list(Keeping(count=count).verdicts(scores)) == [index in best for index in range(7)]
+
+
+def test_an_empty_corpus_keeps_nothing(aligner):
+    assert list(ssmt.filter_pairs([], aligner, share=0.5)) == []
+
+
+def test_two_files_go_to_two_files_or_to_a_table(folder):
+    _, err = folder.run("filter s t --model aligner -o a -o b.gz --dropped c --dropped d")
+    kept = folder.read("a"), gzip.decompress(folder.read("b.gz"))
+    assert list(zip(*(side.decode().splitlines() for side in kept), strict=True)) == GOOD
+    assert tuple(folder.read(name).decode().strip() for name in "cd") == WRONG
+    assert err == ["kept 4 of 5 pairs, and dropped 1"]
+    assert folder.run("filter s t --model aligner")[0] == list(map("\t".join, GOOD))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [([], "{0}  |||  {1}"), (["id\ttarget\tsource\tnote"], '7\t{1}\t{0}\t"two\nlines, ""quoted"""')],
+)
+def test_one_file_keeps_its_rows_even_through_a_pipe(folder, header, row):
+    def lines(pairs):
+        return "\n".join([*header, *(row.format(*pair) for pair in pairs)]).split("\n")
+
+    assert folder.run("filter - --model aligner --dropped rest", lines(PAIRS))[0] == lines(GOOD)
+    assert folder.read("rest").decode().splitlines() == lines([WRONG])
+
+
+def test_scores_come_a_line_each_from_a_model_trained_on_the_spot(folder):
+    folder.write("all.tsv", map("\t".join, [*toy.tokenized_pairs(toy.TRAIN), ("", "")]))
+    scores = list(map(float, folder.run("filter all.tsv --scores")[0]))
+    assert [score > DEFAULT_THRESHOLD for score in scores] == [True] * 400 + [False]
+
+
+def test_a_line_break_is_not_written_to_parallel_files(aligner, tmp_path):
+    with pytest.raises(ssmt.InputError, match="line break"):
+        ssmt.filter_corpus(ssmt.Corpus([("le\nle", "the")]), aligner, [tmp_path / "a", tmp_path / "b"])
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("-o a -o ./a", "two outputs"),
+        ("-o a -o t", "also an input"),
+        ("-o a -o b --dropped c", "as many files"),
+        ("--keep-share 80", "from 0 to 1"),
+        ("--threshold nan", "finite"),
+        ("--scores --dropped c", "drops nothing"),
+    ],
+)
+def test_mistakes(folder, command, cause):
+    assert cause in folder.refusal(f"filter s t {command}")
+
+
+def test_the_default_suits_real_text(data):
+    sources, targets = toy.sides(
+        list(ssmt.Corpus.read(data / "gold/en-hu/train.en", data / "gold/en-hu/train.hu"))
+    )
+    targets[:100] = targets[:100][::-1]
+    pairs = list(zip(sources, targets, strict=True))
+    kept = list(Keeping().verdicts(ssmt.score_pairs(pairs, ssmt.Aligner.train(pairs))))
+    assert sum(kept[:100]) < 20
+    assert sum(kept[100:]) > 0.98 * len(kept[100:])

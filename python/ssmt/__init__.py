@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from ssmt.dictionary import read_dictionary
     from ssmt.errors import InputError, ModelError, SsmtWarning
     from ssmt.evaluation import evaluate_alignment, evaluate_translation
+    from ssmt.filtering import filter_corpus, filter_pairs, score_pairs
     from ssmt.formats.links import read_gold, read_links
+    from ssmt.lexicon import Lexicon
+    from ssmt.projection.labelled import LabelledText
+    from ssmt.projection.projector import Projector
     from ssmt.translator import Translation, Translator
 else:
     _PLACES = {
@@ -24,7 +28,10 @@ else:
         "Corpus": "corpus:Corpus",
         "DevSet": "dev_set:DevSet",
         "InputError": "errors:InputError",
+        "Lexicon": "lexicon:Lexicon",
+        "LabelledText": "projection.labelled:LabelledText",
         "ModelError": "errors:ModelError",
+        "Projector": "projection.projector:Projector",
         "SsmtWarning": "errors:SsmtWarning",
         "Translation": "translator:Translation",
         "Translator": "translator:Translator",
@@ -32,9 +39,12 @@ else:
         "adapt": "adaptation:adapt",
         "evaluate_alignment": "evaluation:evaluate_alignment",
         "evaluate_translation": "evaluation:evaluate_translation",
+        "filter_corpus": "filtering:filter_corpus",
+        "filter_pairs": "filtering:filter_pairs",
         "read_dictionary": "dictionary:read_dictionary",
         "read_gold": "formats.links:read_gold",
         "read_links": "formats.links:read_links",
+        "score_pairs": "filtering:score_pairs",
         "semisupervised": "semisupervised",
         "symmetrize": "alignment:symmetrize",
     }
@@ -57,7 +67,10 @@ __all__ = [
     "Corpus",
     "DevSet",
     "InputError",
+    "LabelledText",
+    "Lexicon",
     "ModelError",
+    "Projector",
     "SsmtWarning",
     "Translation",
     "Translator",
@@ -65,9 +78,12 @@ __all__ = [
     "adapt",
     "evaluate_alignment",
     "evaluate_translation",
+    "filter_corpus",
+    "filter_pairs",
     "read_dictionary",
     "read_gold",
     "read_links",
+    "score_pairs",
     "semisupervised",
     "symmetrize",
 ]

@@ -1,0 +1,92 @@
+"""Carry labels over from a text to its translation.
+
+LABELLED is CoNLL (a token and its tags a line) or JSON Lines (a text and spans
+of its characters). The output is the translations, labelled in the same format.
+With no --model or --links, an aligner is trained on the two files and on any
+--corpus. More parallel text gives better labels.
+
+examples:
+  ssmt project ner.en.conll ner.fr --corpus train.en --corpus train.fr -o ner.fr.conll
+  ssmt project spans.en.jsonl texts.fr --raw --model en-fr.aligner
+  ssmt project pos.en.conllu text.fr --links text.links --confidence
+"""
+
+import logging
+from argparse import ArgumentParser, Namespace
+
+from ssmt.aligner import Aligner
+from ssmt.arguments import share
+from ssmt.cli import aligner_options, options
+from ssmt.corpus import Corpus
+from ssmt.errors import LinkError
+from ssmt.forced_links import LinkRows
+from ssmt.formats.links import read_links
+from ssmt.projection.labelled import FORMATS, LabelledText
+from ssmt.projection.projector import DEFAULT_MIN_CONFIDENCE, Projector
+from ssmt.projection.schemes import SCHEMES
+
+_log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("labelled", metavar="LABELLED", help="the source text with its labels")
+    add("translations", metavar="TRANSLATIONS", help="a line for each of its sentences")
+    options.add_output(parser)
+    add("--format", choices=FORMATS, help="(default: by the file's name and first line)")
+    add("--corpus", action="append", metavar="FILE", help="more text to train on; twice for two files")
+    add("--links", metavar="FILE", help="project through these links, i-j, instead of aligning")
+    add(
+        "--min-confidence",
+        type=float,
+        default=DEFAULT_MIN_CONFIDENCE,
+        metavar="C",
+        help="drop what is less sure (default: %(default)s)",
+    )
+    add = parser.add_argument_group("CoNLL").add_argument
+    add("--token-column", type=options.count, metavar="N", help="from 1 (default: the first but numbers)")
+    add(
+        "--label-column",
+        dest="label_columns",
+        action="append",
+        type=options.count,
+        metavar="N",
+        help="may be repeated (default: the last, or UPOS in CoNLL-U)",
+    )
+    add("--scheme", choices=SCHEMES, help="of the tags that are written (default: that of those read)")
+    add("--confidence", action="store_true", default=None, help="write a confidence after each label")
+    add = parser.add_argument_group("JSON Lines").add_argument
+    add("--text-field", metavar="NAME", help="(default: text)")
+    add("--spans-field", metavar="NAME", help="(default: spans, entities, labels or label)")
+    add("--disjoint", action="store_true", default=None, help="let no two spans overlap")
+    aligner_options.add_aligner_options(parser)
+    options.add_languages(parser)
+    options.add_encoding(parser)
+    options.add_seed(parser)
+    options.add_threads(parser)
+
+
+def run(args: Namespace) -> None:
+    inputs = [args.labelled, args.translations, args.links, *(args.corpus or [])]
+    options.check_files(args.output, *inputs, *aligner_options.aligner_inputs(args))
+    share("--min-confidence", args.min_confidence)
+    reading = options.given(args, "format", "encoding", *FORMATS["conll"], *FORMATS["jsonl"])
+    text = LabelledText(args.labelled, args.translations, **reading)
+    projector = Projector(
+        _through(args, text.pairs), **options.given(args, "raw", "min_confidence", "threads")
+    )
+    with options.naming(args.links, kind=LinkError):
+        text.project(projector, args.output)
+    _log.info(projector.counts)
+
+
+def _through(args: Namespace, pairs: Corpus) -> Aligner | LinkRows:
+    if args.links is not None:
+        unused = ("model", "corpus", *aligner_options.TRAINING_OPTIONS)
+        options.refuse(args, unused, "is for aligning, which --links takes the place of")
+        return read_links(args.links, args.encoding)
+    if args.model is not None:
+        options.refuse(args, ["corpus"], "is for training, and --model is applied as it was trained")
+    if args.corpus:
+        pairs += options.read_corpus(args, args.corpus)
+    return aligner_options.obtain_aligner(args, pairs)

@@ -1,0 +1,1 @@
+"""Carrying labels over from a text to its translation."""

@@ -1,0 +1,217 @@
+"""Spans and tags of sentence pairs, from the source to the target."""
+
+import warnings
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
+
+from ssmt import _core
+from ssmt.aligner import Aligner, Pairs
+from ssmt.alignment import SOFT_THRESHOLD, Alignment, Span
+from ssmt.arguments import one_of, share
+from ssmt.errors import InputError, LinkError, SsmtWarning
+from ssmt.forced_links import LinkRows
+from ssmt.formats.links import Link
+from ssmt.projection import schemes
+from ssmt.projection.boundaries import ProjectedSpan, SoftLinks
+
+DEFAULT_MIN_CONFIDENCE = 0.3
+UNTAGGED = "_"
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+class ProjectedTags(NamedTuple):
+    """A tag for each target token. A token that was given none has no confidence."""
+
+    tokens: list[str]
+    tags: list[str]
+    confidences: list[float | None]
+
+
+@dataclass
+class ProjectionCounts:
+    """What has become of the spans so far, and of the target tokens that were to get plain tags."""
+
+    projected: int = 0
+    unlinked: int = 0
+    unsure: int = 0
+    overlapping: int = 0
+    tagged_tokens: int = 0
+    untagged_tokens: int = 0
+
+    @property
+    def dropped(self) -> int:
+        return self.unlinked + self.unsure + self.overlapping
+
+    def __str__(self) -> str:
+        spans = (
+            f"projected {self.projected:,} of {self.projected + self.dropped:,} spans; dropped "
+            f"{self.unlinked:,} with no links, {self.unsure:,} unsure and {self.overlapping:,} overlapping"
+        )
+        tokens = self.tagged_tokens + self.untagged_tokens
+        tags = f"tagged {self.tagged_tokens:,} of {tokens:,} tokens"
+        return spans if not tokens else f"{spans}; {tags}" if self.projected + self.dropped else tags
+
+
+class Projector:
+    """Projects through an aligner's posteriors, or through given links, a row for each pair.
+
+    `raw` tokenises the text first; by default an aligner does as it was trained. What has less confidence
+    than `min_confidence` is dropped, and counted in `counts`.
+    """
+
+    def __init__(
+        self,
+        through: Aligner | LinkRows,
+        *,
+        raw: bool | None = None,
+        min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+        threads: int | None = None,
+    ) -> None:
+        self._through = through if isinstance(through, Aligner) else [sorted(set(row)) for row in through]
+        self._raw = raw
+        self._min_confidence = share("the least confidence", min_confidence)
+        self._threads = threads
+        self.counts = ProjectionCounts()
+
+    def spans(
+        self, pairs: Pairs, spans: Iterable[Iterable[Span]], *, disjoint: bool = False
+    ) -> Iterator[list[ProjectedSpan | None]]:
+        """For each pair, where its spans of characters lie in the target, or None for those dropped.
+
+        With `disjoint` the results never overlap.
+        """
+        inside_words = 0
+        for index, (alignment, row) in enumerate(_paired(self._alignments(pairs), spans, "spans")):
+            sources = []
+            for start, end in row:
+                if not 0 <= start < end <= len(alignment.source_text):
+                    raise InputError(f"spans[{index}]: ({start}, {end}) is empty or outside the source text")
+                sources.append(_tokens_under(alignment, start, end))
+                inside_words += not alignment.raw and _cuts_a_word(alignment.source_text, start, end)
+            offsets = alignment.target_offsets
+            yield [
+                span and span._replace(start=offsets[span.start][0], end=offsets[span.end - 1][1])
+                for span in self._place(SoftLinks(alignment), sources, disjoint=disjoint)
+            ]
+        if inside_words:
+            warnings.warn(
+                f"{inside_words:,} of the spans start or end inside a token, and were widened to it; "
+                "if the text is not tokenised, give --raw",
+                SsmtWarning,
+                stacklevel=2,
+            )
+
+    def tags(
+        self, pairs: Pairs, tags: Iterable[Sequence[str]], *, scheme: str | None = None
+    ) -> Iterator[ProjectedTags]:
+        """`tags` has a tag for each word of each source, split at white space. The result keeps the scheme.
+
+        `scheme` is one of `SCHEMES`, and by default is found from all the tags.
+        """
+        rows = list(tags)
+        scheme = one_of("the scheme", scheme or schemes.find_scheme(rows), schemes.SCHEMES)
+        blank = schemes.OUTSIDE if any(schemes.OUTSIDE in row for row in rows) else UNTAGGED
+        for index, (alignment, row) in enumerate(_paired(self._alignments(pairs), rows, "tags")):
+            words = _core.token_offsets(alignment.source_text, False)
+            if len(row) != len(words):
+                raise InputError(f"tags[{index}] has {len(row)} tags for {len(words)} words; give one each")
+            if scheme == schemes.PLAIN:
+                yield self._plain_tags(alignment, zip(words, row, strict=True), blank)
+            else:
+                yield self._span_tags(alignment, words, schemes.decode(row), scheme)
+
+    def _span_tags(
+        self, alignment: Alignment, words: list[Span], spans: list[schemes.TaggedSpan], scheme: str
+    ) -> ProjectedTags:
+        sources = [_tokens_under(alignment, words[start][0], words[end - 1][1]) for start, end, _ in spans]
+        confidences: list[float | None] = [None] * len(alignment.target)
+        kept = []
+        for span, place in zip(spans, self._place(SoftLinks(alignment), sources, disjoint=True), strict=True):
+            if place:
+                kept.append(span._replace(start=place.start, end=place.end))
+                confidences[place.start : place.end] = [place.confidence] * (place.end - place.start)
+        return ProjectedTags(alignment.target, schemes.encode(kept, len(confidences), scheme), confidences)
+
+    def _plain_tags(
+        self, alignment: Alignment, words: Iterable[tuple[Span, str]], blank: str
+    ) -> ProjectedTags:
+        links = SoftLinks(alignment)
+        votes: list[dict[str, float]] = [{} for _ in alignment.target]
+        for (start, end), tag in words:
+            for target, mass in links.masses(_tokens_under(alignment, start, end)).items():
+                votes[target][tag] = votes[target].get(tag, 0.0) + mass
+        result = ProjectedTags(alignment.target, [blank] * len(votes), [None] * len(votes))
+        for target, masses in enumerate(votes):
+            tag, mass = max(masses.items(), key=itemgetter(1), default=(blank, 0.0))
+            confidence = mass / max(1.0, sum(masses.values()))
+            if masses and confidence >= self._min_confidence:
+                result.tags[target], result.confidences[target] = tag, confidence
+                self.counts.tagged_tokens += 1
+            else:
+                self.counts.untagged_tokens += 1
+        return result
+
+    def _place(self, links: SoftLinks, sources: list[range], *, disjoint: bool) -> list[ProjectedSpan | None]:
+        """The surest span chooses first. One that it is in the way of takes its best place that is left."""
+        places = [links.place(tokens) for tokens in sources]
+        linked = [(index, place) for index, place in enumerate(places) if place]
+        self.counts.unlinked += len(places) - len(linked)
+        placed: list[ProjectedSpan | None] = [None] * len(places)
+        taken: set[int] = set()
+        for index, best in sorted(linked, key=lambda item: -item[1].confidence):
+            place = links.place(sources[index], taken) if taken else best
+            if best.confidence < self._min_confidence:
+                self.counts.unsure += 1
+            elif place is None or place.confidence < self._min_confidence:
+                self.counts.overlapping += 1
+            else:
+                self.counts.projected += 1
+                placed[index] = place
+                if disjoint:
+                    taken.update(range(place.start, place.end))
+        return placed
+
+    def _alignments(self, pairs: Pairs) -> Iterator[Alignment]:
+        if isinstance(self._through, Aligner):
+            return self._through.stream(pairs, threshold=SOFT_THRESHOLD, raw=self._raw, threads=self._threads)
+        numbered = enumerate(_paired(pairs, self._through, "links", LinkError), 1)
+        return (self._given(number, pair, links) for number, (pair, links) in numbered)
+
+    def _given(self, number: int, pair: tuple[str, str], links: list[Link]) -> Alignment:
+        alignment = Alignment(*pair, bool(self._raw), links, [1.0] * len(links), None)
+        sources, targets = len(alignment.source), len(alignment.target)
+        for source, target in links:
+            if not (0 <= source < sources and 0 <= target < targets):
+                raise LinkError(
+                    f"line {number} of the links has {source}-{target}, but its pair has {sources} and "
+                    f"{targets} tokens; links count from 0, source first"
+                )
+        return alignment
+
+
+def _tokens_under(alignment: Alignment, start: int, end: int) -> range:
+    """The source tokens that share a character with the span."""
+    offsets = alignment.source_offsets
+    return range(
+        bisect_right(offsets, start, key=itemgetter(1)), bisect_left(offsets, end, key=itemgetter(0))
+    )
+
+
+def _cuts_a_word(text: str, start: int, end: int) -> bool:
+    return any(0 < at < len(text) and not any(map(str.isspace, text[at - 1 : at + 1])) for at in (start, end))
+
+
+def _paired(
+    pairs: Iterable[T], rows: Iterable[U], name: str, error: type[InputError] = InputError
+) -> Iterator[tuple[T, U]]:
+    for count, (pair, row) in enumerate(zip_longest(pairs, rows)):
+        if pair is None or row is None:
+            ended, other = ("pairs", name) if pair is None else (name, "pairs")
+            raise error(f"the {ended} end after {count:,}, before the {other}; give a row of {name} a pair")
+        yield pair, row

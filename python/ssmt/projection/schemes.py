@@ -1,0 +1,77 @@
+"""Spans written as a tag for each token."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ssmt.errors import InputError
+
+OUTSIDE = "O"
+PLAIN = "plain"
+
+# The prefixes of a span's only token, and of its first, inner and last ones.
+_PREFIXES = {"bio": "BBII", "iob1": "IIII", "bioes": "SBIE", "bilou": "UBIL", "bmes": "SBME"}
+SCHEMES = (*_PREFIXES, PLAIN)
+
+SPAN_TAG = re.compile(r"[BIESLUM](?:[-_].+)?")
+
+
+class TaggedSpan(NamedTuple):
+    """`suffix` is the tag without its first letter, such as `-PER`."""
+
+    start: int
+    end: int
+    suffix: str
+
+
+def find_scheme(rows: Sequence[Sequence[str]]) -> str:
+    """By most of the distinct tags, so that a mistyped one is refused and does not turn spans into words."""
+    tags = {tag for row in rows for tag in row} - {OUTSIDE}
+    prefixes = [tag[0] for tag in tags if SPAN_TAG.fullmatch(tag)]
+    if 2 * len(prefixes) <= len(tags):
+        return PLAIN
+    for scheme, own in (("bmes", "M"), ("bilou", "LU"), ("bioes", "ES")):
+        if any(prefix in own for prefix in prefixes):
+            return scheme
+    # IOB1 has B only between two spans of one kind.
+    starts = ((before, tag) for row in rows for before, tag in zip([OUTSIDE, *row], row, strict=False))
+    is_bio = any(tag[:1] == "B" and (before == OUTSIDE or before[1:] != tag[1:]) for before, tag in starts)
+    return "bio" if is_bio else "iob1"
+
+
+def stray_tag(tags: Iterable[str], scheme: str) -> tuple[int, str] | None:
+    """The position of the first tag that the scheme cannot have, and what to say of it."""
+    for index, tag in enumerate(tags):
+        if scheme != PLAIN and tag != OUTSIDE and not SPAN_TAG.fullmatch(tag):
+            return index, (
+                f"{tag!r:.40} is neither O nor a tag such as B-PER; "
+                "correct it, or give --scheme plain if the tags do not mark spans"
+            )
+    return None
+
+
+def decode(tags: Sequence[str]) -> list[TaggedSpan]:
+    """Reads any of the schemes. A tag that continues nothing starts a span."""
+    if stray := stray_tag(tags, "bio"):
+        raise InputError(stray[1])
+    spans: list[TaggedSpan] = []
+    before = OUTSIDE
+    for index, tag in enumerate(tags):
+        if tag[0] in "IMEL" and before[0] in "BIM" and before[1:] == tag[1:]:
+            spans[-1] = spans[-1]._replace(end=index + 1)
+        elif tag != OUTSIDE:
+            spans.append(TaggedSpan(index, index + 1, tag[1:]))
+        before = tag
+    return spans
+
+
+def encode(spans: Iterable[TaggedSpan], length: int, scheme: str) -> list[str]:
+    """The spans must not overlap."""
+    only, first, inner, last = list(_PREFIXES[scheme])
+    tags = [OUTSIDE] * length
+    for start, end, suffix in sorted(spans):
+        prefixes = [only] if end - start == 1 else [first, *[inner] * (end - start - 2), last]
+        if scheme == "iob1" and start and tags[start - 1] != OUTSIDE and tags[start - 1][1:] == suffix:
+            prefixes[0] = "B"
+        tags[start:end] = [prefix + suffix for prefix in prefixes]
+    return tags

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from statistics import mean, median
+from statistics import median
 from typing import Literal, NamedTuple
 
 import data
@@ -72,7 +72,7 @@ def main() -> None:
                     measure_saved_model(report, task)
             for name in names:
                 measure_peer(report, task, name)
-    add_xl_wa_means(report, options.systems)
+    report.add_mean("XL-WA", XL_WA, "AER")
     print(report.table())
 
 
@@ -125,14 +125,6 @@ def aer(space: Workspace, links: str, task: AlignmentSet) -> float:
 def add_usage(report: Report, task: AlignmentSet, system: str, runs: Sequence[Usage]) -> None:
     report.add_time(task.name, "Time", system, runs)
     report.add(Figure(task.name, "Peak memory", system, max(run.megabytes for run in runs), "MB"))
-
-
-def add_xl_wa_means(report: Report, systems: Sequence[str]) -> None:
-    found = [figure for figure in report.figures if figure.case in XL_WA and figure.measure == "AER"]
-    for system in systems:
-        scores = [figure.value for figure in found if figure.system == system]
-        if len(scores) == len(XL_WA):
-            report.add(Figure("XL-WA", "Mean AER", system, mean(scores)))
 
 
 if __name__ == "__main__":

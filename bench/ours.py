@@ -10,6 +10,16 @@ def align(space: Workspace, text: str, links: str, options: str = "") -> Usage:
     return _run(space, f"align {text}.src {text}.tgt {options} > {links}")
 
 
+def project(space: Workspace, labelled: str, translations: str, text: str, output: str) -> Usage:
+    return _run(
+        space, f"project {labelled} {translations} --corpus {text}.src --corpus {text}.tgt > {output}"
+    )
+
+
+def score_pairs(space: Workspace, text: str, scores: str) -> Usage:
+    return _run(space, f"filter {text}.src {text}.tgt --scores > {scores}")
+
+
 def train(space: Workspace, model: str, *, tokenized: bool, tuning_seed: int | None = None) -> Usage:
     """Trains on the bitext `train` and, given a seed, tunes on `dev`."""
     tuning = f"--dev-source dev.src --dev-target dev.tgt --seed {tuning_seed}"

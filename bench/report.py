@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from programs import Usage
 
@@ -44,6 +44,14 @@ class Report:
     def add_time(self, case: str, measure: str, system: str, runs: Sequence[Usage]) -> None:
         seconds = [run.seconds for run in runs]
         self.add(Figure(case, measure, system, median(seconds), "s", summary("median", seconds)))
+
+    def add_mean(self, case: str, parts: Sequence[str], measure: str) -> None:
+        """For each system that has been measured on all the cases in `parts`."""
+        found = [figure for figure in self.figures if figure.case in parts and figure.measure == measure]
+        for system in dict.fromkeys(figure.system for figure in found):
+            scores = [figure.value for figure in found if figure.system == system]
+            if len(scores) == len(parts):
+                self.add(Figure(case, f"Mean {measure}", system, mean(scores)))
 
     def table(self) -> str:
         groups: dict[tuple[str, str], dict[str, Figure]] = {}

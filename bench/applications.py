@@ -1,0 +1,139 @@
+"""What word links are for: projecting spans, beside eflomal, and filtering misaligned pairs.
+
+SSMT_DATA names the folder of data sets, and SSMT_PEERS the folder of the peers' programs.
+`project` takes every source span of 1 to 4 words that has gold links in XL-WA's test pairs. The right answer
+is the smallest target span that covers those links; eflomal's answer is the same for its own links, with
+the symmetrisation that is best on the test pairs. `filter` swaps a tenth of Europarl's targets with their
+neighbours', and trains on the result.
+"""
+
+import json
+import random
+import re
+from argparse import Namespace
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from statistics import mean
+
+import data
+import eflomal
+import fast_align
+import ours
+from alignment import keep_test_lines
+from data import XL_WA, AlignmentSet, Bitext
+from options import common_parser, count
+from programs import prepare, workspace
+from report import OURS, Figure, Report
+from ssmt.filtering import DEFAULT_THRESHOLD
+from ssmt.formats.links import Link, read_links
+
+JOBS = ("project", "filter")
+STEM_LENGTHS = {"eflomal": 0, "eflomal-stems": 4}
+LONGEST_SPAN = 4
+SWAPPED_SHARE = 0.1
+SPAN_F1 = "F1 of spans"
+
+# From a test pair's index and a source span to a target span. Spans are of tokens, with exclusive ends.
+Projections = dict[tuple[int, int, int], tuple[int, int]]
+
+
+def parse_options() -> Namespace:
+    parser = common_parser(__doc__, (*STEM_LENGTHS, OURS))
+    add = parser.add_argument
+    add("--jobs", nargs="+", choices=JOBS, default=JOBS, help="what to measure")
+    add("--sets", nargs="+", choices=XL_WA, default=XL_WA, help="what to project")
+    add("--size", type=count, default=50_000, help="pairs of Europarl to filter")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options()
+    peers = [name for name in STEM_LENGTHS if name in options.systems and "project" in options.jobs]
+    prepare(eflomal.PROGRAMS if peers else ())
+    report = Report(options.json)
+    if "project" in options.jobs:
+        for task in map(data.small_set, options.sets):
+            gold = through_links(task, [links.sure for links in task.gold])
+            if OURS in options.systems:
+                report.add(Figure(task.name, SPAN_F1, OURS, f1(project(task, gold), gold)))
+            for name in peers:
+                measure_peer(report, task, name, gold)
+        report.add_mean("XL-WA", XL_WA, SPAN_F1)
+    if "filter" in options.jobs and OURS in options.systems:
+        measure_filter(report, options.size, options.repeats)
+    print(report.table())
+
+
+def through_links(task: AlignmentSet, links: Iterable[Iterable[Link]]) -> Projections:
+    found = {}
+    for index, (source, row) in enumerate(zip(task.test.sources, links, strict=True)):
+        length = len(source.split())
+        for start in range(length):
+            for end in range(start + 1, min(start + LONGEST_SPAN, length) + 1):
+                if targets := [j for i, j in row if start <= i < end]:
+                    found[index, start, end] = (min(targets), max(targets) + 1)
+    return found
+
+
+def f1(found: Projections, gold: Projections) -> float:
+    """In percent, on the spans of `gold`. A dropped span costs recall, and a wrong one precision too."""
+    answers = [found[span] == right for span, right in gold.items() if span in found]
+    return 200 * sum(answers) / (len(answers) + len(gold))
+
+
+def project(task: AlignmentSet, spans: Iterable[tuple[int, int, int]]) -> Projections:
+    asked: list[list[object]] = [[] for _ in task.test.sources]
+    for index, start, end in spans:
+        words = list(re.finditer(r"\S+", task.test.sources[index]))
+        asked[index].append([words[start].start(), words[end - 1].end(), start, end])
+    records = ({"text": text, "spans": row} for text, row in zip(task.test.sources, asked, strict=True))
+    with workspace(train=task.unlabelled, test=task.test) as space:
+        space.write("test.jsonl", map(json.dumps, records))
+        ours.project(space, "test.jsonl", "test.tgt", "train", "projected")
+        return {
+            (index, start, end): (len(record["text"][:first].split()), len(record["text"][:last].split()))
+            for index, record in enumerate(map(json.loads, space.read("projected")))
+            for first, last, start, end in record["spans"]
+        }
+
+
+def measure_peer(report: Report, task: AlignmentSet, name: str, gold: Projections) -> None:
+    scores = []
+    with workspace(text=task.text.lowercased()) as space:
+        eflomal.align(space, "text", STEM_LENGTHS[name])
+        for direction in ("forward", "reverse"):
+            keep_test_lines(space, direction, task)
+        for method in fast_align.SYMMETRISATIONS:
+            fast_align.symmetrise(space, method, method)
+            scores.append((f1(through_links(task, read_links(space.folder / method)), gold), method))
+    score, best = max(scores)
+    report.add(Figure(task.name, SPAN_F1, name, score, note=best))
+
+
+def measure_filter(report: Report, pairs: int, repeats: int) -> None:
+    text = data.europarl(pairs, 1, 1, tokenized=True).train
+    targets, is_swapped = list(text.targets), [False] * pairs
+    for at in random.Random(1).sample(range(0, pairs - 1, 2), max(1, round(pairs * SWAPPED_SHARE / 2))):
+        targets[at], targets[at + 1] = targets[at + 1], targets[at]
+        is_swapped[at] = is_swapped[at + 1] = True
+    with workspace(text=Bitext(text.sources, targets)) as space:
+        runs = [ours.score_pairs(space, "text", "scores") for _ in range(repeats)]
+        scores = list(zip(map(float, space.read("scores")), is_swapped, strict=True))
+    intact, swapped = ([score for score, kind in scores if kind == wanted] for wanted in (False, True))
+    case = f"Europarl {pairs:,}, a tenth swapped"
+    report.add(Figure(case, "ROC area", OURS, 100 * roc_area(intact, swapped), "%"))
+    for name, group in (("Swapped", swapped), ("Intact", intact)):
+        dropped = 100 * mean(score < DEFAULT_THRESHOLD for score in group)
+        report.add(Figure(case, f"{name} pairs dropped by default", OURS, dropped, "%"))
+    report.add_time(case, "Time", OURS, runs)
+
+
+def roc_area(good: Sequence[float], bad: Sequence[float]) -> float:
+    """How often a good pair scores above a bad one, with ties as halves."""
+    ranked = sorted(bad)
+    below = sum(bisect_left(ranked, score) + bisect_right(ranked, score) for score in good) / 2
+    return below / (len(good) * len(bad))
+
+
+if __name__ == "__main__":
+    main()

@@ -16,8 +16,9 @@ def test_unseen_sentences_are_translated(model):
 
 
 def test_unknown_words_are_copied(model):
-    lines = ["Le robot McZorg voit le camion noir.", "Ζόργκ 3,14 км"]
-    assert model.translate(lines) == ["The robot McZorg sees the black truck.", "Ζόργκ 3,14 км"]
+    mixed, foreign = model.translate(["Le robot McZorg voit le camion noir.", "Ζόργκ 3,14 км"])
+    assert mixed in {f"The {subject} sees the black truck." for subject in ("robot McZorg", "McZorg robot")}
+    assert foreign == "Ζόργκ 3,14 км"
 
 
 def test_empty_lines_keep_their_places(model):

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 
 use crate::hmm::JumpWeights;
+use crate::ibm4;
 
 const VERSION: u32 = 1;
 
@@ -43,6 +44,8 @@ pub struct Counts {
     pub words: [Array<WordCount>; 2],
     /// By emitted side: of the given words that jumps leave, and of the emitted words that they are for.
     pub jumps: [[Array<JumpCounts>; 2]; 2],
+    /// Stored with the parameters, whose order says whether a model has them.
+    pub ibm4: Option<ibm4::Counts>,
 }
 
 impl Stored for Counts {

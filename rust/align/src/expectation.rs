@@ -7,6 +7,7 @@ use crate::counts::{PairCount, WordCount};
 use crate::inference::Inference;
 use crate::jumps::bucket;
 use crate::matrix::Matrix;
+use crate::maturity::BySize;
 use crate::parameters::Parameters;
 use crate::profile::Profile;
 use crate::settings::Sides;
@@ -16,7 +17,7 @@ use crate::tally::{Events, JumpEvent, TokenEvent};
 const LEAST_COUNT: f32 = 0.006;
 /// A joint count is the product of the two posteriors (Liang, Taskar and Klein 2006), with this share of
 /// their mean, so that a word can keep a second partner.
-const MEAN_SHARE: f32 = 0.1;
+const MEAN_SHARE: BySize = BySize(0.1, 0.24);
 
 #[derive(Clone, Copy)]
 pub struct Expectation<'a> {
@@ -36,6 +37,9 @@ impl Expectation<'_> {
         events: &mut Events,
     ) {
         inference.run(simd, self.parameters, self.sides, words, forced);
+        if self.parameters.counts.ibm4.is_some() && self.parameters.order.has_jumps() {
+            inference.ibm4.count(weight, &mut events.ibm4);
+        }
         for side in 0..2 {
             if self.sides.contains(&side) {
                 count_tokens(simd, side, words, &inference.posteriors[side], weight, events);
@@ -48,12 +52,13 @@ impl Expectation<'_> {
         let (links, side) = match self.sides {
             &[side] => (&inference.posteriors[side], side),
             _ => {
+                let share = MEAN_SHARE.at(self.parameters.lexicon.overall[0].occurrences);
                 let agreed = inference.merged(
                     simd,
                     #[inline(always)]
                     |a, b| {
                         let product = if self.is_first { (a * b).sqrt() } else { a * b };
-                        product * (1.0 - MEAN_SHARE) + (a + b) * (MEAN_SHARE / 2.0)
+                        product * (1.0 - share) + (a + b) * (share / 2.0)
                     },
                 );
                 (agreed, 0)

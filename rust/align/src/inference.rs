@@ -5,8 +5,9 @@ use ssmt_base::Link;
 
 use crate::emissions::Emissions;
 use crate::hmm::{Evidence, Hmm, Transitions, log_product};
+use crate::ibm4::Ibm4;
 use crate::matrix::Matrix;
-use crate::parameters::{Parameters, WordOrder};
+use crate::parameters::Parameters;
 use crate::profile::Profile;
 use crate::settings::Sides;
 
@@ -22,6 +23,7 @@ pub struct Inference {
     /// Against a model that emits words by their frequency alone.
     pub log_likelihoods: [f32; 2],
     pub emissions: Emissions,
+    pub ibm4: Ibm4,
     transitions: [Transitions; 2],
     hmm: Hmm,
     scratch: [Matrix; 2],
@@ -41,7 +43,7 @@ impl Inference {
         self.emissions.force(forced);
         for &side in sides {
             let (evidence, posteriors) = (&self.emissions.evidence[side], &mut self.posteriors[side]);
-            self.log_likelihoods[side] = if parameters.order == WordOrder::Jumps {
+            self.log_likelihoods[side] = if parameters.order.has_jumps() {
                 let transitions = &mut self.transitions[side];
                 parameters.jumps[side].fill(
                     simd,
@@ -50,6 +52,13 @@ impl Inference {
                     transitions,
                 );
                 self.hmm.run(simd, transitions, evidence, posteriors);
+                if let Some(counts) = &parameters.counts.ibm4 {
+                    self.ibm4.start(counts, words, posteriors);
+                }
+                if let Some(model) = &parameters.ibm4 {
+                    self.ibm4.climb(model, evidence, posteriors);
+                }
+                // Also for IBM model 4, whose own loses more to impossible placements the longer the pair.
                 self.hmm.log_likelihood()
             } else {
                 place_independently(simd, evidence, posteriors)

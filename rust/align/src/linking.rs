@@ -11,18 +11,15 @@ use crate::profile::Profile;
 use crate::settings::Method;
 use crate::symmetrize::{Heuristic, symmetrize};
 
-/// For the lowest alignment error.
-const THRESHOLD: f32 = 0.45;
 /// Below this many items, waking another thread costs more than it saves.
 const WORDS_PER_TASK: usize = 256;
 const PAIRS_PER_TASK: usize = 16;
 
 /// Which links to keep.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Selection {
     /// Those whose mean posterior passes the threshold.
-    #[default]
     Posterior,
     /// The best link of each target word, as fast_align prints by default.
     Forward,
@@ -34,9 +31,31 @@ pub enum Selection {
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 pub struct Linking {
-    pub selection: Selection,
+    /// Without one, a threshold is for posteriors. With neither, the method's best rule applies.
+    pub selection: Option<Selection>,
     /// Without one, a word's best link must be likelier than its having none.
     pub threshold: Option<f32>,
+}
+
+impl Linking {
+    /// Fills in the defaults, which gave each method its lowest alignment error on development sets.
+    fn rule(self, method: Method) -> (Selection, Option<f32>) {
+        // Without jumps, only the growing makes a link depend on its neighbours.
+        let grow = Selection::Heuristic(Heuristic::GrowDiag);
+        match (self.selection, self.threshold, method) {
+            (None, None, Method::Ibm1) => (grow, Some(0.3)),
+            (None, None, Method::Ibm2) => (grow, Some(0.4)),
+            (selection, threshold, _) => (selection.unwrap_or(Selection::Posterior), threshold),
+        }
+    }
+}
+
+fn posterior_threshold(method: Method) -> f32 {
+    match method {
+        Method::Ibm1 => 0.35,
+        Method::Joint | Method::Ibm2 => 0.45,
+        Method::Hmm | Method::Ibm4 => 0.5,
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -100,7 +119,7 @@ impl Linker<'_> {
             if self.aligner.settings.can_align([pair.source.len(), pair.target.len()]) {
                 alignment = dispatch!(level, simd => {
                     let score = self.infer(simd, pair, forced, inference);
-                    Alignment { links: select(simd, inference, linking), score: Some(score) }
+                    Alignment { links: select(simd, inference, linking, self.aligner.settings.method), score: Some(score) }
                 });
             }
             if !forced.is_empty() {
@@ -137,9 +156,10 @@ impl Linker<'_> {
 }
 
 #[inline(always)]
-fn select<S: Simd>(simd: S, inference: &mut Inference, linking: Linking) -> Vec<(Link, f32)> {
+fn select<S: Simd>(simd: S, inference: &mut Inference, linking: Linking, method: Method) -> Vec<(Link, f32)> {
+    let (selection, threshold) = linking.rule(method);
     let mut links = Vec::with_capacity(inference.posteriors[0].rows() + 8);
-    match linking.selection {
+    match selection {
         Selection::Posterior => {
             let mean = inference.merged(
                 simd,
@@ -148,17 +168,14 @@ fn select<S: Simd>(simd: S, inference: &mut Inference, linking: Linking) -> Vec<
             );
             for row in 0..mean.rows() {
                 let keep = |column: usize, posterior| links.push(([row as u32, column as u32], posterior));
-                mean.above(simd, row, linking.threshold.unwrap_or(THRESHOLD), keep);
+                mean.above(simd, row, threshold.unwrap_or(posterior_threshold(method)), keep);
             }
         }
-        Selection::Forward => links = best_links(simd, inference, 1, linking.threshold),
-        Selection::Reverse => links = best_links(simd, inference, 0, linking.threshold),
+        Selection::Forward => links = best_links(simd, inference, 1, threshold),
+        Selection::Reverse => links = best_links(simd, inference, 0, threshold),
         Selection::Heuristic(heuristic) => {
             let one_way = |side| -> Vec<Link> {
-                best_links(simd, inference, side, linking.threshold)
-                    .into_iter()
-                    .map(|(link, _)| link)
-                    .collect()
+                best_links(simd, inference, side, threshold).into_iter().map(|(link, _)| link).collect()
             };
             links.extend(symmetrize(&one_way(1), &one_way(0), heuristic).into_iter().map(|link| {
                 let posterior = |side: usize| {

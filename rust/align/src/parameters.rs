@@ -4,6 +4,7 @@ use ssmt_base::{ModelFile, ModelWriter, Result, Stored};
 use crate::counts::Counts;
 use crate::emissions::Prior;
 use crate::forms::Form;
+use crate::ibm4;
 use crate::jumps::Jumps;
 use crate::lexicon::Lexicon;
 
@@ -16,14 +17,20 @@ pub enum WordOrder {
     Anywhere,
     Diagonal,
     Jumps,
+    /// IBM model 4, which starts from the links that the jumps give.
+    Cepts,
 }
 
 impl WordOrder {
+    pub fn has_jumps(self) -> bool {
+        matches!(self, Self::Jumps | Self::Cepts)
+    }
+
     pub fn prior(self) -> Prior {
         match self {
             Self::Anywhere => Prior { tension: 0.0, null: 0.1 },
             Self::Diagonal => Prior { tension: 3.5, null: 0.017 },
-            Self::Jumps => Prior { tension: 0.1, null: 0.04 },
+            Self::Jumps | Self::Cepts => Prior { tension: 0.1, null: 0.04 },
         }
     }
 }
@@ -35,6 +42,8 @@ pub struct Parameters {
     pub lexicon: Lexicon,
     /// By emitted side.
     pub jumps: [Jumps; 2],
+    /// There if the order is [`WordOrder::Cepts`].
+    pub ibm4: Option<ibm4::Model>,
     pub counts: Counts,
 }
 
@@ -45,7 +54,10 @@ impl Parameters {
             || Lexicon::estimate(&counts, forms, discount),
             || counts.jumps.each_ref().map(Jumps::estimate),
         );
-        Ok(Self { order, lexicon: lexicon?, jumps, counts })
+        let lexicon = lexicon?;
+        let ibm4 = counts.ibm4.as_ref().filter(|_| order == WordOrder::Cepts);
+        let ibm4 = ibm4.map(|counts| ibm4::Model::estimate(counts, forms, &lexicon));
+        Ok(Self { order, lexicon, jumps, ibm4, counts })
     }
 }
 
@@ -57,15 +69,25 @@ impl Stored for Parameters {
             jumps.store(&format!("{name}.jumps.{side}"), writer);
         }
         self.counts.store(&format!("{name}.counts"), writer);
+        if let (Some(model), Some(counts)) = (&self.ibm4, &self.counts.ibm4) {
+            model.store(&format!("{name}.ibm4"), writer);
+            counts.store(&format!("{name}.counts.ibm4"), writer);
+        }
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
         let jumps = |side| Jumps::restore(&format!("{name}.jumps.{side}"), file);
-        Ok(Self {
+        let mut parameters = Self {
             order: file.json(&format!("{name}.order"), VERSION)?,
             lexicon: Lexicon::restore(&format!("{name}.lexicon"), file)?,
             jumps: [jumps(0)?, jumps(1)?],
+            ibm4: None,
             counts: Counts::restore(&format!("{name}.counts"), file)?,
-        })
+        };
+        if parameters.order == WordOrder::Cepts {
+            parameters.ibm4 = Some(Stored::restore(&format!("{name}.ibm4"), file)?);
+            parameters.counts.ibm4 = Some(Stored::restore(&format!("{name}.counts.ibm4"), file)?);
+        }
+        Ok(parameters)
     }
 }

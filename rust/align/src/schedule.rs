@@ -10,6 +10,7 @@ const GROWTH: f64 = 1.4;
 const LEAST_STEP: f64 = 0.3;
 const OPENING_PASSES: usize = 3;
 const MAIN_PASSES: usize = 3;
+const IBM4_PASSES: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Pass {
@@ -28,16 +29,16 @@ pub fn passes(method: Method, cells: f64, is_warm: bool) -> Vec<Pass> {
     let (opening, main) = match method {
         Method::Ibm1 => (WordOrder::Anywhere, WordOrder::Anywhere),
         Method::Ibm2 => (WordOrder::Diagonal, WordOrder::Diagonal),
-        Method::Joint | Method::Hmm => (WordOrder::Diagonal, WordOrder::Jumps),
+        Method::Joint | Method::Hmm | Method::Ibm4 => (WordOrder::Diagonal, WordOrder::Jumps),
     };
-    let count = OPENING_PASSES + MAIN_PASSES;
+    let count = OPENING_PASSES + MAIN_PASSES + if method == Method::Ibm4 { IBM4_PASSES } else { 0 };
     let pass = |index: usize| {
         let sample = FIRST_CELLS * GROWTH.powi(index as i32) / cells;
         if index < OPENING_PASSES {
             Pass { order: opening, share: sample.min(1.0), discount: 0.82 }
         } else {
             Pass {
-                order: main,
+                order: if index < OPENING_PASSES + MAIN_PASSES { main } else { WordOrder::Cepts },
                 share: sample.clamp(LEAST_STEP.powi((count - 1 - index) as i32), 1.0),
                 discount: 0.88,
             }

@@ -10,6 +10,7 @@ pub enum Method {
     Ibm1,
     Ibm2,
     Hmm,
+    Ibm4,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

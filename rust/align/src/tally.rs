@@ -6,6 +6,7 @@ use ssmt_base::WordId;
 
 use crate::counts::{Counts, JumpCounts, PairCount, WordCount};
 use crate::hmm::TAPS;
+use crate::ibm4;
 
 /// Word pairs are added a shard at a time, which keeps each map in cache and each thread to its own.
 const SHARDS: usize = 64;
@@ -29,6 +30,7 @@ pub struct Events {
     links: [Vec<PairCount>; SHARDS],
     pub tokens: [Vec<TokenEvent>; 2],
     pub jumps: [Vec<JumpEvent>; 2],
+    pub ibm4: Vec<ibm4::Event>,
 }
 
 impl Default for Events {
@@ -37,6 +39,7 @@ impl Default for Events {
             links: std::array::from_fn(|_| Vec::new()),
             tokens: Default::default(),
             jumps: Default::default(),
+            ibm4: Vec::new(),
         }
     }
 }
@@ -51,6 +54,7 @@ impl Events {
         self.links.iter_mut().for_each(Vec::clear);
         self.tokens.iter_mut().for_each(Vec::clear);
         self.jumps.iter_mut().for_each(Vec::clear);
+        self.ibm4.clear();
     }
 }
 
@@ -64,6 +68,7 @@ struct SideTally {
 pub struct Tally {
     pairs: Vec<FxHashMap<[WordId; 2], [f64; 2]>>,
     sides: [SideTally; 2],
+    ibm4: Option<ibm4::Tally>,
 }
 
 fn add<const N: usize>(sums: &mut [f64; N], terms: [f32; N]) {
@@ -93,7 +98,7 @@ impl Tally {
                 [pair.sum, pair.squares],
             );
         }
-        Self { pairs, sides }
+        Self { pairs, sides, ibm4: prior.ibm4.as_ref().map(|prior| ibm4::Tally::new(words, prior)) }
     }
 
     pub fn add(&mut self, runs: &[Events]) {
@@ -120,6 +125,9 @@ impl Tally {
             || self.sides.par_iter_mut().enumerate().for_each(add_side),
             || self.pairs.par_iter_mut().enumerate().for_each(add_pairs),
         );
+        if let Some(tally) = &mut self.ibm4 {
+            runs.iter().for_each(|run| tally.add(&run.ibm4));
+        }
     }
 
     pub fn distinct_pairs(&self) -> usize {
@@ -154,6 +162,6 @@ impl Tally {
                 counts.collect::<Vec<_>>().into()
             })
         });
-        Counts { pairs: shards.concat().into(), words, jumps }
+        Counts { pairs: shards.concat().into(), words, jumps, ibm4: self.ibm4.map(ibm4::Tally::finish) }
     }
 }

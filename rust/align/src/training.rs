@@ -9,11 +9,12 @@ use crate::counts::Counts;
 use crate::dictionary::Dictionary;
 use crate::expectation::Expectation;
 use crate::forms::{Form, Forms};
+use crate::ibm4;
 use crate::inference::Inference;
 use crate::parameters::Parameters;
 use crate::profile::Profile;
 use crate::schedule::{self, FINAL_DISCOUNT, Pass};
-use crate::settings::{Settings, Sides};
+use crate::settings::{Method, Settings, Sides};
 use crate::tally::{Events, Tally};
 
 /// A task's events stay in cache, and a batch's are all that is in memory at once.
@@ -51,16 +52,10 @@ fn cells(pair: &Pair) -> usize {
 impl Training<'_> {
     pub fn run(&self, progress: &Progress) -> Result<Aligner> {
         let mut forms = self.start.map(|start| start.forms.clone()).unwrap_or_default();
-        let learn = |forms: &mut Forms, words: &ssmt_base::Vocabulary| -> Result<Vec<_>> {
-            words.iter().map(|word| progress.check().map(|()| forms.learn(word))).collect()
-        };
         let [source, target] = &mut forms;
-        let ids = rayon::join(
-            || learn(source, &self.corpus.source_words),
-            || learn(target, &self.corpus.target_words),
-        );
+        let ids = rayon::join(|| self.learn(0, source, progress), || self.learn(1, target, progress));
         let models = self.settings.method.emitted_sides();
-        let priors: Vec<_> = (0..models.len())
+        let mut priors: Vec<_> = (0..models.len())
             .map(|model| {
                 let earlier = self.start.map(|start| start.models[model].counts.clone());
                 self.dictionary.added_to(&earlier.unwrap_or_default(), &mut forms)
@@ -69,6 +64,12 @@ impl Training<'_> {
         let known = Known { ids: [ids.0?, ids.1?], forms: forms.each_ref().map(Forms::all) };
 
         let passes = schedule::passes(self.settings.method, self.check_corpus()?, self.start.is_some());
+        if self.settings.method == Method::Ibm4 && self.start.is_none() {
+            let classes = self.word_classes(&known, progress)?;
+            for (prior, sides) in priors.iter_mut().zip(models) {
+                prior.ibm4 = Some(ibm4::Counts::new(sides[0], classes.clone()));
+            }
+        }
         let reads: f64 = passes.iter().map(|pass| pass.share).sum();
         progress.begin("training the aligner", (reads * (self.corpus.len() * models.len()) as f64) as usize);
         let train = |(&sides, prior): (&Sides, &Counts)| {
@@ -89,6 +90,26 @@ impl Training<'_> {
         let models = models.iter().zip(&priors).map(train).collect::<Result<_>>()?;
         let pairs = self.corpus.len() + self.start.map_or(0, |start| start.pairs);
         Ok(Aligner { settings: self.settings, pairs, forms, models })
+    }
+
+    fn word_classes(&self, known: &Known, progress: &Progress) -> Result<[ibm4::Classes; 2]> {
+        let learn = |side: usize| {
+            let words = (side, &known.ids[side][..], known.forms[side].len());
+            ibm4::Classes::learn(self.corpus, |pair| self.is_usable(pair), words, progress)
+        };
+        let (source, target) = rayon::join(|| learn(0), || learn(1));
+        Ok([source?, target?])
+    }
+
+    /// Makes a side's words known to `forms`, and gives the id there of each.
+    fn learn(&self, side: usize, forms: &mut Forms, progress: &Progress) -> Result<Vec<WordId>> {
+        let words = [&self.corpus.source_words, &self.corpus.target_words][side];
+        let mut ids = vec![0; words.len()];
+        for word in self.corpus.words_by_frequency(side, 0)? {
+            ids[word as usize] = forms.learn(&words[word]);
+            progress.check()?;
+        }
+        Ok(ids)
     }
 
     fn is_usable(&self, pair: &Pair) -> bool {
@@ -158,20 +179,26 @@ impl Training<'_> {
                 tally.add(&runs[..tasks.len()]);
             }
             first += chunk.len();
+            let read = pass.share * first as f64 / self.corpus.len() as f64;
             self.check_size(
                 tally.distinct_pairs() * BYTES_PER_WORD_PAIR + (words[0] + words[1]) * BYTES_PER_WORD,
+                read,
             )?;
         }
         Ok(tally.finish())
     }
 
-    fn check_size(&self, bytes: usize) -> Result<()> {
+    /// `read` is the share of the corpus that took these bytes.
+    fn check_size(&self, bytes: usize, read: f64) -> Result<()> {
         if bytes <= self.model_bytes {
             return Ok(());
         }
+        // Distinct words and word pairs grow with about the square root of the text.
+        let missing = (bytes as f64 / read.sqrt() - self.model_bytes as f64) / 1e6;
         Err(Error::Input(format!(
-            "the model has outgrown the memory budget by {} MB so far; raise --memory or train on a --sample",
-            (bytes - self.model_bytes).div_ceil(1_000_000)
+            "the model has outgrown the memory budget, and needs up to about {} MB more; \
+             raise --memory or train on a --sample",
+            missing.ceil()
         )))
     }
 }

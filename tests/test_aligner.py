@@ -95,7 +95,7 @@ def test_a_corpus_that_spills_to_disk_gives_the_same_model(saved, monkeypatch):
 
 def test_a_model_over_the_budget_stops_with_the_remedy():
     corpus = [(f"a{n} b{n} c{n} d{n}", f"w{n} x{n} y{n} z{n}") for n in range(20_000)]
-    with pytest.raises(ssmt.InputError, match=r"memory budget by \d+ MB.*--memory.*--sample"):
+    with pytest.raises(ssmt.InputError, match=r"memory budget.* \d+ MB more.*--memory.*--sample"):
         ssmt.Aligner.train(corpus, memory=160)
 
 

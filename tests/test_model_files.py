@@ -102,12 +102,7 @@ def test_a_missing_file_or_a_folder_is_refused_by_name(tmp_path, name):
 @pytest.mark.parametrize("tokenized", [False, True])
 @pytest.mark.parametrize(
     "space",
-    [
-        " ",
-        pytest.param(
-            "", marks=pytest.mark.xfail(strict=True, reason="words are stored in order of first use")
-        ),
-    ],
+    [" ", ""],
 )
 def test_a_model_holds_no_long_run_of_a_training_sentence(train, saved, tokenized, space):
     content = saved(train([*toy.pairs(toy.TRAIN), SECRET], target_text=[SECRET[1]], tokenized=tokenized))

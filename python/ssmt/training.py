@@ -123,7 +123,9 @@ def retrain(model: _core.Translator, corpus: Corpus, threads: int | None) -> _co
     data = _core.TrainingData.extending(model)
     with Job(threads) as job:
         _add_pairs(job, data, corpus)
-        return data.retrain(job, model, data.align(job, "joint", _LINK_THRESHOLD))
+        retrained = data.retrain(job, model, data.align(job, "joint", _LINK_THRESHOLD))
+    notes = json.loads(model.notes) | {"pairs": len(corpus), "dev_bleu": None}
+    return retrained.revised(model.weights, json.dumps(notes))
 
 
 def _add_pairs(job: _core.Job, data: _core.TrainingData, corpus: Corpus) -> list[int]:

@@ -6,6 +6,7 @@ use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 use crate::counts::JumpCounts;
 use crate::hmm::{JumpWeights, REACH, TAPS, Transitions};
 use crate::matrix::{LANES, Matrix};
+use crate::maturity::BySize;
 use crate::profile::Profile;
 
 const VERSION: u32 = 1;
@@ -15,8 +16,8 @@ const DISCOUNT: f32 = 0.7;
 const DEPARTURE_SMOOTHING: f32 = 100.0;
 const ARRIVAL_SMOOTHING: f32 = 16.0;
 // Jumps are counted along confident links, which makes them too sharp and too short. These undo that.
-const DEPARTURE_POWER: f32 = 0.63;
-const ARRIVAL_POWER: f32 = 0.76;
+const DEPARTURE_POWER: BySize = BySize(0.62, 0.9);
+const ARRIVAL_POWER: BySize = BySize(0.76, 0.55);
 const LEAP_BOOST: f32 = 3.0;
 const STAY_BOOST: f32 = 1.5;
 
@@ -110,9 +111,10 @@ impl Jumps {
                 REACH => STAY_BOOST,
                 _ => 1.0,
             };
-            boost * probability.powf(DEPARTURE_POWER)
+            boost * probability.powf(DEPARTURE_POWER.at(total))
         };
-        let arrival = |tap: usize, probability: f32| (probability / overall[tap]).powf(ARRIVAL_POWER);
+        let arrival =
+            |tap: usize, probability: f32| (probability / overall[tap]).powf(ARRIVAL_POWER.at(total));
         Self {
             departures: ByWord::estimate(departures, &overall, DEPARTURE_SMOOTHING, departure),
             arrivals: ByWord::estimate(arrivals, &overall, ARRIVAL_SMOOTHING, arrival),

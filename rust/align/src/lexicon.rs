@@ -13,7 +13,7 @@ use crate::pair_table::{PairTable, TablePart};
 
 const VERSION: u32 = 1;
 /// A count below this share of its rarer word's occurrences is dropped.
-const LEAST_SHARE: f32 = 5e-5;
+const LEAST_SHARE: f32 = 1e-5;
 const GROUPS: usize = 16;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]

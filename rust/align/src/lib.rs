@@ -14,6 +14,7 @@ mod jumps;
 mod lexicon;
 mod linking;
 mod matrix;
+mod maturity;
 mod pair_table;
 mod parameters;
 pub mod pharaoh;

@@ -6,20 +6,22 @@
 
 use crate::forms::{Form, LEVELS};
 use crate::lexicon::{Lexicon, Totals};
+use crate::maturity::BySize;
 use crate::pair_table::Row;
 
 /// How many links each level needs before it outweighs the next.
 const SMOOTHING: [f32; LEVELS] = [47.0, 4.5, 0.6, 7.5];
 /// What each link that the table could not keep adds to the smoothing.
-const SURPRISE_SMOOTHING: f32 = 4.5;
+const SURPRISE_SMOOTHING: BySize = BySize(4.3, 10.0);
 /// Words that are hard to predict tend to translate one another.
 const NOVELTY_POWER: f32 = 0.35;
 const NULL_SMOOTHING: f32 = 3.5;
 const NULL_POWER: f32 = 0.9;
 /// How far a word counts as null where the two directions could not agree on its link.
 const DISAGREEMENT_AS_NULL: f32 = 0.2;
-/// Two words with this many occurrences each need no help from their stems.
+/// Two words with this many occurrences each, and this share of the corpus, need no help from their stems.
 const FREQUENT: f32 = 100.0;
+const FREQUENT_SHARE: f32 = 5e-5;
 /// Stands for the text that a tiny corpus has not seen, in which its words are rarer than they seem.
 const UNSEEN_TOKENS: f32 = 1000.0;
 
@@ -48,7 +50,8 @@ impl Profile {
         });
         let (mut given, mut novelty) = ([0.0; LEVELS], 1.0_f32);
         for (level, totals) in totals.iter().enumerate() {
-            let unexplained = SMOOTHING[level] + SURPRISE_SMOOTHING * (totals.linked - totals.kept).max(0.0);
+            let unexplained = SMOOTHING[level]
+                + SURPRISE_SMOOTHING.at(overall.occurrences) * (totals.linked - totals.kept).max(0.0);
             given[level] = novelty / (totals.kept + unexplained);
             novelty = given[level] * unexplained;
         }
@@ -69,7 +72,7 @@ impl Profile {
             novelty,
             emitted_novelty: novelty.powf(NOVELTY_POWER),
             null: (null_rate / usual_rate).clamp(1e-3, 1e2).powf(NULL_POWER),
-            is_rare: totals[0].occurrences < FREQUENT,
+            is_rare: totals[0].occurrences < FREQUENT.max(FREQUENT_SHARE * overall.occurrences),
         }
     }
 }

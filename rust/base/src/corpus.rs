@@ -1,9 +1,11 @@
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
+use rayon::prelude::*;
 
 use crate::{Ragged, Result, Vocabulary, WordId};
 
@@ -147,6 +149,20 @@ impl Corpus {
 
     pub fn chunks(&self) -> impl Iterator<Item = Result<Cow<'_, Chunk>>> {
         (0..self.chunks.len()).map(|index| self.chunk(index))
+    }
+
+    /// A side's word ids from `first` on, most frequent first and then by spelling. Models store their words
+    /// in this order: in order of first use, a sentence of new words could be read from the file.
+    pub fn words_by_frequency(&self, side: usize, first: usize) -> Result<Vec<WordId>> {
+        let words = [&self.source_words, &self.target_words][side];
+        let mut counts = vec![0_u64; words.len()];
+        for chunk in self.chunks() {
+            let chunk = chunk?;
+            [&chunk.source, &chunk.target][side].items().iter().for_each(|&word| counts[word as usize] += 1);
+        }
+        let mut ids: Vec<_> = (first as WordId..words.len() as WordId).collect();
+        ids.par_sort_unstable_by_key(|&word| (Reverse(counts[word as usize]), words.bytes(word)));
+        Ok(ids)
     }
 
     /// The whole corpus in memory, for stages that need random access.

@@ -48,6 +48,10 @@ impl<T> Ragged<T> {
         &self.items
     }
 
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
     pub fn offsets(&self) -> &[usize] {
         &self.offsets
     }

@@ -40,6 +40,10 @@ impl Vocabulary {
         self.words.iter()
     }
 
+    pub(crate) fn bytes(&self, id: WordId) -> &[u8] {
+        self.words.bytes(id as usize)
+    }
+
     /// The word's id, or [`UNKNOWN`].
     #[inline]
     pub fn id(&self, word: &str) -> WordId {

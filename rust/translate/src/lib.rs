@@ -1,5 +1,6 @@
 //! The translator: its parts, training, tuning and file.
 
+mod numbering;
 mod training;
 mod translation;
 mod translator;

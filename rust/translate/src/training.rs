@@ -10,6 +10,7 @@ use ssmt_lm::LanguageModel;
 use ssmt_phrase::PhraseTable;
 use ssmt_text::{CasingCounts, Tokenizer};
 
+use crate::numbering::Numbering;
 use crate::translator::Translator;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -96,41 +97,6 @@ impl TrainingData {
         )
     }
 
-    /// A dictionary's terms are only a prior, unless the corpus lacks one of their words: then they are the
-    /// one way to translate it, and join the pairs that phrases are taken from.
-    fn phrases(
-        &self,
-        pairs: &Chunk,
-        links: &Ragged<Link>,
-        settings: ssmt_phrase::Settings,
-        progress: &Progress,
-    ) -> Result<PhraseTable> {
-        if self.dictionary.is_empty() {
-            return ssmt_phrase::estimate(pairs, links, settings, progress);
-        }
-        check_links::count(links.len(), pairs.len())?;
-        let mut seen = vec![false; self.corpus.source_words.len()];
-        for (words, _) in pairs.source.iter().zip(&pairs.weights).filter(|&(_, &weight)| weight > 0.0) {
-            words.iter().for_each(|&word| seen[word as usize] = true);
-        }
-        let (mut pairs, mut links) = (pairs.clone(), links.clone());
-        for Pair { source, target, weight } in
-            (0..self.dictionary.len()).map(|index| self.dictionary.pair(index))
-        {
-            if source.len().max(target.len()) <= settings.max_length
-                && source.iter().any(|&word| !seen[word as usize])
-            {
-                pairs.source.push(source.iter().copied());
-                pairs.target.push(target.iter().copied());
-                pairs.weights.push(weight);
-                links.push(
-                    (0..source.len() as u32).flat_map(|i| (0..target.len() as u32).map(move |j| [i, j])),
-                );
-            }
-        }
-        ssmt_phrase::estimate(&pairs, &links, settings, progress)
-    }
-
     /// A translator whose weights are all zero. The `held_out` pairs are kept from it, and their target
     /// sentences from its extra target text, so that weights can be tuned on them.
     pub fn train(
@@ -140,7 +106,8 @@ impl TrainingData {
         settings: TrainingSettings,
         progress: &Progress,
     ) -> Result<Translator> {
-        let mut pairs = self.corpus.gather()?;
+        let numbering = Numbering::by_frequency(&self.corpus, [0, 0])?;
+        let mut pairs = numbering.pairs(self.corpus.gather()?);
         let mut references = FxHashSet::default();
         for &index in held_out.iter().filter(|&&index| index < self.corpus.len()) {
             pairs.weights[index] = 0.0;
@@ -148,7 +115,8 @@ impl TrainingData {
         }
         let phrase_settings =
             ssmt_phrase::Settings { max_length: settings.phrase_length, ..Default::default() };
-        let table = self.phrases(&pairs, links, phrase_settings, progress)?;
+        let table =
+            phrases((&pairs, links), &numbering.pairs(self.dictionary.clone()), phrase_settings, progress)?;
 
         let estimate = |sentences: &mut dyn Iterator<Item = &[WordId]>| {
             let sentences = sentences.filter(|words| !words.is_empty()).map(|words| words.iter().copied());
@@ -157,9 +125,11 @@ impl TrainingData {
         let used = pairs.target.iter().zip(&pairs.weights).filter(|&(_, &weight)| weight > 0.0);
         let mut language_models = vec![("lm".into(), estimate(&mut used.map(|(words, _)| words))?)];
         if !self.target_text.items().is_empty() {
-            let mut unseen = self.target_text.iter().filter(|words| !references.contains(words));
+            let text = numbering.text(1, self.target_text.clone());
+            let mut unseen = text.iter().filter(|words| !references.contains(words));
             language_models.push(("target_text_lm".into(), estimate(&mut unseen)?));
         }
+        let [source_words, target_words] = numbering.words;
         let mut translator = Translator {
             tokenizer: self.tokenizer,
             phrase_settings,
@@ -168,8 +138,8 @@ impl TrainingData {
                 ..Default::default()
             },
             notes: "{}".into(),
-            source_words: Arc::new(self.corpus.source_words.clone()),
-            target_words: Arc::new(self.corpus.target_words.clone()),
+            source_words,
+            target_words,
             recaser: Arc::new(self.casing.finish()),
             tables: vec![("phrases".into(), table)],
             language_models,
@@ -186,11 +156,40 @@ impl TrainingData {
         links: &Ragged<Link>,
         progress: &Progress,
     ) -> Result<Translator> {
+        let numbering =
+            Numbering::by_frequency(&self.corpus, [model.source_words.len(), model.target_words.len()])?;
+        let pairs = numbering.pairs(self.corpus.gather()?);
         let mut retrained = model.clone();
-        retrained.tables[0].1 =
-            ssmt_phrase::estimate(&self.corpus.gather()?, links, model.phrase_settings, progress)?;
-        retrained.source_words = Arc::new(self.corpus.source_words.clone());
-        retrained.target_words = Arc::new(self.corpus.target_words.clone());
+        retrained.tables[0].1 = ssmt_phrase::estimate(&pairs, links, model.phrase_settings, progress)?;
+        [retrained.source_words, retrained.target_words] = numbering.words;
         Ok(retrained)
     }
+}
+
+/// A dictionary's terms are only a prior, unless the corpus lacks one of their words: then they are the one
+/// way to translate it, and join the pairs that phrases are taken from.
+fn phrases(
+    (pairs, links): (&Chunk, &Ragged<Link>),
+    dictionary: &Chunk,
+    settings: ssmt_phrase::Settings,
+    progress: &Progress,
+) -> Result<PhraseTable> {
+    if dictionary.is_empty() {
+        return ssmt_phrase::estimate(pairs, links, settings, progress);
+    }
+    check_links::count(links.len(), pairs.len())?;
+    let used = pairs.source.iter().zip(&pairs.weights).filter(|&(_, &weight)| weight > 0.0);
+    let seen: FxHashSet<_> = used.flat_map(|(words, _)| words).collect();
+    let (mut pairs, mut links) = (pairs.clone(), links.clone());
+    for Pair { source, target, weight } in (0..dictionary.len()).map(|index| dictionary.pair(index)) {
+        if source.len().max(target.len()) <= settings.max_length
+            && source.iter().any(|word| !seen.contains(word))
+        {
+            pairs.source.push(source.iter().copied());
+            pairs.target.push(target.iter().copied());
+            pairs.weights.push(weight);
+            links.push((0..source.len() as u32).flat_map(|i| (0..target.len() as u32).map(move |j| [i, j])));
+        }
+    }
+    ssmt_phrase::estimate(&pairs, &links, settings, progress)
 }

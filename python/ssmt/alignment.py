@@ -79,12 +79,13 @@ class Linking:
     gives fewer and surer links. `raw` overrides the tokenising that the model was trained with.
     """
 
-    select: str = "posterior"
+    select: str | None = None
     threshold: float | None = None
     raw: bool | None = None
 
     def __post_init__(self) -> None:
-        one_of("the selection of links", self.select, SELECTIONS)
+        if self.select is not None:
+            one_of("the selection of links", self.select, SELECTIONS)
         if self.threshold is not None and not 0 < self.threshold < 1:
             raise InputError(f"the threshold is a probability, above 0 and below 1, not {self.threshold}")
 

@@ -43,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--select",
         choices=SELECTIONS,
         metavar="HOW",
-        help=f"which links to keep: {', '.join(SELECTIONS)} (default: {Linking().select})",
+        help=f"which links to keep: {', '.join(SELECTIONS)} (default: the method's best)",
     )
     links.add_argument(
         "--threshold", type=float, metavar="P", help="from 0 to 1; higher gives fewer and surer links"

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ssmt.evaluation import evaluate_alignment, evaluate_translation
     from ssmt.filtering import filter_corpus, filter_pairs, score_pairs
     from ssmt.formats.links import read_gold, read_links
+    from ssmt.gold import GoldCorpus
     from ssmt.lexicon import Lexicon
     from ssmt.projection.labelled import LabelledText
     from ssmt.projection.projector import Projector
@@ -27,6 +28,7 @@ else:
         "Alignment": "alignment:Alignment",
         "Corpus": "corpus:Corpus",
         "DevSet": "dev_set:DevSet",
+        "GoldCorpus": "gold:GoldCorpus",
         "InputError": "errors:InputError",
         "Lexicon": "lexicon:Lexicon",
         "LabelledText": "projection.labelled:LabelledText",
@@ -66,6 +68,7 @@ __all__ = [
     "Alignment",
     "Corpus",
     "DevSet",
+    "GoldCorpus",
     "InputError",
     "LabelledText",
     "Lexicon",

@@ -1,0 +1,40 @@
+"""Sentence pairs with links that a person has checked."""
+
+from collections.abc import Iterable, Iterator
+
+from ssmt.corpus import Corpus
+from ssmt.errors import LinkError
+from ssmt.forced_links import check_bounds
+from ssmt.formats.files import StrPath, input_name
+from ssmt.formats.links import GoldLinks, Link, read_gold
+
+
+class GoldCorpus:
+    """Tokenised pairs, each with its gold links. Plain lists of links count as sure."""
+
+    def __init__(self, pairs: Corpus | Iterable[tuple[str, str]], links: Iterable[GoldLinks | Iterable[Link]]) -> None:
+        self.pairs = list(Corpus.of(pairs))
+        self.links = [row if isinstance(row, GoldLinks) else GoldLinks(frozenset(row)) for row in links]
+        if len(self.links) != len(self.pairs):
+            raise LinkError(f"{len(self.links):,} lines of links for {len(self.pairs):,} pairs; give one line a pair")
+        for number, (pair, gold) in enumerate(self, 1):
+            check_bounds(sorted(gold.possible), [len(side.split()) for side in pair], number)
+
+    @classmethod
+    def read(cls, source: StrPath, target: StrPath, gold: StrPath, *, encoding: str = "utf-8") -> "GoldCorpus":
+        """Reads two line-parallel files, and their links: `i-j` (sure) and `i?j` (possible)."""
+        pairs, links = Corpus.read(source, target, encoding=encoding), read_gold(gold, encoding)
+        try:
+            return cls(pairs, links)
+        except LinkError as error:
+            raise LinkError(f"{input_name(gold)}: {error}") from None
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def __iter__(self) -> Iterator[tuple[tuple[str, str], GoldLinks]]:
+        return zip(self.pairs, self.links, strict=True)
+
+    def subset(self, indexes: Iterable[int]) -> "GoldCorpus":
+        chosen = list(indexes)
+        return GoldCorpus([self.pairs[index] for index in chosen], [self.links[index] for index in chosen])

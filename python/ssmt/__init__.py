@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 # Each name is imported on first use, so that a command loads only what it runs.
 if TYPE_CHECKING:
-    from ssmt import semisupervised
+    from ssmt import labelling, semisupervised
     from ssmt._core import VERSION as __version__
     from ssmt.adaptation import adapt
     from ssmt.aligner import Aligner
@@ -43,6 +43,7 @@ else:
         "evaluate_translation": "evaluation:evaluate_translation",
         "filter_corpus": "filtering:filter_corpus",
         "filter_pairs": "filtering:filter_pairs",
+        "labelling": "labelling",
         "read_dictionary": "dictionary:read_dictionary",
         "read_gold": "formats.links:read_gold",
         "read_links": "formats.links:read_links",
@@ -83,6 +84,7 @@ __all__ = [
     "evaluate_translation",
     "filter_corpus",
     "filter_pairs",
+    "labelling",
     "read_dictionary",
     "read_gold",
     "read_links",

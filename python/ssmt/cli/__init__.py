@@ -18,6 +18,7 @@ COMMANDS = {
     "translate": "translate text, a sentence a line",
     "adapt": "adapt a translator to monolingual text",
     "align": "link the words of sentence pairs",
+    "label": "write a web page on which to make or check gold links",
     "symmetrize": "merge or convert the links of other aligners",
     "lexicon": "write a bilingual dictionary or a lexical table",
     "project": "carry labels over to a translation",

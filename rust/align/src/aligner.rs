@@ -1,21 +1,26 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use ssmt_base::{ModelFile, ModelWriter, Result, Stored};
 
 use crate::forms::Forms;
 use crate::parameters::Parameters;
-use crate::settings::Settings;
+use crate::settings::{Method, Settings};
 
 const KIND: &str = "aligner";
 const VERSION: u32 = 1;
 
 /// An immutable model, made by [`crate::Training`].
+#[derive(Clone)]
 pub struct Aligner {
     pub settings: Settings,
     /// How many it was trained on.
     pub pairs: usize,
-    pub(crate) forms: [Forms; 2],
+    pub(crate) forms: Arc<[Forms; 2]>,
     /// One for each entry of the method's emitted sides.
     pub(crate) models: Vec<Parameters>,
+    /// A mixture's other models, which were counted from gold links.
+    pub(crate) gold: Vec<Parameters>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +34,15 @@ impl Aligner {
     /// Of source and target words, without regard to case.
     pub fn vocabulary_sizes(&self) -> [usize; 2] {
         self.forms.each_ref().map(|forms| forms.words().len())
+    }
+
+    /// The id of a word without regard to case, or `UNKNOWN`.
+    pub fn word_id(&self, side: usize, word: &str) -> ssmt_base::WordId {
+        self.forms[side].look_up(word).ids[0]
+    }
+
+    pub fn word(&self, side: usize, id: ssmt_base::WordId) -> &str {
+        &self.forms[side].words()[id]
     }
 
     pub fn writer(&self) -> ModelWriter<'_> {
@@ -52,6 +66,9 @@ impl Stored for Aligner {
         for (index, model) in self.models.iter().enumerate() {
             model.store(&format!("{name}.models.{index}"), writer);
         }
+        for (index, model) in self.gold.iter().enumerate() {
+            model.store(&format!("{name}.gold.{index}"), writer);
+        }
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
@@ -59,6 +76,8 @@ impl Stored for Aligner {
         let forms = |side| Forms::restore(&format!("{name}.forms.{side}"), file);
         let model = |index| Parameters::restore(&format!("{name}.models.{index}"), file);
         let models = (0..settings.method.emitted_sides().len()).map(model).collect::<Result<_>>()?;
-        Ok(Self { settings, pairs, forms: [forms(0)?, forms(1)?], models })
+        let gold = |index| Parameters::restore(&format!("{name}.gold.{index}"), file);
+        let gold = if settings.method == Method::Mixture { vec![gold(0)?, gold(1)?] } else { Vec::new() };
+        Self { settings, pairs, forms: Arc::new([forms(0)?, forms(1)?]), models, gold }.supervised()
     }
 }

@@ -1,11 +1,11 @@
 //! Lines of text in, links out.
 
 use rayon::prelude::*;
-use ssmt_base::{Chunk, Link, Progress, Ragged, Result, Vocabulary, check_links};
+use ssmt_base::{Chunk, Vocabulary, WordId};
 use ssmt_text::Tokenizer;
 
 use crate::aligner::Aligner;
-use crate::linking::{Alignment, Linking};
+use crate::linking::Alignment;
 
 /// Pairs of lines, as the ids of their tokens in `words`.
 pub fn encode(
@@ -29,20 +29,21 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// `first` is the number of pairs before these, for messages.
-    pub fn align(
-        aligner: &Aligner,
-        tokenizer: Tokenizer,
-        lines: [&[&str]; 2],
-        (forced, first): (&Ragged<Link>, usize),
-        linking: Linking,
-        progress: &Progress,
-    ) -> Result<Self> {
+    /// The pairs, not yet aligned.
+    pub fn encode(tokenizer: Tokenizer, lines: [&[&str]; 2]) -> Self {
         let mut words: [Vocabulary; 2] = Default::default();
         let chunk = encode(tokenizer, words.each_mut(), lines, vec![1.0; lines[0].len()]);
-        check_links::bounds(&chunk, forced.iter(), first)?;
-        let alignments = aligner.linker(words.each_ref()).link(&chunk, forced, linking, progress)?;
-        Ok(Self { words, chunk, alignments })
+        Self { words, chunk, alignments: Vec::new() }
+    }
+
+    /// Each source word with each target word of its pair, as the model's ids.
+    pub fn word_pairs(&self, aligner: &Aligner) -> Vec<[WordId; 2]> {
+        let id = |side: usize, word: WordId| aligner.word_id(side, &self.words[side][word]);
+        let pairs = self.chunk.source.iter().zip(self.chunk.target.iter());
+        let words = pairs.flat_map(|(source, target)| {
+            source.iter().flat_map(move |&a| target.iter().map(move |&b| [a, b]))
+        });
+        words.map(|[a, b]| [id(0, a), id(1, b)]).collect()
     }
 
     /// The pairs that were not aligned: those with an empty side, and those with too long a one.

@@ -44,7 +44,7 @@ pub struct Emissions {
     letters: Vec<u64>,
     ids: Vec<(WordId, u32)>,
     rare_columns: Vec<usize>,
-    counts: [Matrix; LEVELS],
+    pub counts: [Matrix; LEVELS],
     untransposed: Matrix,
 }
 

@@ -25,6 +25,8 @@ pub struct Expectation<'a> {
     pub sides: Sides,
     /// Before the first pass the posteriors are flat, and their products would all be too small to count.
     pub is_first: bool,
+    /// The forced links are all the links, so nothing is inferred. For a model of one direction.
+    pub is_labelled: bool,
 }
 
 impl Expectation<'_> {
@@ -36,7 +38,11 @@ impl Expectation<'_> {
         inference: &mut Inference,
         events: &mut Events,
     ) {
-        inference.run(simd, self.parameters, self.sides, words, forced);
+        if self.is_labelled {
+            inference.adopt(self.parameters, self.sides[0], words, forced);
+        } else {
+            inference.run(simd, self.parameters, self.sides, words, forced);
+        }
         if self.parameters.counts.ibm4.is_some() && self.parameters.order.has_jumps() {
             inference.ibm4.count(weight, &mut events.ibm4);
         }

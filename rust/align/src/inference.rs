@@ -10,6 +10,7 @@ use crate::matrix::Matrix;
 use crate::parameters::Parameters;
 use crate::profile::Profile;
 use crate::settings::Sides;
+use crate::supervision::Supervision;
 
 /// What is left of a link's evidence when the other direction rejects it, and of a null's in any case.
 const REJECTED_LINK: f32 = 0.05;
@@ -27,6 +28,8 @@ pub struct Inference {
     transitions: [Transitions; 2],
     hmm: Hmm,
     scratch: [Matrix; 2],
+    /// For a log-linear model's features of the other direction.
+    reverse: Option<Box<Self>>,
 }
 
 impl Inference {
@@ -40,6 +43,10 @@ impl Inference {
         forced: &[Link],
     ) {
         self.emissions.fill(simd, &parameters.lexicon, words, parameters.order.prior());
+        let supervision = parameters.supervision.as_deref();
+        if let Some(Supervision::Mixture(mixture)) = supervision {
+            mixture.mix(sides[0], words, &mut self.emissions.evidence[sides[0]]);
+        }
         self.emissions.force(forced);
         for &side in sides {
             let (evidence, posteriors) = (&self.emissions.evidence[side], &mut self.posteriors[side]);
@@ -56,13 +63,38 @@ impl Inference {
                     self.ibm4.start(counts, words, posteriors);
                 }
                 if let Some(model) = &parameters.ibm4 {
-                    self.ibm4.climb(model, evidence, posteriors);
+                    match supervision {
+                        None => self.ibm4.climb(model, evidence, posteriors),
+                        Some(Supervision::Mixture(mixture)) => {
+                            self.ibm4.climb_mixed((model, mixture), evidence, posteriors);
+                        }
+                        Some(Supervision::LogLinear(log_linear)) => {
+                            let buffers = self.reverse.get_or_insert_default();
+                            let reverse =
+                                log_linear.run_reverse(simd.level(), side, (words, forced), buffers);
+                            self.ibm4.climb_weighted((model, log_linear), evidence, reverse, posteriors);
+                        }
+                    }
                 }
                 // Also for IBM model 4, whose own loses more to impossible placements the longer the pair.
                 self.hmm.log_likelihood()
             } else {
                 place_independently(simd, evidence, posteriors)
             };
+        }
+    }
+
+    /// Takes `links` for the whole truth. A word with several shares itself out among them.
+    pub fn adopt(&mut self, parameters: &Parameters, side: usize, words: [&[&Profile]; 2], links: &[Link]) {
+        let posteriors = &mut self.posteriors[side];
+        posteriors.reset(words[side].len(), words[1 - side].len());
+        links.iter().for_each(|link| posteriors.row_mut(link[side] as usize)[link[1 - side] as usize] = 1.0);
+        for row in 0..posteriors.rows() {
+            let count = posteriors.row(row).iter().sum::<f32>().max(1.0);
+            posteriors.row_mut(row).iter_mut().for_each(|posterior| *posterior /= count);
+        }
+        if let Some(counts) = &parameters.counts.ibm4 {
+            self.ibm4.start(counts, words, posteriors);
         }
     }
 
@@ -88,6 +120,12 @@ impl Inference {
                 &mut self.posteriors[side],
             );
         }
+    }
+
+    /// The mean log likelihood ratio of a word, once both directions have run.
+    pub fn score(&self) -> f32 {
+        self.log_likelihoods.iter().sum::<f32>()
+            / (self.posteriors[0].rows() + self.posteriors[1].rows()) as f32
     }
 
     /// `merge` of the two directions' posteriors, with a row for each source word.

@@ -8,7 +8,7 @@ use ssmt_base::{Chunk, Corpus, Link, Pair, Progress, Ragged, Result, Vocabulary,
 use crate::aligner::Aligner;
 use crate::inference::Inference;
 use crate::profile::Profile;
-use crate::settings::Method;
+use crate::settings::{Method, Settings};
 use crate::symmetrize::{Heuristic, symmetrize};
 
 /// Below this many items, waking another thread costs more than it saves.
@@ -50,11 +50,11 @@ impl Linking {
     }
 }
 
-fn posterior_threshold(method: Method) -> f32 {
-    match method {
+fn posterior_threshold(settings: &Settings) -> f32 {
+    match settings.method {
         Method::Ibm1 => 0.35,
         Method::Joint | Method::Ibm2 => 0.45,
-        Method::Hmm | Method::Ibm4 => 0.5,
+        _ => settings.chosen.map_or(0.5, |chosen| chosen.threshold),
     }
 }
 
@@ -66,11 +66,21 @@ pub struct Alignment {
     pub score: Option<f32>,
 }
 
+impl Alignment {
+    pub fn force(&mut self, links: &[Link]) {
+        if !links.is_empty() {
+            self.links.splice(..0, links.iter().map(|&link| (link, 1.0)));
+            self.links.sort_by_key(|&(link, _)| link);
+            self.links.dedup_by_key(|&mut (link, _)| link);
+        }
+    }
+}
+
 /// A model with the profiles of some text's words.
 pub struct Linker<'a> {
-    aligner: &'a Aligner,
+    pub(crate) aligner: &'a Aligner,
     /// By model, side and the text's word id.
-    profiles: Vec<[Vec<Profile>; 2]>,
+    pub(crate) profiles: Vec<[Vec<Profile>; 2]>,
 }
 
 impl Aligner {
@@ -119,14 +129,10 @@ impl Linker<'_> {
             if self.aligner.settings.can_align([pair.source.len(), pair.target.len()]) {
                 alignment = dispatch!(level, simd => {
                     let score = self.infer(simd, pair, forced, inference);
-                    Alignment { links: select(simd, inference, linking, self.aligner.settings.method), score: Some(score) }
+                    Alignment { links: select(simd, inference, linking, &self.aligner.settings), score: Some(score) }
                 });
             }
-            if !forced.is_empty() {
-                alignment.links.splice(..0, forced.iter().map(|&link| (link, 1.0)));
-                alignment.links.sort_by_key(|&(link, _)| link);
-                alignment.links.dedup_by_key(|&mut (link, _)| link);
-            }
+            alignment.force(forced);
             progress.advance(1).map(|()| alignment)
         };
         (0..chunk.len())
@@ -151,13 +157,18 @@ impl Linker<'_> {
         if method == Method::Joint {
             inference.couple(simd);
         }
-        inference.log_likelihoods.iter().sum::<f32>() / (pair.source.len() + pair.target.len()) as f32
+        inference.score()
     }
 }
 
 #[inline(always)]
-fn select<S: Simd>(simd: S, inference: &mut Inference, linking: Linking, method: Method) -> Vec<(Link, f32)> {
-    let (selection, threshold) = linking.rule(method);
+fn select<S: Simd>(
+    simd: S,
+    inference: &mut Inference,
+    linking: Linking,
+    settings: &Settings,
+) -> Vec<(Link, f32)> {
+    let (selection, threshold) = linking.rule(settings.method);
     let mut links = Vec::with_capacity(inference.posteriors[0].rows() + 8);
     match selection {
         Selection::Posterior => {
@@ -168,7 +179,7 @@ fn select<S: Simd>(simd: S, inference: &mut Inference, linking: Linking, method:
             );
             for row in 0..mean.rows() {
                 let keep = |column: usize, posterior| links.push(([row as u32, column as u32], posterior));
-                mean.above(simd, row, threshold.unwrap_or(posterior_threshold(method)), keep);
+                mean.above(simd, row, threshold.unwrap_or(posterior_threshold(settings)), keep);
             }
         }
         Selection::Forward => links = best_links(simd, inference, 1, threshold),

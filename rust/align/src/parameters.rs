@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use ssmt_base::{ModelFile, ModelWriter, Result, Stored};
 
@@ -7,6 +9,7 @@ use crate::forms::Form;
 use crate::ibm4;
 use crate::jumps::Jumps;
 use crate::lexicon::Lexicon;
+use crate::supervision::Supervision;
 
 const VERSION: u32 = 1;
 
@@ -44,6 +47,8 @@ pub struct Parameters {
     pub jumps: [Jumps; 2],
     /// There if the order is [`WordOrder::Cepts`].
     pub ibm4: Option<ibm4::Model>,
+    /// Follows from the aligner's settings, so it is not stored here.
+    pub supervision: Option<Arc<Supervision>>,
     pub counts: Counts,
 }
 
@@ -57,7 +62,7 @@ impl Parameters {
         let lexicon = lexicon?;
         let ibm4 = counts.ibm4.as_ref().filter(|_| order == WordOrder::Cepts);
         let ibm4 = ibm4.map(|counts| ibm4::Model::estimate(counts, forms, &lexicon));
-        Ok(Self { order, lexicon, jumps, ibm4, counts })
+        Ok(Self { order, lexicon, jumps, ibm4, supervision: None, counts })
     }
 }
 
@@ -82,6 +87,7 @@ impl Stored for Parameters {
             lexicon: Lexicon::restore(&format!("{name}.lexicon"), file)?,
             jumps: [jumps(0)?, jumps(1)?],
             ibm4: None,
+            supervision: None,
             counts: Counts::restore(&format!("{name}.counts"), file)?,
         };
         if parameters.order == WordOrder::Cepts {

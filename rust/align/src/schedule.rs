@@ -29,7 +29,7 @@ pub fn passes(method: Method, cells: f64, is_warm: bool) -> Vec<Pass> {
     let (opening, main) = match method {
         Method::Ibm1 => (WordOrder::Anywhere, WordOrder::Anywhere),
         Method::Ibm2 => (WordOrder::Diagonal, WordOrder::Diagonal),
-        Method::Joint | Method::Hmm | Method::Ibm4 => (WordOrder::Diagonal, WordOrder::Jumps),
+        _ => (WordOrder::Diagonal, WordOrder::Jumps),
     };
     let count = OPENING_PASSES + MAIN_PASSES + if method == Method::Ibm4 { IBM4_PASSES } else { 0 };
     let pass = |index: usize| {

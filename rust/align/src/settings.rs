@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use ssmt_text::Tokenizer;
 
+use crate::supervision::Chosen;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
@@ -11,6 +13,9 @@ pub enum Method {
     Ibm2,
     Hmm,
     Ibm4,
+    // These are IBM model 4 with what labelled pairs taught it.
+    Mixture,
+    Emd,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -19,16 +24,19 @@ pub struct Settings {
     pub tokenizer: Tokenizer,
     /// Pairs with a longer side get no links. Time and memory grow with the product of the two lengths.
     pub max_length: usize,
+    /// There if the method is the mixture or EMD.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chosen: Option<Chosen>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { method: Method::Joint, tokenizer: Tokenizer::Whitespace, max_length: 4096 }
+        Self { method: Method::Joint, tokenizer: Tokenizer::Whitespace, max_length: 4096, chosen: None }
     }
 }
 
 impl Settings {
-    pub(crate) fn can_align(&self, sides: [usize; 2]) -> bool {
+    pub fn can_align(&self, sides: [usize; 2]) -> bool {
         sides.iter().all(|length| (1..=self.max_length).contains(length))
     }
 }

@@ -1,5 +1,7 @@
 //! EM over a corpus.
 
+use std::sync::Arc;
+
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use ssmt_base::{Corpus, Error, Link, Pair, Progress, Ragged, Result, WordId, check_links};
@@ -11,7 +13,7 @@ use crate::expectation::Expectation;
 use crate::forms::{Form, Forms};
 use crate::ibm4;
 use crate::inference::Inference;
-use crate::parameters::Parameters;
+use crate::parameters::{Parameters, WordOrder};
 use crate::profile::Profile;
 use crate::schedule::{self, FINAL_DISCOUNT, Pass};
 use crate::settings::{Method, Settings, Sides};
@@ -50,19 +52,30 @@ fn cells(pair: &Pair) -> usize {
 }
 
 impl Training<'_> {
-    pub fn run(&self, progress: &Progress) -> Result<Aligner> {
-        let mut forms = self.start.map(|start| start.forms.clone()).unwrap_or_default();
+    /// The model's words, the counts that each of its models starts from, and the corpus's words.
+    fn prepare(&self, progress: &Progress) -> Result<(Arc<[Forms; 2]>, Vec<Counts>, Known)> {
+        let mut forms = self.start.map(|start| (*start.forms).clone()).unwrap_or_default();
         let [source, target] = &mut forms;
         let ids = rayon::join(|| self.learn(0, source, progress), || self.learn(1, target, progress));
-        let models = self.settings.method.emitted_sides();
-        let mut priors: Vec<_> = (0..models.len())
+        let priors = (0..self.settings.method.emitted_sides().len())
             .map(|model| {
                 let earlier = self.start.map(|start| start.models[model].counts.clone());
                 self.dictionary.added_to(&earlier.unwrap_or_default(), &mut forms)
             })
             .collect();
         let known = Known { ids: [ids.0?, ids.1?], forms: forms.each_ref().map(Forms::all) };
+        Ok((Arc::new(forms), priors, known))
+    }
 
+    pub fn run(&self, progress: &Progress) -> Result<Aligner> {
+        if let Some(start) = self.start.filter(|start| start.settings.chosen.is_some()) {
+            return self.one_pass(start, false, progress)?.supervised();
+        }
+        if matches!(self.settings.method, Method::Mixture | Method::Emd) {
+            return Err(Error::Input("the mixture and EMD need labelled pairs; give some".into()));
+        }
+        let (forms, mut priors, known) = self.prepare(progress)?;
+        let models = self.settings.method.emitted_sides();
         let passes = schedule::passes(self.settings.method, self.check_corpus()?, self.start.is_some());
         if self.settings.method == Method::Ibm4 && self.start.is_none() {
             let classes = self.word_classes(&known, progress)?;
@@ -79,7 +92,7 @@ impl Training<'_> {
                 let is_first = index == 0 && self.start.is_none();
                 counts = self.count(
                     pass,
-                    Expectation { parameters: &parameters, sides, is_first },
+                    Expectation { parameters: &parameters, sides, is_first, is_labelled: false },
                     &known,
                     prior,
                     progress,
@@ -89,7 +102,38 @@ impl Training<'_> {
         };
         let models = models.iter().zip(&priors).map(train).collect::<Result<_>>()?;
         let pairs = self.corpus.len() + self.start.map_or(0, |start| start.pairs);
-        Ok(Aligner { settings: self.settings, pairs, forms, models })
+        Ok(Aligner { settings: self.settings, pairs, forms, models, gold: Vec::new() })
+    }
+
+    /// Adds to the counts of `start`, an IBM model 4, what it expects of the corpus as it stands.
+    pub(crate) fn one_pass(
+        &self,
+        start: &Aligner,
+        is_labelled: bool,
+        progress: &Progress,
+    ) -> Result<Aligner> {
+        let (forms, priors, known) = self.prepare(progress)?;
+        self.check_corpus()?;
+        progress.begin("training the aligner", self.corpus.len() * priors.len());
+        // A gold link needs no second occurrence to be believed.
+        let discount = if is_labelled { 0.0 } else { FINAL_DISCOUNT };
+        let pass = Pass { order: WordOrder::Cepts, share: 1.0, discount };
+        let train = |((parameters, &sides), prior)| {
+            let expectation = Expectation { parameters, sides, is_first: false, is_labelled };
+            let counts = self.count(&pass, expectation, &known, prior, progress)?;
+            Parameters::estimate(counts, &known.forms, pass.order, pass.discount)
+        };
+        let directions = start.models.iter().zip(start.settings.method.emitted_sides());
+        let models = directions.zip(&priors).map(train).collect::<Result<_>>()?;
+        let settings =
+            Settings { method: start.settings.method, chosen: start.settings.chosen, ..self.settings };
+        Ok(Aligner {
+            settings,
+            pairs: self.corpus.len() + start.pairs,
+            forms,
+            models,
+            gold: start.gold.clone(),
+        })
     }
 
     fn word_classes(&self, known: &Known, progress: &Progress) -> Result<[ibm4::Classes; 2]> {

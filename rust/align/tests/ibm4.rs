@@ -61,9 +61,8 @@ impl Text {
     fn align(&self, aligner: &Aligner, forced: &Ragged<Link>) -> Vec<Alignment> {
         let ([source, target], progress) = (self.sides(), Progress::default());
         let lines = [&source[..], &target];
-        Batch::align(aligner, Tokenizer::Whitespace, lines, (forced, 0), Linking::default(), &progress)
-            .unwrap()
-            .alignments
+        let Batch { words, chunk, .. } = Batch::encode(Tokenizer::Whitespace, lines);
+        aligner.linker(words.each_ref()).link(&chunk, forced, Linking::default(), &progress).unwrap()
     }
 
     fn f_score(&self, aligner: &Aligner) -> f64 {

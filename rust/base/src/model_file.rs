@@ -169,6 +169,10 @@ impl ModelFile {
         &self.directory.kind
     }
 
+    pub fn has(&self, section: &str) -> bool {
+        self.directory.sections.contains_key(section)
+    }
+
     pub fn expect_kind(&self, kind: &str) -> Result<()> {
         if self.kind() == kind {
             return Ok(());

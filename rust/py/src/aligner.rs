@@ -1,10 +1,13 @@
+use std::sync::Arc;
+
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use ssmt_align::{Dictionary, Settings, Training};
-use ssmt_base::{Corpus, Ragged};
+use ssmt_align::{Batch, Dictionary, Linking, Settings, Training};
+use ssmt_base::{Corpus, Ragged, Stored, check_links};
+use ssmt_itg::{BlockItg, Decoding, Text};
 use ssmt_text::Tokenizer;
 
-use crate::convert::{Pairs, from_json, to_json, tokenizer};
+use crate::convert::{Extras, Pairs, from_json, to_json, tokenizer};
 use crate::job::Job;
 use crate::links::Links;
 use crate::model_file::{ModelFile, write_model};
@@ -60,40 +63,79 @@ impl AlignerData {
             settings: self.settings,
             dictionary: &self.dictionary,
             forced: &forced.0,
-            start: start.map(|start| &start.0),
+            start: start.map(|start| &*start.base),
             model_bytes: model_bytes.unwrap_or(usize::MAX),
         };
-        job.run(py, |progress| training.run(progress)).map(Aligner)
+        job.run(py, |progress| training.run(progress)).map(Aligner::from)
     }
 }
 
 #[pyclass(frozen, module = "ssmt._core")]
-pub struct Aligner(pub ssmt_align::Aligner);
+pub struct Aligner {
+    pub base: Arc<ssmt_align::Aligner>,
+    pub itg: Option<BlockItg>,
+}
+
+impl From<ssmt_align::Aligner> for Aligner {
+    fn from(base: ssmt_align::Aligner) -> Self {
+        Self { base: base.into(), itg: None }
+    }
+}
+
+/// The two kinds of model choose their links in different ways.
+enum Rule<'a> {
+    Em(Linking),
+    Itg(&'a BlockItg, Decoding),
+}
+
+const ITG_SECTION: &str = "itg";
 
 #[pymethods]
 impl Aligner {
     #[staticmethod]
     fn read(py: Python, job: &Job, file: &ModelFile) -> PyResult<Self> {
-        job.run(py, |_| ssmt_align::Aligner::read(&file.0)).map(Self)
+        job.run(py, |_| {
+            let base = ssmt_align::Aligner::read(&file.0)?.into();
+            Ok(Self {
+                base,
+                itg: file.0.has(ITG_SECTION).then(|| BlockItg::restore(ITG_SECTION, &file.0)).transpose()?,
+            })
+        })
     }
 
     fn write(&self, job: &Job, write: &Bound<PyAny>) -> PyResult<()> {
-        write_model(job, write, || self.0.writer())
+        write_model(job, write, || {
+            let mut writer = self.base.writer();
+            self.itg.iter().for_each(|itg| itg.store(ITG_SECTION, &mut writer));
+            writer
+        })
     }
 
     #[getter]
     fn settings(&self) -> String {
-        to_json(&self.0.settings)
+        to_json(&self.base.settings)
     }
 
     #[getter]
     fn pairs(&self) -> usize {
-        self.0.pairs
+        self.base.pairs
     }
 
     #[getter]
     fn vocabulary_sizes(&self) -> (usize, usize) {
-        self.0.vocabulary_sizes().into()
+        self.base.vocabulary_sizes().into()
+    }
+
+    #[getter]
+    fn itg_notes(&self) -> Option<&str> {
+        self.itg.as_ref().map(|itg| itg.decision.notes.as_str())
+    }
+
+    #[getter]
+    fn itg_weights(&self) -> Vec<(String, f64)> {
+        let named =
+            |itg: &BlockItg| itg.feature_names(&self.base).into_iter().zip(itg.decision.weights.clone());
+        self.itg.iter().flat_map(named).collect()
     }
 
     /// `forced` comes with the number of pairs before these.
@@ -101,17 +143,34 @@ impl Aligner {
         &self,
         py: Python,
         job: &Job,
-        pairs: Pairs,
+        text: (Pairs, Extras),
         raw: bool,
         linking: &str,
         forced: Option<(PyRef<Links>, usize)>,
     ) -> PyResult<AlignedBatch> {
-        let (linking, none) = (from_json(linking)?, Ragged::default());
-        let forced = forced.as_ref().map_or((&none, 0), |(links, first)| (&links.0, *first));
+        let ((pairs, extras), none) = (text, Ragged::default());
+        let (forced, first) = forced.as_ref().map_or((&none, 0), |(links, first)| (&links.0, *first));
+        let rule = match &self.itg {
+            Some(itg) => Rule::Itg(itg, from_json(linking)?),
+            None => Rule::Em(from_json(linking)?),
+        };
         job.run(py, |progress| {
             pairs.with(|lines, _| {
-                let batch =
-                    ssmt_align::Batch::align(&self.0, tokenizer(!raw), lines, forced, linking, progress)?;
+                let mut batch = Batch::encode(tokenizer(!raw), lines);
+                let Batch { words, chunk, .. } = &batch;
+                check_links::bounds(chunk, forced.iter(), first)?;
+                batch.alignments = match rule {
+                    Rule::Itg(itg, decoding) => itg.link(
+                        &self.base,
+                        Text { words, chunk, extras: &extras.0 },
+                        forced,
+                        decoding,
+                        progress,
+                    )?,
+                    Rule::Em(linking) => {
+                        self.base.linker(words.each_ref()).link(chunk, forced, linking, progress)?
+                    }
+                };
                 let unusual_spaces = if raw { Vec::new() } else { ssmt_align::with_unusual_spaces(lines) };
                 Ok(AlignedBatch { batch, unusual_spaces })
             })

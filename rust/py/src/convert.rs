@@ -1,6 +1,6 @@
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ssmt_base::Error;
@@ -62,5 +62,20 @@ impl FromPyObject<'_, '_> for Pairs {
 impl Pairs {
     pub fn with<T>(&self, work: impl FnOnce([&[&str]; 2], Vec<f32>) -> T) -> T {
         work([&borrowed(&self.lines[0]), &borrowed(&self.lines[1])], self.weights.clone())
+    }
+}
+
+/// Extra link features: the number of channels, and each pair's grids as the bytes of 32-bit floats.
+pub struct Extras(pub ssmt_itg::Extras);
+
+impl FromPyObject<'_, '_> for Extras {
+    type Error = PyErr;
+
+    fn extract(extras: Borrowed<PyAny>) -> PyResult<Self> {
+        let (channels, pairs): (usize, Vec<PyBackedBytes>) = extras.extract()?;
+        let floats = |bytes: &PyBackedBytes| {
+            bytes.as_chunks().0.iter().map(|&value| f32::from_ne_bytes(value)).collect()
+        };
+        Ok(Self(ssmt_itg::Extras { channels, pairs: pairs.iter().map(floats).collect() }))
     }
 }

@@ -32,6 +32,7 @@ fn pool(threads: usize) -> PyResult<Arc<ThreadPool>> {
 
 #[pyclass(frozen, module = "ssmt._core")]
 pub struct Job {
+    #[pyo3(get)]
     threads: usize,
     report: Option<Py<PyAny>>,
 }

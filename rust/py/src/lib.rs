@@ -2,9 +2,11 @@
 
 mod aligner;
 mod convert;
+mod itg;
 mod job;
 mod links;
 mod model_file;
+mod supervision;
 mod training;
 mod translations;
 mod translator;
@@ -14,11 +16,15 @@ mod _core {
     #[pymodule_export]
     use crate::aligner::{AlignedBatch, Aligner, AlignerData, token_offsets};
     #[pymodule_export]
+    use crate::itg::{Forests, ItgTraining};
+    #[pymodule_export]
     use crate::job::Job;
     #[pymodule_export]
     use crate::links::{Links, merge_pharaoh, pharaoh_by_target, symmetrize};
     #[pymodule_export]
     use crate::model_file::ModelFile;
+    #[pymodule_export]
+    use crate::supervision::{choosing, with_gold, without_counts};
     #[pymodule_export]
     use crate::training::{TrainingData, Tuning};
     #[pymodule_export]

@@ -17,7 +17,7 @@ impl LinkCounts {
 
     #[staticmethod]
     fn of_model(py: Python, job: &Job, model: &Aligner) -> PyResult<Self> {
-        job.run(py, |progress| ssmt_align::LinkCounts::of_model(&model.0, progress)).map(Self)
+        job.run(py, |progress| ssmt_align::LinkCounts::of_model(&model.base, progress)).map(Self)
     }
 
     fn add(&mut self, py: Python, job: &Job, aligned: &AlignedBatch, weights: Vec<f64>) -> PyResult<()> {

@@ -25,6 +25,10 @@ impl Counts {
         let distortions = vec![[0.0; BUCKETS]; ROWS].into();
         Self { side, classes, fertilities: Array::default(), distortions }
     }
+
+    pub fn emptied(&self) -> Self {
+        Self::new(self.side, self.classes.clone())
+    }
 }
 
 impl Stored for Counts {

@@ -12,12 +12,16 @@ mod distortion;
 mod factor;
 mod fertility;
 mod insertion;
+mod log_linear;
+mod mixture;
 mod model;
 mod search;
 mod smoothing;
 
 pub use classes::Classes;
 pub use counts::{Counts, Event, Tally};
+pub use log_linear::{LogLinear, Weights};
+pub use mixture::Mixture;
 pub use model::Model;
 
 use crate::hmm::Evidence;

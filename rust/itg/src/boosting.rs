@@ -1,0 +1,168 @@
+//! Gradient-boosted trees for the log odds of a link.
+//!
+//! The trees are oblivious: all nodes of a level ask one question. That is a strong regulariser for few
+//! labels, and a pair's links go through a level in one vector operation.
+
+use bytemuck::{Pod, Zeroable};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use ssmt_base::{Progress, Result};
+
+const DEPTH: usize = 5;
+const LEAVES: usize = 1 << DEPTH;
+const BINS: usize = 32;
+pub const TREES: usize = 160;
+const LEARNING_RATE: f32 = 0.09;
+const LEAF_PENALTY: f32 = 3.0;
+/// Of the features, for each level of each tree.
+const TRIED_SHARE: f32 = 0.25;
+/// A row is sampled for a tree in proportion to its error, within these bounds, and weighted up to match.
+const CHANCE_PER_ERROR: f32 = 5.0;
+const CHANCES: [f32; 2] = [0.03, 0.7];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tree {
+    features: [u32; DEPTH],
+    thresholds: [f32; DEPTH],
+    leaves: [f32; LEAVES],
+}
+
+/// Where the trees start from, so that few labels change little: the HMMs' posterior, the first feature.
+fn prior(posterior: f32) -> f32 {
+    let share = posterior.clamp(0.0, 1.0) * 0.93 + 0.02;
+    (share / (1.0 - share)).ln()
+}
+
+pub fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+/// The log odds of each row of `width` features.
+pub fn predict(trees: &[Tree], rows: &[f32], width: usize) -> Vec<f32> {
+    const LANES: usize = 32;
+    let mut scores = Vec::with_capacity(rows.len() / width + LANES);
+    let mut columns = vec![[0.0; LANES]; width];
+    for rows in rows.chunks(LANES * width) {
+        for (lane, row) in rows.chunks(width).enumerate() {
+            columns.iter_mut().zip(row).for_each(|(column, &value)| column[lane] = value);
+        }
+        let mut sums = columns[0].map(prior);
+        for tree in trees {
+            let mut leaves = [0_u32; LANES];
+            for (&feature, threshold) in tree.features.iter().zip(tree.thresholds) {
+                for (leaf, &value) in leaves.iter_mut().zip(&columns[feature as usize]) {
+                    *leaf = 2 * *leaf + u32::from(value > threshold);
+                }
+            }
+            sums.iter_mut().zip(leaves).for_each(|(sum, leaf)| *sum += tree.leaves[leaf as usize % LEAVES]);
+        }
+        scores.extend_from_slice(&sums[..rows.len() / width]);
+    }
+    scores
+}
+
+/// The trees of several models, as one model that gives their mean.
+pub fn averaged(models: &[Vec<Tree>]) -> Vec<Tree> {
+    let share = |tree: &Tree| Tree { leaves: tree.leaves.map(|leaf| leaf / models.len() as f32), ..*tree };
+    models.iter().flatten().map(share).collect()
+}
+
+struct Column {
+    thresholds: Vec<f32>,
+    /// By row, how many of the thresholds its value exceeds.
+    bins: Vec<u8>,
+}
+
+impl Column {
+    /// Half of the thresholds are quantiles, and half are evenly spaced: most posteriors are near zero.
+    fn new(values: Vec<f32>) -> Self {
+        let mut sorted = values.clone();
+        sorted.sort_unstable_by(f32::total_cmp);
+        let quantile = |share: f32| sorted[(share * (sorted.len() - 1) as f32) as usize];
+        let (low, high) = (quantile(0.005), quantile(0.995));
+        let shares = (1..BINS / 2).map(|step| step as f32 / (BINS / 2) as f32);
+        let mut thresholds: Vec<_> =
+            shares.flat_map(|share| [quantile(share), low + share * (high - low)]).collect();
+        thresholds.sort_unstable_by(f32::total_cmp);
+        thresholds.dedup();
+        let bins = values
+            .iter()
+            .map(|&value| thresholds.partition_point(|&threshold| value > threshold) as u8)
+            .collect();
+        Self { thresholds, bins }
+    }
+}
+
+/// Sums of the loss's first and second derivatives.
+type Sums = [f32; 2];
+
+fn add(sums: &mut Sums, terms: Sums) {
+    *sums = [sums[0] + terms[0], sums[1] + terms[1]];
+}
+
+/// `labels` are 0 or 1, one for each row.
+pub fn fit(rows: &[&[f32]], labels: &[f32], seed: u64, progress: &Progress) -> Result<Vec<Tree>> {
+    let Some(width) = rows.first().map(|row| row.len()) else { return Ok(Vec::new()) };
+    let columns: Vec<_> =
+        (0..width).map(|feature| Column::new(rows.iter().map(|row| row[feature]).collect())).collect();
+    let mut scores: Vec<_> = rows.iter().map(|row| prior(row[0])).collect();
+    let mut rng = Pcg64::seed_from_u64(seed);
+    let mut trees = Vec::new();
+    for _ in 0..TREES {
+        let mut sample: Vec<(u32, Sums)> = Vec::new();
+        for (row, (&score, label)) in (0..).zip(scores.iter().zip(labels)) {
+            let probability = sigmoid(score);
+            let chance = (CHANCE_PER_ERROR * (label - probability).abs()).clamp(CHANCES[0], CHANCES[1]);
+            if rng.random::<f32>() < chance {
+                sample.push((
+                    row,
+                    [(label - probability) / chance, probability * (1.0 - probability) / chance],
+                ));
+            }
+        }
+        let (mut tree, mut leaves) = (Tree::zeroed(), vec![0; rows.len()]);
+        for level in 0..DEPTH {
+            let splits = (0..width).filter(|_| rng.random::<f32>() < TRIED_SHARE).map(|feature| {
+                let (gain, bin) = best_split(&columns[feature], &sample, &leaves, 1 << level);
+                (gain, feature, bin)
+            });
+            let (_, feature, bin) = splits.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+            (tree.features[level], tree.thresholds[level]) =
+                (feature as u32, columns[feature].thresholds[bin]);
+            for (leaf, &own) in leaves.iter_mut().zip(&columns[feature].bins) {
+                *leaf = 2 * *leaf + u8::from(usize::from(own) > bin);
+            }
+        }
+        let mut sums = [[0.0; 2]; LEAVES];
+        sample.iter().for_each(|&(row, terms)| add(&mut sums[usize::from(leaves[row as usize])], terms));
+        tree.leaves = sums.map(|[gradient, curvature]| LEARNING_RATE * gradient / (curvature + LEAF_PENALTY));
+        scores.iter_mut().zip(leaves).for_each(|(score, leaf)| *score += tree.leaves[usize::from(leaf)]);
+        trees.push(tree);
+        progress.advance(1)?;
+    }
+    Ok(trees)
+}
+
+/// The gain of the best threshold of one feature for all `nodes` of a level, and its index.
+fn best_split(column: &Column, sample: &[(u32, Sums)], leaves: &[u8], nodes: usize) -> (f32, usize) {
+    let mut histogram = [[[0.0; 2]; BINS]; LEAVES / 2];
+    for &(row, terms) in sample {
+        let (node, bin) = (usize::from(leaves[row as usize]), usize::from(column.bins[row as usize]));
+        add(&mut histogram[node % (LEAVES / 2)][bin % BINS], terms);
+    }
+    let worth = |gradient: f32, curvature: f32| gradient * gradient / (curvature + LEAF_PENALTY);
+    let mut gains = [0.0; BINS];
+    for bins in &mut histogram[..nodes] {
+        for bin in 1..BINS {
+            let below = bins[bin - 1];
+            add(&mut bins[bin], below);
+        }
+        let all = bins[BINS - 1];
+        for (gain, low) in gains.iter_mut().zip(&*bins) {
+            *gain += worth(low[0], low[1]) + worth(all[0] - low[0], all[1] - low[1]);
+        }
+    }
+    let gains = gains.into_iter().zip(0..column.thresholds.len());
+    gains.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
+}

@@ -1,0 +1,30 @@
+//! The block ITG aligner (Haghighi and others 2009), which learns from labelled pairs.
+//!
+//! The joint HMM proposes links, boosted trees score each from its features, and a log-linear model over
+//! block ITG alignments weighs them against one another.
+
+mod blocks;
+mod boosting;
+mod candidates;
+mod chart;
+mod classes;
+mod forest;
+mod forests;
+mod habits;
+mod layout;
+mod link_features;
+mod model;
+mod pruning;
+mod semiring;
+mod sentence;
+mod training;
+mod weighted;
+
+pub use blocks::{Block, blocks};
+pub use chart::Chart;
+pub use forest::{Forest, Pruning};
+pub use forests::{Expectation, Forests};
+pub use model::{BlockItg, Decision, Decoding};
+pub use semiring::{Best, Dual, LeastLoss, Semiring, Weight};
+pub use sentence::{Extras, Text};
+pub use training::{Gold, Settings, Training};

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from ssmt import GoldCorpus
 from ssmt.formats.lines import read_lines
 from ssmt.formats.links import GoldLinks, read_gold
 
@@ -22,6 +23,9 @@ class Bitext:
 
     def __add__(self, other: "Bitext") -> "Bitext":
         return Bitext(self.sources + other.sources, self.targets + other.targets)
+
+    def pairs(self) -> list[tuple[str, str]]:
+        return list(zip(self.sources, self.targets, strict=True))
 
     def lowercased(self) -> "Bitext":
         return Bitext([line.lower() for line in self.sources], [line.lower() for line in self.targets])
@@ -72,6 +76,10 @@ def small_set(name: str) -> AlignmentSet:
     unlabelled = sum((_bitext(f"gold/{name}/{part}", source, target) for part in parts), Bitext([], []))
     test = _bitext(f"gold/{name}/test", source, target)
     return AlignmentSet(name, unlabelled, test, read_gold(_path(f"gold/{name}/test.gold")))
+
+
+def labelled(stem: str, source: str, target: str) -> GoldCorpus:
+    return GoldCorpus.read(*(_path(f"{stem}.{end}") for end in (source, target, "gold")))
 
 
 def _bitext(stem: str, source: str, target: str, pairs: int | None = None) -> Bitext:

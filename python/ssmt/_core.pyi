@@ -9,6 +9,8 @@ __all__ = [
     "AlignedBatch",
     "Aligner",
     "AlignerData",
+    "Forests",
+    "ItgTraining",
     "Job",
     "LinkCounts",
     "Links",
@@ -17,12 +19,16 @@ __all__ = [
     "Translations",
     "Translator",
     "Tuning",
+    "choosing",
     "merge_pharaoh",
     "pharaoh_by_target",
     "symmetrize",
     "token_offsets",
+    "with_gold",
+    "without_counts",
 ]
 
+_Extras: TypeAlias = tuple[int, Sequence[bytes]]
 _Link: TypeAlias = tuple[int, int]
 # Sources, targets and perhaps weights, equally many.
 _Pairs: TypeAlias = tuple[Sequence[str], Sequence[str], Sequence[float] | None]
@@ -33,6 +39,8 @@ VERSION: Final[str]
 
 @final
 class Job:
+    @property
+    def threads(self) -> int: ...
     """`report` gets a stage's name, the work done and its total."""
 
     def __new__(cls, threads: int | None, report: Callable[[str, int, int], object] | None) -> Job: ...
@@ -64,10 +72,56 @@ class Aligner:
     def pairs(self) -> int: ...
     @property
     def vocabulary_sizes(self) -> tuple[int, int]: ...
+    @property
+    def itg_notes(self) -> str | None: ...
+    @property
+    def itg_weights(self) -> list[tuple[str, float]]: ...
     def align(
-        self, job: Job, pairs: _Pairs, raw: bool, linking: str, forced: tuple[Links, int] | None
+        self,
+        job: Job,
+        text: tuple[_Pairs, _Extras],
+        raw: bool,
+        linking: str,
+        forced: tuple[Links, int] | None,
     ) -> AlignedBatch:
         """`forced` comes with the number of pairs before these."""
+
+def choosing(model: Aligner, chosen: str) -> Aligner:
+    """The tables of an IBM model 4, scored as a mixture or as a log-linear model."""
+
+def with_gold(job: Job, model: Aligner, pairs: _Pairs, links: Links) -> Aligner:
+    """Adds tables counted from `links`, for a mixture to draw on."""
+
+def without_counts(model: Aligner) -> Aligner:
+    """The same parameters, so that an update is a pass of EM."""
+
+@final
+class ItgTraining:
+    def __new__(
+        cls,
+        job: Job,
+        base: Aligner,
+        labelled: tuple[_Pairs, _Extras, Sequence[tuple[list[_Link], list[_Link]]]],
+        unlabelled: tuple[_Pairs, _Extras],
+        dictionary: _Pairs,
+        settings: str,
+    ) -> ItgTraining: ...
+    @property
+    def feature_names(self) -> list[str]: ...
+    @property
+    def labelled(self) -> Forests: ...
+    @property
+    def unlabelled(self) -> Forests: ...
+    def finish(self, weights: Sequence[float], blend: float, threshold: float, notes: str) -> Aligner: ...
+
+@final
+class Forests:
+    def __len__(self) -> int: ...
+    @property
+    def size(self) -> int: ...
+    def subset(self, indexes: Sequence[int]) -> Forests: ...
+    def expect(self, job: Job, what: str, weights: Sequence[float]) -> tuple[float, list[float]]: ...
+    def posteriors(self, job: Job, weights: Sequence[float]) -> list[list[tuple[_Link, float, float]]]: ...
 
 @final
 class AlignedBatch:

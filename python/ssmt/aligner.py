@@ -4,10 +4,10 @@ import json
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ssmt import _core, aligner_training
-from ssmt.aligner_training import AlignerOptions
+from ssmt.aligner_training import LABELLED_METHODS, AlignerOptions
 from ssmt.alignment import Alignment, Linking, core_links
 from ssmt.arguments import batched
 from ssmt.corpus import Batch, Corpus
@@ -16,7 +16,14 @@ from ssmt.forced_links import LinkRows, with_forced
 from ssmt.jobs import Job
 from ssmt.model_file import Model
 
+if TYPE_CHECKING:
+    from ssmt.encoder import Encoder
+    from ssmt.extra_features import ExtraFeatures
+    from ssmt.gold import GoldCorpus
+
 _BATCH = 16_384
+# Extra features take memory for every source and target word of a pair, and an encoder is slow.
+_BATCH_WITH_EXTRAS = 128
 
 Pairs = Corpus | Iterable[tuple[str, str]]
 
@@ -27,12 +34,22 @@ class Aligner(Model[_core.Aligner]):
     _core_type = _core.Aligner
 
     @classmethod
-    def train(cls, corpus: Pairs, **options: Any) -> "Aligner":
-        """Text is taken as tokenised unless `raw` is set. `options` are the fields of `AlignerOptions`."""
-        return cls(aligner_training.train(Corpus.of(corpus), AlignerOptions(**options)))
+    def train(cls, corpus: Pairs, *, labelled: "GoldCorpus | None" = None, **options: Any) -> "Aligner":
+        """Text is taken as tokenised unless `raw` is set. `options` are the fields of `AlignerOptions`.
+
+        With `labelled` pairs, the model learns to link as they do. The method is then `bitg`, which also
+        takes the fields of `ItgOptions`, or `mixture` (with `mixture_weight`) or `emd`.
+        """
+        if labelled is None:
+            return cls(aligner_training.train(Corpus.of(corpus), AlignerOptions(**options)))
+        from ssmt.semisupervised.labelled import train
+
+        return cls(train(Corpus.of(corpus), labelled, **options))
 
     def update(self, corpus: Pairs, **options: Any) -> "Aligner":
         """A new model that adds the counts of `corpus` to this one's, without the earlier text."""
+        if self.info()["method"] in LABELLED_METHODS:
+            raise InputError("a model that learned from labelled pairs cannot be updated; train it again")
         checked = AlignerOptions(**(self._settings | options))
         if checked.method != self._settings["method"]:
             raise InputError(f"an update keeps the model's method, which is {self._settings['method']}")
@@ -65,11 +82,15 @@ class Aligner(Model[_core.Aligner]):
         self, job: _core.Job, pairs: Pairs, linking: Linking, forced: LinkRows | None = None
     ) -> Iterator[tuple[Batch, _core.AlignedBatch]]:
         """The loop under every way of aligning. It ends by warning of the pairs that need a look."""
-        settings, raw = linking.core_settings(), self._is_raw(linking)
+        settings, raw = linking.core_settings(is_itg=bool(self._itg_notes)), self._is_raw(linking)
+        extras = self._extra_features(linking, job.threads)
         remarks = _Remarks(pairs, self._settings["max_length"])
         first = 0
-        for batch, rows in with_forced(_batches(pairs), forced, raw):
-            aligned = self._core.align(job, batch, raw, settings, (core_links(rows), first) if rows else None)
+        for batch, rows in with_forced(
+            _batches(pairs, _BATCH_WITH_EXTRAS if extras else _BATCH), forced, raw
+        ):
+            text = batch, extras.of(batch, raw=raw) if extras else (0, [])
+            aligned = self._core.align(job, text, raw, settings, (core_links(rows), first) if rows else None)
             remarks.note(first, *aligned.skipped(), aligned.unusual_spaces)
             first += len(batch.sources)
             yield batch, aligned
@@ -79,7 +100,31 @@ class Aligner(Model[_core.Aligner]):
         """The model's settings and sizes."""
         source_words, target_words = self._core.vocabulary_sizes
         sizes = {"pairs": self._core.pairs, "source_words": source_words, "target_words": target_words}
-        return {"kind": "aligner", **self._settings, **sizes}
+        return {"kind": "aligner", **self._settings, **self._itg_notes, **sizes}
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Of a block ITG's features. Other models have none."""
+        return dict(self._core.itg_weights)
+
+    @cached_property
+    def _itg_notes(self) -> dict[str, Any]:
+        return dict(json.loads(self._core.itg_notes or "{}"))
+
+    def _extra_features(self, linking: Linking, threads: int) -> "ExtraFeatures | None":
+        if (linking.features is not None) != self._itg_notes.get("own_features", False):
+            raise InputError("give `features` when aligning if, and only if, the model was trained with them")
+        if linking.features is None and not self._itg_notes.get("encoder"):
+            return None
+        from ssmt.extra_features import ExtraFeatures
+
+        return ExtraFeatures(self._encoder, linking.features, threads)
+
+    @cached_property
+    def _encoder(self) -> "Encoder | None":
+        from ssmt.extra_features import load_encoder
+
+        return load_encoder(name) if (name := self._itg_notes["encoder"]) else None
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -91,9 +136,9 @@ class Aligner(Model[_core.Aligner]):
         return bool(self._settings["raw"] if linking.raw is None else linking.raw)
 
 
-def _batches(pairs: Pairs) -> Iterator[Batch]:
-    parts = [pairs] if isinstance(pairs, Corpus | str) else batched(pairs, _BATCH)
-    return (batch for part in parts for batch in Corpus.of(part).batches(_BATCH))
+def _batches(pairs: Pairs, size: int) -> Iterator[Batch]:
+    parts = [pairs] if isinstance(pairs, Corpus | str) else batched(pairs, size)
+    return (batch for part in parts for batch in Corpus.of(part).batches(size))
 
 
 class _Remarks:

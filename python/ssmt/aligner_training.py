@@ -11,10 +11,12 @@ from ssmt.alignment import core_links
 from ssmt.arguments import DEFAULT_SEED, one_of, whole_number
 from ssmt.corpus import Batch, Corpus
 from ssmt.dictionary import Dictionary, weighted_terms
+from ssmt.errors import InputError
 from ssmt.forced_links import ForcedBatch, LinkRows, with_forced
 from ssmt.jobs import Job
 
 METHODS = ("joint", "ibm1", "ibm2", "hmm", "ibm4")
+LABELLED_METHODS = ("bitg", "mixture", "emd")
 
 _BATCH = 16_384
 _MB = 1_000_000
@@ -45,6 +47,10 @@ class AlignerOptions:
     threads: int | None = None
 
     def __post_init__(self) -> None:
+        if self.method in LABELLED_METHODS:
+            raise InputError(
+                f"the method {self.method} learns from labelled pairs; give them with --labelled"
+            )
         one_of("the method", self.method, METHODS)
         whole_number("the longest sentence", self.max_length, 1, 20_000)
         if self.sample is not None:
@@ -64,7 +70,7 @@ def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None =
         model_bytes = options.memory * _MB - _FIXED_BYTES - corpus_bytes
     batches = with_forced(corpus.batches(_BATCH), options.forced, options.raw)
     if options.sample is not None and options.sample < len(corpus):
-        batches = _sampled(batches, _drawn(len(corpus), options))
+        batches = _sampled(batches, drawn(len(corpus), options.sample, options.seed))
     forced = _core.Links()
     data = _core.AlignerData(options.core_settings(), corpus_bytes)
     with Job(options.threads) as job:
@@ -76,18 +82,18 @@ def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None =
         return data.train(job, forced, start, model_bytes)
 
 
-def _drawn(pairs: int, options: AlignerOptions) -> Iterator[bool]:
+def drawn(pairs: int, wanted: int, seed: int) -> Iterator[bool]:
     """Whether each pair in turn is in the sample, in constant memory (Knuth's selection sampling)."""
-    generator, wanted = random.Random(options.seed), options.sample or 0
+    generator = random.Random(seed)
     for left in range(pairs, 0, -1):
         chosen = generator.random() * left < wanted
         wanted -= chosen
         yield chosen
 
 
-def _sampled(batches: Iterable[ForcedBatch], drawn: Iterator[bool]) -> Iterator[ForcedBatch]:
+def _sampled(batches: Iterable[ForcedBatch], lots: Iterator[bool]) -> Iterator[ForcedBatch]:
     for (sources, targets, weights), rows in batches:
-        chosen = list(islice(drawn, len(sources)))
+        chosen = list(islice(lots, len(sources)))
         kept_weights = weights and list(compress(weights, chosen))
         kept = Batch(list(compress(sources, chosen)), list(compress(targets, chosen)), kept_weights)
         yield kept, list(compress(rows, chosen))

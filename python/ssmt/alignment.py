@@ -4,16 +4,19 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ssmt import _core
 from ssmt.arguments import one_of
 from ssmt.errors import InputError
 from ssmt.formats.links import Link
 
+if TYPE_CHECKING:
+    from ssmt.extra_features import FeatureFunction
+
 HEURISTICS = ("intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
 DEFAULT_HEURISTIC = "grow-diag-final-and"
-SELECTIONS = ("posterior", "forward", "reverse", *HEURISTICS)
+SELECTIONS = ("posterior", "forward", "reverse", *HEURISTICS, "viterbi")
 # Keeps every link that matters to a sum of posteriors.
 SOFT_THRESHOLD = 0.01
 
@@ -77,11 +80,15 @@ class Linking:
     `select` is one of `SELECTIONS`: links by their mean posterior, the best link of each target word
     (forward) or of each source word (reverse), or a heuristic that merges those two. A higher `threshold`
     gives fewer and surer links. `raw` overrides the tokenising that the model was trained with.
+
+    A block ITG takes `posterior` or `viterbi`, its best alignment. If it was trained with `features`, it
+    needs the same function here.
     """
 
     select: str | None = None
     threshold: float | None = None
     raw: bool | None = None
+    features: "FeatureFunction | None" = None
 
     def __post_init__(self) -> None:
         if self.select is not None:
@@ -89,8 +96,15 @@ class Linking:
         if self.threshold is not None and not 0 < self.threshold < 1:
             raise InputError(f"the threshold is a probability, above 0 and below 1, not {self.threshold}")
 
-    def core_settings(self) -> str:
-        return json.dumps({"selection": self.select, "threshold": self.threshold and float(self.threshold)})
+    def core_settings(self, *, is_itg: bool) -> str:
+        threshold = self.threshold and float(self.threshold)
+        if self.select not in (None, "posterior") and (self.select == "viterbi") != is_itg:
+            raise InputError(
+                "a block ITG selects links by posterior or viterbi, and no other model by viterbi"
+            )
+        if is_itg:
+            return json.dumps({"viterbi": self.select == "viterbi", "threshold": threshold})
+        return json.dumps({"selection": self.select, "threshold": threshold})
 
 
 def core_links(rows: Iterable[Iterable[Link]], earlier: _core.Links | None = None) -> _core.Links:

@@ -12,18 +12,25 @@ from ssmt.formats.links import GoldLinks, Link, read_gold
 class GoldCorpus:
     """Tokenised pairs, each with its gold links. Plain lists of links count as sure."""
 
-    def __init__(self, pairs: Corpus | Iterable[tuple[str, str]], links: Iterable[GoldLinks | Iterable[Link]]) -> None:
+    def __init__(
+        self, pairs: Corpus | Iterable[tuple[str, str]], links: Iterable[GoldLinks | Iterable[Link]]
+    ) -> None:
         self.pairs = list(Corpus.of(pairs))
         self.links = [row if isinstance(row, GoldLinks) else GoldLinks(frozenset(row)) for row in links]
         if len(self.links) != len(self.pairs):
-            raise LinkError(f"{len(self.links):,} lines of links for {len(self.pairs):,} pairs; give one line a pair")
+            raise LinkError(
+                f"{len(self.links):,} lines of links for {len(self.pairs):,} pairs; give one line a pair"
+            )
         for number, (pair, gold) in enumerate(self, 1):
             check_bounds(sorted(gold.possible), [len(side.split()) for side in pair], number)
 
     @classmethod
-    def read(cls, source: StrPath, target: StrPath, gold: StrPath, *, encoding: str = "utf-8") -> "GoldCorpus":
+    def read(
+        cls, source: StrPath, target: StrPath, gold: StrPath, *, encoding: str = "utf-8"
+    ) -> "GoldCorpus":
         """Reads two line-parallel files, and their links: `i-j` (sure) and `i?j` (possible)."""
-        pairs, links = Corpus.read(source, target, encoding=encoding), read_gold(gold, encoding)
+        pairs = Corpus.read(source, target, encoding=encoding)
+        links = read_gold(gold, encoding, pairs=len(pairs))
         try:
             return cls(pairs, links)
         except LinkError as error:

@@ -8,14 +8,25 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
 from ssmt.aligner import Aligner
-from ssmt.aligner_training import METHODS, AlignerOptions
+from ssmt.aligner_training import LABELLED_METHODS, METHODS, AlignerOptions
 from ssmt.cli import options
 from ssmt.corpus import Corpus
 from ssmt.dictionary import read_dictionary
 from ssmt.errors import InputError
 from ssmt.formats.weights import read_weights
+from ssmt.gold import GoldCorpus
 
-TRAINING_OPTIONS = ("method", "dictionary", "weights", "sample", "memory", "max_length")
+_LABELLED_OPTIONS = ("alpha", "gamma", "l2", "optimizer", "unlabelled", "encoder", "mixture_weight")
+TRAINING_OPTIONS = (
+    "method",
+    "dictionary",
+    "weights",
+    "sample",
+    "memory",
+    "max_length",
+    "labelled",
+    *_LABELLED_OPTIONS,
+)
 
 _MEGABYTES = {"M": 1, "G": 1_000, "T": 1_000_000}
 
@@ -31,7 +42,11 @@ def add_aligner_options(parser: ArgumentParser) -> None:
         default=None,
         help="tokenise the text first (default: split at white space, or as the model was trained)",
     )
-    group.add_argument("--method", choices=METHODS, help=f"(default: {defaults.method})")
+    group.add_argument(
+        "--method",
+        choices=METHODS + LABELLED_METHODS,
+        help=f"(default: {defaults.method}, or bitg with --labelled)",
+    )
     add_dictionary(group)
     group.add_argument("--weights", metavar="FILE", help="how much each pair counts, a number a line")
     group.add_argument("--sample", type=options.count, metavar="N", help="train on N pairs drawn at random")
@@ -41,6 +56,26 @@ def add_aligner_options(parser: ArgumentParser) -> None:
         type=options.count,
         metavar="N",
         help=f"pairs with a side of more tokens get no links (default: {defaults.max_length})",
+    )
+    learning = parser.add_argument_group("learning from labelled pairs")
+    learning.add_argument(
+        "--labelled", nargs=3, metavar=("SOURCE", "TARGET", "GOLD"), help="tokenised pairs and their links"
+    )
+    for option, meaning in [
+        ("--alpha", "the order of the entropy, from 0 to inf"),
+        ("--gamma", "the weight of the entropy; 0 is supervised"),
+        ("--l2", "the weight of the L2 penalty"),
+        ("--mixture-weight", "the labelled pairs' share in --method mixture"),
+    ]:
+        learning.add_argument(
+            option, type=float, metavar="X", help=f"{meaning} (default: by cross-validation)"
+        )
+    learning.add_argument("--optimizer", choices=["lbfgs", "gradient-descent"], help="(default: lbfgs)")
+    learning.add_argument(
+        "--unlabelled", type=options.count, metavar="N", help="pairs drawn for the entropy (default: 1000)"
+    )
+    learning.add_argument(
+        "--encoder", metavar="NAME_OR_FOLDER", help="a multilingual encoder, for more link features"
     )
 
 
@@ -53,14 +88,22 @@ def add_dictionary(parser: Any) -> None:
 
 def aligner_inputs(args: Namespace) -> list[str | None]:
     """The files that these options name, for `options.check_files`."""
-    return [args.model, args.dictionary, args.weights]
+    return [args.model, args.dictionary, args.weights, *(args.labelled or ())]
 
 
 def obtain_aligner(args: Namespace, corpus: Corpus, **more: Any) -> Aligner:
     """Loads `--model`, or trains on `corpus`. `more` holds further options of `Aligner.train`."""
     if args.model is not None:
         return load_aligner(args)
-    settings = options.given(args, "method", "raw", "max_length")
+    settings = options.given(args, "method", "raw", "max_length", *_LABELLED_OPTIONS)
+    if args.labelled is None:
+        options.refuse(
+            args, _LABELLED_OPTIONS, "is for learning from labelled pairs, and there is no --labelled"
+        )
+    else:
+        settings["labelled"] = GoldCorpus.read(*args.labelled, encoding=args.encoding)
+        # Forced links then bind only the output.
+        more.pop("forced", None)
     return Aligner.train(weighted(args, corpus), **settings, **_training_options(args), **more)
 
 
@@ -71,7 +114,7 @@ def load_aligner(args: Namespace) -> Aligner:
 
 def update_aligner(args: Namespace, corpus: Corpus, **more: Any) -> Aligner:
     """Loads `--model`, and gives a new one that has learnt from `corpus` as well."""
-    options.refuse(args, ["method"], "cannot change in an update")
+    options.refuse(args, ["method", "labelled", *_LABELLED_OPTIONS], "cannot change in an update")
     start = Aligner.load(args.model, threads=args.threads)
     settings = options.given(args, "raw", "max_length")
     return start.update(weighted(args, corpus), **settings, **_training_options(args), **more)

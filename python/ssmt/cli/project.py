@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("labelled", metavar="LABELLED", help="the source text with its labels")
+    add("annotated", metavar="LABELLED", help="the source text with its labels")
     add("translations", metavar="TRANSLATIONS", help="a line for each of its sentences")
     options.add_output(parser)
     add("--format", choices=FORMATS, help="(default: by the file's name and first line)")
@@ -67,11 +67,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    inputs = [args.labelled, args.translations, args.links, *(args.corpus or [])]
+    inputs = [args.annotated, args.translations, args.links, *(args.corpus or [])]
     options.check_files(args.output, *inputs, *aligner_options.aligner_inputs(args))
     share("--min-confidence", args.min_confidence)
     reading = options.given(args, "format", "encoding", *FORMATS["conll"], *FORMATS["jsonl"])
-    text = LabelledText(args.labelled, args.translations, **reading)
+    text = LabelledText(args.annotated, args.translations, **reading)
     projector = Projector(
         _through(args, text.pairs), **options.given(args, "raw", "min_confidence", "threads")
     )

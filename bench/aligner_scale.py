@@ -45,7 +45,7 @@ def main() -> None:
         measure_saved_model(report, options.model_size, options.batch_size, options.repeats)
     if "memory" in options.jobs:
         text = data.hansards(None if options.size == "all" else options.size).unlabelled
-        measure_budget(report, text, 1, "300M")
+        measure_budget(report, text, 1, "450M")
         measure_budget(report, text, options.copies, "1G")
     print(report.table())
 

@@ -57,7 +57,7 @@ fn ramp(tension: f32, length: usize) -> impl Iterator<Item = f32> {
 impl Emissions {
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, lexicon: &Lexicon, words: [&[&Profile]; 2], prior: Prior) {
-        self.spread_targets(words[1], prior.tension);
+        self.spread_targets(simd, words[1], prior.tension);
         self.gather_counts(lexicon, words);
         self.combine(simd, words[0], prior.tension);
         for (evidence, words) in self.evidence.iter_mut().zip(words) {
@@ -67,43 +67,39 @@ impl Emissions {
     }
 
     #[inline(always)]
-    fn spread_targets(&mut self, target: &[&Profile], tension: f32) {
-        self.targets.reset(LETTERS + 1, target.len());
+    fn spread_targets<S: Simd>(&mut self, simd: S, target: &[&Profile], tension: f32) {
+        self.untransposed.reshape(target.len(), LANES);
         self.letters.clear();
-        self.letters.resize(self.targets.width() * LANES, 0);
-        self.rare_columns.clear();
         for ((column, word), rising) in target.iter().enumerate().zip(ramp(tension, target.len())) {
-            let mut set = |row: usize, value: f32| self.targets.row_mut(row)[column] = value;
-            for level in 0..LEVELS {
-                set(GIVEN + level, word.given[level]);
-                set(EMITTED + level, word.emitted[level]);
-            }
-            set(NOVELTY, word.novelty);
-            set(EMITTED_NOVELTY, word.emitted_novelty);
-            set(RISING, rising);
-            set(FALLING, 1.0 / rising);
-            set(LETTERS, word.form.letters.count_ones() as f32);
-            self.letters[column] = word.form.letters;
-            if word.is_rare {
-                self.rare_columns.push(column);
-            }
+            let fields = &mut self.untransposed.blocks_mut(column)[0].0;
+            fields[GIVEN..][..LEVELS].copy_from_slice(&word.given);
+            fields[EMITTED..][..LEVELS].copy_from_slice(&word.emitted);
+            (fields[NOVELTY], fields[EMITTED_NOVELTY]) = (word.novelty, word.emitted_novelty);
+            (fields[RISING], fields[FALLING]) = (rising, 1.0 / rising);
+            fields[LETTERS] = word.form.letters.count_ones() as f32;
+            self.letters.push(word.form.letters);
         }
+        self.targets.transpose_from(simd, &self.untransposed);
+        self.letters.resize(self.targets.width() * LANES, 0);
     }
 
     #[inline(always)]
     fn gather_counts(&mut self, lexicon: &Lexicon, [source, target]: [&[&Profile]; 2]) {
+        self.rare_columns.clear();
+        self.rare_columns.extend((0..target.len()).filter(|&column| target[column].is_rare));
         for (index, (level, counts)) in lexicon.levels.iter().zip(&mut self.counts).enumerate() {
             self.ids.clear();
             self.ids
                 .extend(target.iter().map(|word| (word.form.ids[index], filter_bit(word.form.ids[index]))));
             counts.reset(source.len(), target.len());
             for (row, word) in source.iter().enumerate() {
-                let (known, counts) = (level.table.counts(word.rows[index]), counts.row_mut(row));
                 if index == 0 || word.is_rare {
-                    for (count, &(id, bit)) in counts.iter_mut().zip(&self.ids) {
+                    let known = level.table.counts(word.rows[index]);
+                    for (count, &(id, bit)) in counts.row_mut(row).iter_mut().zip(&self.ids) {
                         *count = known.get(id, bit);
                     }
-                } else {
+                } else if !self.rare_columns.is_empty() {
+                    let (known, counts) = (level.table.counts(word.rows[index]), counts.row_mut(row));
                     for &column in &self.rare_columns {
                         let (id, bit) = self.ids[column];
                         counts[column] = known.get(id, bit);

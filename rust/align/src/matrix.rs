@@ -29,20 +29,24 @@ pub struct Matrix {
     blocks: Vec<Block>,
     rows: usize,
     columns: usize,
+    width: usize,
 }
 
 impl Matrix {
     #[inline(always)]
     pub fn reset(&mut self, rows: usize, columns: usize) {
         self.reshape(rows, columns);
-        self.blocks.fill(ZEROS);
+        self.blocks[..rows * self.width].fill(ZEROS);
     }
 
     /// For a matrix whose every block is about to be written.
     #[inline(always)]
     pub fn reshape(&mut self, rows: usize, columns: usize) {
-        (self.rows, self.columns) = (rows, columns);
-        self.blocks.resize(rows * self.width(), ZEROS);
+        (self.rows, self.columns, self.width) = (rows, columns, columns.div_ceil(LANES));
+        // The buffer never shrinks, or it would be filled again each time that it grew.
+        if self.blocks.len() < rows * self.width {
+            self.blocks.resize(rows * self.width, ZEROS);
+        }
     }
 
     pub fn rows(&self) -> usize {
@@ -56,7 +60,7 @@ impl Matrix {
     /// Blocks in a row.
     #[inline(always)]
     pub fn width(&self) -> usize {
-        self.columns.div_ceil(LANES)
+        self.width
     }
 
     #[inline(always)]
@@ -73,7 +77,7 @@ impl Matrix {
     #[inline(always)]
     pub fn two_rows_mut(&mut self) -> (&mut [Block], &mut [Block]) {
         let width = self.width();
-        self.blocks.split_at_mut(width)
+        self.blocks[..2 * width].split_at_mut(width)
     }
 
     #[inline(always)]
@@ -98,7 +102,7 @@ impl Matrix {
         // Written out lane by lane, so that a tile stays in registers.
         for down in 0..width {
             for across in 0..other_width {
-                let from = &other.blocks[down * LANES * other_width + across..];
+                let from = &other.blocks[down * LANES * other_width + across..other.rows * other_width];
                 let mut tile = for_lanes!(lane => from.get(lane * other_width).unwrap_or(&ZEROS).load(simd));
                 // Four perfect shuffles transpose sixteen rows.
                 for _ in 0..4 {
@@ -107,7 +111,7 @@ impl Matrix {
                         if lane.is_multiple_of(2) { upper.zip_low(lower) } else { upper.zip_high(lower) }
                     });
                 }
-                let to = &mut self.blocks[across * LANES * width + down..];
+                let to = &mut self.blocks[across * LANES * width + down..other.columns * width];
                 for_lanes!(lane => if let Some(block) = to.get_mut(lane * width) { block.store(tile[lane]) });
             }
         }
@@ -121,7 +125,7 @@ impl Matrix {
         other: &Self,
         merge: impl Fn(f32x16<S>, f32x16<S>) -> f32x16<S>,
     ) {
-        for (block, from) in self.blocks.iter_mut().zip(&other.blocks) {
+        for (block, from) in self.blocks[..self.rows * self.width].iter_mut().zip(&other.blocks) {
             block.store(merge(block.load(simd), from.load(simd)));
         }
     }

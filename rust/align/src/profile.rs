@@ -64,6 +64,7 @@ impl Profile {
         let null_rate = totals.iter().rev().fold(usual_rate, |prior, totals| {
             (nulls(totals) + NULL_SMOOTHING * prior) / (totals.occurrences + NULL_SMOOTHING)
         });
+        let frequent = FREQUENT.max(FREQUENT_SHARE * overall.occurrences);
         Self {
             form,
             rows: std::array::from_fn(|level| lexicon.levels[level].table.row(form.ids[level])),
@@ -72,7 +73,7 @@ impl Profile {
             novelty,
             emitted_novelty: novelty.powf(NOVELTY_POWER),
             null: (null_rate / usual_rate).clamp(1e-3, 1e2).powf(NULL_POWER),
-            is_rare: totals[0].occurrences < FREQUENT.max(FREQUENT_SHARE * overall.occurrences),
+            is_rare: totals[0].occurrences < frequent,
         }
     }
 }

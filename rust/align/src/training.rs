@@ -23,8 +23,8 @@ use crate::tally::{Events, Tally};
 const CELLS_PER_TASK: usize = 1 << 15;
 const TASKS_PER_BATCH: usize = 96;
 /// The most that a word pair, or a word, takes at any point of a pass.
-const BYTES_PER_WORD_PAIR: usize = 160;
-const BYTES_PER_WORD: usize = 800;
+const BYTES_PER_WORD_PAIR: usize = 150;
+const BYTES_PER_WORD: usize = 700;
 
 /// What to train on.
 pub struct Training<'a> {
@@ -223,7 +223,9 @@ impl Training<'_> {
                 tally.add(&runs[..tasks.len()]);
             }
             first += chunk.len();
-            let read = pass.share * first as f64 / self.corpus.len() as f64;
+            // The first pass links everything a little, so it says nothing of how the model will grow.
+            let read =
+                if expectation.is_first { 1.0 } else { pass.share * first as f64 / self.corpus.len() as f64 };
             self.check_size(
                 tally.distinct_pairs() * BYTES_PER_WORD_PAIR + (words[0] + words[1]) * BYTES_PER_WORD,
                 read,
@@ -240,7 +242,7 @@ impl Training<'_> {
         // Distinct words and word pairs grow with about the square root of the text.
         let missing = (bytes as f64 / read.sqrt() - self.model_bytes as f64) / 1e6;
         Err(Error::Input(format!(
-            "the model has outgrown the memory budget, and needs up to about {} MB more; \
+            "the model has outgrown the memory budget, and needs roughly {} MB more at the least; \
              raise --memory or train on a --sample",
             missing.ceil()
         )))

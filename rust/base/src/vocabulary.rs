@@ -70,6 +70,21 @@ impl Vocabulary {
         lines: &[Line],
         split: impl Fn(&Line, &mut Words) + Sync,
     ) -> Ragged<WordId> {
+        // Numbering is the slow way, and a few lines make the frequent words known.
+        if self.is_empty() && lines.len() > 4 * LINES_PER_TASK {
+            let (first, rest) = lines.split_at(2 * LINES_PER_TASK);
+            let mut sentences = self.encode_known_first(first, &split);
+            sentences.append(self.encode_known_first(rest, &split));
+            return sentences;
+        }
+        self.encode_known_first(lines, &split)
+    }
+
+    fn encode_known_first<Line: Sync>(
+        &mut self,
+        lines: &[Line],
+        split: &(impl Fn(&Line, &mut Words) + Sync),
+    ) -> Ragged<WordId> {
         let parts: Vec<_> = lines
             .par_chunks(LINES_PER_TASK)
             .map(|lines| {

@@ -4,6 +4,7 @@
 //! labels, and a pair's links go through a level in one vector operation.
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*, u32x16};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ssmt_base::{Progress, Result};
@@ -40,24 +41,32 @@ pub fn sigmoid(log_odds: f32) -> f32 {
 
 /// The log odds of each row of `width` features.
 pub fn predict(trees: &[Tree], rows: &[f32], width: usize) -> Vec<f32> {
-    const LANES: usize = 32;
-    let mut scores = Vec::with_capacity(rows.len() / width + LANES);
+    dispatch!(Level::new(), simd => predict_in_lanes(simd, trees, rows, width))
+}
+
+#[inline(always)]
+fn predict_in_lanes<S: Simd>(simd: S, trees: &[Tree], rows: &[f32], width: usize) -> Vec<f32> {
+    const LANES: usize = LEAVES / 2;
+    let mut scores = Vec::with_capacity(rows.len() / width);
     let mut columns = vec![[0.0; LANES]; width];
     for rows in rows.chunks(LANES * width) {
         for (lane, row) in rows.chunks(width).enumerate() {
             columns.iter_mut().zip(row).for_each(|(column, &value)| column[lane] = value);
         }
-        let mut sums = columns[0].map(prior);
+        let mut sums = f32x16::load_array(simd, columns[0].map(prior));
         for tree in trees {
-            let mut leaves = [0_u32; LANES];
-            for (&feature, threshold) in tree.features.iter().zip(tree.thresholds) {
-                for (leaf, &value) in leaves.iter_mut().zip(&columns[feature as usize]) {
-                    *leaf = 2 * *leaf + u32::from(value > threshold);
-                }
+            // Each lane holds the positions of its leaf's four bytes, so one shuffle fetches all the leaves.
+            let mut bytes = u32x16::splat(simd, 0x0302_0100);
+            for level in 0..DEPTH {
+                let values = f32x16::load_array_ref(simd, &columns[tree.features[level] as usize]);
+                let step = 0x0404_0404_u32 << (DEPTH - 1 - level);
+                bytes = values.simd_gt(tree.thresholds[level]).select(bytes + step, bytes);
             }
-            sums.iter_mut().zip(leaves).for_each(|(sum, leaf)| *sum += tree.leaves[leaf as usize % LEAVES]);
+            let (low, high) = tree.leaves.split_at(LANES);
+            sums += f32x16::from_slice(simd, low)
+                .concat_swizzle_dyn(f32x16::from_slice(simd, high), bytes.to_bytes());
         }
-        scores.extend_from_slice(&sums[..rows.len() / width]);
+        scores.extend_from_slice(&sums.as_slice()[..rows.len() / width]);
     }
     scores
 }

@@ -164,3 +164,9 @@ def test_a_dev_set_leaves_out_blank_references_and_lines(tmp_path):
         (tmp_path / name).write_text(text)
     dev = ssmt.DevSet.read(tmp_path / "source", tmp_path / "first", tmp_path / "second")
     assert (dev.sources, dev.references) == (["a", "b"], [["x", "X"], ["Y"]])
+
+
+def test_a_dictionarys_terms_survive_saving_and_retraining(train, tmp_path):
+    train(toy.pairs(toy.TRAIN), dictionary={"zèbre": "zebra"}, tune=False).save(tmp_path / "model")
+    retrained = ssmt.Translator.load(tmp_path / "model").retrain(toy.pairs(toy.EXTRA))
+    assert retrained.translate(["zèbre"]) == ["zebra"]

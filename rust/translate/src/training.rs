@@ -47,6 +47,7 @@ impl TrainingData {
         let mut data = Self::new(model.tokenizer, budget_bytes);
         data.corpus.source_words = (*model.source_words).clone();
         data.corpus.target_words = (*model.target_words).clone();
+        data.dictionary = (*model.dictionary).clone();
         data
     }
 
@@ -115,8 +116,8 @@ impl TrainingData {
         }
         let phrase_settings =
             ssmt_phrase::Settings { max_length: settings.phrase_length, ..Default::default() };
-        let table =
-            phrases((&pairs, links), &numbering.pairs(self.dictionary.clone()), phrase_settings, progress)?;
+        let dictionary = numbering.pairs(self.dictionary.clone());
+        let table = phrases((&pairs, links), &dictionary, phrase_settings, progress)?;
 
         let estimate = |sentences: &mut dyn Iterator<Item = &[WordId]>| {
             let sentences = sentences.filter(|words| !words.is_empty()).map(|words| words.iter().copied());
@@ -141,6 +142,7 @@ impl TrainingData {
             source_words,
             target_words,
             recaser: Arc::new(self.casing.finish()),
+            dictionary: Arc::new(dictionary),
             tables: vec![("phrases".into(), table)],
             language_models,
             weights: Vec::new(),
@@ -160,7 +162,7 @@ impl TrainingData {
             Numbering::by_frequency(&self.corpus, [model.source_words.len(), model.target_words.len()])?;
         let pairs = numbering.pairs(self.corpus.gather()?);
         let mut retrained = model.clone();
-        retrained.tables[0].1 = ssmt_phrase::estimate(&pairs, links, model.phrase_settings, progress)?;
+        retrained.tables[0].1 = phrases((&pairs, links), &model.dictionary, model.phrase_settings, progress)?;
         [retrained.source_words, retrained.target_words] = numbering.words;
         Ok(retrained)
     }

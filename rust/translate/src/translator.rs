@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use ssmt_base::{Error, ModelFile, ModelWriter, Result, Stored, Vocabulary};
+use ssmt_base::{Chunk, Error, ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
 use ssmt_decode::{Decoder, Model, StatefulFeature};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::PhraseTable;
@@ -22,6 +22,8 @@ pub struct Translator {
     pub source_words: Arc<Vocabulary>,
     pub target_words: Arc<Vocabulary>,
     pub(crate) recaser: Arc<Recaser>,
+    /// The user's terms, which retraining needs again.
+    pub(crate) dictionary: Arc<Chunk>,
     /// The first is the table of the parallel corpus.
     pub tables: Vec<(String, PhraseTable)>,
     pub language_models: Vec<(String, LanguageModel)>,
@@ -39,6 +41,8 @@ struct Contents {
     tables: Vec<String>,
     language_models: Vec<String>,
     weights: BTreeMap<String, f32>,
+    #[serde(default)]
+    dictionary: Vec<(Vec<WordId>, Vec<WordId>, f32)>,
 }
 
 fn names<T>(parts: &[(String, T)]) -> Vec<String> {
@@ -83,6 +87,10 @@ impl Translator {
             tables: names(&self.tables),
             language_models: names(&self.language_models),
             weights: self.feature_names().into_iter().zip(self.weights.iter().copied()).collect(),
+            dictionary: (0..self.dictionary.len())
+                .map(|index| self.dictionary.pair(index))
+                .map(|term| (term.source.to_vec(), term.target.to_vec(), term.weight))
+                .collect(),
         };
         writer.json("settings", VERSION, &contents);
         self.source_words.store("source_words", &mut writer);
@@ -96,6 +104,12 @@ impl Translator {
     pub fn read(file: &ModelFile) -> Result<Self> {
         file.expect_kind(KIND)?;
         let contents: Contents = file.json("settings", VERSION)?;
+        let mut dictionary = Chunk::default();
+        for (source, target, weight) in contents.dictionary {
+            dictionary.source.push(source);
+            dictionary.target.push(target);
+            dictionary.weights.push(weight);
+        }
         let mut translator = Self {
             tokenizer: contents.tokenizer,
             phrase_settings: contents.phrases,
@@ -104,6 +118,7 @@ impl Translator {
             source_words: Arc::new(Vocabulary::restore("source_words", file)?),
             target_words: Arc::new(Vocabulary::restore("target_words", file)?),
             recaser: Arc::new(Recaser::restore("recaser", file)?),
+            dictionary: Arc::new(dictionary),
             tables: restore_all(contents.tables, file)?,
             language_models: restore_all(contents.language_models, file)?,
             weights: Vec::new(),

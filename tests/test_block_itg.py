@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import ssmt
+from particles import error
 from ssmt.aligner_training import AlignerOptions
 from ssmt.formats.links import GoldLinks, format_links
 from ssmt.semisupervised import BlockItgTraining, ItgOptions, entropy_regularization, renyi_entropy
@@ -47,12 +48,6 @@ LABELLED = pairs_with_articles(20, 2, attached=True)
 TEST = pairs_with_articles(60, 3, attached=True)
 
 
-def aer(aligner, gold, **options):
-    return ssmt.evaluate_alignment(
-        [pair.links for pair in aligner.align(gold.pairs, **options)], gold.links
-    ).aer
-
-
 @pytest.fixture(scope="module")
 def aligner():
     return ssmt.Aligner.train(CORPUS, labelled=LABELLED, alpha=0.01, gamma=5, unlabelled=60)
@@ -78,8 +73,8 @@ def test_links_follow_the_labels_convention(attached):
         pairs_with_articles(count, seed, attached=attached) for count, seed in ((20, 2), (60, 3))
     )
     aligner = ssmt.Aligner.train(CORPUS, labelled=labelled, gamma=0, unlabelled=60)
-    assert aer(aligner, test) < 3
-    assert aer(aligner, pairs_with_articles(60, 3, attached=not attached)) > 10
+    assert error(aligner, test) < 3
+    assert error(aligner, pairs_with_articles(60, 3, attached=not attached)) > 10
 
 
 @pytest.mark.parametrize("alpha", [0, 0.01, 0.5, 1, 2, math.inf])
@@ -147,7 +142,7 @@ def test_threads_do_not_change_the_model(saved):
 
 
 def test_viterbi_thresholds_and_forced_links(aligner):
-    assert aer(aligner, TEST, select="viterbi") < 3
+    assert error(aligner, TEST, select="viterbi") < 3
     loose, strict = (
         sum(len(pair.links) for pair in aligner.align(TEST.pairs, threshold=t)) for t in (0.02, 0.999)
     )
@@ -183,8 +178,8 @@ def test_a_users_features_are_learned_from():
         ssmt.GoldCorpus(*zip(*map(shuffled, seeds), strict=True)) for seeds in (range(40), range(40, 80))
     )
     aligner = ssmt.Aligner.train(test.pairs, labelled=labelled, gamma=0, features=hint)
-    assert aer(aligner, test, features=hint) < 2
-    assert aer(ssmt.Aligner.train(test.pairs, labelled=labelled, gamma=0), test) > 30
+    assert error(aligner, test, features=hint) < 2
+    assert error(ssmt.Aligner.train(test.pairs, labelled=labelled, gamma=0), test) > 30
     with pytest.raises(ssmt.InputError, match="features"):
         aligner.align(test.pairs)
     with pytest.raises(ssmt.InputError, match=r"shape \(3,\) for 3 source"):
@@ -194,7 +189,7 @@ def test_a_users_features_are_learned_from():
 def test_a_dictionary_is_a_feature():
     aligner = ssmt.Aligner.train(CORPUS[:5], labelled=LABELLED, gamma=0, dictionary=WORDS)
     assert aligner.weights["link.in_dictionary"] > 0
-    assert aer(aligner, TEST) < 5
+    assert error(aligner, TEST) < 5
 
 
 @pytest.mark.parametrize(
@@ -243,4 +238,13 @@ def test_labels_beat_the_unsupervised_default_on_real_text(data):
     held_out = gold.subset(range(60, len(gold)))
     corpus = ssmt.Corpus.read(folder / "train.en", folder / "train.es") + ssmt.Corpus(held_out.pairs)
     learned = ssmt.Aligner.train(corpus, labelled=gold.subset(range(60)), gamma=0, unlabelled=100)
-    assert aer(learned, held_out) < aer(ssmt.Aligner.train(corpus), held_out) - 2
+    assert error(learned, held_out) < error(ssmt.Aligner.train(corpus), held_out) - 2
+
+
+def test_a_long_pair_that_is_no_translation_scores_low(aligner):
+    sources, targets = (pairs_with_articles(150, seed, attached=True).pairs for seed in (5, 6))
+    (found,) = aligner.align(
+        [(" ".join(source for source, _ in sources), " ".join(target for _, target in targets))]
+    )
+    assert found.score < aligner.align(TEST.pairs[:1])[0].score
+    assert all(0 <= probability <= 1 for probability in found.probabilities)

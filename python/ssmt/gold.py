@@ -45,3 +45,20 @@ class GoldCorpus:
     def subset(self, indexes: Iterable[int]) -> "GoldCorpus":
         chosen = list(indexes)
         return GoldCorpus([self.pairs[index] for index in chosen], [self.links[index] for index in chosen])
+
+    def added_to(self, corpus: Corpus) -> Corpus:
+        """`corpus`, followed by those of these pairs that it lacks.
+
+        A pair that EM reads twice confirms its own links. It would then be unlike other pairs, and what is
+        learned from it would not carry over.
+        """
+        missing = {(_unspaced(source), _unspaced(target)): (source, target) for source, target in self.pairs}
+        sources = {source for source, _ in missing}
+        for source, target in corpus:
+            if (key := _unspaced(source)) in sources:
+                missing.pop((key, _unspaced(target)), None)
+        return corpus + Corpus(missing.values())
+
+
+def _unspaced(line: str) -> str:
+    return line.replace(" ", "").lower()

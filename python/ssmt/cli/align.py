@@ -49,10 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--threshold", type=float, metavar="P", help="from 0 to 1; higher gives fewer and surer links"
     )
     links.add_argument("--forced", metavar="LINKS", help="links that each pair must have")
-    options.add_languages(parser)
-    options.add_encoding(parser)
-    options.add_seed(parser)
-    options.add_threads(parser)
+    options.add_general(parser)
 
 
 def run(args: Namespace) -> None:

@@ -1,6 +1,6 @@
 """How a command gets its aligner: by loading one, or by training on its corpus.
 
-The command adds the general options itself: languages, encoding, seed and threads.
+The command calls `options.add_general` itself.
 """
 
 import re

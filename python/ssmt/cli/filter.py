@@ -33,10 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--keep-count", type=options.count, metavar="N", help="keep the best N pairs")
     add("--scores", action="store_true", help="drop nothing, and write a score for each pair instead")
     aligner_options.add_aligner_options(parser)
-    options.add_languages(parser)
-    options.add_encoding(parser)
-    options.add_seed(parser)
-    options.add_threads(parser)
+    options.add_general(parser)
 
 
 def run(args: Namespace) -> None:

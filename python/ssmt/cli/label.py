@@ -49,10 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--gold", metavar="GOLD", help="the right links, a line for each pair of the corpus")
     add_aligner_options(parser)
-    options.add_languages(parser)
-    options.add_encoding(parser)
-    options.add_seed(parser)
-    options.add_threads(parser)
+    options.add_general(parser)
 
 
 def run(args: Namespace) -> None:

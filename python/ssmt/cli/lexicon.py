@@ -35,10 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"and less likely ones (default: {DICTIONARY_PRUNING['min_probability']} in tsv, else 0)",
     )
     aligner_options.add_aligner_options(parser)
-    options.add_languages(parser)
-    options.add_encoding(parser)
-    options.add_seed(parser)
-    options.add_threads(parser)
+    options.add_general(parser)
 
 
 def run(args: Namespace) -> None:

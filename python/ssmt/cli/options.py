@@ -85,6 +85,14 @@ def add_languages(parser: ArgumentParser) -> None:
     group.add_argument("--target-lang", metavar="L", help="likewise")
 
 
+def add_general(parser: ArgumentParser) -> None:
+    """What every command takes that may train on a corpus."""
+    add_languages(parser)
+    add_encoding(parser)
+    add_seed(parser)
+    add_threads(parser)
+
+
 def read_corpus(args: Namespace, paths: list[str], *, once: bool = False) -> Corpus:
     if len(paths) > 2:
         raise InputError(f"{', '.join(paths)}: too many files for a corpus; give {CORPUS_FORMS}")

@@ -60,10 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--spans-field", metavar="NAME", help="(default: spans, entities, labels or label)")
     add("--disjoint", action="store_true", default=None, help="let no two spans overlap")
     aligner_options.add_aligner_options(parser)
-    options.add_languages(parser)
-    options.add_encoding(parser)
-    options.add_seed(parser)
-    options.add_threads(parser)
+    options.add_general(parser)
 
 
 def run(args: Namespace) -> None:

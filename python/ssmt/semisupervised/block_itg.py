@@ -76,7 +76,7 @@ class BlockItgTraining:
             else itg.unlabelled
         )
         sample = _whole(compress(corpus, aligner_training.drawn(len(corpus), wanted, options.seed)))
-        base = aligner_training.train(corpus + Corpus(_missing(labelled, corpus)), options)
+        base = aligner_training.train(labelled.added_to(corpus), options)
         gold = [(sorted(links.sure), sorted(links.possible)) for links in labelled.links]
         settings = {
             "folds": min(_FOLDS, len(labelled)),
@@ -126,23 +126,6 @@ class BlockItgTraining:
             "own_features": self._options.features is not None,
         }
         return self._core.finish(theta.tolist(), choice.blend, choice.threshold, json.dumps(notes))
-
-
-def _missing(labelled: GoldCorpus, corpus: Corpus) -> list[tuple[str, str]]:
-    """The labelled pairs that the corpus lacks.
-
-    A pair that the joint aligner reads twice confirms its own links. Its features would then be unlike those
-    of other pairs, and what is learned from it would not carry over.
-    """
-
-    def unspaced(line: str) -> str:
-        return line.replace(" ", "").lower()
-
-    missing = {unspaced(pair[0]): pair for pair in labelled.pairs}
-    for source, target in corpus:
-        if (pair := missing.get(key := unspaced(source))) and unspaced(pair[1]) == unspaced(target):
-            del missing[key]
-    return list(missing.values())
 
 
 def _whole(pairs: Iterable[tuple[str, str]]) -> Batch:

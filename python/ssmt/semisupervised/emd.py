@@ -33,7 +33,6 @@ class _LogLinear:
 
 
 def train_emd(corpus: Corpus, labelled: GoldCorpus, options: AlignerOptions) -> _core.Aligner:
-    """`corpus` does not include the labelled pairs."""
     labelled = shuffled(labelled, options)
     em = Em(corpus, labelled, options)
     scored = range(min(len(labelled), MOST_SCORED_PAIRS))

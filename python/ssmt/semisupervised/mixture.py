@@ -16,7 +16,7 @@ _FOLDS = 5
 def train_mixture(
     corpus: Corpus, labelled: GoldCorpus, options: AlignerOptions, weight: float | None = None
 ) -> _core.Aligner:
-    """`weight` is λ, which by default is cross-validated. `corpus` does not include the labelled pairs."""
+    """`weight` is λ, which by default is cross-validated."""
     weights = _WEIGHTS if weight is None else (share("the weight of the labelled pairs", weight),)
     labelled = shuffled(labelled, options)
     ibm4 = Em(corpus, labelled, options).ibm4()

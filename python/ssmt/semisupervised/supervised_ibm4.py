@@ -29,8 +29,9 @@ class Em:
     """The labelled pairs join the corpus without their links, so that their errors are like any pair's."""
 
     def __init__(self, corpus: Corpus, labelled: GoldCorpus, options: AlignerOptions) -> None:
-        forced = None if options.forced is None else [*map(list, options.forced), *[[]] * len(labelled)]
-        self._corpus = corpus + Corpus(labelled.pairs)
+        self._corpus = labelled.added_to(corpus)
+        added = len(self._corpus) - len(corpus)
+        forced = None if options.forced is None else [*map(list, options.forced), *[[]] * added]
         self._options = replace(options, method="ibm4", forced=forced)
 
     def ibm4(self) -> _core.Aligner:

@@ -9,7 +9,7 @@ def mixture(gold=GOLD, corpus=CORPUS, **options):
 
 
 def ibm4(gold=GOLD):
-    return ssmt.Aligner.train(CORPUS + gold.pairs, method="ibm4")
+    return ssmt.Aligner.train(gold.added_to(ssmt.Corpus(CORPUS)), method="ibm4")
 
 
 @pytest.mark.parametrize("link_particles", [False, True])

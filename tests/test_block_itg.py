@@ -215,6 +215,14 @@ def test_gold_links_must_fit_their_pairs():
         ssmt.GoldCorpus([("a", "x"), ("a b", "x")], [[(0, 0)]])
 
 
+@pytest.mark.parametrize(("text_end", "links_end"), [("", "\n \n"), ("\n\n", "")])
+def test_blank_lines_at_the_end_of_gold_files_are_harmless(tmp_path, text_end, links_end):
+    for name, text in {"s": "a b\n" + text_end, "t": "x\n" + text_end, "g": "1-0\n" + links_end}.items():
+        (tmp_path / name).write_text(text)
+    gold = ssmt.GoldCorpus.read(*(tmp_path / name for name in "stg"))
+    assert list(gold) == [(("a b", "x"), GoldLinks(frozenset({(1, 0)})))]
+
+
 def test_the_command_line_trains_saves_and_feeds_a_translator(shell):
     for name, pairs in (("text", CORPUS), ("gold", LABELLED.pairs)):
         shell.write(f"{name}.s", [source for source, _ in pairs])

@@ -29,8 +29,13 @@ class GoldCorpus:
         cls, source: StrPath, target: StrPath, gold: StrPath, *, encoding: str = "utf-8"
     ) -> "GoldCorpus":
         """Reads two line-parallel files, and their links: `i-j` (sure) and `i?j` (possible)."""
-        pairs = Corpus.read(source, target, encoding=encoding)
+        pairs = list(Corpus.read(source, target, encoding=encoding))
         links = read_gold(gold, encoding, pairs=len(pairs))
+        # Blank lines at the end of a file shift nothing.
+        while len(links) > len(pairs) and not links[-1].possible:
+            links.pop()
+        while len(pairs) > len(links) and not "".join(pairs[-1]).strip():
+            pairs.pop()
         try:
             return cls(pairs, links)
         except LinkError as error:

@@ -1,6 +1,6 @@
 """What every corpus reader takes and gives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 # Far above real use, and low enough that the core's 32-bit counts stay finite.
@@ -13,6 +13,12 @@ class Batch(NamedTuple):
     sources: list[str]
     targets: list[str]
     weights: list[float] | None = None
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> "Batch":
+        """All of `pairs`, without weights."""
+        listed = list(pairs)
+        return cls([source for source, _ in listed], [target for _, target in listed], None)
 
 
 class Languages(NamedTuple):

@@ -2,7 +2,6 @@
 
 import json
 import logging
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 
@@ -75,18 +74,19 @@ class BlockItgTraining:
             if itg.unlabelled is None
             else itg.unlabelled
         )
-        sample = _whole(compress(corpus, aligner_training.drawn(len(corpus), wanted, options.seed)))
+        sample = Batch.of(compress(corpus, aligner_training.drawn(len(corpus), wanted, options.seed)))
         base = aligner_training.train(labelled.added_to(corpus), options)
         gold = [(sorted(links.sure), sorted(links.possible)) for links in labelled.links]
+        folds = min(_FOLDS, len(labelled))
         settings = {
-            "folds": min(_FOLDS, len(labelled)),
+            "folds": folds,
             "lexical_pairs": itg.lexical_pairs,
             "cluster_pairs": itg.cluster_pairs,
             "seed": options.seed % 2**64,
         }
-        pairs = _whole(labelled.pairs)
+        pairs = Batch.of(labelled.pairs)
         extras = self._extras.of(pairs, raw=False), self._extras.of(sample, raw=options.raw)
-        terms = _whole(weighted_terms(options.dictionary or ()))
+        terms = Batch.of(weighted_terms(options.dictionary or ()))
         with Job(options.threads) as job:
             self._core = _core.ItgTraining(
                 job, base, (pairs, extras[0], gold), (sample, extras[1]), terms, json.dumps(settings)
@@ -94,11 +94,12 @@ class BlockItgTraining:
         self.feature_names = self._core.feature_names
         # Without labels to say otherwise, a link's score is the trees' log odds.
         prior = np.array([float(name == "trees") for name in self.feature_names])
-        forests = (Forests(core, options.threads) for core in (self._core.labelled, self._core.unlabelled))
-        self.objective = Objective(next(forests), next(forests), prior)
-        self.cross_validation = CrossValidation(
-            self.objective, labelled.links, min(_FOLDS, len(labelled)), itg.optimizer
+        self.objective = Objective(
+            Forests(self._core.labelled, options.threads),
+            Forests(self._core.unlabelled, options.threads),
+            prior,
         )
+        self.cross_validation = CrossValidation(self.objective, labelled.links, folds, itg.optimizer)
 
     def run(self) -> _core.Aligner:
         choice = self.cross_validation.choose(self._options.alpha, self._options.gamma, self._options.l2)
@@ -126,8 +127,3 @@ class BlockItgTraining:
             "own_features": self._options.features is not None,
         }
         return self._core.finish(theta.tolist(), choice.blend, choice.threshold, json.dumps(notes))
-
-
-def _whole(pairs: Iterable[tuple[str, str]]) -> Batch:
-    listed = list(pairs)
-    return Batch([source for source, _ in listed], [target for _, target in listed], None)

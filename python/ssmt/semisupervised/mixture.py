@@ -4,10 +4,10 @@ from ssmt import _core
 from ssmt.aligner_training import AlignerOptions
 from ssmt.alignment import core_links
 from ssmt.arguments import share
-from ssmt.corpus import Corpus
+from ssmt.corpus import Batch, Corpus
 from ssmt.gold import GoldCorpus
 from ssmt.jobs import Job
-from ssmt.semisupervised.supervised_ibm4 import MOST_SCORED_PAIRS, Em, Proposals, batch_of, choosing, shuffled
+from ssmt.semisupervised.supervised_ibm4 import MOST_SCORED_PAIRS, Em, Proposals, choosing, shuffled
 
 _WEIGHTS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 1.0)
 _FOLDS = 5
@@ -43,4 +43,4 @@ def _cross_validated(
 def _with_gold(model: _core.Aligner, labelled: GoldCorpus, threads: int | None) -> _core.Aligner:
     links = core_links(gold.sure for gold in labelled.links)
     with Job(threads) as job:
-        return _core.with_gold(job, model, batch_of(labelled), links)
+        return _core.with_gold(job, model, Batch.of(labelled.pairs), links)

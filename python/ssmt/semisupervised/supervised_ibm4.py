@@ -30,9 +30,7 @@ class Em:
 
     def __init__(self, corpus: Corpus, labelled: GoldCorpus, options: AlignerOptions) -> None:
         self._corpus = labelled.added_to(corpus)
-        added = len(self._corpus) - len(corpus)
-        forced = None if options.forced is None else [*map(list, options.forced), *[[]] * added]
-        self._options = replace(options, method="ibm4", forced=forced)
+        self._options = replace(options, method="ibm4")
 
     def ibm4(self) -> _core.Aligner:
         return aligner_training.train(self._corpus, self._options)
@@ -58,10 +56,6 @@ def shuffled(labelled: GoldCorpus, options: AlignerOptions) -> GoldCorpus:
     return labelled.subset(usable)
 
 
-def batch_of(labelled: GoldCorpus) -> Batch:
-    return Batch([source for source, _ in labelled.pairs], [target for _, target in labelled.pairs], None)
-
-
 def choosing(model: _core.Aligner, **chosen: Any) -> _core.Aligner:
     return _core.choosing(model, json.dumps({"threshold": 0.5} | chosen))
 
@@ -78,7 +72,7 @@ class Proposals:
     @classmethod
     def of(cls, model: _core.Aligner, labelled: GoldCorpus, threads: int | None) -> "Proposals":
         with Job(threads) as job:
-            rows = model.align(job, (batch_of(labelled), (0, [])), False, _ALL_THAT_COUNT, None).rows()
+            rows = model.align(job, (Batch.of(labelled.pairs), (0, [])), False, _ALL_THAT_COUNT, None).rows()
         credits = [
             (link in gold.sure) + (link in gold.possible)
             for (links, _, _), gold in zip(rows, labelled.links, strict=True)

@@ -6,9 +6,6 @@ use crate::job::Job;
 use crate::links::Links;
 use crate::translator::Translator;
 
-/// Phrase extraction needs the whole corpus in memory, so nothing is gained by spilling it.
-const NO_BUDGET: usize = usize::MAX;
-
 #[pyclass(module = "ssmt._core")]
 pub struct TrainingData(pub ssmt_translate::TrainingData);
 
@@ -16,12 +13,12 @@ pub struct TrainingData(pub ssmt_translate::TrainingData);
 impl TrainingData {
     #[new]
     fn new(tokenized: bool) -> Self {
-        Self(ssmt_translate::TrainingData::new(tokenizer(tokenized), NO_BUDGET))
+        Self(ssmt_translate::TrainingData::new(tokenizer(tokenized)))
     }
 
     #[staticmethod]
     fn extending(model: &Translator) -> Self {
-        Self(ssmt_translate::TrainingData::extending(&model.0, NO_BUDGET))
+        Self(ssmt_translate::TrainingData::extending(&model.0))
     }
 
     fn add_pairs(&mut self, py: Python, job: &Job, pairs: Pairs) -> PyResult<()> {

@@ -31,8 +31,9 @@ pub struct TrainingData {
 }
 
 impl TrainingData {
-    pub fn new(tokenizer: Tokenizer, budget_bytes: usize) -> Self {
-        let corpus = Corpus::new(budget_bytes);
+    pub fn new(tokenizer: Tokenizer) -> Self {
+        // Phrase extraction needs the whole corpus in memory, so nothing is gained by spilling it.
+        let corpus = Corpus::new(usize::MAX);
         Self {
             tokenizer,
             corpus,
@@ -43,8 +44,8 @@ impl TrainingData {
     }
 
     /// Keeps the model's word ids, so that new parts can stand beside its own.
-    pub fn extending(model: &Translator, budget_bytes: usize) -> Self {
-        let mut data = Self::new(model.tokenizer, budget_bytes);
+    pub fn extending(model: &Translator) -> Self {
+        let mut data = Self::new(model.tokenizer);
         data.corpus.source_words = (*model.source_words).clone();
         data.corpus.target_words = (*model.target_words).clone();
         data.dictionary = (*model.dictionary).clone();

@@ -158,6 +158,7 @@ pub struct SourcePhrase<'a> {
     /// Unique within the table.
     pub id: usize,
     pub count: f32,
+    words: &'a [[u8; 4]],
     remaining: usize,
     scores: usize,
     bytes: &'a [u8],
@@ -195,13 +196,37 @@ impl PhraseTable {
         let (before, after) = self.index.split_at(first_slot(hash, self.index.len()));
         let slots = after.iter().chain(before).take_while(|&&slot| slot != 0);
         slots.filter(|&&slot| slot >> OFFSET_BITS == hash << OFFSET_BITS >> OFFSET_BITS).find_map(|slot| {
-            let id = (slot & ((1 << OFFSET_BITS) - 1)) as usize;
-            let mut bytes = self.records.get(id.checked_sub(1)?..)?;
-            let header: SourceHeader = pod_read_unaligned(take(&mut bytes, size_of::<SourceHeader>())?);
-            let same = take(&mut bytes, 4 * usize::from(header.words))? == cast_slice::<_, u8>(words);
-            let (remaining, scores) = (header.translations.into(), self.score_names().len());
-            same.then_some(SourcePhrase { id, count: header.count, remaining, scores, bytes })
+            let phrase = self.phrase_at(((slot & ((1 << OFFSET_BITS) - 1)) as usize).checked_sub(1)?)?;
+            (phrase.words.as_flattened() == cast_slice::<_, u8>(words)).then_some(phrase)
         })
+    }
+
+    /// Every source phrase, in the order in which they were added.
+    pub fn iter(&self) -> impl Iterator<Item = SourcePhrase<'_>> {
+        std::iter::successors(self.phrase_at(0), |&phrase| {
+            let mut rest = phrase;
+            rest.by_ref().for_each(drop);
+            self.phrase_at(self.records.len() - rest.bytes.len())
+        })
+    }
+
+    fn phrase_at(&self, offset: usize) -> Option<SourcePhrase<'_>> {
+        let mut bytes = self.records.get(offset..)?;
+        let header: SourceHeader = pod_read_unaligned(take(&mut bytes, size_of::<SourceHeader>())?);
+        Some(SourcePhrase {
+            id: offset + 1,
+            count: header.count,
+            words: take(&mut bytes, 4 * usize::from(header.words))?.as_chunks().0,
+            remaining: header.translations.into(),
+            scores: self.score_names().len(),
+            bytes,
+        })
+    }
+}
+
+impl<'a> SourcePhrase<'a> {
+    pub fn words(&self) -> impl ExactSizeIterator<Item = WordId> + use<'a> {
+        self.words.iter().map(|&bytes| WordId::from_le_bytes(bytes))
     }
 }
 

@@ -30,6 +30,10 @@ fn the_table_holds_the_consistent_pairs_and_the_fallbacks() {
                 assert_eq!(found, expected.get(source).cloned().unwrap_or_default(), "{source:?}");
             }
         }
+        let mut listed: Vec<Vec<_>> = table.iter().map(|phrase| phrase.words().collect()).collect();
+        listed.sort();
+        assert!(listed.iter().eq(expected.keys()));
+        assert_eq!(table.iter().flatten().count(), table.pairs());
         assert_eq!(table.pairs(), oracle.pairs().count());
         assert_eq!(table.longest(), expected.keys().map(|source| source.len()).max().unwrap_or(0));
         fallbacks += oracle.fallback.len();

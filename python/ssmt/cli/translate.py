@@ -15,18 +15,16 @@ examples:
 import json
 import os
 import stat
-import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
 from ssmt.arguments import batched
 from ssmt.cli import options
-from ssmt.errors import SsmtWarning
 from ssmt.formats.files import InputFile
 from ssmt.formats.lines import line_blocks, lines_of
-from ssmt.formats.links import format_links
 from ssmt.formats.output import write_lines
+from ssmt.nbest_lists import moses_lines
 from ssmt.translator import Translation, Translator
 
 # Memory is bounded by this, and the decoder's caches last for a batch.
@@ -61,7 +59,7 @@ def run(args: Namespace) -> None:
     search = options.given(args, "beam", "threads")
     if args.nbest or args.json:
         lists = (row for batch in batches for row in zip(batch, model.nbest(batch, n, **search), strict=True))
-        lines = _json_lines(lists) if args.json else _moses_lines(lists)
+        lines = _json_lines(lists) if args.json else moses_lines(lists)
     else:
         lines = (line for batch in batches for line in model.translate(batch, **search))
     write_lines(args.output, lines, flush=waits)
@@ -73,17 +71,3 @@ def _json_lines(lists: Iterable[tuple[str, list[Translation]]]) -> Iterator[str]
     for source, translations in lists:
         entries = [{name: getattr(found, name) for name in names} for found in translations]
         yield json.dumps({"source": source, "translations": entries}, ensure_ascii=False)
-
-
-def _moses_lines(lists: Iterable[tuple[str, list[Translation]]]) -> Iterator[str]:
-    for number, (_, translations) in enumerate(lists):
-        for found in translations:
-            if "|||" in found.text:
-                warnings.warn(
-                    "a translation holds '|||', which also separates the fields; --json keeps them apart",
-                    SsmtWarning,
-                    stacklevel=1,
-                )
-            values = " ".join([f"{name}= {value:.7g}" for name, value in found.features.items()])
-            links = format_links(found.links)
-            yield f"{number} ||| {found.text} ||| {values} ||| {found.score:.7g} ||| {links}"

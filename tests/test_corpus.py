@@ -141,9 +141,6 @@ def test_a_line_in_doubt_is_refused(write, text, cause):
 @pytest.mark.parametrize(
     ("name", "text", "kind"),
     [
-        ("memory.TMX", "", "TMX"),
-        ("memory", '<?xml version="1.0"?>\n<!DOCTYPE tmx>\n<tmx version="1.4">\n\t<body/>', "TMX"),
-        ("job.xlf.gz", "", "XLIFF"),
         ("table.csv", "a,b\n", "CSV"),
         ("rows", '{"fr": "a", "en": "b"}\n', "JSON Lines"),
     ],

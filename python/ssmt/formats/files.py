@@ -18,6 +18,7 @@ StrPath: TypeAlias = str | os.PathLike[str]
 
 # Small enough that a chunk is still in the cache when it is decoded and split.
 _CHUNK_BYTES = 1 << 17
+_HEAD_BYTES = 1 << 16
 
 # xopen knows these too, but importing it would slow the start of every command.
 _SIGNATURES = {
@@ -87,6 +88,15 @@ class InputFile:
                     yield from _read_chunks(stream)
         except OSError as error:
             raise self._unreadable(error) from None
+
+    def head(self) -> bytes:
+        """Enough of the start to tell the format by. A pipe must be `rereadable`."""
+        head = b""
+        for chunk in self.chunks():
+            head += chunk
+            if len(head) >= _HEAD_BYTES:
+                break
+        return head
 
     def _decompress(self, stream: io.BufferedReader, compression: str) -> Iterator[bytes]:
         from xopen import xopen

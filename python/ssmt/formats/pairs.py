@@ -1,10 +1,13 @@
 """What every corpus reader takes and gives."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 # Far above real use, and low enough that the core's 32-bit counts stay finite.
 LARGEST_WEIGHT = 1e9
+
+_BLOCK_PAIRS = 1000
 
 
 class Batch(NamedTuple):
@@ -19,6 +22,11 @@ class Batch(NamedTuple):
         """All of `pairs`, without weights."""
         listed = list(pairs)
         return cls([source for source, _ in listed], [target for _, target in listed], None)
+
+
+def batched(pairs: Iterator[tuple[str, str]]) -> Iterator[Batch]:
+    while (batch := Batch.of(islice(pairs, _BLOCK_PAIRS))).sources:
+        yield batch
 
 
 class Languages(NamedTuple):

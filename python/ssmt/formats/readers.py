@@ -16,12 +16,16 @@ from ssmt.formats.pairs import Languages, Pairs
 from ssmt.formats.parallel import ParallelFiles
 from ssmt.formats.po import read_po
 from ssmt.formats.po_folder import read_po_folder
+from ssmt.formats.tmx import read_tmx
 from ssmt.formats.tsv import TsvFile
+from ssmt.formats.xliff import read_xliff
 
 # A format that is named below but has no reader here is refused by its name.
 _READERS: dict[str, Callable[[InputFile, Languages], Pairs]] = {
     "PO": read_po,
+    "TMX": read_tmx,
     "TSV": TsvFile,
+    "XLIFF": read_xliff,
     "|||": BarsFile,
 }
 
@@ -33,6 +37,8 @@ _BY_EXTENSION = {
     ".xlf": "XLIFF",
     ".xliff": "XLIFF",
     ".sdlxliff": "XLIFF",
+    ".mqxliff": "XLIFF",
+    ".mxliff": "XLIFF",
     ".csv": "CSV",
     ".json": "JSON",
     ".jsonl": "JSON Lines",
@@ -42,16 +48,15 @@ _BY_EXTENSION = {
     ".ods": "OpenDocument",
 }
 
-_XML_PROLOGUE = r"\s*(?:<[?!][^>]*>\s*)*"
+_XML_PROLOGUE = r"(?s)\s*(?:<[?!].*?)?<(?:\w+:)?"
 _BY_START = {
     "PO": re.compile(r'(?:[ \t]*(?:#[^\n]*|\r)?\n)*[ \t]*msg(?:id|ctxt)[ \t]+"'),
-    "TMX": re.compile(_XML_PROLOGUE + r"<tmx\b"),
-    "XLIFF": re.compile(_XML_PROLOGUE + r"<xliff\b"),
+    "TMX": re.compile(_XML_PROLOGUE + r"tmx\b"),
+    "XLIFF": re.compile(_XML_PROLOGUE + r"xliff\b"),
     "JSON Lines": re.compile(r'\{\s*"[^"\n]*"\s*:[^\t\n]*\}\s*(?:\n|$)'),
 }
 
-_HEAD_BYTES = 1 << 16
-_FORMS = "two line-parallel files, or one file of tab-separated columns, 'source ||| target' lines or PO"
+_FORMS = "two line-parallel files, or one of TSV, 'source ||| target' lines, TMX, XLIFF or PO"
 
 
 def open_pairs(
@@ -97,13 +102,8 @@ def document_format(file: InputFile) -> str | None:
 
 
 def _format_by_start(file: InputFile) -> str | None:
-    head = b""
-    for chunk in file.chunks():
-        head += chunk
-        if len(head) >= _HEAD_BYTES:
-            break
-    # Leniently, since a catalogue names its own encoding further on.
-    text = head.decode(file.encoding, "replace").removeprefix("\ufeff")
+    # Every start is ASCII. A document may name its own encoding, so this reads UTF-16 and UTF-32 as well.
+    text = file.head().replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
     return next((kind for kind, start in _BY_START.items() if start.match(text)), None)
 
 

@@ -107,6 +107,34 @@ pub fn root_arc(cells: &[u32], symbol: Symbol) -> Option<Arc> {
     Arc::read(cells, symbol as usize)
 }
 
+/// The arcs of the unigrams, without the copies that stand for missing words.
+pub fn root_arcs(cells: &[u32], words: u32) -> impl Iterator<Item = Arc> {
+    (0..FIRST_WORD + words).filter_map(|symbol| root_arc(cells, symbol).filter(|arc| arc.symbol == symbol))
+}
+
+/// A node, for listing its arcs.
+pub struct Node<'a> {
+    pub backoff: f32,
+    slots: &'a [u32],
+}
+
+impl<'a> Node<'a> {
+    pub fn at(cells: &'a [u32], state: State) -> Option<Self> {
+        let (&[backoff, _, shape], slots) = cells.get(state.0 as usize..)?.split_first_chunk()?;
+        let size = if shape & TABLE == TABLE { shape >> KIND_BITS } else { shape & TABLE };
+        Some(Self { backoff: f32::from_bits(backoff), slots: slots.get(..size as usize * ARC_CELLS)? })
+    }
+
+    pub fn cells(&self) -> usize {
+        HEADER_CELLS + self.slots.len()
+    }
+
+    /// In no particular order.
+    pub fn arcs(&self) -> impl Iterator<Item = Arc> {
+        (0..).map_while(|slot| Arc::read(self.slots, slot)).filter(|arc| arc.symbol != VACANT)
+    }
+}
+
 /// Backs off until a state has an arc for the symbol. `None` means that the state or the cells are invalid.
 #[inline(always)]
 pub fn follow(cells: &[u32], mut state: State, symbol: Symbol) -> Option<(f32, State)> {

@@ -89,7 +89,7 @@ fn place(levels: Vec<Level>, size: &mut usize, progress: &Progress) -> Result<Ve
     Ok(placed)
 }
 
-fn check_size(cells: usize) -> Result<()> {
+pub fn check_size(cells: usize) -> Result<()> {
     let too_large = "the language model would pass its limit of 16 GiB; use a lower order or less text";
     if cells > u32::MAX as usize { Err(Error::Input(too_large.into())) } else { Ok(()) }
 }

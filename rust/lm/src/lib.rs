@@ -1,8 +1,10 @@
 //! Kneser-Ney language models, and word classes.
 //!
 //! `counting` finds the n-grams of a text, `kneser_ney` weights them, and `builder` lays weighted n-grams out
-//! as the back-off automaton that `automaton` describes and `model` queries.
+//! as the back-off automaton that `automaton` describes and `model` queries. `arpa` reads n-grams into a `trie`
+//! for the same builder, and writes them from the automaton.
 
+mod arpa;
 mod automaton;
 mod builder;
 mod classes;
@@ -11,7 +13,9 @@ mod kneser_ney;
 mod model;
 mod ngrams;
 mod tasks;
+mod trie;
 
+pub use arpa::{arpa_spelling, arpa_word};
 pub use automaton::State;
 pub use classes::{MAX_CLASSES, word_classes};
 pub use model::{LanguageModel, MAX_ORDER};

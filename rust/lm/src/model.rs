@@ -5,11 +5,13 @@ use crate::automaton::{MAX_WORDS, ROOT, State, follow, root_arc, root_cells};
 use crate::builder::{Automaton, build};
 use crate::counting::count;
 use crate::kneser_ney::{Smoothed, smooth};
-use crate::ngrams::{END, FIRST_WORD, START, Symbol, UNSEEN};
+use crate::ngrams::{END, FIRST_WORD, Level, START, Symbol, UNSEEN};
 
 pub const MAX_ORDER: usize = 32;
 
 const VERSION: u32 = 1;
+/// Of a summary with [`Summary::unseen_in_ngrams`], which a reader of version 1 would ignore.
+const UNSEEN_IN_NGRAMS_VERSION: u32 = 2;
 /// The answer for a state that is not this model's, where that shows.
 const INVALID: (f32, State) = (-100.0, ROOT);
 
@@ -18,6 +20,8 @@ const INVALID: (f32, State) = (-100.0, ROOT);
 pub struct LanguageModel {
     cells: Array<u32>,
     summary: Summary,
+    /// Ids below this give their symbols without a look at the root.
+    direct_words: u32,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,6 +30,9 @@ struct Summary {
     words: u32,
     ngram_counts: Vec<u64>,
     fallback_orders: Vec<usize>,
+    /// Some id below `words` is not in the model, and must match n-grams that end in `<unk>`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unseen_in_ngrams: bool,
 }
 
 impl LanguageModel {
@@ -39,9 +46,33 @@ impl LanguageModel {
         }
         progress.begin("language model", 3 * order);
         let Smoothed { levels, fallback_orders } = smooth(count(sentences, order, progress)?, progress)?;
-        let ngram_counts = levels.iter().map(|level| level.ngrams.len() as u64).collect();
+        Self::from_levels(levels, fallback_orders, progress)
+    }
+
+    /// Advances `progress` by one step for each order.
+    pub(crate) fn from_levels(
+        levels: Vec<Level>,
+        fallback_orders: Vec<usize>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let ngram_counts: Vec<_> = levels.iter().map(|level| level.ngrams.len() as u64).collect();
+        let predicts_unseen = levels[1..].iter().any(|level| level.ngrams.last_symbols.contains(&UNSEEN));
         let Automaton { cells, words } = build(levels, progress)?;
-        Ok(Self { cells: cells.into(), summary: Summary { words, ngram_counts, fallback_orders } })
+        let unseen_in_ngrams = predicts_unseen && ngram_counts[0] < u64::from(words + FIRST_WORD);
+        Ok(Self::new(cells.into(), Summary { words, ngram_counts, fallback_orders, unseen_in_ngrams }))
+    }
+
+    fn new(cells: Array<u32>, summary: Summary) -> Self {
+        Self { cells, direct_words: if summary.unseen_in_ngrams { 0 } else { summary.words }, summary }
+    }
+
+    pub(crate) fn cells(&self) -> &[u32] {
+        &self.cells
+    }
+
+    /// One more than the highest word id.
+    pub(crate) fn word_limit(&self) -> u32 {
+        self.summary.words
     }
 
     pub fn order(&self) -> usize {
@@ -89,18 +120,26 @@ impl LanguageModel {
 
     #[inline(always)]
     fn symbol(&self, word: WordId) -> Symbol {
-        if word < self.summary.words { word + FIRST_WORD } else { UNSEEN }
+        if word < self.direct_words {
+            word + FIRST_WORD
+        } else {
+            root_arc(&self.cells, word.saturating_add(FIRST_WORD))
+                .filter(|_| word < self.summary.words)
+                .map_or(UNSEEN, |arc| arc.symbol)
+        }
     }
 }
 
 impl Stored for LanguageModel {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        writer.json(&format!("{name}.summary"), VERSION, &self.summary);
+        let version = if self.summary.unseen_in_ngrams { UNSEEN_IN_NGRAMS_VERSION } else { VERSION };
+        writer.json(&format!("{name}.summary"), version, &self.summary);
         writer.array(&format!("{name}.cells"), VERSION, &self.cells);
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        let summary: Summary = file.json(&format!("{name}.summary"), VERSION)?;
+        let summary = |version| file.json::<Summary>(&format!("{name}.summary"), version);
+        let summary = summary(VERSION).or_else(|_| summary(UNSEEN_IN_NGRAMS_VERSION))?;
         let cells: Array<u32> = file.array(&format!("{name}.cells"), VERSION)?;
         if summary.ngram_counts.is_empty()
             || summary.words > MAX_WORDS
@@ -108,6 +147,6 @@ impl Stored for LanguageModel {
         {
             return Err(Error::damaged(name));
         }
-        Ok(Self { cells, summary })
+        Ok(Self::new(cells, summary))
     }
 }

@@ -6,6 +6,7 @@ mod itg;
 mod job;
 mod links;
 mod model_file;
+pub mod streams;
 mod supervision;
 mod training;
 mod translations;

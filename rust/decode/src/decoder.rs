@@ -9,7 +9,7 @@ use crate::features::{COPIED, DISTORTION, EXTRA, Model};
 use crate::input::Input;
 use crate::lattice::Lattice;
 use crate::nbest::Paths;
-use crate::options::Options;
+use crate::options::{Options, PhraseFilter};
 use crate::search::Search;
 use crate::stateful::{MAX_STATEFUL, StatefulFeature, States};
 
@@ -43,6 +43,7 @@ pub struct Decoder<'a> {
     /// How far below the best an edge, or a scored hypothesis, may rank and still be kept.
     pub(crate) margin: f64,
     pub(crate) jump_estimate: f32,
+    pub(crate) filter: Option<&'a dyn PhraseFilter>,
 }
 
 /// One thread's buffers and cached options, which serve one decoder.
@@ -87,7 +88,12 @@ impl<'a> Decoder<'a> {
             margin: size * (0.35 * beam.ln_1p() + beam / 1000.0),
             // A jump that is still to come also costs its orientations.
             jump_estimate: 2.0 * weights[DISTORTION].min(0.0),
+            filter: None,
         })
+    }
+
+    pub fn with_filter(self, filter: &'a dyn PhraseFilter) -> Self {
+        Self { filter: Some(filter), ..self }
     }
 
     #[inline]

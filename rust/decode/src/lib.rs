@@ -17,4 +17,5 @@ pub use derivation::Derivation;
 pub use features::Model;
 pub use input::{ExtraOption, Input};
 pub use lattice::{Arc, Lattice};
+pub use options::PhraseFilter;
 pub use stateful::StatefulFeature;

@@ -15,6 +15,11 @@ const CACHED_OPTIONS: usize = 1 << 17;
 /// For options that no table has counts for: mostly monotone.
 const USUAL_REORDERING: Reordering = Reordering([[8, 60, 48, 60]; 2]);
 
+/// Bars phrase pairs of the tables. It sees no sentence, since options are cached by source phrase.
+pub trait PhraseFilter: Sync {
+    fn admits(&self, source: &[WordId], translation: &Translation) -> bool;
+}
+
 /// What the search needs of an option. Scores are weighted.
 #[derive(Clone)]
 pub struct PhraseOption {
@@ -129,7 +134,9 @@ impl<'a> Options<'a> {
                     let Some(phrase) = table.find(&input.words[start..end]) else { continue };
                     let key = (index, phrase.id);
                     let options = self.cache.get(&key).cloned().unwrap_or_else(|| {
+                        let source = &input.words[start..end];
                         phrase
+                            .filter(|found| decoder.filter.is_none_or(|filter| filter.admits(source, found)))
                             .for_each(|found| self.add(decoder, Origin::Table(index, found), found.words()));
                         let options = self.keep_best(decoder.settings.table_limit);
                         self.cache.insert(key, options.clone());

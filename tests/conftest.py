@@ -52,6 +52,17 @@ def saved(tmp_path_factory):
     return saved
 
 
+@pytest.fixture
+def read(tmp_path):
+    """The corpus in a file with this text, or these bytes."""
+
+    def read(content, name="pairs", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return ssmt.Corpus.read(tmp_path / name, **options)
+
+    return read
+
+
 class Shell:
     """Runs `ssmt` in a folder. A command is a string that is split at spaces."""
 

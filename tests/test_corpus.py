@@ -141,8 +141,9 @@ def test_a_line_in_doubt_is_refused(write, text, cause):
 @pytest.mark.parametrize(
     ("name", "text", "kind"),
     [
-        ("table.csv", "a,b\n", "CSV"),
-        ("rows", '{"fr": "a", "en": "b"}\n', "JSON Lines"),
+        ("book.XLS", "", "Excel"),
+        ("terms.tbx", "", "TBX"),
+        ("app.ts", '<?xml version="1.0"?>\n<TS>\n\t<context/>\n</TS>', "other XML"),
     ],
 )
 def test_other_formats_are_refused_by_name(write, name, text, kind):

@@ -58,7 +58,12 @@ def test_two_files_go_to_two_files_or_to_a_table(folder):
 
 @pytest.mark.parametrize(
     ("header", "row"),
-    [([], "{0}  |||  {1}"), (["id\ttarget\tsource\tnote"], '7\t{1}\t{0}\t"two\nlines, ""quoted"""')],
+    [
+        ([], "{0}  |||  {1}"),
+        (["sep=;", "id;source;target"], '7;"{0}";{1}'),
+        ([], '{{"id": 7, "source": "{0}", "target": "{1}"}}'),
+        (["id\ttarget\tsource\tnote"], '7\t{1}\t{0}\t"two\nlines, ""quoted"""'),
+    ],
 )
 def test_one_file_keeps_its_rows_even_through_a_pipe(folder, header, row):
     def lines(pairs):
@@ -86,6 +91,7 @@ def test_a_line_break_is_not_written_to_parallel_files(aligner, tmp_path):
         ("-o a -o ./a", "two outputs"),
         ("-o a -o t", "also an input"),
         ("-o a -o b --dropped c", "as many files"),
+        ("-o clean.tmx", "not written as TMX"),
         ("--keep-share 80", "from 0 to 1"),
         ("--threshold nan", "finite"),
         ("--scores --dropped c", "drops nothing"),

@@ -26,6 +26,9 @@ def entries(path, **options):
         "chat  cat 2.5\n\nchien dog\n",
         "\ufeffchat\tcat\t2.5\t\r\n\t\t\r\nchien\tdog\t\r\nloup\t\t\r\n",
         '"chat"\t"cat"\t2.5\n"chien"\t"dog"\t1\n',
+        "chat;cat;2.5\nchien;dog;\n",
+        'sep=,\n"chat",cat,2.5\nchien,dog\n',
+        '{"source": "chat", "target": "cat", "count": 2.5}\n\n{"source": "chien", "target": "dog"}\n',
         "source target weight\nchat cat 2.5\nchien dog\n",
         "source\ttarget\nchat\tcat\t2.5\nchien\tdog\n",
         "id\tCount\tTarget\tSource\tnote\n1\t2.5\tcat\tchat\ta pet\n2\t\tdog\tchien\n",
@@ -43,6 +46,21 @@ def test_a_header_of_languages_under_a_title(file):
     assert found == [("pomme de terre", "potato", 1)]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("terms.csv", "fr, en\nchat, cat\n"),
+        ("terms.po", 'msgid ""\nmsgstr "Language: fr\\n"\n\nmsgid "cat"\nmsgstr "chat"\n'),
+        (
+            "terms.tmx",
+            '<tmx><tu><tuv lang="EN"><seg>cat</seg></tuv><tuv lang="FR"><seg>chat</seg></tuv></tu></tmx>',
+        ),
+    ],
+)
+def test_a_glossary_may_be_in_the_format_of_a_corpus(file, name, text):
+    assert entries(file(text, name), source_lang="fr", target_lang="en") == [("chat", "cat", 1)]
+
+
 def test_punctuation_may_be_an_entry(file):
     assert entries(file(", ,\n; ;\nchat cat\n")) == [(",", ",", 1), (";", ";", 1), ("chat", "cat", 1)]
 
@@ -51,7 +69,7 @@ def test_punctuation_may_be_an_entry(file):
     ("text", "cause"),
     [
         ("chat, cat\nchien, dog\n", "line 1: .* by commas"),
-        ("chat;cat;2\n", "by semicolons"),
+        ("chat; cat; 2\n", "by semicolons"),
         ("chat = cat\n", "by equals signs"),
         ("chat - cat\n", "by dashes"),
         ("chat cat\npomme de terre potato\n", "line 2: the entry has 4 fields; .* tabs"),
@@ -62,7 +80,9 @@ def test_punctuation_may_be_an_entry(file):
         ("My terms\nchat\tcat\n", "line 1: 'My terms' has no translation"),
         ("chat\t12\nchien\t7\n", "one side holds numbers"),
         ("\n", "no entries"),
-        ('{"chat": "cat"}\n', "JSON"),
+        ('{"chat": "cat", "chien": "dog"}\n', "the keys are 'chat', 'chien'"),
+        ("chat;cat;0,5\n", "'0,5' is not a weight"),
+        ('{"source": "chat", "target": "cat", "weight": -1}', "line 1: '-1' is not a weight"),
     ],
 )
 def test_a_doubtful_dictionary_is_refused(file, text, cause):

@@ -52,9 +52,8 @@ def test_lines_do_not_depend_on_where_chunks_end(read, monkeypatch, chunk, encod
     assert read(text.encode(encoding), encoding=encoding) == lines
 
 
-def test_cr_line_ends_are_refused(read):
-    with pytest.raises(InputError, match="CR alone"):
-        read(b"a\rb\rc\r")
+def test_cr_ends_the_lines_of_a_file_with_no_lf(read):
+    assert read(b"a\r\rb\r") == read(b"a\r\rb") == ["a", "", "b"]
 
 
 @pytest.mark.parametrize(

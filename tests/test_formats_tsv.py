@@ -3,7 +3,6 @@ import io
 import random
 
 import pytest
-from ssmt.corpus import Corpus
 from ssmt.errors import InputError, SsmtWarning
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -13,15 +12,6 @@ BODY = "le chat\tthe cat\nun chien\ta dog\n"
 THREE_LANGUAGES = (
     "ID\tEnglish\tde-DE\tFrench (France)\n1\tthe cat\tdie Katze\tle chat\n2\ta dog\tein Hund\tun chien\n"
 )
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, name="pairs.tsv", **options):
-        (tmp_path / name).write_bytes(text.encode())
-        return Corpus.read(tmp_path / name, **options)
-
-    return read
 
 
 @pytest.mark.parametrize("name", ["pairs.tsv", "pairs.txt"])
@@ -132,7 +122,8 @@ def test_excel_quotes_commas_and_line_breaks(read):
     ],
 )
 def test_text_that_only_looks_like_markup_is_kept(read, pairs):
-    assert list(read("".join(f"{source}\t{target}\n" for source, target in pairs) + BODY)) == pairs + PAIRS
+    text = "".join(f"{source}\t{target}\n" for source, target in pairs) + BODY
+    assert list(read(text, "pairs.tsv")) == pairs + PAIRS
 
 
 def test_mixed_quoting_is_reported(read):
@@ -145,8 +136,8 @@ def test_mixed_quoting_is_reported(read):
     [
         ("Pets\n" + BODY, "line 1: 'Pets' has no tab.*title"),
         (BODY + "a\tstray\ttab\n", "line 3: the row has 3 columns instead of 2"),
-        (BODY.replace("\t", ";"), "semicolons"),
-        (BODY.replace("\t", ","), "commas"),
+        (BODY.replace("\t", "; "), "semicolons"),
+        (BODY.replace("\t", ", "), "commas"),
     ],
 )
 def test_a_table_in_doubt_is_refused(read, text, cause):

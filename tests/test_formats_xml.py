@@ -6,6 +6,8 @@ from ssmt import Corpus, InputError, SsmtWarning
 from ssmt.formats import xml
 from ssmt.formats.files import InputFile
 
+pytestmark = pytest.mark.filterwarnings("error")
+
 
 def tmx(*units, srclang="en-US", prologue=""):
     body = "".join(
@@ -42,18 +44,6 @@ def xliff2(content):
 
 def segment(source="cat", target="chat", attributes=""):
     return f"<segment {attributes}><source>{source}</source><target>{target}</target></segment>"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="memory", **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return Corpus.read(path, **options)
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        yield read
 
 
 @pytest.mark.parametrize(
@@ -184,7 +174,7 @@ def test_the_declared_encoding_wins(read, encoding, option):
 
 def test_an_undeclared_encoding_needs_the_option(read):
     document = tmx(pair("cat"), pair("summer", "été")).encode("cp1252")
-    with pytest.raises(InputError, match=r"memory, line 3: .*--encoding"):
+    with pytest.raises(InputError, match=r"pairs, line 3: .*--encoding"):
         read(document)
     assert list(read(document, encoding="cp1252"))[1] == ("summer", "été")
 
@@ -235,6 +225,22 @@ def test_streaming_lets_go_of_what_it_has_read(tmp_path):
         if number % 5000 == 0:
             assert len(element.getparent().getparent()) < 2000
     assert number == 20_000
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "first"),
+    [
+        ("lisa-region-codes.tmx", 1, ("Click to start.", "Cliquez pour commencer.")),
+        ("omegat-inline-tags.tmx", 25, ("Elephants cannot fly.", "Les éléphants ne peuvent pas voler.")),
+        ("trados7-utf16le-bom.tmx", 11, ("start &lt; of &lt; body text", "stXrt &lt; Xf &lt; bXdy tXxt")),
+        ("okapi-xliff20.xlf", 4, ("Some source information.", "Certaines sources informations.")),
+    ],
+)
+def test_the_files_of_real_tools(data, name, count, first):
+    warnings.filterwarnings("ignore", ".*1 untranslated")
+    pairs = list(Corpus.read(data / "translation-memories" / name, target_lang="fr"))
+    assert (len(pairs), pairs[0]) == (count, first)
+    assert not any("<" in side for pair in pairs for side in pair)
 
 
 def test_a_whole_document_keeps_its_comments(tmp_path):

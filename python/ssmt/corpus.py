@@ -55,12 +55,14 @@ class Corpus:
         encoding: str = "utf-8",
         once: bool = False,
     ) -> "Corpus":
-        """Opens two line-parallel files; one TSV, `source ||| target` or PO file; or a folder of PO files.
+        """Opens two line-parallel files, a folder of PO files, or one file: TSV, CSV, JSON Lines, TMX, XLIFF,
+        PO or `source ||| target` lines.
 
-        The languages choose a table's columns, a folder's catalogues and a catalogue's direction.
-        Catalogues are read at once. Other files are streamed on each iteration, so a fault in one is raised
-        when it is reached; `len` checks them to the end. With `once`, a promise to iterate only once and
-        not to ask for `len`, `source ||| target` lines on standard input are not copied to disk first.
+        The languages choose a table's columns, a folder's catalogues, and the languages and direction of
+        the others. PO is read at once, and TMX and XLIFF are checked at once. All but PO are streamed on
+        each iteration, so a fault in the rest is raised when it is reached; `len` checks them to the end.
+        With `once`, a promise to iterate only once and not to ask for `len`, `source ||| target` lines on
+        standard input are not copied to disk first.
         """
         from ssmt.formats.readers import open_pairs
 

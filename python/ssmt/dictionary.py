@@ -17,17 +17,11 @@ def read_dictionary(
 ) -> Corpus:
     """Reads lines of a source term, a target term and an optional weight, split at tabs, `|||` or spaces.
 
-    The languages choose among the columns of a header.
+    CSV, JSON Lines, TMX, XLIFF and PO are read too. The languages choose the sides, as in `Corpus.read`.
     """
-    from ssmt.formats.readers import document_format
     from ssmt.formats.terms import read_terms
 
     file = InputFile(path, encoding, rereadable=True)
-    if kind := document_format(file):
-        raise InputError(
-            f"{file.name}: ssmt does not read dictionaries in {kind}; "
-            "save it as text (*.tsv), with source, target and an optional weight separated by tabs"
-        )
     return weighted_terms(read_terms(file, Languages(source_lang, target_lang)))
 
 

@@ -15,7 +15,7 @@ from ssmt.corpus import Corpus
 from ssmt.errors import InputError
 from ssmt.formats.files import StrPath
 from ssmt.formats.output import check_outputs, line_writer
-from ssmt.formats.records import records
+from ssmt.formats.records import check_record_name, records
 from ssmt.jobs import Job
 
 # At 0 the sides explain each other no better than chance. A little more is asked, since a model that was
@@ -112,6 +112,9 @@ def check_destinations(
         raise InputError("the pairs go to a list of one file, or of two: the source's and the target's")
     if dropped and len(dropped) != len(kept):
         raise InputError("name as many files for the dropped pairs as for the kept ones")
+    if len(kept) == 1:
+        for path in (*kept, *dropped):
+            check_record_name(path)
     check_outputs([*kept, *dropped], inputs)
 
 

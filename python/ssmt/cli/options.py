@@ -15,7 +15,10 @@ from ssmt.formats.files import input_name
 from ssmt.formats.lines import read_lines
 from ssmt.formats.output import check_output, write_lines
 
-CORPUS_FORMS = "two line-parallel files, or one: TSV, 'source ||| target', PO or a folder of PO files"
+CORPUS_FORMS = (
+    "two line-parallel files, or one: TSV, CSV, JSON Lines, TMX, XLIFF, 'source ||| target', "
+    "PO or a folder of PO files"
+)
 
 
 def count(text: str) -> int:

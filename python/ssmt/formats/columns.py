@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ssmt.errors import SsmtWarning
 from ssmt.formats.files import InputFile
@@ -11,14 +11,24 @@ from ssmt.formats.languages import closest, is_known_language, normal_tag
 from ssmt.formats.lines import excerpt
 from ssmt.formats.pairs import Languages
 
+# A row's first line and its cells.
+Row: TypeAlias = tuple[int, list[str]]
+
+# How many of the first rows decide how a file is read.
+SAMPLE_ROWS = 200
+
 _ROLES = {
-    **dict.fromkeys(["source", "src", "original", "msgid"], "source"),
-    **dict.fromkeys(["target", "tgt", "trg", "translation", "translated", "msgstr"], "target"),
+    **dict.fromkeys(["source", "src", "original", "msgid", "input"], "source"),
+    **dict.fromkeys(["target", "tgt", "trg", "translation", "translated", "msgstr", "output"], "target"),
 }
 _FILLERS = {"text", "sentence", "segment", "string", "term", "phrase"}
 # Headings of row numbers far more often than of Indonesian and Norwegian.
 _COUNTERS = {"id", "no"}
+# These name the sides only if nothing else does.
+_VAGUE = re.compile("input|output", re.IGNORECASE)
 _LAST_HEADER_ROW = 10
+# As in sourceText, source-text and source.text.
+_WORD_JOINT = re.compile(r"(?<=[a-z])(?:(?=Text)|[-.](?=[Tt]ext))")
 
 # A number, date, score, key or address: digits without letters, or one ASCII word that no sentence would be.
 _NOT_TEXT = re.compile(r"[\W\d]*\d[\W\d]*|(?=.*(?:\d|\w[_.]\w|://))[!-~]+")
@@ -31,38 +41,73 @@ class Layout(NamedTuple):
     width: int
 
 
+class Choice(NamedTuple):
+    """Two columns. It is a guess if only their order says which is the source."""
+
+    source: int
+    target: int
+    is_guess: bool
+
+
 class _Heading(NamedTuple):
     column: int
     role: str
     language: str
 
 
-def find_layout(file: InputFile, rows: list[list[str]], languages: Languages) -> Layout:
+def find_layout(file: InputFile, rows: list[Row], languages: Languages) -> Layout:
     """Decides from the first rows of a table."""
-    rows = [[cell.strip() for cell in row] for row in rows]
+    rows = [(line, [cell.strip() for cell in cells]) for line, cells in rows]
     return find_header(file, rows, languages) or _by_content(file, rows)
 
 
-def find_header(file: InputFile, rows: list[list[str]], languages: Languages) -> Layout | None:
+def find_header(file: InputFile, rows: list[Row], languages: Languages) -> Layout | None:
     """The layout that a header among the first rows gives. The cells are stripped."""
+    index = header_index([cells for _, cells in rows], languages)
+    if index is None:
+        return None
+    line, names = rows[index]
+    source, target, is_guess = choose_columns(file, line, names, languages)
+    # Two language codes could also be the first entry of a glossary, so the guess is never silent.
+    if index or is_guess:
+        above = ", and the lines above it" if index else ""
+        warnings.warn(
+            f"{file.name}: skipped line {line} as a header{above}; "
+            f"the source is {excerpt(names[source])} and the target is {excerpt(names[target])}",
+            SsmtWarning,
+            stacklevel=2,
+        )
+    return Layout(index + 1, source, target, len(names))
+
+
+def header_index(rows: list[list[str]], languages: Languages) -> int | None:
     for index, row in enumerate(rows[:_LAST_HEADER_ROW]):
         if headings := _headings(row, languages):
             following = next(filter(any, rows[index + 1 :]), [])
             # Some corpora name their two languages on every row.
-            if _headings(following, languages) == headings:
-                break
-            return _by_header(file, index, row, headings, languages)
+            return None if _headings(following, languages) == headings else index
         # A title has one cell and a line of details may have two, but several full rows are data.
         if sum(sum(map(bool, above)) > 1 for above in rows[: index + 1]) > 1:
             break
     return None
 
 
+def is_language(name: str, languages: Languages) -> bool:
+    """Whether a heading is a language and nothing more."""
+    return normal_tag(name) in _asked(languages) or (
+        is_known_language(name) and name.lower() not in _COUNTERS
+    )
+
+
+def _asked(languages: Languages) -> set[str]:
+    return {normal_tag(language) for language in languages if language}
+
+
 def _headings(row: list[str], languages: Languages) -> list[_Heading]:
     """The headings of text columns, or none if the row is not a header."""
-    asked = {normal_tag(language) for language in languages if language}
+    asked = _asked(languages)
     found = [heading for column, cell in enumerate(row) if (heading := _heading(column, cell, asked))]
-    likely = [heading for heading in found if heading.language not in _COUNTERS - asked]
+    likely = [h for h in found if h.language not in _COUNTERS - asked and not _VAGUE.search(row[h.column])]
     found = likely if len(likely) >= 2 else found
     # "French, Français" is a translation, not a header.
     return found if len({(heading.role, heading.language) for heading in found}) >= 2 else []
@@ -70,7 +115,7 @@ def _headings(row: list[str], languages: Languages) -> list[_Heading]:
 
 def _heading(column: int, cell: str, asked: set[str]) -> _Heading | None:
     """Understands `Source`, `fr-CA`, `English text`, `target_de`, `Translation (French)` and the like."""
-    words = re.findall(r"[^\s_()\[\]:#]+", cell.lower())
+    words = re.findall(r"[^\s_()\[\]:#]+", _WORD_JOINT.sub("_", cell).lower())
     role = next((_ROLES[word] for word in words if word in _ROLES), "")
     rest = "_".join(word for word in words if word not in _ROLES and word not in _FILLERS)
     if not rest:
@@ -82,10 +127,10 @@ def _heading(column: int, cell: str, asked: set[str]) -> _Heading | None:
     return None
 
 
-def _by_header(
-    file: InputFile, index: int, row: list[str], headings: list[_Heading], languages: Languages
-) -> Layout:
-    listed = ", ".join(excerpt(row[heading.column]) for heading in headings)
+def choose_columns(file: InputFile, line: int, names: list[str], languages: Languages) -> Choice:
+    """The source and the target among the names of a header."""
+    headings = _headings(names, languages)
+    listed = ", ".join(excerpt(names[heading.column]) for heading in headings)
     in_header = [heading.language for heading in headings if heading.language]
     chosen: dict[str, _Heading] = {}
     for role, language in languages._asdict().items():
@@ -94,7 +139,7 @@ def _by_header(
             if len(matches) == 1:
                 chosen[role] = matches[0]
             elif matches or len(in_header) > 1:
-                raise file.error(index + 1, f"no single column is in {language!r}; choose from {listed}")
+                raise file.error(line, f"no single column is in {language!r}; choose from {listed}")
     for role in ("source", "target"):
         matches = [heading for heading in headings if heading.role == role and heading not in chosen.values()]
         # Beside two languages, a lone "Source" says where the text came from.
@@ -105,23 +150,12 @@ def _by_header(
     if len(left) == len(missing):
         chosen.update(zip(missing, left, strict=True))
     if len(set(chosen.values())) < 2:
-        raise file.error(
-            index + 1, f"the columns are {listed}; choose two with --source-lang and --target-lang"
-        )
-    source, target = chosen["source"].column, chosen["target"].column
-    # Two language codes could also be the first entry of a glossary, so the guess is never silent.
-    if index or len(missing) == 2:
-        above = ", and the lines above it" if index else ""
-        warnings.warn(
-            f"{file.name}: skipped line {index + 1} as a header{above}; "
-            f"the source is {excerpt(row[source])} and the target is {excerpt(row[target])}",
-            SsmtWarning,
-            stacklevel=2,
-        )
-    return Layout(index + 1, source, target, len(row))
+        raise file.error(line, f"the columns are {listed}; choose two with --source-lang and --target-lang")
+    return Choice(chosen["source"].column, chosen["target"].column, is_guess=len(missing) == 2)
 
 
-def _by_content(file: InputFile, rows: list[list[str]]) -> Layout:
+def _by_content(file: InputFile, numbered: list[Row]) -> Layout:
+    rows = [cells for _, cells in numbered]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     width = max(sorted(widths), key=widths.__getitem__, default=2)
     cells = [[row[column] for row in rows if column < len(row) and row[column]] for column in range(width)]
@@ -135,11 +169,11 @@ def _by_content(file: InputFile, rows: list[list[str]]) -> Layout:
             SsmtWarning,
             stacklevel=2,
         )
-    # A spreadsheet pads a title with tabs, so that it looks just like a sentence with no translation.
+    # A spreadsheet pads a title with empty cells, so that it looks just like a sentence with no translation.
     if rows and len(rows[0]) > 1 and rows[0][0] and not any(rows[0][1:]):
         warnings.warn(
-            f"{file.name}, line 1: {excerpt(rows[0][0])} is read as a pair with an empty side; "
-            "if it is a title, delete it, or put a header row with 'source' and 'target' under it",
+            f"{file.name}, line {numbered[0][0]}: {excerpt(rows[0][0])} is read as a pair with an empty "
+            "side; if it is a title, delete it, or put a header row with 'source' and 'target' under it",
             SsmtWarning,
             stacklevel=2,
         )

@@ -35,6 +35,11 @@ def named_compression(path: StrPath) -> str | None:
     return extension if extension in _SIGNATURES else None
 
 
+def plain_extension(path: StrPath) -> str:
+    """In lower case, with its dot, and looking past that of any compression."""
+    return (Path(path).with_suffix("") if named_compression(path) else Path(path)).suffix.lower()
+
+
 def input_name(path: StrPath) -> str:
     """What to call an input in a message."""
     return "standard input" if os.fspath(path) == "-" else os.fspath(path)
@@ -63,9 +68,7 @@ class InputFile:
 
     @property
     def extension(self) -> str:
-        """In lower case, with its dot, and looking past that of any compression."""
-        path = Path(self.name)
-        return (path.with_suffix("") if named_compression(path) else path).suffix.lower()
+        return plain_extension(self.name)
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {problem}")

@@ -13,7 +13,8 @@ _BOM = "\ufeff"
 def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
     """Streams the lines of a file, or of standard input for `-`, without their line ends.
 
-    Only LF and CRLF end a line, so that no character in a sentence can shift a parallel file.
+    Only LF and CRLF end a line, so that no character in a sentence can shift a parallel file. CR alone, as
+    in Excel's formats for the Macintosh, does so in a file that has no LF.
     """
     return lines_of(InputFile(path, encoding))
 
@@ -44,11 +45,10 @@ def line_blocks(file: InputFile) -> Iterator[list[str]]:
             count += len(lines)
             yield list(map(_trim, lines)) if "\r" in text or _BOM in text else lines
         unfinished.append(rest)
-    if last := _trim("".join(unfinished)):
-        if not count and "\r" in last:
-            raise file.error(
-                1, "lines end in CR alone, as on old Macs; save the file with LF or CRLF line ends"
-            )
+    last = "".join(unfinished).removeprefix(_BOM)
+    if not count and "\r" in last:
+        yield last.removesuffix("\r").split("\r")
+    elif last := _trim(last):
         yield [last]
 
 

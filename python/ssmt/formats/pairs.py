@@ -1,8 +1,9 @@
 """What every corpus reader takes and gives."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple, Protocol
+
+from ssmt.arguments import batched
 
 # Far above real use, and low enough that the core's 32-bit counts stay finite.
 LARGEST_WEIGHT = 1e9
@@ -24,9 +25,8 @@ class Batch(NamedTuple):
         return cls([source for source, _ in listed], [target for _, target in listed], None)
 
 
-def batched(pairs: Iterator[tuple[str, str]]) -> Iterator[Batch]:
-    while (batch := Batch.of(islice(pairs, _BLOCK_PAIRS))).sources:
-        yield batch
+def blocks_of(pairs: Iterable[tuple[str, str]]) -> Iterator[Batch]:
+    return map(Batch.of, batched(pairs, _BLOCK_PAIRS))
 
 
 class Languages(NamedTuple):

@@ -10,21 +10,25 @@ from typing import cast
 
 from ssmt.errors import InputError
 from ssmt.formats.bars import SEPARATOR, BarsFile
-from ssmt.formats.files import InputFile, StrPath
+from ssmt.formats.csv import SEPARATOR_LINE, looks_like_csv, read_csv
+from ssmt.formats.files import InputFile, StrPath, plain_extension
+from ssmt.formats.json_lines import JsonLinesFile
 from ssmt.formats.lines import line_blocks
 from ssmt.formats.pairs import Languages, Pairs
 from ssmt.formats.parallel import ParallelFiles
 from ssmt.formats.po import read_po
 from ssmt.formats.po_folder import read_po_folder
 from ssmt.formats.tmx import read_tmx
-from ssmt.formats.tsv import TsvFile
+from ssmt.formats.tsv import read_tsv
 from ssmt.formats.xliff import read_xliff
 
 # A format that is named below but has no reader here is refused by its name.
 _READERS: dict[str, Callable[[InputFile, Languages], Pairs]] = {
+    "CSV": read_csv,
+    "JSON Lines": JsonLinesFile,
     "PO": read_po,
     "TMX": read_tmx,
-    "TSV": TsvFile,
+    "TSV": read_tsv,
     "XLIFF": read_xliff,
     "|||": BarsFile,
 }
@@ -40,9 +44,11 @@ _BY_EXTENSION = {
     ".mqxliff": "XLIFF",
     ".mxliff": "XLIFF",
     ".csv": "CSV",
-    ".json": "JSON",
+    ".json": "JSON Lines",
     ".jsonl": "JSON Lines",
     ".ndjson": "JSON Lines",
+    ".tbx": "TBX",
+    ".parquet": "Parquet",
     ".xls": "Excel",
     ".xlsx": "Excel",
     ".ods": "OpenDocument",
@@ -53,10 +59,18 @@ _BY_START = {
     "PO": re.compile(r'(?:[ \t]*(?:#[^\n]*|\r)?\n)*[ \t]*msg(?:id|ctxt)[ \t]+"'),
     "TMX": re.compile(_XML_PROLOGUE + r"tmx\b"),
     "XLIFF": re.compile(_XML_PROLOGUE + r"xliff\b"),
-    "JSON Lines": re.compile(r'\{\s*"[^"\n]*"\s*:[^\t\n]*\}\s*(?:\n|$)'),
+    "other XML": re.compile(r"\s*<\?xml\s[^>]*\?>\s*<"),
+    # A line that is an object or a list of strings, or else a list of objects, to be refused as such.
+    "JSON Lines": re.compile(
+        r'\s*(?:\{\s*"[^"\n]*"\s*:[^\t\n]*\}|\["[^\t\n]*", ?"[^\t\n]*"\])\s*(?:\n|$)'
+        r'|\s*\[\s*\{\s*"[^"\n]*"\s*:'
+    ),
+    "CSV": SEPARATOR_LINE,
 }
 
-_FORMS = "two line-parallel files, or one of TSV, 'source ||| target' lines, TMX, XLIFF or PO"
+_FORMS = (
+    "two line-parallel files, or one of TSV, CSV, JSON Lines, TMX, XLIFF, PO or 'source ||| target' lines"
+)
 
 
 def open_pairs(
@@ -69,17 +83,21 @@ def open_pairs(
     if once and os.fspath(path) == "-" and _standard_input_has_bars():
         return [BarsFile(InputFile(path, encoding), languages)]
     file = InputFile(path, encoding, rereadable=True)
-    kind = document_format(file) or _line_format(file)
+    kind = document_format(file) or _line_format(file, languages)
+    return [read_as(kind, file, languages, remedy=f"give the corpus as {_FORMS}")]
+
+
+def read_as(kind: str, file: InputFile, languages: Languages, *, remedy: str) -> Pairs:
     if kind not in _READERS:
-        raise InputError(f"{file.name}: ssmt does not read {kind} files; give the corpus as {_FORMS}")
-    return [_READERS[kind](file, languages)]
+        raise InputError(f"{file.name}: ssmt does not read {kind} files; {remedy}")
+    return _READERS[kind](file, languages)
 
 
 def _standard_input_has_bars() -> bool:
     """Looks without consuming. Every other format takes more than one reading."""
     head = cast(io.BufferedReader, sys.stdin.buffer).peek()
     first = head.partition(b"\n")[0]
-    return b" ||| " in first and b"\t" not in head and not first.startswith((b"{", b"<", b"#"))
+    return b" ||| " in first and b"\t" not in head and not first.startswith((b"{", b"[", b"<", b"#"))
 
 
 def _open_parallel(source_path: StrPath, target_path: StrPath, encoding: str) -> Pairs:
@@ -98,7 +116,11 @@ def open_side(path: StrPath, encoding: str) -> InputFile:
 
 
 def document_format(file: InputFile) -> str | None:
-    return _BY_EXTENSION.get(file.extension) or _format_by_start(file)
+    return named_format(file.name) or _format_by_start(file)
+
+
+def named_format(path: StrPath) -> str | None:
+    return _BY_EXTENSION.get(plain_extension(path))
 
 
 def _format_by_start(file: InputFile) -> str | None:
@@ -107,7 +129,7 @@ def _format_by_start(file: InputFile) -> str | None:
     return next((kind for kind, start in _BY_START.items() if start.match(text)), None)
 
 
-def _line_format(file: InputFile) -> str:
+def _line_format(file: InputFile, languages: Languages) -> str:
     """Either separator may also be text, so the one that more of the first lines have is taken."""
     lines: list[tuple[int, str]] = []
     count = 0
@@ -119,6 +141,9 @@ def _line_format(file: InputFile) -> str:
     bars = sum(bool(SEPARATOR.search(line)) for _, line in lines)
     tabs = sum("\t" in line for _, line in lines)
     inner_tabs = sum(any("\t" in side.strip() for side in SEPARATOR.split(line)) for _, line in lines)
+    marked = sum("\t" in line or "|||" in line for _, line in lines)
+    if 2 * marked < len(lines) and looks_like_csv(file, languages):
+        return "CSV"
     if tabs > bars or (inner_tabs and file.extension in (".tsv", ".tab")):
         return "TSV"
     if bars and bars == inner_tabs:
@@ -132,6 +157,6 @@ def _line_format(file: InputFile) -> str:
     problem = "there is no tab or '|||' between source and target"
     for separator, name in ((";", "semicolons"), ("|", "single bars"), (",", "commas")):
         if sum(separator in line for _, line in lines) >= 0.8 * len(lines):
-            problem += f" (if {name} separate them, save the file with tabs)"
+            problem += f" (if {name} separate them, name the file *.csv)"
             break
     raise file.error(lines[0][0], f"{problem}; give the corpus as {_FORMS}")

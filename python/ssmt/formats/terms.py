@@ -1,19 +1,22 @@
 """A dictionary: on each line a term, its translation and perhaps a weight."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
 
 from ssmt.errors import InputError
 from ssmt.formats import quoting
-from ssmt.formats.columns import find_header
+from ssmt.formats.columns import SAMPLE_ROWS, Row, find_header
+from ssmt.formats.csv import csv_rows, looks_like_csv
 from ssmt.formats.files import InputFile
+from ssmt.formats.json_lines import JsonLinesFile
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.formats.pairs import Languages
+from ssmt.formats.readers import document_format, read_as
 from ssmt.formats.weights import HEADINGS, parse_weight
 
-_Rows = list[tuple[int, list[str]]]
+_Entry = tuple[str, str, float]
 
-_SAMPLE_ROWS = 200
 _FORM = "write source, target and an optional weight with tabs between them"
 _NAME_COLUMNS = ", or name the columns in a first row: source, target, weight"
 _NUMBER = re.compile(r"[0-9.]+")
@@ -27,9 +30,35 @@ _FOREIGN_SEPARATORS = {
 }
 
 
-def read_terms(file: InputFile, languages: Languages) -> list[tuple[str, str, float]]:
-    rows = [(number, [cell.strip() for cell in cells]) for number, cells in _rows(file)]
-    header = find_header(file, [cells for _, cells in rows[:_SAMPLE_ROWS]], languages)
+def read_terms(file: InputFile, languages: Languages) -> list[_Entry]:
+    kind = document_format(file)
+    if kind is None or kind == "CSV":
+        found = _of_rows(file, csv_rows(file) if kind else _rows(file, languages), languages)
+    else:
+        found = _of_document(file, kind, languages)
+    # A glossary may list terms that are still to be translated.
+    entries = [entry for entry in found if entry[0] and entry[1]]
+    if not entries:
+        raise InputError(f"{file.name}: the dictionary has no entries; {_FORM}")
+    lopsided = sum(
+        bool(_NUMBER.fullmatch(source)) != bool(_NUMBER.fullmatch(target)) for source, target, _ in entries
+    )
+    if 2 * lopsided > len(entries):
+        raise InputError(f"{file.name}: one side holds numbers, not translations; {_FORM}{_NAME_COLUMNS}")
+    return entries
+
+
+def _of_document(file: InputFile, kind: str, languages: Languages) -> Iterator[_Entry]:
+    reader = read_as(kind, file, languages, remedy=f"save it as CSV or TMX, or {_FORM}")
+    pairs = (pair for block in reader.blocks() for pair in zip(block.sources, block.targets, strict=True))
+    weights = reader.column(HEADINGS) if isinstance(reader, JsonLinesFile) else repeat("")
+    for number, ((source, target), weight) in enumerate(zip(pairs, weights, strict=False), 1):
+        yield source.strip(), target.strip(), parse_weight(file, number, weight) if weight else 1.0
+
+
+def _of_rows(file: InputFile, written: Iterable[Row], languages: Languages) -> Iterator[_Entry]:
+    rows = [(number, [cell.strip() for cell in cells]) for number, cells in written]
+    header = find_header(file, rows[:SAMPLE_ROWS], languages)
     source, target, width = 0, 1, 3
     weight: int | None = 2
     if header is not None:
@@ -39,7 +68,6 @@ def read_terms(file: InputFile, languages: Languages) -> list[tuple[str, str, fl
         if weight is None and width == 2:
             weight, width = 2, 3
         del rows[:skipped]
-    entries = []
     for number, cells in rows:
         if not any(cells):
             continue
@@ -53,24 +81,16 @@ def read_terms(file: InputFile, languages: Languages) -> list[tuple[str, str, fl
             raise file.error(number, f"the entry has {len(cells)} fields; {_FORM}{_NAME_COLUMNS}")
         given = cells[weight] if weight is not None and weight < len(cells) else ""
         advice = f"; {_FORM}{_NAME_COLUMNS}"
-        value = parse_weight(file, number, given, advice) if given else 1.0
-        # A glossary may list terms that are still to be translated.
-        if cells[source] and cells[target]:
-            entries.append((cells[source], cells[target], value))
-    if not entries:
-        raise InputError(f"{file.name}: the dictionary has no entries; {_FORM}")
-    if 2 * sum(bool(_NUMBER.fullmatch(e[0])) != bool(_NUMBER.fullmatch(e[1])) for e in entries) > len(
-        entries
-    ):
-        raise InputError(f"{file.name}: one side holds numbers, not translations; {_FORM}{_NAME_COLUMNS}")
-    return entries
+        yield cells[source], cells[target], parse_weight(file, number, given, advice) if given else 1.0
 
 
-def _rows(file: InputFile) -> _Rows:
+def _rows(file: InputFile, languages: Languages) -> Iterable[Row]:
     lines = list(lines_of(file))
     tabs, bars = (sum(separator in line.strip() for line in lines) for separator in ("\t", "|||"))
+    if not tabs and not bars and looks_like_csv(file, languages):
+        return csv_rows(file)
     if tabs > bars:
-        return list(quoting.rows(file, quoted=quoting.is_quoted(file, usual_tabs=1)))
+        return quoting.rows(file, quoted=quoting.is_quoted(file, usual_tabs=1))
     split: Callable[[str], list[str]] = (lambda line: line.split("|||")) if bars else str.split
     if not bars:
         _refuse_foreign_separators(file, lines)
@@ -82,6 +102,6 @@ def _refuse_foreign_separators(file: InputFile, lines: list[str]) -> None:
     # An entry for a punctuation mark is no sign of a separator.
     worded = [(number, line) for number, line in enumerate(lines, 1) if any(map(str.isalpha, line))]
     for name, separator in _FOREIGN_SEPARATORS.items():
-        found = [number for number, line in worded[:_SAMPLE_ROWS] if separator.search(line)]
-        if 2 * len(found) > len(worded[:_SAMPLE_ROWS]):
+        found = [number for number, line in worded[:SAMPLE_ROWS] if separator.search(line)]
+        if 2 * len(found) > len(worded[:SAMPLE_ROWS]):
             raise file.error(found[0], f"the fields seem to be separated by {name}; {_FORM}")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.formats.files import InputFile
 from ssmt.formats.languages import closest, normal_tag
-from ssmt.formats.pairs import Batch, Languages, batched
+from ssmt.formats.pairs import Batch, Languages, blocks_of
 from ssmt.formats.po import warn_of_skipped
 
 
@@ -46,7 +46,7 @@ class UnitFile:
         warn_of_skipped(file.name, skipped)
 
     def blocks(self) -> Iterator[Batch]:
-        return batched((source, target) for _, source, target in self._pairs())
+        return blocks_of((source, target) for _, source, target in self._pairs())
 
     def line_number(self, index: int) -> int:
         return next(islice(self._pairs(), index, None))[0]

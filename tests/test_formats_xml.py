@@ -154,6 +154,21 @@ def test_units_in_both_directions_are_read_in_one(read):
     assert list(corpus) == [("cat", "chat"), ("dog", "chien")]
 
 
+def test_a_memory_with_no_original_needs_both_of_three_languages(read):
+    document = tmx([*pair("cat"), ("de", "Katze")], srclang="*all*")
+    with pytest.raises(InputError, match="de, en-US, fr-FR; choose two"):
+        read(document, target_lang="fr")
+    assert list(read(document, source_lang="de", target_lang="fr")) == [("Katze", "chat")]
+
+
+def test_targets_may_name_their_own_language(read):
+    units = unit(of_target='xml:lang="fr"'), "<trans-unit><source>dog</source></trans-unit>"
+    with pytest.warns(SsmtWarning, match="1 untranslated"):
+        assert list(read(xliff1(*units, languages='source-language="en"'), source_lang="fr")) == [
+            ("chat", "cat")
+        ]
+
+
 def test_every_translation_in_a_unit_is_a_pair(read):
     assert list(read(tmx([*pair("cat"), ("fr-fr", "chatte")]))) == [("cat", "chat"), ("cat", "chatte")]
 

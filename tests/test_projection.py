@@ -161,6 +161,7 @@ def test_json_lines_keep_their_shape_and_other_fields(project, field, span, move
         (["a B-X", "b I-X", "c PER"], "line 3: 'PER' is neither O"),
         (["a,B-X", "b,O"], "line 1: 'a,B-X' does not have 2 columns"),
         (["a O", "", "b O"], "2 sentences but .* 1 lines"),
+        (["B-X a", "I-X b", "O c"], "the column of tokens holds labels"),
         (["a O"], "line 1 of the links has 1-2"),
         (['{"text": "ab", "spans": [[0, 3]]}'], "line 1: the span from 0 to 3"),
         (['{"text": "ab", "spans": [{"start": 0, "end": 1, "text": "ab"}]}'], "does not fit"),

@@ -1,6 +1,7 @@
 """Scores for translations (BLEU and chrF, through sacrebleu) and for word links."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
@@ -148,7 +149,8 @@ def _sentences(lines: Iterable[str], name: str, count: int | None = None) -> lis
             f"the output has {count} lines but {name} has {len(sentences)}; "
             "give one line for each sentence in both (blank lines count, even at the end)"
         )
-    return sentences
+    # An accent is the same whether it was saved as one character or two.
+    return [unicodedata.normalize("NFC", sentence) for sentence in sentences]
 
 
 def _reference_streams(references: Sequence[Sequence[str]], count: int) -> list[list[str]]:

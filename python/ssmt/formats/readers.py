@@ -18,18 +18,30 @@ from ssmt.formats.pairs import Languages, Pairs
 from ssmt.formats.parallel import ParallelFiles
 from ssmt.formats.po import read_po
 from ssmt.formats.po_folder import read_po_folder
-from ssmt.formats.tmx import read_tmx
 from ssmt.formats.tsv import read_tsv
-from ssmt.formats.xliff import read_xliff
+
+
+# Importing lxml would slow the reading of every other format.
+def _read_tmx(file: InputFile, languages: Languages) -> Pairs:
+    from ssmt.formats.tmx import read_tmx
+
+    return read_tmx(file, languages)
+
+
+def _read_xliff(file: InputFile, languages: Languages) -> Pairs:
+    from ssmt.formats.xliff import read_xliff
+
+    return read_xliff(file, languages)
+
 
 # A format that is named below but has no reader here is refused by its name.
 _READERS: dict[str, Callable[[InputFile, Languages], Pairs]] = {
     "CSV": read_csv,
     "JSON Lines": JsonLinesFile,
     "PO": read_po,
-    "TMX": read_tmx,
+    "TMX": _read_tmx,
     "TSV": read_tsv,
-    "XLIFF": read_xliff,
+    "XLIFF": _read_xliff,
     "|||": BarsFile,
 }
 

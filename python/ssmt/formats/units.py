@@ -20,6 +20,17 @@ class Unit(NamedTuple):
     languages: tuple[str, ...]
     texts: tuple[str, ...]
     why_skipped: str = ""
+    # Otherwise the first language is only the first.
+    names_original: bool = True
+
+
+class _Kind(NamedTuple):
+    """All that matters of a unit until its text is wanted."""
+
+    languages: tuple[str, ...]
+    filled: tuple[bool, ...]
+    why_skipped: str
+    names_original: bool
 
 
 class UnitFile:
@@ -32,17 +43,19 @@ class UnitFile:
         self._file = file
         self._units = units
         kinds = Counter(
-            (unit.languages, tuple(map(bool, unit.texts)), unit.why_skipped) for unit in units(file)
+            _Kind(unit.languages, tuple(map(bool, unit.texts)), unit.why_skipped, unit.names_original)
+            for unit in units(file)
         )
-        listed = [tags for tags, _, _ in kinds]
-        source, target = _choose(file, listed, languages) if any(listed) else ("", "")
-        self._positions = {tags: _positions(tags, source, target) for tags in listed}
+        source, target = _choose(file, list(kinds), languages)
+        self._positions = {kind.languages: _positions(kind.languages, source, target) for kind in kinds}
         skipped: Counter[str] = Counter()
-        for (tags, filled, why_skipped), count in kinds.items():
-            if len(tags) > 1 and not self._positions[tags]:
+        for (tags, filled, why_skipped, _), count in kinds.items():
+            if why_skipped:
+                skipped[why_skipped] += count
+            elif len(tags) > 1 and not self._positions[tags]:
                 skipped["in other languages"] += count
-            elif why_skipped or not any(filled[i] and filled[j] for i, j in self._positions[tags]):
-                skipped[why_skipped or ("untranslated" if any(filled) else "without text")] += count
+            elif not any(filled[i] and filled[j] for i, j in self._positions[tags]):
+                skipped["untranslated" if any(filled) else "without text"] += count
         warn_of_skipped(file.name, skipped)
 
     def blocks(self) -> Iterator[Batch]:
@@ -52,7 +65,7 @@ class UnitFile:
         return next(islice(self._pairs(), index, None))[0]
 
     def _pairs(self) -> Iterator[tuple[int, str, str]]:
-        for line, tags, texts, why_skipped in self._units(self._file):
+        for line, tags, texts, why_skipped, _ in self._units(self._file):
             for i, j in self._positions.get(tags, []):
                 if texts[i] and texts[j] and not why_skipped:
                     yield line, texts[i], texts[j]
@@ -65,26 +78,18 @@ def _positions(tags: tuple[str, ...], source: str, target: str) -> list[tuple[in
     return [(i, j) for i, j in found if source != target or i == 0 < j]
 
 
-def _choose(file: InputFile, listed: list[tuple[str, ...]], asked: Languages) -> tuple[str, str]:
+def _choose(file: InputFile, kinds: list[_Kind], asked: Languages) -> tuple[str, str]:
     """The source and the target language, as normal tags."""
-    written = {normal_tag(tag): tag for tags in listed for tag in tags}
+    sides = (side for kind in kinds for side in zip(kind.languages, kind.filled, strict=True))
+    written = {normal_tag(tag): tag for tag, is_filled in sides if tag or is_filled}
+    if not written:
+        return "", ""
     source, target = (_find(file, language, written) if language else None for language in asked)
-    if len(written) == 1 and not (asked.source and asked.target and source != target):
+    if len(written) == 1:
         (only,) = written
         return only, only
     if source is None:
-        originals = list(dict.fromkeys(normal_tag(tags[0]) for tags in listed if len(tags) > 1))
-        others = [tag for tag in written if tag != target]
-        choices = [tag for tag in originals if tag != target] or others
-        if len(choices) == 1 or len(written) == 2:
-            source = choices[0]
-        if len(choices) == len(written) == 2:
-            warnings.warn(
-                f"{file.name}: the units go in both directions, and {written[choices[0]]} is taken as the "
-                "source; to choose, give --source-lang",
-                SsmtWarning,
-                stacklevel=2,
-            )
+        source = _usual_source(file, kinds, written, target)
     if target is None and len(others := [tag for tag in written if tag != source]) == 1:
         target = others[0]
     if source is None or target is None or source == target:
@@ -93,6 +98,27 @@ def _choose(file: InputFile, listed: list[tuple[str, ...]], asked: Languages) ->
             "choose two with --source-lang and --target-lang"
         )
     return source, target
+
+
+def _usual_source(
+    file: InputFile, kinds: list[_Kind], written: dict[str, str], target: str | None
+) -> str | None:
+    is_bilingual = len(written) == 2
+    firsts = (
+        kind.languages[0]
+        for kind in kinds
+        if len(kind.languages) > 1 and (kind.names_original or is_bilingual)
+    )
+    others = [tag for tag in written if tag != target]
+    choices = [tag for tag in dict.fromkeys(map(normal_tag, firsts)) if tag in others] or others
+    if len(choices) > 1 and is_bilingual:
+        warnings.warn(
+            f"{file.name}: the units go in both directions, and {written[choices[0]]} is taken as the "
+            "source; to choose, give --source-lang",
+            SsmtWarning,
+            stacklevel=2,
+        )
+    return choices[0] if len(choices) == 1 or is_bilingual else None
 
 
 def _find(file: InputFile, language: str, written: dict[str, str]) -> str:

@@ -23,7 +23,7 @@ _ENTITY_REMEDY = "write the text itself in place of the entity, since no other f
 
 def parse(file: InputFile, root: str) -> Element:
     """The root of the whole document, comments and all. `root` is the name that it must have."""
-    (element,) = _ends(file, root, [root])
+    *_, element = _ends(file, root, [root])
     return element
 
 

@@ -16,6 +16,7 @@ from ssmt.projection.projector import ProjectedTags, Projector
 
 _DOCUMENT = "-DOCSTART-"
 _HEADINGS = {"token", "tokens", "word", "words", "form"}, {"tag", "tags", "label", "labels", "ner", "pos"}
+_QUOTED = re.compile(r'".*"')
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=")
 # In CoNLL-U, a contraction whose parts follow it, and a word that is not in the text.
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")
@@ -59,6 +60,10 @@ class ConllFile:
                 sentence.rows = [row for row in sentence.rows if not _NOT_A_WORD.fullmatch(row[1][0])]
         usual_label = _CONLL_U_TAG if is_numbered and self._width == _CONLL_U_WIDTH else self._width
         tokens = self._column(token_column or (2 if is_numbered else 1))
+        if not token_column and _are_span_tags(tokens):
+            raise InputError(
+                f"{file.name}: the column of tokens holds labels; give --token-column and --label-column"
+            )
         # A token may hold a space, which would shift the links of those after it.
         self.texts = [" ".join("_".join(token.split()) for token in row) for row in tokens]
         self._labels = [self._checked_tags(column, scheme) for column in label_columns or [usual_label]]
@@ -90,7 +95,13 @@ class ConllFile:
 
     def _cells(self, line: str) -> list[str]:
         if self._has_tabs:
-            return [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")]
+            cells = [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")]
+            # No label is in quotes unless a spreadsheet quoted every cell.
+            return (
+                [cell[1:-1].replace('""', '"') for cell in cells]
+                if all(map(_QUOTED.fullmatch, cells))
+                else cells
+            )
         return re.split("[ \t]+", line.strip(" \t"))
 
     def _parse(self, lines: list[str]) -> list[_Sentence]:
@@ -98,7 +109,7 @@ class ConllFile:
         sentences = [_Sentence()]
         for number, line in enumerate(lines, 1):
             cells, is_mark = self._cells(line), line.startswith(_DOCUMENT)
-            if is_mark or not line.strip():
+            if is_mark or not "".join(cells).strip():
                 sentences += [_Sentence()] if sentences[-1].rows else []
                 sentences[-1].before += [_DOCUMENT] if is_mark else []
             elif not sentences[-1].rows and self._is_comment(line, cells):
@@ -162,6 +173,11 @@ class ConllFile:
 
 def _is_header(cells: list[str]) -> bool:
     return all(any(cell.lower() in names for cell in cells) for names in _HEADINGS)
+
+
+def _are_span_tags(rows: list[list[str]]) -> bool:
+    cells = {cell for row in rows for cell in row} - {schemes.OUTSIDE}
+    return any(len(cell) > 1 for cell in cells) and all(map(schemes.SPAN_TAG.fullmatch, cells))
 
 
 def _is_numbered(sentence: _Sentence) -> bool:

@@ -18,7 +18,10 @@ MODELS = sorted((Path(__file__).parent / "models").glob("*.xz"))
 def output_of(path, kind):
     if kind == "translator":
         model = ssmt.Translator.load(path)
-        return {"info": model.info(), "output": model.translate(toy.sentences("fr", toy.TEST)[:10])}
+        lines = toy.sentences("fr", toy.TEST)[:10]
+        if "imported_from" in model.info():
+            lines = list(map(str.lower, lines))
+        return {"info": model.info(), "output": model.translate(lines)}
     model = ssmt.Aligner.load(path)
     return {"info": model.info(), "output": list(model.pharaoh(toy.tokenized_pairs(toy.TEST)[:10]))}
 
@@ -26,6 +29,7 @@ def output_of(path, kind):
 def test_every_kind_of_model_is_kept():
     assert {path.stem.split("-")[1] for path in MODELS} == {
         "translator",
+        "imported",
         "joint",
         "ibm4",
         "bitg",

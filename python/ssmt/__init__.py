@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ssmt.formats.links import read_gold, read_links
     from ssmt.gold import GoldCorpus
     from ssmt.lexicon import Lexicon
+    from ssmt.moses.exporting import export_moses, moses_input
+    from ssmt.moses.importing import import_moses
     from ssmt.projection.labelled import LabelledText
     from ssmt.projection.projector import Projector
     from ssmt.translator import Translation, Translator
@@ -41,9 +43,12 @@ else:
         "adapt": "adaptation:adapt",
         "evaluate_alignment": "evaluation:evaluate_alignment",
         "evaluate_translation": "evaluation:evaluate_translation",
+        "export_moses": "moses.exporting:export_moses",
         "filter_corpus": "filtering:filter_corpus",
         "filter_pairs": "filtering:filter_pairs",
+        "import_moses": "moses.importing:import_moses",
         "labelling": "labelling",
+        "moses_input": "moses.exporting:moses_input",
         "read_dictionary": "dictionary:read_dictionary",
         "read_gold": "formats.links:read_gold",
         "read_links": "formats.links:read_links",
@@ -82,9 +87,12 @@ __all__ = [
     "adapt",
     "evaluate_alignment",
     "evaluate_translation",
+    "export_moses",
     "filter_corpus",
     "filter_pairs",
+    "import_moses",
     "labelling",
+    "moses_input",
     "read_dictionary",
     "read_gold",
     "read_links",

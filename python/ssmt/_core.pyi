@@ -1,6 +1,6 @@
 """The Rust core. It is private: the package's modules are its only callers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from typing import Final, TypeAlias, final
 
@@ -187,6 +187,14 @@ class Translator:
         """Each table's name and number of phrase pairs."""
 
     @property
+    def table_features(self) -> list[tuple[str, list[str], int]]:
+        """Each table's name, the names of its scores, and how many translations of a phrase are tried."""
+
+    @property
+    def longest_phrase(self) -> int: ...
+    @property
+    def search(self) -> str: ...
+    @property
     def language_models(self) -> list[tuple[str, list[int], list[int]]]:
         """Each model's name, n-grams by order, and orders with fixed discounts."""
 
@@ -195,6 +203,25 @@ class Translator:
     def nbest(
         self, job: Job, lines: Sequence[str], count: int, beam: int | None
     ) -> list[list[_Hypothesis]]: ...
+
+@final
+class MosesImport:
+    def __new__(
+        cls, orientations: str, distortion_limit: int, table_limit: int, weights: dict[str, float]
+    ) -> MosesImport: ...
+    def read_language_model(self, job: Job, name: str, arpa: Iterable[bytes]) -> int: ...
+    def read_reordering(self, job: Job, lines: Sequence[str], first: int, spec: str) -> None: ...
+    def read_phrases(self, job: Job, lines: Sequence[str], first: int, spec: str) -> None: ...
+    def end_table(self, job: Job, spec: str) -> None: ...
+    def finish(self) -> Translator: ...
+
+@final
+class MosesExport:
+    def __new__(cls, model: Translator) -> MosesExport: ...
+    def source_line(self, line: str) -> str: ...
+    def write_language_model(self, job: Job, name: str, write: Callable[[bytes], object]) -> None: ...
+    def write_phrases(self, job: Job, name: str, write: Callable[[bytes], object]) -> None: ...
+    def write_reordering(self, job: Job, sides: Sequence[int], write: Callable[[bytes], object]) -> None: ...
 
 @final
 class TrainingData:

@@ -25,6 +25,8 @@ COMMANDS = {
     "filter": "score or drop misaligned sentence pairs",
     "evaluate translation": "score translations by BLEU and chrF",
     "evaluate alignment": "score word links against gold links",
+    "import": "make a translator of a Moses system",
+    "export": "write a translator as a Moses system",
     "info": "show a model's settings and sizes",
     "demo": "train and translate on the translations that ship with Django",
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use memmap2::Mmap;
 
+use crate::pages::Pages;
 use crate::{Error, Result};
 
 /// An immutable array, freshly built or mapped from a model file. Clones share the memory.
@@ -11,6 +12,7 @@ use crate::{Error, Result};
 pub struct Array<T: Pod> {
     start: *const T,
     len: usize,
+    pages: Option<Arc<Pages>>,
     _owner: Arc<dyn Send + Sync>,
 }
 
@@ -20,18 +22,33 @@ unsafe impl<T: Pod + Sync> Send for Array<T> {}
 unsafe impl<T: Pod + Sync> Sync for Array<T> {}
 
 impl<T: Pod> Array<T> {
-    pub(crate) fn mapped(map: &Arc<Mmap>, bytes: Range<usize>) -> Result<Self> {
+    pub(crate) fn mapped(map: &Arc<Mmap>, bytes: Range<usize>, pages: Option<Pages>) -> Result<Self> {
         let items: &[T] = map
             .get(bytes)
             .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
             .ok_or_else(|| Error::damaged("a section has the wrong size"))?;
-        Ok(Self { start: items.as_ptr(), len: items.len(), _owner: map.clone() })
+        Ok(Self { start: items.as_ptr(), len: items.len(), pages: pages.map(Arc::new), _owner: map.clone() })
+    }
+
+    /// Whether the items are yet to be verified, and so must be read through [`Self::intact`].
+    #[inline(always)]
+    pub fn is_deferred(&self) -> bool {
+        self.pages.is_some()
+    }
+
+    /// The items, unless they are out of range or damaged. [`crate::ModelFile::check`] tells of damage.
+    #[inline(always)]
+    pub fn intact(&self, range: Range<usize>) -> Option<&[T]> {
+        let items = self.get(range.clone())?;
+        let bytes = range.start * size_of::<T>()..range.end * size_of::<T>();
+        let pages = self.pages.as_ref();
+        pages.is_none_or(|pages| pages.are_intact(bytemuck::cast_slice(self), bytes)).then_some(items)
     }
 }
 
 impl<T: Pod + Send + Sync> From<Vec<T>> for Array<T> {
     fn from(items: Vec<T>) -> Self {
-        Self { start: items.as_ptr(), len: items.len(), _owner: Arc::new(items) }
+        Self { start: items.as_ptr(), len: items.len(), pages: None, _owner: Arc::new(items) }
     }
 }
 

@@ -5,6 +5,7 @@ pub mod check_links;
 mod corpus;
 mod error;
 mod model_file;
+mod pages;
 mod progress;
 mod ragged;
 mod vocabulary;

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fs::File;
+use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 use memmap2::{Mmap, MmapMut};
@@ -14,6 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::pages::{Pages, page_checksums};
 use crate::{Array, Error, Result};
 
 #[cfg(target_endian = "big")]
@@ -23,6 +25,7 @@ const MAGIC: [u8; 8] = *b"\x89SSMT\r\n\x1a";
 const FORMAT_VERSION: u64 = 1;
 const ALIGNMENT: usize = 64;
 const BLOCK_BYTES: usize = 1 << 20;
+const PAGES_VERSION: u32 = 1;
 
 /// A part of a model that lives in sections whose names start with `name`.
 pub trait Stored: Sized {
@@ -58,9 +61,17 @@ fn checksums(bytes: &[u8]) -> Vec<u64> {
     bytes.par_chunks(BLOCK_BYTES).map(xxh3_64).collect()
 }
 
+fn pages_of(section: &str) -> String {
+    format!("{section}.pages")
+}
+
+fn failed_checksum(section: &str) -> Error {
+    Error::damaged(&format!("section {section} fails its checksum"))
+}
+
 pub struct ModelWriter<'a> {
     directory: Directory,
-    contents: Vec<Cow<'a, [u8]>>,
+    contents: Vec<(String, Cow<'a, [u8]>)>,
     size: usize,
 }
 
@@ -88,7 +99,14 @@ impl<'a> ModelWriter<'a> {
             Section { version, offset: self.size, bytes: bytes.len(), checksums: checksums(&bytes) };
         self.size += bytes.len().next_multiple_of(ALIGNMENT);
         self.directory.sections.insert(name.into(), section);
-        self.contents.push(bytes);
+        self.contents.push((name.into(), bytes));
+    }
+
+    /// Lets the sections so far that have at least `bytes` be verified page by page, as they are read.
+    pub fn add_page_checksums(&mut self, bytes: usize) {
+        let large = self.contents.iter().filter(|(_, contents)| contents.len() >= bytes);
+        let all: Vec<_> = large.map(|(name, contents)| (pages_of(name), page_checksums(contents))).collect();
+        all.iter().for_each(|(name, checksums)| self.owned_array(name, PAGES_VERSION, checksums));
     }
 
     /// Hands the file to `write` a block at a time.
@@ -104,7 +122,7 @@ impl<'a> ModelWriter<'a> {
             directory_checksum: xxh3_64(&directory),
         };
         let front: Cow<[u8]> = Cow::Owned([bytemuck::bytes_of(&header), &directory].concat());
-        for part in std::iter::once(&front).chain(&self.contents) {
+        for part in std::iter::once(&front).chain(self.contents.iter().map(|(_, bytes)| bytes)) {
             part.chunks(BLOCK_BYTES).try_for_each(&mut write)?;
             write(&[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()])?;
         }
@@ -122,10 +140,13 @@ impl<'a> ModelWriter<'a> {
 }
 
 /// An open model. A section's checksums are verified when the section is asked for.
+#[derive(Clone)]
 pub struct ModelFile {
     map: Arc<Mmap>,
-    directory: Directory,
+    directory: Arc<Directory>,
     sections_start: usize,
+    /// Where arrays whose verifying is deferred report damage, if there may be such arrays.
+    damage: Option<Arc<OnceLock<String>>>,
 }
 
 impl ModelFile {
@@ -162,7 +183,18 @@ impl ModelFile {
         if directory.sections.values().any(|section| section.offset.saturating_add(section.bytes) > room) {
             return Err(cut_short());
         }
-        Ok(Self { map: Arc::new(map), directory, sections_start })
+        Ok(Self { map: Arc::new(map), directory: Arc::new(directory), sections_start, damage: None })
+    }
+
+    /// The same file, whose [`Self::deferrable_array`]s are verified as they are read. Nothing worked out from
+    /// them may be used before [`Self::check`] has passed.
+    pub fn deferring(&self) -> Self {
+        Self { damage: Some(Arc::default()), ..self.clone() }
+    }
+
+    /// Fails if a damaged page has been read.
+    pub fn check(&self) -> Result<()> {
+        self.damage.as_ref().and_then(|damage| damage.get()).map_or(Ok(()), |name| Err(failed_checksum(name)))
     }
 
     pub fn kind(&self) -> &str {
@@ -180,16 +212,40 @@ impl ModelFile {
         Err(Error::Model(format!("this model's kind is '{}', but '{kind}' is needed here", self.kind())))
     }
 
-    pub fn array<T: Pod>(&self, name: &str, version: u32) -> Result<Array<T>> {
+    fn section(&self, name: &str) -> Result<&Section> {
         let section = self.directory.sections.get(name);
-        let section = section.ok_or_else(|| Error::damaged(&format!("section {name} is missing")))?;
+        section.ok_or_else(|| Error::damaged(&format!("section {name} is missing")))
+    }
+
+    /// The version of a section that this release reads in every version from 1 to `newest`.
+    pub fn version(&self, name: &str, newest: u32) -> Result<u32> {
+        let version = self.section(name)?.version.clamp(1, newest);
+        self.place(name, version).map(|_| version)
+    }
+
+    fn place(&self, name: &str, version: u32) -> Result<Range<usize>> {
+        let section = self.section(name)?;
         check_version(&format!("section {name}"), section.version.into(), version.into())?;
         let start = self.sections_start + section.offset;
-        let bytes = start..start + section.bytes;
-        if checksums(&self.map[bytes.clone()]) != section.checksums {
-            return Err(Error::damaged(&format!("section {name} fails its checksum")));
+        Ok(start..start + section.bytes)
+    }
+
+    pub fn array<T: Pod>(&self, name: &str, version: u32) -> Result<Array<T>> {
+        let bytes = self.place(name, version)?;
+        if checksums(&self.map[bytes.clone()]) != self.section(name)?.checksums {
+            return Err(failed_checksum(name));
         }
-        Array::mapped(&self.map, bytes)
+        Array::mapped(&self.map, bytes, None)
+    }
+
+    /// For an array that translation reads only through [`Array::intact`]; see [`Self::deferring`].
+    pub fn deferrable_array<T: Pod>(&self, name: &str, version: u32) -> Result<Array<T>> {
+        let Some(damage) = self.damage.as_ref().filter(|_| self.has(&pages_of(name))) else {
+            return self.array(name, version);
+        };
+        let (bytes, checksums) = (self.place(name, version)?, self.array(&pages_of(name), PAGES_VERSION)?);
+        let pages = Pages::new(name, bytes.len(), checksums, damage.clone());
+        Array::mapped(&self.map, bytes, Some(pages))
     }
 
     pub fn json<T: DeserializeOwned>(&self, name: &str, version: u32) -> Result<T> {

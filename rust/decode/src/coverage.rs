@@ -24,6 +24,11 @@ impl Coverage {
         self.bits.count_ones() as usize
     }
 
+    #[inline]
+    pub fn is_free(self, position: usize) -> bool {
+        position >= self.first_gap() && self.from(position) & 1 == 0
+    }
+
     /// The first uncovered word from `position` on.
     #[inline]
     pub fn next_free(self, position: usize) -> usize {

@@ -4,12 +4,13 @@ use ssmt_base::{Error, Progress, Result};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::coverage::WINDOW;
-use crate::derivation::Derivation;
+use crate::derivation::{Derivation, Pieces};
 use crate::features::{COPIED, DISTORTION, EXTRA, Model};
 use crate::input::Input;
 use crate::lattice::Lattice;
 use crate::nbest::Paths;
 use crate::options::{Options, PhraseFilter};
+use crate::orientation::OrientationRule;
 use crate::search::Search;
 use crate::stateful::{MAX_STATEFUL, StatefulFeature, States};
 
@@ -26,11 +27,13 @@ pub struct Settings {
     pub distortion_limit: usize,
     /// Translations tried for each source phrase and table.
     pub table_limit: usize,
+    #[serde(default)]
+    pub orientations: OrientationRule,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { beam: 25, distortion_limit: 6, table_limit: 20 }
+        Self { beam: 25, distortion_limit: 6, table_limit: 20, orientations: OrientationRule::Covered }
     }
 }
 
@@ -52,6 +55,7 @@ pub struct Workspace<'a> {
     options: Options<'a>,
     search: Search,
     paths: Paths,
+    pieces: Pieces,
 }
 
 impl<'a> Decoder<'a> {
@@ -112,6 +116,7 @@ impl<'a> Decoder<'a> {
             options: Options::default(),
             search: Search::default(),
             paths: Paths::default(),
+            pieces: Pieces::default(),
         }
     }
 
@@ -147,12 +152,17 @@ impl Workspace<'_> {
     pub fn decode(&mut self, input: &Input, count: usize, progress: &Progress) -> Result<Vec<Derivation>> {
         self.options.collect(self.decoder, input, progress)?;
         self.search.run(self.decoder, &self.options, count > 1, progress)?;
-        let graph = (&self.search.lattice, &self.options);
-        self.paths.reset(graph.0);
-        let (mut derivations, mut arcs) = (Vec::new(), Vec::new());
-        for rank in 0..count {
-            let Some(score) = self.paths.get(graph, rank, &mut arcs, progress)? else { break };
-            derivations.push(Derivation::new(self.decoder, &self.options, &arcs, score));
+        self.paths.reset(&self.search.lattice);
+        self.pieces.reset(&self.search);
+        let mut derivations = Vec::new();
+        while derivations.len() < count
+            && let Some((score, arcs)) = self.paths.next(&self.search.lattice, &self.options, progress)?
+        {
+            derivations.push(self.pieces.derivation(
+                (self.decoder, &self.options, &self.search),
+                arcs,
+                score,
+            ));
         }
         Ok(derivations)
     }
@@ -164,6 +174,6 @@ impl Workspace<'_> {
 
     /// The target words of an arc of that lattice.
     pub fn words(&self, arc: &crate::Arc) -> &[ssmt_base::WordId] {
-        if arc.span.is_empty() { &[] } else { self.options.words(arc.option) }
+        arc.words(&self.options)
     }
 }

@@ -1,13 +1,19 @@
 //! A path through the lattice, spelled out. The search keeps only totals, so features are worked out here.
 
-use ssmt_base::{Link, WordId};
-use ssmt_phrase::{ORIENTATIONS, Orientation};
+use std::ops::Range;
 
-use crate::coverage::Coverage;
+use ssmt_base::{Link, WordId};
+use ssmt_phrase::Orientation;
+
 use crate::decoder::Decoder;
 use crate::features::{DISTORTION, REORDERING};
 use crate::lattice::Arc;
 use crate::options::{Options, Origin};
+use crate::orientation::OrientationRule;
+use crate::search::Search;
+
+/// Feature vectors are padded to a multiple of this, and summed this many at a time.
+const LANES: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Derivation {
@@ -21,52 +27,134 @@ pub struct Derivation {
     pub score: f64,
 }
 
-impl Derivation {
-    pub(crate) fn new(decoder: &Decoder, options: &Options, arcs: &[&Arc], score: f64) -> Self {
-        let length = arcs.iter().map(|arc| options.words(arc.option).len()).sum();
-        let (mut words, mut links, mut copies) =
-            (Vec::with_capacity(length), Vec::with_capacity(length + 8), Vec::new());
-        let mut features = vec![0.0; decoder.weights.len()];
-        let (mut coverage, mut last_end, mut after_last) = (Coverage::default(), 0, [0.0; ORIENTATIONS]);
-        for arc in arcs {
-            let (origin, phrase) = (&options.origins[arc.option as usize], options.words(arc.option));
-            let (start, end, written) = (arc.span.start as usize, arc.span.end as usize, words.len() as u32);
-            origin.features(decoder, phrase.len(), |feature, value| features[feature] += value);
-            let orientation = coverage.orientation(last_end, start, end) as usize;
-            let [own, next] = origin.reordering().log_probabilities();
-            features[REORDERING[0] + orientation] += own[orientation];
-            features[REORDERING[1] + orientation] += after_last[orientation];
-            features[DISTORTION] += start.abs_diff(last_end) as f32;
-            (coverage, last_end, after_last) = (coverage.with(start, end), end, next);
+/// What an arc adds to any path.
+#[derive(Clone)]
+struct Piece {
+    words: Range<u32>,
+    /// Their output words count from the piece's first.
+    links: Range<u32>,
+    is_copy: bool,
+}
 
-            words.extend_from_slice(phrase);
-            let outputs = written..words.len() as u32;
-            match origin {
-                Origin::Table(_, translation) => links.extend(
-                    translation
-                        .links
-                        .iter()
-                        .map(|&[i, j]| [arc.span.start + u32::from(i), written + u32::from(j)]),
-                ),
-                Origin::Copy { .. } => {
-                    let copied = arc.span.clone().zip(outputs).map(Link::from);
-                    links.extend(copied.clone());
-                    copies.extend(copied);
-                }
-                Origin::Supplied { .. } => {
-                    links.extend(arc.span.clone().flat_map(|i| outputs.clone().map(move |j| [i, j])));
-                }
-            }
-        }
-        if !arcs.is_empty() {
-            let monotone = Orientation::Monotone as usize;
-            features[REORDERING[1] + monotone] += after_last[monotone];
-            let stateful = features.len() - decoder.model.stateful.len();
-            for (value, (feature, _)) in features[stateful..].iter_mut().zip(decoder.stateful()) {
-                let (score, state) = feature.extend(feature.start(), &words);
-                *value = score + feature.finish(state);
-            }
-        }
-        Self { words, links, copies, features, score }
+/// The pieces of the arcs that paths have used so far. An n-best list uses few, and each of them many times.
+#[derive(Default)]
+pub struct Pieces {
+    /// For each arc, one more than its place in `pieces`, or zero.
+    places: Vec<u32>,
+    pieces: Vec<Piece>,
+    words: Vec<WordId>,
+    links: Vec<Link>,
+    features: Vec<[f32; LANES]>,
+    path: Vec<usize>,
+}
+
+impl Pieces {
+    pub fn reset(&mut self, search: &Search) {
+        self.places.clear();
+        self.places.resize(search.lattice.incoming.items().len(), 0);
+        self.pieces.clear();
+        self.words.clear();
+        self.links.clear();
+        self.features.clear();
     }
+
+    pub fn derivation(
+        &mut self,
+        (decoder, options, search): (&Decoder, &Options, &Search),
+        arcs: impl Iterator<Item = usize>,
+        score: f64,
+    ) -> Derivation {
+        let width = decoder.weights.len().div_ceil(LANES);
+        self.path.clear();
+        let (mut word_count, mut link_count) = (0, 0);
+        for index in arcs {
+            if self.places[index] == 0 {
+                let arc = &search.lattice.incoming.items()[index];
+                self.add_piece(options, arc);
+                self.features.resize(self.pieces.len() * width, [0.0; LANES]);
+                let features = self.features[(self.pieces.len() - 1) * width..].as_flattened_mut();
+                write_features((decoder, options, search), arc, features);
+                self.places[index] = self.pieces.len() as u32;
+            }
+            let place = self.places[index] as usize - 1;
+            word_count += self.pieces[place].words.len();
+            link_count += self.pieces[place].links.len();
+            self.path.push(place);
+        }
+        let (mut words, mut links) = (Vec::with_capacity(word_count), Vec::with_capacity(link_count));
+        let mut copies = Vec::new();
+        for piece in self.path.iter().map(|&place| &self.pieces[place]) {
+            let written = words.len() as u32;
+            let own_links = self.links[indices(&piece.links)].iter().map(|&[i, j]| [i, written + j]);
+            if piece.is_copy {
+                copies.extend(own_links.clone());
+            }
+            links.extend(own_links);
+            words.extend(self.words[indices(&piece.words)].iter().copied());
+        }
+        let sum = |lanes: usize| {
+            let terms = self.path.iter().map(|place| self.features[place * width + lanes]);
+            terms.fold([0.0; LANES], |sum, term| std::array::from_fn(|lane| sum[lane] + term[lane]))
+        };
+        let mut features = (0..width).map(sum).collect::<Vec<_>>().into_flattened();
+        features.truncate(decoder.weights.len());
+        Derivation { words, links, copies, features, score }
+    }
+
+    fn add_piece(&mut self, options: &Options, arc: &Arc) {
+        let (first_word, first_link) = (self.words.len() as u32, self.links.len() as u32);
+        self.words.extend_from_slice(arc.words(options));
+        let (span, outputs) = (arc.span.clone(), 0..self.words.len() as u32 - first_word);
+        let origin = options.origins.get(arc.option as usize);
+        match origin {
+            Some(Origin::Table(_, translation)) => {
+                let links = translation.links.iter();
+                self.links.extend(links.map(|&[i, j]| [span.start + u32::from(i), j.into()]));
+            }
+            Some(Origin::Copy { .. }) => self.links.extend(span.zip(outputs).map(Link::from)),
+            _ => self.links.extend(span.flat_map(|i| outputs.clone().map(move |j| [i, j]))),
+        }
+        self.pieces.push(Piece {
+            words: first_word..self.words.len() as u32,
+            links: first_link..self.links.len() as u32,
+            is_copy: matches!(origin, Some(Origin::Copy { .. })),
+        });
+    }
+}
+
+fn indices(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
+}
+
+/// Every path into the arc's start has the same context, so the best one stands for all.
+fn write_features(
+    (decoder, options, search): (&Decoder, &Options, &Search),
+    arc: &Arc,
+    features: &mut [f32],
+) {
+    let context = search.context(arc.from);
+    let last = search.lattice.incoming[arc.from as usize].first();
+    let after_last =
+        last.map(|last| options.origins[last.option as usize].reordering().log_probabilities()[1]);
+    let (rule, Range { start, end }) = (decoder.settings.orientations, arc.span.clone());
+    let (features, stateful) = features.split_at_mut(decoder.weights.len() - decoder.model.stateful.len());
+    let stateful = stateful.iter_mut().zip(decoder.stateful()).zip(context.states);
+    if arc.span.is_empty() {
+        // An empty line is not scored.
+        let Some(after_last) = after_last else { return };
+        stateful.for_each(|((value, (feature, _)), state)| *value = feature.finish(state));
+        if rule == OrientationRule::Covered {
+            let monotone = Orientation::Monotone as usize;
+            features[REORDERING[1] + monotone] = after_last[monotone];
+        }
+        return;
+    }
+    let (origin, words) = (&options.origins[arc.option as usize], arc.words(options));
+    stateful.for_each(|((value, (feature, _)), state)| *value = feature.extend(state, words).0);
+    origin.features(decoder, words.len(), |feature, value| features[feature] += value);
+    let orientations = rule.orientations((context.coverage, context.trail), &search.blocks, start, end);
+    let [own, next] = orientations.map(|orientation| orientation as usize);
+    features[REORDERING[0] + own] = origin.reordering().log_probabilities()[0][own];
+    features[REORDERING[1] + next] = after_last.unwrap_or_default()[next];
+    features[DISTORTION] = start.abs_diff(context.trail.last_end) as f32;
 }

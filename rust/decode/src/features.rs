@@ -1,6 +1,7 @@
 //! The parts of the log-linear model, and where each one's features lie in the feature vector.
 
-use ssmt_phrase::{ORIENTATIONS, PhraseTable};
+use ssmt_base::WordId;
+use ssmt_phrase::{ORIENTATIONS, PhraseTable, Reordering};
 
 use crate::stateful::StatefulFeature;
 
@@ -34,6 +35,13 @@ impl Model<'_> {
         }
         names.extend(self.stateful.iter().map(|(name, _)| name.to_string()));
         names
+    }
+
+    /// What a table knows of a word that has no translation.
+    pub(crate) fn copy_reordering(&self, word: WordId) -> Option<Reordering> {
+        self.tables.iter().map(|(_, table)| table.copies()).find_map(|copies| {
+            copies.binary_search_by_key(&word, |copy| copy.word).ok().map(|at| copies[at].reordering)
+        })
     }
 
     /// The first feature of a table. One past the last table, that of the first stateful feature.

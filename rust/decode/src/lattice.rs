@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use ssmt_base::Ragged;
+use ssmt_base::{Ragged, WordId};
+
+use crate::options::Options;
 
 #[derive(Clone, Debug)]
 pub struct Arc {
@@ -12,6 +14,13 @@ pub struct Arc {
     pub(crate) option: u32,
     /// Of the best path that ends with this arc.
     pub score: f64,
+}
+
+impl Arc {
+    #[inline]
+    pub(crate) fn words<'a>(&self, options: &'a Options) -> &'a [WordId] {
+        if self.span.is_empty() { &[] } else { options.words(self.option) }
+    }
 }
 
 #[derive(Default)]

@@ -9,6 +9,7 @@ mod input;
 mod lattice;
 mod nbest;
 mod options;
+mod orientation;
 mod search;
 mod stateful;
 
@@ -18,4 +19,5 @@ pub use features::Model;
 pub use input::{ExtraOption, Input};
 pub use lattice::{Arc, Lattice};
 pub use options::PhraseFilter;
+pub use orientation::{Neighbour, OrientationRule};
 pub use stateful::StatefulFeature;

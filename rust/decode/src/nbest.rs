@@ -1,7 +1,8 @@
 //! The best paths through a lattice that differ in their words.
 //!
-//! Paths are found lazily (Huang and Chiang 2005). Two paths into one node with the same words have the
-//! same futures, so the worse is dropped there, and the list is exact however ambiguous the lattice is.
+//! A path is followed back from the goal along best arcs, and each other arc on the way is a detour whose score
+//! is known, so paths are found best first. Two paths that reach a node with the same words have the same
+//! beginnings, so the later is dropped there, and the list is exact however ambiguous the lattice is.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -10,143 +11,101 @@ use rustc_hash::FxHashSet;
 use ssmt_base::{Progress, Result};
 use ssmt_phrase::{EMPTY_HASH, extend_hash};
 
-use crate::lattice::{Arc, Lattice};
+use crate::lattice::Lattice;
 use crate::options::Options;
 
-/// An arc into a node, after the `rank`-th best path to the arc's start.
-#[derive(Clone, Copy, PartialEq)]
-struct Path {
-    score: f64,
+/// The end of a path: an arc, as an index into all of the lattice's, and then the suffix `rest`.
+#[derive(Clone, Copy)]
+struct Suffix {
     arc: u32,
-    rank: u32,
+    rest: u32,
+    /// Of its words.
+    hash: u64,
 }
 
-impl Eq for Path {}
+/// The best path that takes `arc` and then the suffix `rest`.
+#[derive(Clone, Copy, PartialEq)]
+struct Detour {
+    score: f64,
+    arc: u32,
+    rest: u32,
+}
 
-impl Ord for Path {
+impl Eq for Detour {}
+
+impl Ord for Detour {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.score.total_cmp(&other.score).then(other.arc.cmp(&self.arc))
+        self.score.total_cmp(&other.score).then(self.rest.cmp(&other.rest))
     }
 }
 
-impl PartialOrd for Path {
+impl PartialOrd for Detour {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 #[derive(Default)]
-struct Node {
-    /// Each with the hash of its words.
-    found: Vec<(Path, u64)>,
-    frontier: BinaryHeap<Path>,
-    /// The path last taken from the frontier, whose successor is not yet in it.
-    pending: Option<Path>,
-}
-
-impl Node {
-    fn is_exhausted(&self) -> bool {
-        self.frontier.is_empty() && self.pending.is_none()
-    }
-}
-
-#[derive(Default)]
 pub struct Paths {
-    /// For each lattice node, one more than its place in `nodes`, or zero if no path has visited it.
-    places: Vec<u32>,
-    nodes: Vec<Node>,
-    visited: usize,
-    seen: FxHashSet<(u32, u64)>,
+    /// The first is empty.
+    suffixes: Vec<Suffix>,
+    detours: BinaryHeap<Detour>,
+    /// Hashes of a suffix's words with the node that it starts at.
+    seen: FxHashSet<u64>,
 }
 
 impl Paths {
     pub fn reset(&mut self, lattice: &Lattice) {
-        self.places.clear();
-        self.places.resize(lattice.incoming.len(), 0);
-        self.visited = 0;
+        self.suffixes.clear();
+        self.suffixes.push(Suffix { arc: 0, rest: 0, hash: EMPTY_HASH });
         self.seen.clear();
+        self.detours.clear();
+        let arcs = lattice.incoming.range(lattice.goal());
+        let best =
+            arcs.take(1).map(|arc| Detour { score: lattice.score(lattice.goal()), arc: arc as u32, rest: 0 });
+        self.detours.extend(best);
     }
 
-    fn node(&mut self, lattice: &Lattice, id: usize) -> &mut Node {
-        if self.places[id] == 0 {
-            self.visited += 1;
-            self.places[id] = self.visited as u32;
-            self.nodes.resize_with(self.nodes.len().max(self.visited), Node::default);
-            let node = &mut self.nodes[self.visited - 1];
-            node.found.clear();
-            node.frontier.clear();
-            node.pending = None;
-            let arcs = (0..).zip(&lattice.incoming[id]);
-            node.frontier.extend(arcs.map(|(index, arc)| Path { score: arc.score, arc: index, rank: 0 }));
-            if id == 0 {
-                node.found.push((Path { score: 0.0, arc: 0, rank: 0 }, EMPTY_HASH));
-            }
-        }
-        &mut self.nodes[self.places[id] as usize - 1]
-    }
-
-    /// Finds the `rank`-th path to the goal, if there is one. The stack stands in for recursion, whose
-    /// depth would be the length of the sentence.
-    fn find(&mut self, lattice: &Lattice, options: &Options, rank: usize, progress: &Progress) -> Result<()> {
-        let mut wanted = vec![(lattice.goal(), rank)];
-        while let Some(&(id, rank)) = wanted.last() {
+    /// The score of the next path, and its arcs in order.
+    pub fn next(
+        &mut self,
+        lattice: &Lattice,
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<Option<(f64, impl Iterator<Item = usize> + Clone)>> {
+        let arcs = lattice.incoming.items();
+        while let Some(Detour { score, arc, mut rest }) = self.detours.pop() {
             progress.check()?;
-            let node = self.node(lattice, id);
-            if node.found.len() > rank || node.is_exhausted() {
-                wanted.pop();
-                continue;
-            }
-            let pending = node.pending;
-            let path = match pending {
-                Some(taken) => Path { rank: taken.rank + 1, ..taken },
-                None => *node.frontier.peek().expect("the node is not exhausted"),
-            };
-            let arc = &lattice.incoming[id][path.arc as usize];
-            let tail = self.node(lattice, arc.from as usize);
-            let prefix = tail.found.get(path.rank as usize).copied();
-            if prefix.is_none() && !tail.is_exhausted() {
-                wanted.push((arc.from as usize, path.rank as usize));
-                continue;
-            }
-            let node = &mut self.nodes[self.places[id] as usize - 1];
-            node.pending = None;
-            let Some((prefix, hash)) = prefix else { continue };
-            if pending.is_some() {
-                let score = arc.score + (prefix.score - lattice.score(arc.from as usize));
-                node.frontier.push(Path { score, ..path });
-            } else {
-                node.pending = node.frontier.pop();
-                let words = if arc.span.is_empty() { &[] } else { options.words(arc.option) };
-                let hash = words.iter().copied().fold(hash, extend_hash);
-                if self.seen.insert((id as u32, hash)) {
-                    node.found.push((path, hash));
+            let mut arc = arc as usize;
+            let mut node = if rest == 0 { lattice.goal() } else { self.start(lattice, rest) };
+            let mut hash = self.suffixes[rest as usize].hash;
+            while node != 0 {
+                if arc + 1 < lattice.incoming.range(node).end {
+                    let score = score + (arcs[arc + 1].score - arcs[arc].score);
+                    self.detours.push(Detour { score, arc: arc as u32 + 1, rest });
+                }
+                hash = arcs[arc].words(options).iter().copied().rfold(hash, extend_hash);
+                node = arcs[arc].from as usize;
+                if !self.seen.insert(extend_hash(hash, node as u32)) {
+                    break;
+                }
+                self.suffixes.push(Suffix { arc: arc as u32, rest, hash });
+                (arc, rest) = (lattice.incoming.range(node).start, self.suffixes.len() as u32 - 1);
+                if node == 0 {
+                    let suffixes = &self.suffixes;
+                    let after =
+                        |suffix: &&Suffix| (suffix.rest != 0).then(|| &suffixes[suffix.rest as usize]);
+                    let path = std::iter::successors(suffixes.last(), after);
+                    return Ok(Some((score, path.map(|suffix| suffix.arc as usize))));
                 }
             }
         }
-        Ok(())
+        Ok(None)
     }
 
-    /// Writes the arcs of the `rank`-th path in order, and returns its score.
-    pub fn get<'a>(
-        &mut self,
-        (lattice, options): (&'a Lattice, &Options),
-        mut rank: usize,
-        arcs: &mut Vec<&'a Arc>,
-        progress: &Progress,
-    ) -> Result<Option<f64>> {
-        self.find(lattice, options, rank, progress)?;
-        let mut id = lattice.goal();
-        let Some(&(whole, _)) = self.node(lattice, id).found.get(rank) else { return Ok(None) };
-        arcs.clear();
-        while id != 0 {
-            let (path, _) = self.node(lattice, id).found[rank];
-            let arc = &lattice.incoming[id][path.arc as usize];
-            if !arc.span.is_empty() {
-                arcs.push(arc);
-            }
-            (id, rank) = (arc.from as usize, path.rank as usize);
-        }
-        arcs.reverse();
-        Ok(Some(whole.score))
+    fn start(&self, lattice: &Lattice, suffix: u32) -> usize {
+        lattice.incoming.items()[self.suffixes[suffix as usize].arc as usize].from as usize
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use ssmt_base::{Progress, Result, WordId};
-use ssmt_phrase::{ORIENTATIONS, Reordering, Translation};
+use ssmt_phrase::{EMPTY_HASH, ORIENTATIONS, Reordering, Translation, extend_hash};
 
 use crate::decoder::Decoder;
 use crate::features::{COPIED, EXTRA, PHRASES, REORDERING, WORDS};
@@ -12,8 +12,6 @@ use crate::input::Input;
 
 /// Options are kept from sentence to sentence until there are this many.
 const CACHED_OPTIONS: usize = 1 << 17;
-/// For options that no table has counts for: mostly monotone.
-const USUAL_REORDERING: Reordering = Reordering([[8, 60, 48, 60]; 2]);
 
 /// Bars phrase pairs of the tables. It sees no sentence, since options are cached by source phrase.
 pub trait PhraseFilter: Sync {
@@ -28,22 +26,22 @@ pub struct PhraseOption {
     pub estimate: f32,
     pub reordering: [[f32; ORIENTATIONS]; 2],
     /// Equal for options that score the next phrase's orientation alike.
-    pub next_key: [u8; ORIENTATIONS],
+    pub next_key: u64,
     pub words: Range<u32>,
 }
 
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
     Table(usize, Translation<'a>),
-    Copy { score: f32 },
-    Supplied { score: f32 },
+    Copy { score: f32, reordering: Reordering },
+    Supplied { score: f32, reordering: Reordering },
 }
 
 impl Origin<'_> {
     pub fn reordering(&self) -> Reordering {
         match self {
             Self::Table(_, translation) => translation.reordering(),
-            _ => USUAL_REORDERING,
+            Self::Copy { reordering, .. } | Self::Supplied { reordering, .. } => *reordering,
         }
     }
 
@@ -58,11 +56,11 @@ impl Origin<'_> {
                     .zip(translation.scores())
                     .for_each(|(at, score)| add(at, score));
             }
-            Self::Copy { score } => {
+            Self::Copy { score, .. } => {
                 add(COPIED, words as f32);
                 add(EXTRA, score);
             }
-            Self::Supplied { score } => add(EXTRA, score),
+            Self::Supplied { score, .. } => add(EXTRA, score),
         }
     }
 }
@@ -122,6 +120,7 @@ impl<'a> Options<'a> {
         let mut extras: Vec<_> = input.extras.iter().filter(|extra| fits(&extra.span, length)).collect();
         extras.sort_by_key(|extra| extra.span.start);
         let mut extras = &extras[..];
+        let reordering = decoder.settings.orientations.usual_reordering();
         self.spans.clear();
         self.first_spans.clear();
         for start in 0..length {
@@ -138,7 +137,7 @@ impl<'a> Options<'a> {
                         phrase
                             .filter(|found| decoder.filter.is_none_or(|filter| filter.admits(source, found)))
                             .for_each(|found| self.add(decoder, Origin::Table(index, found), found.words()));
-                        let options = self.keep_best(decoder.settings.table_limit);
+                        let options = self.keep_best(table.limit().unwrap_or(decoder.settings.table_limit));
                         self.cache.insert(key, options.clone());
                         options
                     });
@@ -150,15 +149,22 @@ impl<'a> Options<'a> {
                 let (span, score) = (extra.span.clone(), extra.score);
                 if if extra.forced { forced[start].as_ref() == Some(&span) } else { is_open(span.end) } {
                     match &extra.words {
-                        Some(words) => self.add(decoder, Origin::Supplied { score }, words.iter().copied()),
-                        None => self.add(decoder, Origin::Copy { score }, input.copies[span].iter().copied()),
+                        Some(words) => {
+                            self.add(decoder, Origin::Supplied { score, reordering }, words.iter().copied())
+                        }
+                        None => self.add(
+                            decoder,
+                            Origin::Copy { score, reordering },
+                            input.copies[span].iter().copied(),
+                        ),
                     }
                     let options = self.keep_best(1);
                     self.push_span(extra.span.end, options);
                 }
             }
             if forced[start].is_none() && self.spans[first..].iter().all(|span| span.end > start + 1) {
-                self.add(decoder, Origin::Copy { score: 0.0 }, [input.copies[start]].into_iter());
+                let reordering = decoder.model.copy_reordering(input.words[start]).unwrap_or(reordering);
+                self.add(decoder, Origin::Copy { score: 0.0, reordering }, [input.copies[start]].into_iter());
                 let options = self.keep_best(1);
                 self.push_span(start + 1, options);
             }
@@ -193,6 +199,7 @@ impl<'a> Options<'a> {
             .stateful()
             .map(|(feature, weight)| weight * feature.extend(feature.no_context(), words).0);
         let mut reordering = origin.reordering().log_probabilities();
+        let next_key = reordering[1].map(f32::to_bits).into_iter().fold(EMPTY_HASH, extend_hash);
         for (scores, offset) in reordering.iter_mut().zip(REORDERING) {
             scores.iter_mut().zip(&decoder.weights[offset..]).for_each(|(score, weight)| *score *= weight);
         }
@@ -200,7 +207,7 @@ impl<'a> Options<'a> {
             score,
             estimate: score + in_isolation.sum::<f32>(),
             reordering,
-            next_key: origin.reordering().0[1],
+            next_key,
             words: first as u32..self.words.len() as u32,
         };
         self.unsorted.push((option, origin));

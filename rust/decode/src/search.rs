@@ -17,6 +17,7 @@ use crate::features::DISTORTION;
 use crate::future::Future;
 use crate::lattice::{Arc, Lattice};
 use crate::options::Options;
+use crate::orientation::{Blocks, OrientationRule, Trail};
 use crate::stateful::States;
 
 const MEMO_SLOTS: usize = 1 << 11;
@@ -24,11 +25,11 @@ const NO_OPTION: u32 = u32::MAX;
 
 /// Hypotheses that agree on this have the same futures.
 #[derive(Clone, Copy, Default, PartialEq, Hash)]
-struct Context {
-    coverage: Coverage,
-    last_end: u32,
-    next_key: [u8; ORIENTATIONS],
-    states: States,
+pub struct Context {
+    pub coverage: Coverage,
+    pub trail: Trail,
+    next_key: u64,
+    pub states: States,
 }
 
 /// Scores are 64-bit: in a long line, 32 bits could no longer tell hypotheses apart.
@@ -78,6 +79,7 @@ struct Memo {
 #[derive(Default)]
 pub struct Search {
     pub lattice: Lattice,
+    pub blocks: Blocks,
     future: Future,
     /// By lattice node.
     hypotheses: Vec<Hypothesis>,
@@ -106,6 +108,10 @@ fn index_of(priority: u64) -> usize {
 }
 
 impl Search {
+    pub fn context(&self, node: u32) -> &Context {
+        &self.hypotheses[node as usize].context
+    }
+
     pub fn run(
         &mut self,
         decoder: &Decoder,
@@ -120,6 +126,7 @@ impl Search {
             agenda.edges.clear();
             agenda.best = None;
         }
+        self.blocks.reset();
         self.memos.clear();
         self.memos.resize(MEMO_SLOTS, Memo::default());
         let mut empty = Hypothesis { future: self.future.until(0, None), ..Hypothesis::default() };
@@ -153,7 +160,8 @@ impl Search {
 
     fn add_edges(&mut self, decoder: &Decoder, options: &Options, node: usize, covered: usize) {
         let hypothesis = &self.hypotheses[node];
-        let (coverage, last_end) = (hypothesis.context.coverage, hypothesis.context.last_end as usize);
+        let Context { coverage, trail, .. } = hypothesis.context;
+        let (last_end, rule) = (trail.last_end as usize, decoder.settings.orientations);
         let (first_gap, limit) = (coverage.first_gap(), decoder.settings.distortion_limit);
         let jump_cost = decoder.weights[DISTORTION];
         let wall = options.next_walls[first_gap];
@@ -169,9 +177,10 @@ impl Search {
                 let before = elsewhere + f64::from(self.future.gap(gap_start, start));
                 let jump = jump_cost * start.abs_diff(last_end) as f32;
                 for span in options.starting_at(start).iter().take_while(|span| span.end <= last) {
-                    let orientation = coverage.orientation(last_end, start, span.end);
+                    let [orientation, next] =
+                        rule.orientations((coverage, trail), &self.blocks, start as u32, span.end as u32);
                     let score =
-                        hypothesis.score + f64::from(jump + hypothesis.next_reordering[orientation as usize]);
+                        hypothesis.score + f64::from(jump + hypothesis.next_reordering[next as usize]);
                     let future = before + self.future.until(span.end, gap_end);
                     let ahead = coverage.ahead();
                     let jumps_left = if start == first_gap {
@@ -255,9 +264,14 @@ impl Search {
         }
         let coverage = parent.coverage.with(edge.start as usize, edge.end as usize);
         let mut gain = option.score + option.reordering[0][edge.orientation as usize] + memo.score;
-        let mut outlook = edge.outlook;
+        let (mut outlook, rule) = (edge.outlook, decoder.settings.orientations);
         if coverage.first_gap() == options.next_walls.len() {
-            gain += decoder.finish(&memo.next) + option.reordering[1][Orientation::Monotone as usize];
+            let last = if rule == OrientationRule::Covered {
+                option.reordering[1][Orientation::Monotone as usize]
+            } else {
+                0.0
+            };
+            gain += decoder.finish(&memo.next) + last;
             outlook = 0.0;
         }
         let score = edge.score + f64::from(gain);
@@ -265,7 +279,7 @@ impl Search {
             hypothesis: Hypothesis {
                 context: Context {
                     coverage,
-                    last_end: edge.end,
+                    trail: rule.after((coverage, parent.trail), &mut self.blocks, edge.start, edge.end),
                     next_key: option.next_key,
                     states: memo.next,
                 },

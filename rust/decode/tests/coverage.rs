@@ -55,6 +55,7 @@ fn the_window_matches_plain_flags() {
             assert_eq!(coverage.ahead(), covered[first_gap..].iter().filter(|&&flag| flag).count());
             for position in first_gap.saturating_sub(3)..first_gap + 2 * WINDOW {
                 assert_eq!(Some(coverage.next_free(position)), first(&covered, position, false));
+                assert_eq!(coverage.is_free(position), !covered[position]);
                 if position >= first_gap {
                     assert_eq!(coverage.next_covered(position), first(&covered, position, true));
                 }

@@ -14,4 +14,7 @@ mod table;
 pub use estimate::{Settings, estimate};
 pub use extract::{EMPTY_HASH, extend_hash};
 pub use orientation::{ORIENTATIONS, Orientation};
-pub use table::{Entry, PhraseTable, Reordering, SourcePhrase, TableBuilder, TablePart, Translation};
+pub use table::{
+    CopyReordering, Entry, ExactBuilder, PhraseTable, Reordering, SourcePhrase, TableBuilder, TablePart,
+    Translation,
+};

@@ -6,6 +6,7 @@ mod itg;
 mod job;
 mod links;
 mod model_file;
+mod moses;
 pub mod streams;
 mod supervision;
 mod training;
@@ -24,6 +25,8 @@ mod _core {
     use crate::links::{Links, merge_pharaoh, pharaoh_by_target, symmetrize};
     #[pymodule_export]
     use crate::model_file::ModelFile;
+    #[pymodule_export]
+    use crate::moses::{MosesExport, MosesImport};
     #[pymodule_export]
     use crate::supervision::{choosing, with_gold, without_counts};
     #[pymodule_export]

@@ -2,7 +2,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use ssmt_text::Tokenizer;
 
-use crate::convert::{borrowed, to_python};
+use crate::convert::{borrowed, to_json, to_python};
 use crate::job::Job;
 use crate::model_file::{ModelFile, write_model};
 
@@ -52,6 +52,27 @@ impl Translator {
     #[getter]
     fn tables(&self) -> Vec<(&str, usize)> {
         self.0.tables.iter().map(|(name, table)| (name.as_str(), table.pairs())).collect()
+    }
+
+    /// Each table's name, the names of its scores, and how many translations of a phrase are tried.
+    #[getter]
+    fn table_features(&self) -> Vec<(&str, &[String], usize)> {
+        let usual = self.0.search.table_limit;
+        let tables = self.0.tables.iter();
+        tables
+            .map(|(name, table)| (name.as_str(), table.score_names(), table.limit().unwrap_or(usual)))
+            .collect()
+    }
+
+    #[getter]
+    fn longest_phrase(&self) -> usize {
+        self.0.tables.iter().map(|(_, table)| table.longest()).fold(1, usize::max)
+    }
+
+    /// The decoder's settings, as JSON.
+    #[getter]
+    fn search(&self) -> String {
+        to_json(&self.0.search)
     }
 
     /// Each model's name, n-grams by order, and orders with fixed discounts.

@@ -3,13 +3,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Chunk, Error, ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
-use ssmt_decode::{Decoder, Model, StatefulFeature};
+use ssmt_decode::{Decoder, Model, OrientationRule, StatefulFeature};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::PhraseTable;
-use ssmt_text::{Recaser, Tokenizer};
+use ssmt_text::{CasingCounts, Recaser, Tokenizer};
 
 const KIND: &str = "translator";
 const VERSION: u32 = 1;
+/// Of settings with one of Moses' rules for orientations, which a reader of version 1 would ignore.
+const MOSES_VERSION: u32 = 2;
+/// A smaller section is verified whole in a few hundredths of a second.
+const PAGED_BYTES: usize = 64 << 20;
 
 /// An immutable model. Clones share their parts.
 #[derive(Clone)]
@@ -54,6 +58,31 @@ fn restore_all<T: Stored>(names: Vec<String>, file: &ModelFile) -> Result<Vec<(S
 }
 
 impl Translator {
+    /// A model of tokenised text, from parts made elsewhere. Its weights are all zero.
+    pub fn tokenized(
+        words: [Vocabulary; 2],
+        tables: Vec<(String, PhraseTable)>,
+        language_models: Vec<(String, LanguageModel)>,
+        search: ssmt_decode::Settings,
+    ) -> Self {
+        let [source_words, target_words] = words.map(Arc::new);
+        let mut translator = Self {
+            tokenizer: Tokenizer::Whitespace,
+            phrase_settings: ssmt_phrase::Settings::default(),
+            search,
+            notes: "{}".into(),
+            source_words,
+            target_words,
+            recaser: Arc::new(CasingCounts::default().finish()),
+            dictionary: Arc::default(),
+            tables,
+            language_models,
+            weights: Vec::new(),
+        };
+        translator.weights = vec![0.0; translator.feature_names().len()];
+        translator
+    }
+
     fn model(&self) -> Model<'_> {
         Model {
             tables: self.tables.iter().map(|(name, table)| (name.as_str(), table)).collect(),
@@ -92,18 +121,20 @@ impl Translator {
                 .map(|term| (term.source.to_vec(), term.target.to_vec(), term.weight))
                 .collect(),
         };
-        writer.json("settings", VERSION, &contents);
+        let is_native = self.search.orientations == OrientationRule::Covered;
+        writer.json("settings", if is_native { VERSION } else { MOSES_VERSION }, &contents);
         self.source_words.store("source_words", &mut writer);
         self.target_words.store("target_words", &mut writer);
         self.recaser.store("recaser", &mut writer);
         self.tables.iter().for_each(|(name, table)| table.store(name, &mut writer));
         self.language_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
+        writer.add_page_checksums(PAGED_BYTES);
         writer
     }
 
     pub fn read(file: &ModelFile) -> Result<Self> {
         file.expect_kind(KIND)?;
-        let contents: Contents = file.json("settings", VERSION)?;
+        let contents: Contents = file.json("settings", file.version("settings", MOSES_VERSION)?)?;
         let mut dictionary = Chunk::default();
         for (source, target, weight) in contents.dictionary {
             dictionary.source.push(source);

@@ -8,7 +8,7 @@ use ssmt_base::{Progress, WordId};
 use ssmt_decode::{Decoder, Derivation, ExtraOption, Input, Model, Settings};
 
 use crate::oracle::{Enumerated, Oracle};
-use crate::random::{System, marked_input, plain_input};
+use crate::random::{RULES, System, marked_input, plain_input};
 use crate::{assert_well_formed, decode};
 
 const WIDEST_BEAM: usize = 100_000;
@@ -29,7 +29,8 @@ fn cases() -> impl Iterator<Item = Case> {
         let system = System::random(&mut rng);
         let weights = system.weights(|| rng.random_range(-1.0..1.0));
         let distortion_limit = [0, 1, 2, 3, 4, 5, 6, 31][seed as usize % 8];
-        let settings = Settings { beam: WIDEST_BEAM, distortion_limit, table_limit: rng.random_range(1..5) };
+        let (table_limit, orientations) = (rng.random_range(1..5), RULES[seed as usize % RULES.len()]);
+        let settings = Settings { beam: WIDEST_BEAM, distortion_limit, table_limit, orientations };
         let length =
             [0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5][rng.random_range(0..11)] + usize::from(distortion_limit < 3);
         let input = if rng.random() { marked_input(&mut rng, length) } else { plain_input(&mut rng, length) };

@@ -5,7 +5,7 @@ use rand_pcg::Pcg64;
 use ssmt_base::{Error, Progress, Result, WordId};
 use ssmt_decode::{Decoder, ExtraOption, Input, Model, Settings, StatefulFeature};
 
-use crate::random::{System, marked_input, plain_input};
+use crate::random::{RULES, System, marked_input, plain_input};
 use crate::{assert_well_formed, decode};
 
 #[track_caller]
@@ -24,7 +24,12 @@ fn the_narrowest_beam_and_any_weights_give_a_translation() {
         let length = rng.random_range(0..80);
         let input = if rng.random() { marked_input(&mut rng, length) } else { plain_input(&mut rng, length) };
         for beam in [1, 4] {
-            let settings = Settings { beam, distortion_limit: seed as usize % 32, table_limit: beam };
+            let settings = Settings {
+                beam,
+                distortion_limit: seed as usize % 32,
+                table_limit: beam,
+                orientations: RULES[seed as usize / 32 % RULES.len()],
+            };
             assert_well_formed(&decode(&system.decoder(&weights, settings), &input, 3), &weights, &input);
         }
     }
@@ -37,7 +42,7 @@ fn long_jumps_keep_to_the_limit_and_cover_each_word_once() {
     let words: Vec<WordId> = (0..100).collect();
     let input = Input { words: words.clone(), copies: words.clone(), walls: vec![70], extras: vec![] };
     for distortion_limit in 2..=31 {
-        let settings = Settings { beam: 3, distortion_limit, table_limit: 1 };
+        let settings = Settings { beam: 3, distortion_limit, table_limit: 1, ..Settings::default() };
         for mut found in decode(&Decoder::new(model.clone(), &weights, settings).unwrap(), &input, 5) {
             let longest = found.words.windows(2).map(|pair| pair[1].abs_diff(pair[0] + 1)).max();
             assert_eq!(longest, Some(distortion_limit as u32));

@@ -4,15 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use ssmt_base::{Link, WordId};
-use ssmt_decode::{Input, Settings};
+use ssmt_decode::{Input, Neighbour, OrientationRule, Settings};
 use ssmt_lm::{LanguageModel, State};
 use ssmt_phrase::Reordering;
 
 use crate::dot;
 use crate::random::System;
 
-/// Of options that come from no table.
-const USUAL_REORDERING: Reordering = Reordering([[8, 60, 48, 60]; 2]);
 const ORIENTATION_NAMES: [&str; 4] = ["monotone", "swap", "forward", "back"];
 
 #[derive(Clone, Debug, Default)]
@@ -100,7 +98,11 @@ impl<'a> Oracle<'a> {
         let mut features = vec![0.0; self.weights.len()];
         features[self.features["words"]] = words.len() as f64;
         features[self.features["phrases"]] = 1.0;
-        Phrase { span, words: words.into(), links, is_copy: false, features, reordering: USUAL_REORDERING }
+        let reordering = match self.settings.orientations {
+            OrientationRule::Covered => Reordering::from_steps([[8, 60, 48, 60]; 2]),
+            OrientationRule::Moses(_) => Reordering::default(),
+        };
+        Phrase { span, words: words.into(), links, is_copy: false, features, reordering }
     }
 
     fn copy(&self, span: Range<usize>) -> Phrase {
@@ -193,15 +195,10 @@ impl<'a> Oracle<'a> {
         for (index, phrase) in path.iter().enumerate() {
             let (done, Range { start, end }) = (&path[..index], phrase.span.clone());
             let last_end = done.last().map_or(0, |last| last.span.end);
-            let orientation = match start >= last_end {
-                true if covers(done, last_end..start) => 0,
-                false if covers(done, end..last_end) => 1,
-                true => 2,
-                false => 3,
-            };
-            reorder(&mut all.features, phrase, 0, orientation);
+            let [own, next] = orientations(self.settings.orientations, done, start..end);
+            reorder(&mut all.features, phrase, 0, own);
             if let Some(last) = done.last() {
-                reorder(&mut all.features, last, 1, orientation);
+                reorder(&mut all.features, last, 1, next);
             }
             all.features[self.features["distortion"]] += start.abs_diff(last_end) as f64;
             all.features.iter_mut().zip(&phrase.features).for_each(|(sum, value)| *sum += value);
@@ -212,7 +209,9 @@ impl<'a> Oracle<'a> {
         }
         // An empty line is not scored at all.
         if let Some(last) = path.last() {
-            reorder(&mut all.features, last, 1, 0);
+            if self.settings.orientations == OrientationRule::Covered {
+                reorder(&mut all.features, last, 1, 0);
+            }
             for (name, model) in ["lm0", "lm1"].into_iter().zip(&self.system.language_models) {
                 let (score, state) = log_probability(model, model.start(), &all.words);
                 all.features[self.features[name]] = score + f64::from(model.end(state));
@@ -221,6 +220,37 @@ impl<'a> Oracle<'a> {
         all.score = dot(self.weights, all.features.iter().copied());
         all
     }
+}
+
+/// Of a span after the phrases `done`: its own orientation, and the one that the last of them scores.
+fn orientations(rule: OrientationRule, done: &[&Phrase], span: Range<usize>) -> [usize; 2] {
+    let last = done.last().map_or(0..0, |last| last.span.clone());
+    let against = |other: &Range<usize>, monotone: bool, swap: bool| match span.start >= other.end {
+        true if monotone => 0,
+        false if swap => 1,
+        true => 2,
+        false => 3,
+    };
+    let touching = |other: &Range<usize>| against(other, span.start == other.end, span.end == other.start);
+    let OrientationRule::Moses([own, next]) = rule else {
+        return [against(&last, covers(done, last.end..span.start), covers(done, span.end..last.end)); 2];
+    };
+    let mut stack: Vec<Range<usize>> = Vec::new();
+    for phrase in done {
+        let mut block = phrase.span.clone();
+        while let Some(top) = stack.pop_if(|top| top.end == block.start || top.start == block.end) {
+            block = top.start.min(block.start)..top.end.max(block.end);
+        }
+        stack.push(block);
+    }
+    let is_free = |word: usize| !covers(done, word..word + 1);
+    [
+        touching(stack.last().filter(|_| own == Neighbour::Block).unwrap_or(&last)),
+        match next {
+            Neighbour::Phrase => touching(&last),
+            Neighbour::Block => against(&last, is_free(last.end), last.start > 0 && is_free(last.start - 1)),
+        },
+    ]
 }
 
 fn covers(path: &[&Phrase], mut words: Range<usize>) -> bool {

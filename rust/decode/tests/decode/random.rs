@@ -5,13 +5,23 @@ use std::ops::Range;
 use rand::RngExt;
 use rand_pcg::Pcg64;
 use ssmt_base::{Progress, UNKNOWN, WordId};
-use ssmt_decode::{Decoder, ExtraOption, Input, Model, Settings, StatefulFeature};
+use ssmt_decode::{
+    Decoder, ExtraOption, Input, Model, Neighbour, OrientationRule, Settings, StatefulFeature,
+};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::{Entry, PhraseTable, Reordering, TableBuilder, TablePart};
 
 const SOURCE_WORDS: WordId = 3;
 const TARGET_WORDS: WordId = 4;
 pub const TABLE_SCORES: [usize; 2] = [2, 1];
+
+pub const RULES: [OrientationRule; 5] = [
+    OrientationRule::Covered,
+    OrientationRule::Moses([Neighbour::Phrase; 2]),
+    OrientationRule::Moses([Neighbour::Block; 2]),
+    OrientationRule::Moses([Neighbour::Block, Neighbour::Phrase]),
+    OrientationRule::Moses([Neighbour::Phrase, Neighbour::Block]),
+];
 
 pub struct Rule {
     pub source: Vec<WordId>,
@@ -28,7 +38,7 @@ fn target_words(rng: &mut Pcg64, lengths: Range<usize>) -> Vec<WordId> {
 fn rules(rng: &mut Pcg64, scores: usize) -> Vec<Rule> {
     // Rules that share these can be recombined.
     let reorderings =
-        [(); 3].map(|()| Reordering([(); 2].map(|()| [(); 4].map(|()| rng.random_range(0..72)))));
+        [(); 3].map(|()| Reordering::from_steps([(); 2].map(|()| [(); 4].map(|()| rng.random_range(0..72)))));
     let mut rules = Vec::new();
     for (length, share) in [(1, 0.6), (2, 0.3), (3, 0.15)] {
         for number in 0..SOURCE_WORDS.pow(length) {

@@ -1,0 +1,38 @@
+"""Write a translator as a system that Moses2 runs: moses.ini, text tables and
+ARPA files. No file in the folder is replaced.
+
+A model of raw text has its own way to split and spell words. With --text, the
+command writes no system, but that text as the system must get it.
+
+examples:
+  ssmt export fr-en.ssmt -o moses-fr-en
+  ssmt export fr-en.ssmt --text test.fr -o test.moses.fr
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from ssmt.cli import options
+from ssmt.errors import InputError
+from ssmt.formats.lines import read_lines
+from ssmt.formats.output import write_lines
+from ssmt.moses.exporting import export_moses, moses_input
+from ssmt.translator import Translator
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a translator")
+    parser.add_argument("-o", "--output", metavar="FOLDER", help="where to write; with --text, a file")
+    parser.add_argument("--text", metavar="FILE", help="source text to prepare for the exported system")
+    options.add_encoding(parser)
+    options.add_threads(parser)
+
+
+def run(args: Namespace) -> None:
+    if args.text is not None:
+        options.check_files(args.output, args.model, args.text)
+        lines = read_lines(args.text, args.encoding)
+        write_lines(args.output, moses_input(Translator.load(args.model, threads=args.threads), lines))
+    elif args.output in (None, "-"):
+        raise InputError("a Moses system is several files; name their folder with -o")
+    else:
+        export_moses(Translator.load(args.model, threads=args.threads), args.output, threads=args.threads)

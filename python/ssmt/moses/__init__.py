@@ -1,0 +1,1 @@
+"""Moses systems, in and out."""

@@ -1,0 +1,72 @@
+"""From a Moses system to a translator."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from itertools import chain
+from pathlib import Path
+
+from ssmt import _core
+from ssmt.arguments import batched
+from ssmt.errors import InputError
+from ssmt.formats.files import InputFile, StrPath
+from ssmt.formats.lines import line_blocks, lines_of
+from ssmt.jobs import Job
+from ssmt.moses.system import System, read_system
+from ssmt.translator import Translator
+
+_LINES_PER_CALL = 32_768
+
+
+def import_moses(ini: StrPath | System, *, encoding: str = "utf-8", threads: int | None = None) -> Translator:
+    """The phrase-based system that a moses.ini describes, from its text tables and ARPA files.
+
+    The model takes and gives text as Moses did: tokenised, and with any escapes such as `&apos;`.
+    """
+    system = ini if isinstance(ini, System) else read_system(ini, encoding)
+    _refuse_binary_language_models(system)
+    rule = json.dumps({"moses": system.neighbours})
+    parts = _core.MosesImport(rule, system.distortion_limit, system.tables[0][1].limit, system.weights)
+    with Job(threads) as job:
+        for file, name, feature in system.language_models:
+            blocks = line_blocks(InputFile(file, encoding))
+            with _naming(file):
+                order = parts.read_language_model(job, name, ("\n".join([*b, ""]).encode() for b in blocks))
+            # KenLM always uses the whole file.
+            if feature.kind != "KENLM" and feature.count("order", order) < order:
+                raise feature.line.error(f"ssmt lacks an order below the file's; set order={order}")
+        for file, columns in system.reordering_tables:
+            _feed(parts.read_reordering, job, InputFile(file, encoding), json.dumps({"columns": columns}))
+        for file, table in system.tables:
+            _feed(parts.read_phrases, job, InputFile(file, encoding), spec := json.dumps(asdict(table)))
+            with _naming(file):
+                parts.end_table(job, spec)
+    model = parts.finish()
+    notes = {"source_lang": None, "target_lang": None, "imported_from": "Moses"}
+    return Translator(model.revised(model.weights, json.dumps(notes)))
+
+
+def _refuse_binary_language_models(system: System) -> None:
+    for file, _, feature in system.language_models:
+        if next(chain(InputFile(file).chunks(), [b""])).startswith((b"mmap lm ", b"blmt", b"SRILM_BINARY")):
+            raise feature.line.error(f"{file} is binarised; name the ARPA file that it was made from")
+
+
+def _feed(
+    read: Callable[[_core.Job, list[str], int, str], None], job: _core.Job, file: InputFile, spec: str
+) -> None:
+    for number, lines in enumerate(batched(lines_of(file), _LINES_PER_CALL)):
+        with _naming(Path(file.name)):
+            read(job, lines, number * _LINES_PER_CALL + 1, spec)
+
+
+@contextmanager
+def _naming(file: Path) -> Iterator[None]:
+    """The core's messages have the line, but not the file."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(str(file)):
+            raise
+        raise InputError(f"{file}{',' if str(error).startswith('line ') else ':'} {error}") from None

@@ -1,0 +1,167 @@
+//! From a translator to the files of a Moses system.
+
+use std::borrow::Cow;
+use std::fmt::Write as _;
+use std::io::Write;
+
+use rayon::prelude::*;
+use ssmt_base::{Error, Progress, Result, UNKNOWN, Vocabulary, WordId, Words};
+use ssmt_lm::arpa_spelling;
+use ssmt_phrase::{Orientation, Reordering, SourcePhrase, Translation};
+use ssmt_translate::Translator;
+
+use crate::lines::LOWEST_SCORE;
+
+const PHRASES_PER_TASK: usize = 1024;
+const TASKS_PER_WRITE: usize = 32;
+/// The order of Moses' `mslr`.
+const COLUMNS: [Orientation; 4] =
+    [Orientation::Monotone, Orientation::Swap, Orientation::JumpBack, Orientation::JumpForward];
+
+/// Escapes only what Moses2 cannot read: the bar that separates factors, and the language model's markers.
+/// A model trained on text that is escaped for Moses thus leaves as it is.
+fn escaped(word: &str) -> Cow<'_, str> {
+    let is_marker = arpa_spelling(word) != word;
+    if is_marker {
+        word.replace('<', "&lt;").replace('>', "&gt;").into()
+    } else if word.contains('|') {
+        word.replace('|', "&#124;").into()
+    } else {
+        word.into()
+    }
+}
+
+/// With the same ids. An escaped word that would be spelled as another word gets its `&` escaped too.
+fn spellings(words: &Vocabulary) -> Vocabulary {
+    let mut spellings = Vocabulary::default();
+    for word in words.iter() {
+        let mut spelling = escaped(word);
+        while spelling != word && (words.id(&spelling) != UNKNOWN || spellings.id(&spelling) != UNKNOWN) {
+            spelling = spelling.replace('&', "&amp;").into();
+        }
+        spellings.intern(&spelling);
+    }
+    spellings
+}
+
+fn write_probabilities(scores: impl Iterator<Item = f32>, text: &mut String) {
+    for score in scores {
+        // Zero is what Moses reads as the lowest score.
+        let probability = if score <= LOWEST_SCORE { 0.0 } else { score.exp().min(f32::MAX) };
+        let written = if (1e-4..1e7).contains(&probability) {
+            write!(text, " {probability}")
+        } else {
+            write!(text, " {probability:e}")
+        };
+        written.expect("a string takes any text");
+    }
+}
+
+fn missing(part: &str) -> Error {
+    Error::Input(format!("the model has no part named {part}"))
+}
+
+pub struct Export {
+    model: Translator,
+    spellings: [Vocabulary; 2],
+}
+
+impl Export {
+    pub fn new(model: &Translator) -> Self {
+        Self {
+            model: model.clone(),
+            spellings: [&model.source_words, &model.target_words].map(|w| spellings(w)),
+        }
+    }
+
+    /// A line in the words of the exported tables.
+    pub fn source_line(&self, line: &str) -> String {
+        let mut words = Words::default();
+        self.model.tokenizer.source_words(line, &mut words);
+        let spell = |word| match self.model.source_words.id(word) {
+            UNKNOWN => escaped(word),
+            id => self.spellings[0][id].into(),
+        };
+        words.iter().map(spell).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn write_language_model(&self, name: &str, output: impl Write, progress: &Progress) -> Result<()> {
+        let found = self.model.language_models.iter().find(|(known, _)| known == name);
+        found.ok_or_else(|| missing(name))?.1.write_arpa(&self.spellings[1], output, progress)
+    }
+
+    pub fn write_phrases(&self, name: &str, mut output: impl Write, progress: &Progress) -> Result<()> {
+        let table =
+            self.model.tables.iter().position(|(known, _)| known == name).ok_or_else(|| missing(name))?;
+        self.write_pairs(table, &mut output, progress, |phrase, translation, text| {
+            write_probabilities(translation.scores(), text);
+            text.push_str(" |||");
+            let links = translation.links.iter().try_for_each(|[i, j]| write!(text, " {i}-{j}"));
+            let (target, source, pair) = (translation.target_count(), phrase.count, translation.count());
+            links.and(write!(text, " ||| {target} {source} {pair}")).expect("a string takes any text");
+        })
+    }
+
+    /// `sides` holds 0 for a phrase's own orientations, 1 for the next one's, or both.
+    pub fn write_reordering(
+        &self,
+        sides: &[usize],
+        mut output: impl Write,
+        progress: &Progress,
+    ) -> Result<()> {
+        let write_scores = |Reordering(scores), text: &mut String| {
+            let sides = sides.iter().filter_map(|&side| scores.get(side));
+            write_probabilities(sides.flat_map(|side| COLUMNS.map(|column| side[column as usize])), text);
+        };
+        // Moses keeps the last of equal pairs, and the first table is the corpus's.
+        for (index, (_, table)) in self.model.tables.iter().enumerate().rev() {
+            self.write_pairs(index, &mut output, progress, |_, pair, text| {
+                write_scores(pair.reordering(), text)
+            })?;
+            for copy in table.copies() {
+                let word = &self.spellings[0][copy.word];
+                let mut text = format!("{word} ||| {word} |||");
+                write_scores(copy.reordering, &mut text);
+                writeln!(output, "{text}")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A line for each pair, which `finish` continues after the two phrases.
+    fn write_pairs(
+        &self,
+        table: usize,
+        output: &mut impl Write,
+        progress: &Progress,
+        finish: impl Fn(&SourcePhrase, &Translation, &mut String) + Sync,
+    ) -> Result<()> {
+        let write_phrase = |side: usize, words: &mut dyn Iterator<Item = WordId>, text: &mut String| {
+            words.for_each(|word| text.extend([&self.spellings[side][word], " "]));
+            text.push_str("|||");
+        };
+        let lines = |phrases: &[SourcePhrase]| {
+            let mut text = String::new();
+            for phrase in phrases {
+                for translation in *phrase {
+                    write_phrase(0, &mut phrase.words(), &mut text);
+                    text.push(' ');
+                    write_phrase(1, &mut translation.words(), &mut text);
+                    finish(phrase, &translation, &mut text);
+                    text.push('\n');
+                }
+            }
+            text
+        };
+        let table = &self.model.tables[table].1;
+        progress.begin("writing phrases", table.pairs());
+        let mut phrases = table.iter().peekable();
+        while phrases.peek().is_some() {
+            let batch: Vec<_> = phrases.by_ref().take(PHRASES_PER_TASK * TASKS_PER_WRITE).collect();
+            let texts: Vec<_> = batch.par_chunks(PHRASES_PER_TASK).map(lines).collect();
+            texts.iter().try_for_each(|text| output.write_all(text.as_bytes()))?;
+            progress.advance(batch.into_iter().flatten().count())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! From the files of a Moses system to a translator.
+
+use std::collections::BTreeMap;
+use std::io::BufRead;
+
+use rayon::prelude::*;
+use serde::Deserialize;
+use ssmt_base::{Error, Progress, Result, Vocabulary};
+use ssmt_decode::{Settings, StatefulFeature};
+use ssmt_lm::LanguageModel;
+use ssmt_phrase::{CopyReordering, Entry, ExactBuilder, PhraseTable};
+use ssmt_translate::Translator;
+
+use crate::lines::pair_key;
+use crate::pairs::Pairs;
+use crate::reorderings::{ReorderingSpec, Reorderings};
+
+/// A phrase keeps this many times the table limit, since other weights would try other translations.
+const KEPT_PER_TRIED: usize = 2;
+const MOST_TRANSLATIONS: usize = u16::MAX as usize;
+
+#[derive(Clone, Deserialize)]
+pub struct TableSpec {
+    pub name: String,
+    pub score_names: Vec<String>,
+    /// Moses' `table-limit`.
+    pub limit: usize,
+    /// Moses' `max-phrase-length`.
+    pub longest_source: usize,
+}
+
+/// Takes the language models and the reordering tables first, and then the phrase tables one by one. Messages
+/// about a file's contents start with `line N: `.
+pub struct Import {
+    search: Settings,
+    /// By feature name.
+    weights: BTreeMap<String, f32>,
+    words: [Vocabulary; 2],
+    language_models: Vec<(String, LanguageModel)>,
+    reorderings: Reorderings,
+    pairs: Pairs,
+    tables: Vec<(String, PhraseTable)>,
+}
+
+impl Import {
+    pub fn new(search: Settings, weights: BTreeMap<String, f32>) -> Self {
+        Self {
+            search,
+            weights,
+            words: Default::default(),
+            language_models: Vec::new(),
+            reorderings: Reorderings::default(),
+            pairs: Pairs::default(),
+            tables: Vec::new(),
+        }
+    }
+
+    /// Returns the model's order.
+    pub fn read_language_model(
+        &mut self,
+        name: &str,
+        arpa: impl BufRead,
+        progress: &Progress,
+    ) -> Result<usize> {
+        let model = LanguageModel::read_arpa(arpa, &mut self.words[1], progress)?;
+        let order = model.order();
+        self.language_models.push((name.into(), model));
+        Ok(order)
+    }
+
+    /// Some lines of a table, the first of which has the number `first`.
+    pub fn read_reordering(&mut self, lines: &[&str], first: usize, spec: ReorderingSpec) -> Result<()> {
+        self.reorderings.read(lines, first, spec)
+    }
+
+    /// Likewise. [`Self::end_table`] follows the last lines.
+    pub fn read_phrases(&mut self, lines: &[&str], first: usize, spec: &TableSpec) -> Result<()> {
+        self.pairs.read((lines, first), (spec.score_names.len(), spec.longest_source), &mut self.words)
+    }
+
+    fn weight(&self, feature: &str) -> f32 {
+        self.weights.get(feature).copied().unwrap_or(0.0)
+    }
+
+    /// What Moses, and the decoder, rank the translations of a phrase by.
+    fn estimator(&self, spec: &TableSpec) -> impl Fn(&Entry) -> f32 {
+        let scores: Vec<_> =
+            spec.score_names.iter().map(|score| self.weight(&format!("{}.{score}", spec.name))).collect();
+        let models: Vec<_> =
+            self.language_models.iter().map(|(name, model)| (self.weight(name), model)).collect();
+        let word = self.weight("words");
+        move |entry| {
+            let fluency =
+                models.iter().map(|(weight, model)| weight * model.extend(model.no_context(), entry.words).0);
+            let table = scores.iter().zip(entry.scores).map(|(weight, score)| weight * score);
+            word * entry.words.len() as f32 + table.chain(fluency).sum::<f32>()
+        }
+    }
+
+    pub fn end_table(&mut self, spec: &TableSpec, progress: &Progress) -> Result<()> {
+        let pairs = std::mem::take(&mut self.pairs);
+        if pairs.sources.is_empty() {
+            return Err(Error::Input("the table has no phrase pairs; check the path".into()));
+        }
+        // Moses' training sorts its tables, but its decoder takes any order.
+        let mut order: Vec<_> = (0..pairs.sources.len()).collect();
+        order.par_sort_by_key(|&pair| &pairs.sources[pair]);
+        let mut table = ExactBuilder::default();
+        table.score_names.clone_from(&spec.score_names);
+        table.limit = Some(spec.limit).filter(|&limit| limit != self.search.table_limit);
+        let (estimate, kept) = (self.estimator(spec), spec.limit.saturating_mul(KEPT_PER_TRIED));
+        let mut entries = Vec::new();
+        progress.begin("indexing phrases", order.len());
+        for group in order.chunk_by(|&a, &b| pairs.sources[a] == pairs.sources[b]) {
+            if spec.limit.min(group.len()) > MOST_TRANSLATIONS {
+                return Err(Error::Input(format!(
+                    "a phrase has more than {MOST_TRANSLATIONS} translations to try; set a lower table-limit"
+                )));
+            }
+            entries.clear();
+            entries.extend(group.iter().map(|&pair| (0.0, pairs.entry(pair, &self.reorderings))));
+            if entries.len() > kept.min(MOST_TRANSLATIONS) {
+                entries.iter_mut().for_each(|(score, entry)| *score = estimate(entry));
+                entries.sort_by(|a, b| b.0.total_cmp(&a.0));
+                entries.truncate(kept.min(MOST_TRANSLATIONS));
+            }
+            table.begin_phrase(&pairs.sources[group[0]], pairs.source_count(group[0]), entries.len());
+            entries.iter().for_each(|(_, entry)| table.push_translation(entry));
+            progress.advance(group.len())?;
+        }
+        drop(estimate);
+        // Moses looks up the orientations of an unknown word as those of any pair.
+        for word in std::mem::take(&mut self.reorderings.copied_words) {
+            let id = self.words[0].intern(&word);
+            if order.binary_search_by_key(&&[id][..], |&pair| &pairs.sources[pair]).is_err() {
+                let reordering = self.reorderings.get(pair_key(&word, &word));
+                table.copies.push(CopyReordering { word: id, reordering });
+            }
+        }
+        drop(entries);
+        drop(pairs);
+        self.tables.push((spec.name.clone(), table.finish(progress)?));
+        Ok(())
+    }
+
+    pub fn finish(&mut self) -> Result<Translator> {
+        let (tables, models) = (std::mem::take(&mut self.tables), std::mem::take(&mut self.language_models));
+        let translator = Translator::tokenized(std::mem::take(&mut self.words), tables, models, self.search);
+        translator.with_weights(translator.feature_names().iter().map(|name| self.weight(name)).collect())
+    }
+}

@@ -1,0 +1,11 @@
+//! Moses' text tables, both ways, and its n-best lists. `moses.ini` is the Python layer's job.
+
+mod export;
+mod import;
+mod lines;
+mod pairs;
+mod reorderings;
+
+pub use export::Export;
+pub use import::{Import, TableSpec};
+pub use reorderings::ReorderingSpec;

@@ -1,0 +1,140 @@
+//! A phrase table: packed records, and a hash index of their source phrases.
+
+mod building;
+mod records;
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
+
+use crate::extract::hash;
+pub use building::{Entry, ExactBuilder, TableBuilder, TablePart};
+use records::Layout;
+pub use records::{Reordering, SourcePhrase, Translation};
+
+const VERSION: u32 = 1;
+/// Of the description of an exact table.
+const EXACT_VERSION: u32 = 2;
+/// An index slot holds a record's offset plus one in its low bits, and part of its hash above them.
+const OFFSET_BITS: u32 = 40;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Description {
+    score_names: Vec<String>,
+    longest: usize,
+    pairs: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    limit: Option<usize>,
+}
+
+/// The orientations of a source word that has no translation and is copied through.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct CopyReordering {
+    pub word: WordId,
+    pub reordering: Reordering,
+}
+
+#[derive(Clone)]
+struct Exact {
+    reorderings: Array<Reordering>,
+    copies: Array<CopyReordering>,
+}
+
+#[derive(Clone)]
+pub struct PhraseTable {
+    description: Description,
+    index: Array<u64>,
+    records: Array<u8>,
+    exact: Option<Exact>,
+}
+
+fn first_slot(hash: u64, slots: usize) -> usize {
+    ((u128::from(hash) * slots as u128) >> 64) as usize
+}
+
+impl PhraseTable {
+    pub fn score_names(&self) -> &[String] {
+        &self.description.score_names
+    }
+
+    /// The length of the longest source phrase.
+    pub fn longest(&self) -> usize {
+        self.description.longest
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.description.pairs
+    }
+
+    /// How many translations of a phrase to try, where that differs from the model's other tables.
+    pub fn limit(&self) -> Option<usize> {
+        self.description.limit
+    }
+
+    /// By ascending word. Only a table that was pruned apart from its orientations has any.
+    pub fn copies(&self) -> &[CopyReordering] {
+        self.exact.as_ref().map_or(&[], |exact| &exact.copies)
+    }
+
+    pub fn find(&self, words: &[WordId]) -> Option<SourcePhrase<'_>> {
+        let hash = hash(words.iter().copied());
+        let first = first_slot(hash, self.index.len());
+        let places = (first..self.index.len()).chain(0..first);
+        let slots = places.map_while(|at| self.index.intact(at..at + 1)?.first().filter(|&&slot| slot != 0));
+        slots.filter(|&&slot| slot >> OFFSET_BITS == hash << OFFSET_BITS >> OFFSET_BITS).find_map(|slot| {
+            let phrase = self.phrase_at(((slot & ((1 << OFFSET_BITS) - 1)) as usize).checked_sub(1)?)?;
+            phrase.words().eq(words.iter().copied()).then_some(phrase)
+        })
+    }
+
+    /// Every source phrase, in the order in which they were added.
+    pub fn iter(&self) -> impl Iterator<Item = SourcePhrase<'_>> {
+        std::iter::successors(self.phrase_at(0), |&phrase| self.phrase_at(self.end_of(phrase)))
+    }
+
+    fn end_of(&self, phrase: SourcePhrase) -> usize {
+        self.records.len() - phrase.bytes_after()
+    }
+
+    #[inline]
+    fn phrase_at(&self, offset: usize) -> Option<SourcePhrase<'_>> {
+        let reorderings = self.exact.as_ref().map(|exact| &exact.reorderings[..]);
+        let width = if reorderings.is_some() { size_of::<f32>() } else { size_of::<i16>() };
+        let layout = Layout { score_bytes: width * self.score_names().len(), reorderings };
+        let phrase = SourcePhrase::at(&self.records, offset, layout);
+        if self.records.is_deferred() {
+            // A damaged header can hide the record, so the bytes that were read are verified in any case.
+            self.records.intact(offset..phrase.map_or(self.records.len(), |phrase| self.end_of(phrase)))?;
+        }
+        phrase
+    }
+}
+
+impl Stored for PhraseTable {
+    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        writer.json(name, if self.exact.is_some() { EXACT_VERSION } else { VERSION }, &self.description);
+        writer.array(&format!("{name}.index"), VERSION, &self.index);
+        writer.array(&format!("{name}.records"), VERSION, &self.records);
+        if let Some(Exact { reorderings, copies }) = &self.exact {
+            writer.array(&format!("{name}.reorderings"), VERSION, reorderings);
+            writer.array(&format!("{name}.copies"), VERSION, copies);
+        }
+    }
+
+    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        let version = file.version(name, EXACT_VERSION)?;
+        let exact = || {
+            Result::Ok(Exact {
+                reorderings: file.array(&format!("{name}.reorderings"), VERSION)?,
+                copies: file.array(&format!("{name}.copies"), VERSION)?,
+            })
+        };
+        Ok(Self {
+            description: file.json(name, version)?,
+            index: file.deferrable_array(&format!("{name}.index"), VERSION)?,
+            records: file.deferrable_array(&format!("{name}.records"), VERSION)?,
+            exact: (version == EXACT_VERSION).then(exact).transpose()?,
+        })
+    }
+}

@@ -39,5 +39,9 @@ def yarowsky_round(space: Workspace, model: str, source: str, nbest: int, sample
     )
 
 
-def _run(space: Workspace, arguments: str) -> Usage:
-    return space.run(f"{shlex.quote(sys.executable)} -m ssmt {arguments} --threads {THREADS}")
+def lm(space: Workspace, arguments: str, threads: int) -> Usage:
+    return _run(space, f"lm {arguments}", threads)
+
+
+def _run(space: Workspace, arguments: str, threads: int = THREADS) -> Usage:
+    return space.run(f"{shlex.quote(sys.executable)} -m ssmt {arguments} --threads {threads}")

@@ -22,6 +22,10 @@ def output_of(path, kind):
         if "imported_from" in model.info():
             lines = list(map(str.lower, lines))
         return {"info": model.info(), "output": model.translate(lines)}
+    if kind == "language model":
+        model = ssmt.LanguageModel.load(path)
+        scores = model.score(toy.sentences("en", toy.TEST)[:10])
+        return {"info": model.info(), "output": [round(score, 4) for score in scores]}
     model = ssmt.Aligner.load(path)
     return {"info": model.info(), "output": list(model.pharaoh(toy.tokenized_pairs(toy.TEST)[:10]))}
 
@@ -35,6 +39,7 @@ def test_every_kind_of_model_is_kept():
         "bitg",
         "mixture",
         "emd",
+        "lm",
     }
 
 

@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from ssmt.corpus import Corpus
     from ssmt.dev_set import DevSet
     from ssmt.dictionary import read_dictionary
+    from ssmt.domain_selection import DomainSelector
     from ssmt.errors import InputError, ModelError, SsmtWarning
     from ssmt.evaluation import evaluate_alignment, evaluate_translation
     from ssmt.filtering import filter_corpus, filter_pairs, score_pairs
     from ssmt.formats.links import read_gold, read_links
     from ssmt.gold import GoldCorpus
+    from ssmt.language_model import LanguageModel
     from ssmt.lexicon import Lexicon
     from ssmt.moses.exporting import export_moses, moses_input
     from ssmt.moses.importing import import_moses
@@ -30,10 +32,12 @@ else:
         "Alignment": "alignment:Alignment",
         "Corpus": "corpus:Corpus",
         "DevSet": "dev_set:DevSet",
+        "DomainSelector": "domain_selection:DomainSelector",
         "GoldCorpus": "gold:GoldCorpus",
         "InputError": "errors:InputError",
         "Lexicon": "lexicon:Lexicon",
         "LabelledText": "projection.labelled:LabelledText",
+        "LanguageModel": "language_model:LanguageModel",
         "ModelError": "errors:ModelError",
         "Projector": "projection.projector:Projector",
         "SsmtWarning": "errors:SsmtWarning",
@@ -74,9 +78,11 @@ __all__ = [
     "Alignment",
     "Corpus",
     "DevSet",
+    "DomainSelector",
     "GoldCorpus",
     "InputError",
     "LabelledText",
+    "LanguageModel",
     "Lexicon",
     "ModelError",
     "Projector",

@@ -9,9 +9,11 @@ __all__ = [
     "AlignedBatch",
     "Aligner",
     "AlignerData",
+    "DomainSelector",
     "Forests",
     "ItgTraining",
     "Job",
+    "LanguageModel",
     "LinkCounts",
     "Links",
     "ModelFile",
@@ -53,6 +55,41 @@ class ModelFile:
     def from_bytes(data: bytes) -> ModelFile: ...
     @property
     def kind(self) -> str: ...
+
+@final
+class LanguageModel:
+    @staticmethod
+    def train(job: Job, batches: Iterable[Sequence[str]], settings: str) -> LanguageModel: ...
+    @staticmethod
+    def read(job: Job, file: ModelFile) -> LanguageModel: ...
+    def write(self, job: Job, write: Callable[[bytes], object]) -> None: ...
+    @staticmethod
+    def read_arpa(job: Job, chunks: Iterable[bytes]) -> LanguageModel: ...
+    def write_arpa(self, job: Job, write: Callable[[bytes], object]) -> None: ...
+    @property
+    def tokenized(self) -> bool: ...
+    @property
+    def ngram_counts(self) -> list[int]: ...
+    @property
+    def fallback_orders(self) -> list[int]: ...
+    def knows(self, word: str) -> bool: ...
+    def score(self, job: Job, lines: Sequence[str], start: bool, end: bool) -> list[float]: ...
+    def score_words(
+        self, job: Job, lines: Sequence[str], start: bool, end: bool
+    ) -> list[list[tuple[str, float, int, bool]]]: ...
+    def totals(self, job: Job, batches: Iterable[Sequence[str]]) -> tuple[int, int, int, float, float]: ...
+
+@final
+class DomainSelector:
+    def __new__(
+        cls,
+        job: Job,
+        domain: Sequence[str],
+        samples: tuple[Sequence[str], Sequence[str]],
+        tokenized: bool,
+        order: int,
+    ) -> DomainSelector: ...
+    def scores(self, job: Job, lines: Sequence[str]) -> list[float]: ...
 
 @final
 class AlignerData:

@@ -10,8 +10,14 @@ from collections.abc import Iterator, Mapping
 
 from ssmt.aligner import Aligner
 from ssmt.cli import options
+from ssmt.language_model import LanguageModel
 from ssmt.model_file import opened
 from ssmt.translator import Translator
+
+_KINDS: dict[str, type[Aligner | LanguageModel | Translator]] = {
+    "aligner": Aligner,
+    "language model": LanguageModel,
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     options.check_files(args.output, args.model)
     with opened(args.model) as file:
-        kind = Aligner if file.kind == "aligner" else Translator
+        kind = _KINDS.get(file.kind, Translator)
     info = kind.load(args.model, threads=args.threads).info()
     options.write_report(args, "\n".join(_outline(info)), info)
 

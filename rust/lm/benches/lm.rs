@@ -39,6 +39,10 @@ fn queries(criterion: &mut Criterion) {
     let text = zipf_text(2, 5000);
     let words = text.items();
     let mut group = criterion.benchmark_group("queries");
+    group.throughput(Throughput::Elements(words.len() as u64));
+    group.bench_function("many sentences", |bencher| {
+        bencher.iter(|| model.score_sentences(&text, model.start()))
+    });
     // A decoder tries many words after each state.
     for (name, tried) in [("running text", 1), ("many words a state", WORDS_PER_STATE)] {
         group.throughput(Throughput::Elements((words.windows(tried).len() * tried) as u64));

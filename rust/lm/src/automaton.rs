@@ -12,6 +12,10 @@
 //! - [`TABLE`]: a hash table with linear probing, whose number of slots is in the other bits. Arcs are inserted
 //!   by ascending symbol, so a search stops at the first symbol that is not lower, even in a long cluster.
 
+use std::hint::select_unpredictable;
+
+use prefetch_index::prefetch_index;
+
 use crate::ngrams::{FIRST_WORD, Symbol, UNSEEN};
 
 /// The longest end of a history that the model can extend. Equal states give equal scores from then on.
@@ -135,19 +139,51 @@ impl<'a> Node<'a> {
     }
 }
 
-/// Backs off until a state has an arc for the symbol. `None` means that the state or the cells are invalid.
+pub enum Step {
+    Arc(Arc),
+    /// With the weight, to the suffix.
+    BackOff(f32, State),
+}
+
+/// `None` means that the state or the cells are invalid.
+#[inline(always)]
+pub fn step(cells: &[u32], state: State, symbol: Symbol) -> Option<Step> {
+    if state == ROOT {
+        return root_arc(cells, symbol).map(Step::Arc);
+    }
+    let (&[backoff, suffix, shape], slots) = cells.get(state.0 as usize..)?.split_first_chunk()?;
+    match find(slots, shape, symbol) {
+        Some(arc) => Some(Step::Arc(arc)),
+        None => (suffix < state.0).then_some(Step::BackOff(f32::from_bits(backoff), State(suffix))),
+    }
+}
+
+/// Backs off until a state has an arc for the symbol.
 #[inline(always)]
 pub fn follow(cells: &[u32], mut state: State, symbol: Symbol) -> Option<(f32, State)> {
     let mut backoffs = 0.0;
-    while state != ROOT {
-        let (&[backoff, suffix, shape], slots) = cells.get(state.0 as usize..)?.split_first_chunk()?;
-        if let Some(arc) = find(slots, shape, symbol) {
-            return Some((backoffs + arc.log_prob, arc.next));
+    loop {
+        match step(cells, state, symbol)? {
+            Step::Arc(arc) => return Some((backoffs + arc.log_prob, arc.next)),
+            Step::BackOff(weight, suffix) => (backoffs, state) = (backoffs + weight, suffix),
         }
-        backoffs += f32::from_bits(backoff);
-        state = (suffix < state.0).then_some(State(suffix))?;
     }
-    root_arc(cells, symbol).map(|arc| (backoffs + arc.log_prob, arc.next))
+}
+
+/// With the first arc, which is all that most nodes have.
+#[inline(always)]
+pub fn prefetch_header(cells: &[u32], state: State) {
+    prefetch_index(cells, state.0 as usize);
+    prefetch_index(cells, state.0 as usize + HEADER_CELLS + ARC_CELLS - 1);
+}
+
+/// Reads the header, and fetches the end of a list, or of the slot that a table would try first.
+#[inline(always)]
+pub fn prefetch_slots(cells: &[u32], state: State, symbol: Symbol) {
+    let shape = *cells.get(state.0 as usize + HEADER_CELLS - 1).unwrap_or(&0);
+    let slots =
+        select_unpredictable(shape & TABLE == TABLE, hash(symbol, shape >> KIND_BITS) + 1, shape & TABLE);
+    prefetch_index(cells, state.0 as usize + HEADER_CELLS + slots as usize * ARC_CELLS - 1);
 }
 
 #[inline(always)]

@@ -8,6 +8,7 @@ use ssmt_base::{Progress, Result};
 
 use crate::counting::Counted;
 use crate::ngrams::{Level, START};
+use crate::pruning;
 use crate::tasks::{CONTEXTS_PER_TASK, ITEMS_PER_TASK, ranges, split, update_each};
 
 /// What is taken from a count of 0, 1, 2, and 3 or more.
@@ -21,10 +22,13 @@ pub struct Smoothed {
 }
 
 /// Advances `progress` by one step for each order.
-pub fn smooth(mut orders: Vec<Counted>, progress: &Progress) -> Result<Smoothed> {
+pub fn smooth(mut orders: Vec<Counted>, thresholds: &[u32], progress: &Progress) -> Result<Smoothed> {
+    let kept = pruning::mark(&orders, thresholds);
+    let stays = |order: usize, ngram: usize| kept.as_ref().is_none_or(|kept| kept[order - 1][ngram]);
     adjust_counts(&mut orders, progress)?;
     // Any unigram but the sentence start can be predicted.
-    let uniform = [1.0 / (orders[0].counts.len() - 1) as f32];
+    let uniform =
+        [1.0 / ((0..orders[0].counts.len()).filter(|&unigram| stays(1, unigram)).count() - 1) as f32];
     let (mut levels, mut fallback_orders) = (Vec::<Level>::new(), Vec::new());
     // Until the last step, `log_probs` holds plain probabilities.
     for (order, counted) in (1..).zip(orders) {
@@ -33,9 +37,16 @@ pub fn smooth(mut orders: Vec<Counted>, progress: &Progress) -> Result<Smoothed>
             FALLBACK_DISCOUNTS
         });
         let lower_probs = levels.last().map_or(&uniform[..], |level| &level.log_probs);
-        let (log_probs, backoffs) = interpolate(&counted, &discounts, lower_probs, progress)?;
+        // A pruned n-gram gives up its whole count.
+        let discount = |ngram, count: u32| {
+            if stays(order, ngram) { discounts[count.min(3) as usize] } else { count.into() }
+        };
+        let (log_probs, backoffs) = interpolate(&counted, discount, lower_probs, progress)?;
         levels.push(Level { ngrams: counted.ngrams, log_probs, backoffs });
         progress.advance(1)?;
+    }
+    if let Some(kept) = kept {
+        pruning::remove(&mut levels, &kept, progress)?;
     }
     for level in &mut levels {
         update_each(&mut level.log_probs, progress, f32::ln)?;
@@ -79,11 +90,10 @@ fn estimate_discounts(counts: &[u32]) -> Option<Discounts> {
 /// The probability of each n-gram, and the logarithm of each context's back-off weight.
 fn interpolate(
     Counted { ngrams, counts }: &Counted,
-    discounts: &Discounts,
+    discount: impl Fn(usize, u32) -> f64 + Sync,
     lower_probs: &[f32],
     progress: &Progress,
 ) -> Result<(Vec<f32>, Vec<f32>)> {
-    let discount = |count: u32| discounts[count.min(3) as usize];
     let (mut probs, mut backoffs) = (vec![0.0; ngrams.len()], vec![0.0; ngrams.context_count()]);
     let tasks: Vec<Range<usize>> = ranges(ngrams.context_count(), CONTEXTS_PER_TASK).collect();
     let prob_parts = split(&mut probs, tasks.iter().map(|task| ngrams.extensions(task.clone()).len()));
@@ -95,14 +105,16 @@ fn interpolate(
             }
             for (context, backoff) in contexts.zip(backoffs) {
                 let extensions = ngrams.extensions(context..context + 1);
-                let (probs, counts) = (&mut probs[extensions.start - all.start..], &counts[extensions]);
+                let (probs, counts) =
+                    (&mut probs[extensions.start - all.start..], &counts[extensions.clone()]);
                 let total = f64::from(counts.iter().sum::<u32>());
                 if total == 0.0 {
                     continue;
                 }
-                let freed: f64 = counts.iter().map(|&count| discount(count)).sum();
-                for (prob, &count) in probs.iter_mut().zip(counts) {
-                    *prob = ((f64::from(count) - discount(count) + freed * f64::from(*prob)) / total) as f32;
+                let taken = || extensions.clone().zip(counts).map(|(ngram, &count)| discount(ngram, count));
+                let freed: f64 = taken().sum();
+                for ((prob, &count), taken) in probs.iter_mut().zip(counts).zip(taken()) {
+                    *prob = ((f64::from(count) - taken + freed * f64::from(*prob)) / total) as f32;
                 }
                 *backoff = ((freed / total) as f32).ln();
             }

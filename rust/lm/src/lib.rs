@@ -1,8 +1,9 @@
 //! Kneser-Ney language models, and word classes.
 //!
-//! `counting` finds the n-grams of a text, `kneser_ney` weights them, and `builder` lays weighted n-grams out
-//! as the back-off automaton that `automaton` describes and `model` queries. `arpa` reads n-grams into a `trie`
-//! for the same builder, and writes them from the automaton.
+//! `counting` finds the n-grams of a text, `kneser_ney` weights them, `pruning` drops rare ones, and
+//! `builder` lays weighted n-grams out as the back-off automaton that `automaton` describes and `model`
+//! queries. `arpa` reads n-grams into a `trie` for the same builder, and writes them from the automaton.
+//! `text` adds words and a tokeniser.
 
 mod arpa;
 mod automaton;
@@ -12,10 +13,14 @@ mod counting;
 mod kneser_ney;
 mod model;
 mod ngrams;
+mod pruning;
+mod scoring;
 mod tasks;
+mod text;
 mod trie;
 
 pub use arpa::{arpa_spelling, arpa_word};
 pub use automaton::State;
 pub use classes::{MAX_CLASSES, word_classes};
 pub use model::{LanguageModel, MAX_ORDER};
+pub use text::{DomainSelector, TextModel, Totals, TrainingSettings, TrainingText, WordScore};

@@ -6,6 +6,7 @@ use crate::builder::{Automaton, build};
 use crate::counting::count;
 use crate::kneser_ney::{Smoothed, smooth};
 use crate::ngrams::{END, FIRST_WORD, Level, START, Symbol, UNSEEN};
+use crate::pruning::check_thresholds;
 
 pub const MAX_ORDER: usize = 32;
 
@@ -13,7 +14,7 @@ const VERSION: u32 = 1;
 /// Of a summary with [`Summary::unseen_in_ngrams`], which a reader of version 1 would ignore.
 const UNSEEN_IN_NGRAMS_VERSION: u32 = 2;
 /// The answer for a state that is not this model's, where that shows.
-const INVALID: (f32, State) = (-100.0, ROOT);
+pub const INVALID: (f32, State) = (-100.0, ROOT);
 
 /// An n-gram model of sentences. Scores are natural logarithms; clones share the memory.
 #[derive(Clone)]
@@ -39,13 +40,22 @@ impl LanguageModel {
     /// Estimates an interpolated modified Kneser-Ney model. The text's ids may have gaps, but may not be
     /// [`ssmt_base::UNKNOWN`].
     pub fn estimate(sentences: &Ragged<WordId>, order: usize, progress: &Progress) -> Result<Self> {
-        if !(1..=MAX_ORDER).contains(&order) {
-            return Err(Error::Input(format!(
-                "the order of a language model must be from 1 to {MAX_ORDER}, not {order}"
-            )));
-        }
+        Self::estimate_pruned(sentences, order, &[], progress)
+    }
+
+    /// Keeps the n-grams that occur more often than the threshold of their order. The last threshold holds for
+    /// the higher orders too.
+    pub fn estimate_pruned(
+        sentences: &Ragged<WordId>,
+        order: usize,
+        thresholds: &[u32],
+        progress: &Progress,
+    ) -> Result<Self> {
+        check_order(order)?;
+        check_thresholds(thresholds, order)?;
         progress.begin("language model", 3 * order);
-        let Smoothed { levels, fallback_orders } = smooth(count(sentences, order, progress)?, progress)?;
+        let Smoothed { levels, fallback_orders } =
+            smooth(count(sentences, order, progress)?, thresholds, progress)?;
         Self::from_levels(levels, fallback_orders, progress)
     }
 
@@ -104,13 +114,13 @@ impl LanguageModel {
     /// The word's score and the state after it. Any id that the text lacked is `<unk>`.
     #[inline]
     pub fn score(&self, state: State, word: WordId) -> (f32, State) {
-        follow(&self.cells, state, self.symbol(word)).unwrap_or(INVALID)
+        self.follow(state, self.symbol(word))
     }
 
     /// The score of ending the sentence.
     #[inline]
     pub fn end(&self, state: State) -> f32 {
-        follow(&self.cells, state, END).unwrap_or(INVALID).0
+        self.follow(state, END).0
     }
 
     #[inline]
@@ -119,7 +129,12 @@ impl LanguageModel {
     }
 
     #[inline(always)]
-    fn symbol(&self, word: WordId) -> Symbol {
+    pub(crate) fn follow(&self, state: State, symbol: Symbol) -> (f32, State) {
+        follow(&self.cells, state, symbol).unwrap_or(INVALID)
+    }
+
+    #[inline(always)]
+    pub(crate) fn symbol(&self, word: WordId) -> Symbol {
         if word < self.direct_words {
             word + FIRST_WORD
         } else {
@@ -128,6 +143,15 @@ impl LanguageModel {
                 .map_or(UNSEEN, |arc| arc.symbol)
         }
     }
+}
+
+pub fn check_order(order: usize) -> Result<()> {
+    if !(1..=MAX_ORDER).contains(&order) {
+        return Err(Error::Input(format!(
+            "the order of a language model must be from 1 to {MAX_ORDER}, not {order}"
+        )));
+    }
+    Ok(())
 }
 
 impl Stored for LanguageModel {

@@ -33,7 +33,8 @@ fn assert_matches(model: &LanguageModel, oracle: &Oracle, queries: &[&[WordId]])
 }
 
 fn assert_normalised(model: &LanguageModel, text: &Ragged<WordId>) {
-    let words: HashSet<_> = text.items().iter().copied().chain([UNKNOWN]).collect();
+    let words: HashSet<_> =
+        text.items().iter().copied().filter(|&word| model.knows(word)).chain([UNKNOWN]).collect();
     let mut seen = HashSet::from([model.start(), model.empty()]);
     let mut waiting: Vec<_> = seen.iter().copied().collect();
     while let Some(state) = waiting.pop() {
@@ -76,6 +77,50 @@ fn probabilities_sum_to_one_in_every_state() {
         for order in [1, 2, 3, 5, MAX_ORDER] {
             assert_normalised(&estimate(&text, order), &text);
         }
+    }
+}
+
+#[test]
+fn pruning_keeps_the_frequent_ngrams_and_a_sum_of_one() {
+    let text = random_text(7, 300, 80);
+    for thresholds in [&[0, 0, 1][..], &[2], &[0, 1, 2, 5], &[u32::MAX]] {
+        let model = LanguageModel::estimate_pruned(&text, 4, thresholds, &Progress::default()).unwrap();
+        assert_normalised(&model, &text);
+        let mut counts: HashMap<Vec<Token>, u32> = HashMap::new();
+        let tokens = |words: &[WordId]| -> Vec<_> {
+            let words = words.iter().map(|&word| Token::Word(word));
+            [Token::Start].into_iter().chain(words).chain([Token::End]).collect()
+        };
+        for sentence in text.iter().map(tokens) {
+            (1..=4)
+                .flat_map(|n| sentence.windows(n))
+                .for_each(|ngram| *counts.entry(ngram.into()).or_default() += 1);
+        }
+        counts.retain(|ngram, count| *count > thresholds[ngram.len().min(thresholds.len()) - 1]);
+        for words in text.iter() {
+            let sentence = tokens(words);
+            let longest = |end: usize| (2..=end).rfind(|n| counts.contains_key(&sentence[end - n..end]));
+            let expected: Vec<_> = (2..=sentence.len()).map(|end| longest(end).unwrap_or(1)).collect();
+            assert_eq!(model.ngram_lengths(words, model.start()), expected);
+        }
+        let bigrams = counts.keys().filter(|ngram| ngram.len() == 2).count();
+        assert_eq!(model.ngram_counts()[1], bigrams as u64);
+    }
+}
+
+#[test]
+fn many_sentences_get_the_scores_of_one_at_a_time() {
+    let (model, text) = (estimate(&random_text(8, 2000, 300), 5), random_text(9, 1000, 320));
+    for first in [model.start(), model.empty(), State(u32::MAX)] {
+        let one_at_a_time = |words: &[WordId]| {
+            let (mut state, mut scores) = (first, vec![0.0; words.len()]);
+            words
+                .iter()
+                .zip(&mut scores)
+                .for_each(|(&word, score)| (*score, state) = model.score(state, word));
+            scores.into_iter().chain([model.end(state)])
+        };
+        assert!(model.score_sentences(&text, first) == text.iter().map(one_at_a_time).collect());
     }
 }
 

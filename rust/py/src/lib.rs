@@ -4,10 +4,11 @@ mod aligner;
 mod convert;
 mod itg;
 mod job;
+mod language_model;
 mod links;
 mod model_file;
 mod moses;
-pub mod streams;
+mod streams;
 mod supervision;
 mod training;
 mod translations;
@@ -21,6 +22,8 @@ mod _core {
     use crate::itg::{Forests, ItgTraining};
     #[pymodule_export]
     use crate::job::Job;
+    #[pymodule_export]
+    use crate::language_model::{DomainSelector, LanguageModel};
     #[pymodule_export]
     use crate::links::{Links, merge_pharaoh, pharaoh_by_target, symmetrize};
     #[pymodule_export]

@@ -59,7 +59,7 @@ fn skip_preamble(lines: &mut Lines<impl BufRead>, progress: &Progress) -> Result
     loop {
         let problem = match lines.current() {
             b"\\data\\" => return lines.advance(),
-            [] => "the file ends without a \\data\\ line; give an ARPA file in UTF-8",
+            [] => "the file ends without a \\data\\ line; give an ARPA file in UTF-8, with LF or CRLF",
             line if line.starts_with(b"mmap lm ") => {
                 "this is a KenLM binary; give the ARPA file that it was built from"
             }

@@ -1,0 +1,30 @@
+//! Language models that stand alone: they take lines of text, and give logarithms to base 10.
+
+mod memory;
+mod model;
+mod selection;
+mod training;
+
+pub use model::{TextModel, Totals, WordScore};
+pub use selection::DomainSelector;
+pub use training::{TrainingSettings, TrainingText};
+
+use ssmt_base::{Ragged, Vocabulary, WordId, Words};
+use ssmt_text::Tokenizer;
+
+/// Enough to keep the lanes of batch scoring full for most of a task.
+const LINES_PER_TASK: usize = 512;
+
+fn look_up(lines: &[&str], tokenizer: Tokenizer, vocabulary: &Vocabulary) -> Ragged<WordId> {
+    let (mut words, mut sentences) = (Words::default(), Ragged::default());
+    for line in lines {
+        words.clear();
+        tokenizer.source_words(line, &mut words);
+        sentences.push(words.iter().map(|word| vocabulary.id(word)));
+    }
+    sentences
+}
+
+fn decimal_sum(scores: &[f32]) -> f64 {
+    scores.iter().map(|&score| f64::from(score)).sum::<f64>() / std::f64::consts::LN_10
+}

@@ -1,0 +1,81 @@
+use serde::Deserialize;
+use ssmt_base::{Chunk, Corpus, Error, Progress, Ragged, Result, Vocabulary, WordId};
+use ssmt_text::Tokenizer;
+
+use super::TextModel;
+use super::memory::Budget;
+use crate::LanguageModel;
+use crate::model::check_order;
+use crate::pruning::check_thresholds;
+
+#[derive(Deserialize)]
+pub struct TrainingSettings {
+    pub tokenizer: Tokenizer,
+    pub order: usize,
+    /// See [`LanguageModel::estimate_pruned`].
+    pub prune: Vec<u32>,
+    /// For the whole process.
+    pub memory_bytes: Option<usize>,
+}
+
+/// The text that a model is about to be estimated from.
+pub struct TrainingText {
+    settings: TrainingSettings,
+    /// Only its source side is used.
+    corpus: Corpus,
+    budget: Option<Budget>,
+}
+
+impl TrainingText {
+    pub fn new(settings: TrainingSettings) -> Result<Self> {
+        check_order(settings.order)?;
+        check_thresholds(&settings.prune, settings.order)?;
+        let budget = settings.memory_bytes.map(|bytes| Budget::new(bytes, settings.order));
+        Ok(Self { settings, corpus: Corpus::new(usize::MAX), budget })
+    }
+
+    /// Lines without words are left out.
+    pub fn add(&mut self, lines: &[&str]) -> Result<()> {
+        let (tokenizer, words) = (self.settings.tokenizer, &mut self.corpus.source_words);
+        let sentences = words.encode(lines, |line, words| tokenizer.source_words(line, words));
+        let source: Ragged<_> =
+            sentences.iter().filter(|words| !words.is_empty()).map(|words| words.iter().copied()).collect();
+        if let Some(budget) = &mut self.budget {
+            budget.count(&source, words)?;
+            // The rest of the text is read only so that the refusal can say how much all of it needs.
+            if budget.check().is_err() {
+                return Ok(());
+            }
+        }
+        self.corpus.push(Chunk { weights: vec![1.0; source.len()], source, target: Ragged::default() })
+    }
+
+    pub fn train(self, progress: &Progress) -> Result<TextModel> {
+        let Self { settings, corpus, budget } = self;
+        budget.as_ref().map_or(Ok(()), Budget::check)?;
+        if corpus.is_empty() {
+            return Err(Error::Input("the text has no words; give a sentence a line".into()));
+        }
+        let by_frequency = corpus.words_by_frequency(0, 0)?;
+        let sentences = renumbered(&corpus, &by_frequency, progress)?;
+        let old_words = { corpus }.source_words;
+        let ngrams = LanguageModel::estimate_pruned(&sentences, settings.order, &settings.prune, progress)?;
+        // Pruned words are the rarest, so they come last.
+        let mut words = Vocabulary::default();
+        for &old in &by_frequency[..ngrams.word_limit() as usize] {
+            words.intern(&old_words[old]);
+        }
+        Ok(TextModel { tokenizer: settings.tokenizer, words, ngrams })
+    }
+}
+
+fn renumbered(corpus: &Corpus, old_ids: &[WordId], progress: &Progress) -> Result<Ragged<WordId>> {
+    let mut new_ids = vec![0; old_ids.len()];
+    (0..).zip(old_ids).for_each(|(new, &old)| new_ids[old as usize] = new);
+    let mut sentences = Ragged::default();
+    for chunk in corpus.chunks() {
+        chunk?.source.iter().for_each(|words| sentences.push(words.iter().map(|&old| new_ids[old as usize])));
+        progress.check()?;
+    }
+    Ok(sentences)
+}

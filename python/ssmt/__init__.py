@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ssmt.adaptation import adapt
     from ssmt.aligner import Aligner
     from ssmt.alignment import Alignment, symmetrize
+    from ssmt.catalogues.translation import translate_catalogue
     from ssmt.corpus import Corpus
     from ssmt.dev_set import DevSet
     from ssmt.dictionary import read_dictionary
@@ -18,9 +19,11 @@ if TYPE_CHECKING:
     from ssmt.evaluation import evaluate_alignment, evaluate_translation
     from ssmt.filtering import filter_corpus, filter_pairs, score_pairs
     from ssmt.formats.links import read_gold, read_links
+    from ssmt.glossary import Glossary
     from ssmt.gold import GoldCorpus
     from ssmt.language_model import LanguageModel
     from ssmt.lexicon import Lexicon
+    from ssmt.memory import Memory
     from ssmt.moses.exporting import export_moses, moses_input
     from ssmt.moses.importing import import_moses
     from ssmt.projection.labelled import LabelledText
@@ -33,11 +36,13 @@ else:
         "Corpus": "corpus:Corpus",
         "DevSet": "dev_set:DevSet",
         "DomainSelector": "domain_selection:DomainSelector",
+        "Glossary": "glossary:Glossary",
         "GoldCorpus": "gold:GoldCorpus",
         "InputError": "errors:InputError",
         "Lexicon": "lexicon:Lexicon",
         "LabelledText": "projection.labelled:LabelledText",
         "LanguageModel": "language_model:LanguageModel",
+        "Memory": "memory:Memory",
         "ModelError": "errors:ModelError",
         "Projector": "projection.projector:Projector",
         "SsmtWarning": "errors:SsmtWarning",
@@ -59,6 +64,7 @@ else:
         "score_pairs": "filtering:score_pairs",
         "semisupervised": "semisupervised",
         "symmetrize": "alignment:symmetrize",
+        "translate_catalogue": "catalogues.translation:translate_catalogue",
     }
 
     def __getattr__(name: str) -> object:
@@ -79,11 +85,13 @@ __all__ = [
     "Corpus",
     "DevSet",
     "DomainSelector",
+    "Glossary",
     "GoldCorpus",
     "InputError",
     "LabelledText",
     "LanguageModel",
     "Lexicon",
+    "Memory",
     "ModelError",
     "Projector",
     "SsmtWarning",
@@ -105,4 +113,5 @@ __all__ = [
     "score_pairs",
     "semisupervised",
     "symmetrize",
+    "translate_catalogue",
 ]

@@ -205,6 +205,10 @@ def token_offsets(line: str, raw: bool) -> list[tuple[int, int]]:
     """The start and end of each token, in characters."""
 
 @final
+class Glossary:
+    def __new__(cls, entries: Sequence[tuple[str, str]], tokenized: bool) -> Glossary: ...
+
+@final
 class Translator:
     @staticmethod
     def read(job: Job, file: ModelFile) -> Translator: ...
@@ -236,9 +240,11 @@ class Translator:
         """Each model's name, n-grams by order, and orders with fixed discounts."""
 
     def revised(self, weights: Sequence[float], notes: str) -> Translator: ...
-    def translate(self, job: Job, lines: Sequence[str], beam: int | None) -> list[str]: ...
+    def translate(
+        self, job: Job, lines: Sequence[str], beam: int | None, glossary: Glossary | None
+    ) -> list[str]: ...
     def nbest(
-        self, job: Job, lines: Sequence[str], count: int, beam: int | None
+        self, job: Job, lines: Sequence[str], count: int, beam: int | None, glossary: Glossary | None
     ) -> list[list[_Hypothesis]]: ...
 
 @final

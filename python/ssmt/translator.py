@@ -10,8 +10,13 @@ from ssmt.arguments import batched, lines_argument, one_of, whole_number
 from ssmt.corpus import Corpus
 from ssmt.dev_set import DevSet
 from ssmt.dictionary import Dictionary, weighted_terms
+from ssmt.errors import InputError
+from ssmt.formats.languages import contradicts
 from ssmt.formats.links import Link
+from ssmt.formats.pairs import Languages
+from ssmt.glossary import Glossary
 from ssmt.jobs import Job
+from ssmt.memory import Memory
 from ssmt.model_file import Model
 
 _BATCH = 16_384
@@ -63,21 +68,46 @@ class Translator(Model[_core.Translator]):
         return Translator(training.retrain(self._core, Corpus.of(corpus), threads))
 
     def translate(
-        self, lines: Iterable[str], *, beam: int | None = None, threads: int | None = None
+        self,
+        lines: Iterable[str],
+        *,
+        glossary: Glossary | Dictionary | None = None,
+        memory: Memory | Corpus | Iterable[tuple[str, str]] | None = None,
+        beam: int | None = None,
+        threads: int | None = None,
     ) -> list[str]:
-        """One translation for each line. A wider `beam` searches longer."""
+        """One translation for each line. A wider `beam` searches longer.
+
+        The terms of `glossary` are forced, and an exact match in `memory` wins.
+        """
+        lines = lines_argument("translate", lines)
+        if memory is not None:
+            lines = list(lines)
+            matches = list(map(Memory.of(memory).line, lines))
+            new = (line for line, match in zip(lines, matches, strict=True) if match is None)
+            translations = iter(self.translate(new, glossary=glossary, beam=beam, threads=threads))
+            return [next(translations) if match is None else match for match in matches]
+        search = _checked(beam), self._terms(glossary)
         with Job(threads) as job:
-            batches = batched(lines_argument("translate", lines), _BATCH)
-            return [line for batch in batches for line in self._core.translate(job, batch, _checked(beam))]
+            return [
+                line for batch in batched(lines, _BATCH) for line in self._core.translate(job, batch, *search)
+            ]
 
     def nbest(
-        self, lines: Iterable[str], n: int, *, beam: int | None = None, threads: int | None = None
+        self,
+        lines: Iterable[str],
+        n: int,
+        *,
+        glossary: Glossary | Dictionary | None = None,
+        beam: int | None = None,
+        threads: int | None = None,
     ) -> list[list[Translation]]:
         """For each line, up to `n` translations with different texts, best first."""
         whole_number("the length of an n-best list", n, 1, _MOST_TRANSLATIONS)
         names = self._core.feature_names
+        search = _checked(beam), self._terms(glossary)
         with Job(threads) as job:
-            lists = self._core.nbest(job, list(lines_argument("nbest", lines)), n, _checked(beam))
+            lists = self._core.nbest(job, list(lines_argument("nbest", lines)), n, *search)
         return [
             [
                 Translation(text, length, score, dict(zip(names, values, strict=True)), links)
@@ -85,6 +115,17 @@ class Translator(Model[_core.Translator]):
             ]
             for found in lists
         ]
+
+    def languages(self, source_lang: str | None = None, target_lang: str | None = None) -> Languages:
+        """Those that training was given. The arguments add to them, and must not contradict them."""
+        notes = json.loads(self._core.notes)
+        for side, asked in (("source", source_lang), ("target", target_lang)):
+            if contradicts(asked, own := notes.get(f"{side}_lang")):
+                raise InputError(f"the model's {side} language is {own!r}, not {asked!r}; use another model")
+        return Languages(source_lang or notes.get("source_lang"), target_lang or notes.get("target_lang"))
+
+    def _terms(self, glossary: Glossary | Dictionary | None) -> _core.Glossary | None:
+        return None if glossary is None else Glossary.of(glossary).indexed(tokenized=self._core.tokenized)
 
     @property
     def weights(self) -> dict[str, float]:

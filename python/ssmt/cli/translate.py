@@ -1,5 +1,9 @@
-"""Translate text, a sentence a line. Through a pipe, each line is answered
-as it arrives.
+"""Translate text, a sentence or more a line, or fill in a PO or XLIFF file.
+Through a pipe, each line of text is answered as it arrives. Placeholders, tags,
+URLs and numbers come out as they went in.
+
+A catalogue is written again with its missing translations, which are marked as
+needing review. Everything else in it stays as it is.
 
 With --nbest, each translation is a line in Moses' format, best first:
   sentence number ||| text ||| name= value ... ||| score ||| links
@@ -10,6 +14,7 @@ examples:
   ssmt translate fr-en.ssmt test.fr -o test.en
   echo "Bonjour." | ssmt translate fr-en.ssmt
   ssmt translate fr-en.ssmt test.fr --nbest 10 --json
+  ssmt translate en-fr.ssmt app.pot -o fr.po --memory old.po --glossary terms.tsv
 """
 
 import json
@@ -18,12 +23,18 @@ import stat
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from typing import Any
 
 from ssmt.arguments import batched
 from ssmt.cli import options
+from ssmt.dictionary import read_dictionary
+from ssmt.errors import InputError
 from ssmt.formats.files import InputFile
 from ssmt.formats.lines import line_blocks, lines_of
 from ssmt.formats.output import write_lines
+from ssmt.formats.readers import is_catalogue
+from ssmt.glossary import Glossary
+from ssmt.memory import Memory
 from ssmt.nbest_lists import moses_lines
 from ssmt.translator import Translation, Translator
 
@@ -35,6 +46,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="from 'ssmt train' or 'ssmt adapt'")
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="(default: standard input)")
     options.add_output(parser)
+    parser.add_argument("--glossary", metavar="FILE", help="terms and the translations that they must get")
+    parser.add_argument(
+        "--memory",
+        action="append",
+        metavar="FILE",
+        help="a one-file corpus whose exact matches win over the model; may be repeated, best first",
+    )
     parser.add_argument(
         "--nbest", type=options.count, metavar="N", help="list up to N different translations of each line"
     )
@@ -42,21 +60,47 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--beam", type=options.count, metavar="N", help="a wider beam searches longer (default: the model's)"
     )
+    group = parser.add_argument_group("languages, where neither the model nor the catalogue names them")
+    group.add_argument("--source-lang", metavar="L", help="chooses a side of a memory or a glossary")
+    group.add_argument("--target-lang", metavar="L", help="likewise, and a template's plural forms")
     options.add_encoding(parser)
     options.add_threads(parser)
 
 
 def run(args: Namespace) -> None:
-    options.check_files(args.output, args.model, args.file)
+    options.check_files(args.output, args.model, args.file, args.glossary, *args.memory or [])
     file = InputFile(args.file, args.encoding)
     model = Translator.load(args.model, threads=args.threads)
+    source, target = model.languages(args.source_lang, args.target_lang)
+    reading = {"source_lang": source, "target_lang": target, "encoding": args.encoding}
+    search = options.given(args, "beam", "threads")
+    if args.glossary:
+        search["glossary"] = Glossary(read_dictionary(args.glossary, **reading))
+    if is_catalogue(file):
+        from ssmt.catalogues.translation import translate_catalogue
+
+        if args.nbest or args.json:
+            raise InputError(
+                f"{file.name}: a catalogue takes one translation a message; leave out --nbest and --json"
+            )
+        translate_catalogue(
+            model, args.file, args.output or "-", memory=args.memory or (), **reading, **search
+        )
+        return
+    if args.nbest or args.json:
+        options.refuse(args, ["memory"], "gives no scores for --nbest or --json to list")
+    elif args.memory:
+        search["memory"] = Memory.read(*args.memory, **reading)
+    _translate_lines(args, file, model, search)
+
+
+def _translate_lines(args: Namespace, file: InputFile, model: Translator, search: dict[str, Any]) -> None:
     n = args.nbest or 1
     size = max(1, _TRANSLATIONS_PER_BATCH // n)
     # Whoever writes to a pipe or a terminal may wait for the answer before writing more.
     waits = not stat.S_ISREG((file.path.stat() if file.path else os.fstat(0)).st_mode)
     blocks: Iterable[Iterable[str]] = line_blocks(file) if waits else [lines_of(file)]
     batches = (batch for block in blocks for batch in batched(block, size))
-    search = options.given(args, "beam", "threads")
     if args.nbest or args.json:
         lists = (row for batch in batches for row in zip(batch, model.nbest(batch, n, **search), strict=True))
         lines = _json_lines(lists) if args.json else moses_lines(lists)

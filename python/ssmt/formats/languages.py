@@ -40,9 +40,20 @@ def normal_tag(language: str) -> str:
     return "-".join([_CODES.get(base, base), *rest])
 
 
+def written_tag(language: str) -> str:
+    """With the customary capitals: `pt-BR`, `zh-Hant`."""
+    base, *rest = normal_tag(language).split("-")
+    return "-".join([base, *(part.upper() if len(part) == 2 else part.title() for part in rest)])
+
+
 def base_language(language: str) -> str:
     """`pt` for `pt_BR` and for `Portuguese`."""
     return normal_tag(language).partition("-")[0]
+
+
+def contradicts(one: str | None, other: str | None) -> bool:
+    """Whether both are named, and differ by more than a region or a script."""
+    return bool(one and other and base_language(one) != base_language(other))
 
 
 def is_known_language(text: str) -> bool:

@@ -59,14 +59,9 @@ def write_lines(path: StrPath | None, lines: Iterable[str], *, flush: bool = Fal
 @contextmanager
 def line_writer(path: StrPath | None, *, flush: bool = False) -> Iterator[Callable[[Iterable[str]], None]]:
     """Like `write_lines`, for lines that come a few at a time."""
-    with ExitStack() as stack:
-        file = stack.enter_context(replacing("-" if path is None else path))
-        flush = flush or file.isatty()
-        if path is not None and (compression := named_compression(path)):
-            from xopen import xopen
-
-            file = stack.enter_context(xopen(file, "wb", threads=0, format=compression))
-            flush = False
+    name = "-" if path is None else path
+    with _compressing(name) as file:
+        flush = not named_compression(name) and (flush or file.isatty())
 
         def write(lines: Iterable[str]) -> None:
             for line in lines:
@@ -75,6 +70,23 @@ def line_writer(path: StrPath | None, *, flush: bool = False) -> Iterator[Callab
                     file.flush()
 
         yield write
+
+
+def write_bytes(path: StrPath, data: bytes) -> None:
+    """Compressed as the extension says."""
+    with _compressing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def _compressing(path: StrPath) -> Iterator[BinaryIO]:
+    with ExitStack() as stack:
+        file = stack.enter_context(replacing(path))
+        if compression := named_compression(path):
+            from xopen import xopen
+
+            file = stack.enter_context(xopen(file, "wb", threads=0, format=compression))
+        yield file
 
 
 def check_outputs(outputs: Sequence[StrPath], inputs: Sequence[StrPath | None] = ()) -> None:

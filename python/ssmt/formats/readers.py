@@ -135,9 +135,22 @@ def named_format(path: StrPath) -> str | None:
     return _BY_EXTENSION.get(plain_extension(path))
 
 
+def is_catalogue(file: InputFile) -> bool:
+    """Whether it is PO or XLIFF. This consumes nothing of a pipe, and waits only for its first bytes."""
+    if file.path is None:
+        kind = _format_of_head(cast(io.BufferedReader, sys.stdin.buffer).peek())
+    else:
+        kind = document_format(file) if file.path.is_file() else named_format(file.name)
+    return kind in ("PO", "XLIFF")
+
+
 def _format_by_start(file: InputFile) -> str | None:
+    return _format_of_head(file.head())
+
+
+def _format_of_head(head: bytes) -> str | None:
     # Every start is ASCII. A document may name its own encoding, so this reads UTF-16 and UTF-32 as well.
-    text = file.head().replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
+    text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
     return next((kind for kind, start in _BY_START.items() if start.match(text)), None)
 
 

@@ -98,13 +98,13 @@ def _sentences(segment: Element) -> list[tuple[Element, Element | None]]:
     """Each source with its target. A 1.2 unit has several if both sides mark the same sentences."""
     source, target = xml.child(segment, "source"), xml.child(segment, "target")
     if target is not None and (segmented := xml.child(segment, "seg-source")) is not None:
-        sources, targets = _marked_sentences(segmented), _marked_sentences(target)
+        sources, targets = marked_sentences(segmented), marked_sentences(target)
         if targets and targets.keys() <= sources.keys():
             return [(sentence, targets.get(key)) for key, sentence in sources.items()]
     return [] if source is None else [(source, target)]
 
 
-def _marked_sentences(side: Element) -> dict[str | int, Element]:
+def marked_sentences(side: Element) -> dict[str | int, Element]:
     marks = [mark for mark in side.iter("{*}mrk") if mark.get("mtype") == "seg"]
     return {mark.get("mid", position): mark for position, mark in enumerate(marks)}
 

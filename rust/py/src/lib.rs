@@ -37,7 +37,7 @@ mod _core {
     #[pymodule_export]
     use crate::translations::{LinkCounts, Translations};
     #[pymodule_export]
-    use crate::translator::Translator;
+    use crate::translator::{Glossary, Translator};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -2,12 +2,26 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use ssmt_text::Tokenizer;
 
-use crate::convert::{borrowed, to_json, to_python};
+use crate::convert::{borrowed, to_json, to_python, tokenizer};
 use crate::job::Job;
 use crate::model_file::{ModelFile, write_model};
 
 /// Text, length in tokens, score, feature values and links.
 type Hypothesis = (String, usize, f64, Vec<f32>, Vec<(u32, u32)>);
+
+#[pyclass(frozen, module = "ssmt._core")]
+pub struct Glossary(ssmt_text::Glossary);
+
+#[pymethods]
+impl Glossary {
+    #[new]
+    fn new(entries: Vec<(PyBackedStr, PyBackedStr)>, tokenized: bool) -> Self {
+        Self(ssmt_text::Glossary::new(
+            tokenizer(tokenized),
+            entries.iter().map(|(term, to)| (&**term, &**to)),
+        ))
+    }
+}
 
 #[pyclass(frozen, module = "ssmt._core")]
 pub struct Translator(pub ssmt_translate::Translator);
@@ -97,8 +111,10 @@ impl Translator {
         job: &Job,
         lines: Vec<PyBackedStr>,
         beam: Option<usize>,
+        glossary: Option<&Glossary>,
     ) -> PyResult<Vec<String>> {
-        let lists = job.run(py, |progress| self.0.translate(&borrowed(&lines), 1, beam, progress))?;
+        let terms = glossary.map(|glossary| &glossary.0);
+        let lists = job.run(py, |progress| self.0.translate(&borrowed(&lines), 1, beam, terms, progress))?;
         Ok(lists.into_iter().flatten().map(|best| best.text).collect())
     }
 
@@ -109,8 +125,11 @@ impl Translator {
         lines: Vec<PyBackedStr>,
         count: usize,
         beam: Option<usize>,
+        glossary: Option<&Glossary>,
     ) -> PyResult<Vec<Vec<Hypothesis>>> {
-        let lists = job.run(py, |progress| self.0.translate(&borrowed(&lines), count, beam, progress))?;
+        let terms = glossary.map(|glossary| &glossary.0);
+        let lists =
+            job.run(py, |progress| self.0.translate(&borrowed(&lines), count, beam, terms, progress))?;
         let convert = |found: ssmt_translate::Translation| {
             (
                 found.text,

@@ -11,7 +11,7 @@ pub fn is_latin(c: char) -> bool {
     matches!(c, '\0'..='\u{24F}' | '\u{1E00}'..='\u{1EFF}')
 }
 
-fn is_vowel(c: char) -> bool {
+pub fn is_vowel(c: char) -> bool {
     c.nfd().next().is_some_and(|base| {
         matches!(base.to_ascii_lowercase(), 'a' | 'e' | 'i' | 'o' | 'u' | 'y' | 'œ' | 'Œ' | 'æ' | 'Æ')
     })

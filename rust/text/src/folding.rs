@@ -69,7 +69,7 @@ fn narrow(c: char) -> char {
     if matches!(c, '！'..='～') { char::from((c as u32 - '！' as u32) as u8 + b'!') } else { c }
 }
 
-fn fold(token: &str) -> String {
+pub fn fold(token: &str) -> String {
     let word = normalize(token);
     if !word.contains(changes) {
         return word;

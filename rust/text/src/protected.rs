@@ -21,6 +21,43 @@ pub fn placeholder(text: &str, after_number: bool) -> Option<usize> {
     Some(text.len() - rest?.len())
 }
 
+/// Whether a placeholder takes whichever argument comes next: `%s` and `{}`, but not `%1$s`, `%1` or `{0}`.
+pub fn is_positional(token: &str) -> bool {
+    match token.as_bytes() {
+        [b'%', b'%' | b'(' | b'{', ..] | [b'%', b'0'..=b'9'] => false,
+        [b'%', ..] => !token.contains('$'),
+        [b'{', b'}' | b':' | b'!', ..] => true,
+        _ => false,
+    }
+}
+
+/// Whether a protected span is such a placeholder or has one inside, as `<a href="%s">` does.
+pub fn holds_positional(token: &str) -> bool {
+    let mut starts = token.match_indices(['%', '{']).map(|(at, _)| &token[at..]);
+    starts.any(|text| placeholder(text, false).is_some_and(|length| is_positional(&text[..length])))
+}
+
+/// A placeholder or a program's option that the tokeniser cuts up: `$name`, `$(name)`, `$1`, `{n, number}`,
+/// `--dry-run`.
+pub fn split_placeholder(text: &str) -> Option<usize> {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let after_name =
+        |text| str::strip_prefix(text, is_in_name).map(|rest| rest.trim_start_matches(is_in_name));
+    let rest = match text.as_bytes() {
+        [b'$', b'(', ..] => after_name(&text[2..])?.strip_prefix(')')?,
+        [b'$', b'0'..=b'9', b'0'..=b'9' | b',', ..] => return None,
+        [b'$', ..] => after_name(&text[1..])?,
+        [b'-', b'-', b'a'..=b'z', ..] => text.trim_start_matches(|c| is_in_name(c) || c == '-'),
+        [b'{', ..] => {
+            let format = after_name(&text[1..])?.strip_prefix(',')?.trim_start_matches(' ');
+            let style = ["number", "date", "time"].iter().find_map(|name| format.strip_prefix(name))?;
+            style.trim_start_matches(|c| c != '{' && c != '}').strip_prefix('}')?
+        }
+        _ => return None,
+    };
+    Some(text.len() - rest.len())
+}
+
 fn skip_digits(text: &str) -> &str {
     text.trim_start_matches(|c: char| c.is_ascii_digit())
 }

@@ -42,6 +42,10 @@ impl Kind {
         matches!(self, Self::Verbatim | Self::OpeningTag | Self::ClosingTag)
     }
 
+    pub fn is_tag(self) -> bool {
+        matches!(self, Self::OpeningTag | Self::ClosingTag)
+    }
+
     pub fn is_unspaced(self) -> bool {
         matches!(self, Self::Unspaced | Self::WideMark)
     }

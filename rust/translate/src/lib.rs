@@ -1,6 +1,8 @@
 //! The translator: its parts, training, tuning and file.
 
+mod combination;
 mod numbering;
+mod segment;
 mod training;
 mod translation;
 mod translator;

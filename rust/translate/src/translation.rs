@@ -1,12 +1,18 @@
 //! Lines in, lines out.
 
-use rayon::prelude::*;
-use ssmt_base::{Link, Progress, Result, UNKNOWN, Vocabulary, Words};
-use ssmt_decode::{Derivation, ExtraOption, Input};
-use ssmt_text::{Output, Token, render};
+use std::ops::Range;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use ssmt_base::{Link, Progress, Result};
+use ssmt_decode::{Decoder, Derivation};
+use ssmt_text::{Glossary, joint};
+
+use crate::combination::best_combinations;
+use crate::segment::{Attempt, Segment};
 use crate::translator::Translator;
 
+#[derive(Default)]
 pub struct Translation {
     pub text: String,
     /// Output tokens.
@@ -18,60 +24,103 @@ pub struct Translation {
 }
 
 impl Translator {
-    /// `target_words` is the model's target vocabulary or an extension of it.
-    pub(crate) fn input(&self, line: &str, target_words: &Vocabulary) -> (Input, Vec<Token>) {
-        let tokens = self.tokenizer.tokens(line);
-        let mut words = Words::default();
-        self.tokenizer.source_words(line, &mut words);
-        // An id of its own for each new word keeps translations that differ only in their order distinct.
-        let copy = |(position, token): (usize, &Token)| match target_words
-            .id(&self.tokenizer.copied_word(line, token))
-        {
-            UNKNOWN => UNKNOWN - position as u32,
-            known => known,
-        };
-        let protect = |(at, _)| ExtraOption { span: at..at + 1, words: None, score: 0.0, forced: true };
-        let input = Input {
-            words: words.iter().map(|word| self.source_words.id(word)).collect(),
-            copies: tokens.iter().enumerate().map(copy).collect(),
-            walls: Vec::new(),
-            extras: tokens.iter().enumerate().filter(|(_, token)| token.protected).map(protect).collect(),
-        };
-        (input, tokens)
-    }
-
-    fn spell_out(&self, line: &str, tokens: &[Token], derivation: Derivation) -> Translation {
-        let Derivation { words, links, copies, features, score } = derivation;
-        let mut copies = copies.iter().peekable();
-        let output: Vec<_> = (0..)
-            .zip(&words)
-            .map(|(position, &word)| match copies.next_if(|link| link[1] == position) {
-                Some(link) => Output::Copy(link[0] as usize),
-                None => Output::Word(&self.target_words[word]),
-            })
-            .collect();
-        let text = render(self.tokenizer, &self.recaser, line, tokens, &output, &links);
-        Translation { text, length: words.len(), links, features, score }
-    }
-
     /// For each line, up to `count` translations with different texts, best first.
     pub fn translate(
         &self,
         lines: &[&str],
         count: usize,
         beam: Option<usize>,
+        glossary: Option<&Glossary>,
         progress: &Progress,
     ) -> Result<Vec<Vec<Translation>>> {
         let decoder = self.decoder(&self.weights, beam)?;
-        progress.begin("translating", lines.len());
-        let (inputs, tokens): (Vec<_>, Vec<_>) =
-            lines.par_iter().map(|line| self.input(line, &self.target_words)).unzip();
-        decoder.decode_all(&inputs, count, progress, |index, derivations| {
-            // Different words can be spelled alike, as when one is copied and one is translated.
-            let mut seen = rustc_hash::FxHashSet::default();
-            let spelled =
-                derivations.into_iter().map(|found| self.spell_out(lines[index], &tokens[index], found));
-            spelled.filter(|translation| count == 1 || seen.insert(translation.text.clone())).collect()
-        })
+        let ranges: Vec<_> = lines.par_iter().map(|line| self.tokenizer.segments(line)).collect();
+        let segments: Vec<_> = (lines.par_iter().zip(&ranges))
+            .flat_map_iter(|(line, ranges)| {
+                ranges.iter().map(|range| Segment::new(self, &line[range.clone()], glossary))
+            })
+            .collect();
+        let mut parts = segments.iter().zip(translate_segments(&decoder, &segments, count, progress)?);
+        let join = |(line, ranges): (&&str, &Vec<_>)| {
+            progress.check()?;
+            Ok(joined(line, ranges, parts.by_ref().take(ranges.len()).collect(), count))
+        };
+        lines.iter().zip(&ranges).map(join).collect()
     }
+}
+
+fn translate_segments(
+    decoder: &Decoder,
+    segments: &[Segment],
+    count: usize,
+    progress: &Progress,
+) -> Result<Vec<Vec<Translation>>> {
+    let mut lists: Vec<_> = segments.iter().map(|_| Vec::new()).collect();
+    for attempt in [Attempt::Free, Attempt::Walled, Attempt::Copied] {
+        let pending: Vec<_> = (0..lists.len()).filter(|&index| lists[index].is_empty()).collect();
+        if pending.is_empty() {
+            break;
+        }
+        progress.begin("translating", pending.len());
+        let inputs: Vec<_> = pending.par_iter().map(|&index| segments[index].input(attempt)).collect();
+        let usable = |index: usize, derivations: Vec<Derivation>| {
+            let segment = &segments[pending[index]];
+            let spelled: Vec<_> =
+                derivations.into_iter().map(|found| segment.spell_out(found, attempt)).collect();
+            // Only the head of the list decides, so the best does not depend on how many are asked for.
+            let head = &spelled[..spelled.len().min(attempt.candidates())];
+            let has_tidy = head.iter().flatten().any(|translation| segment.is_tidy(translation));
+            if !has_tidy && (attempt == Attempt::Free || head.iter().all(Option::is_none)) {
+                return Vec::new();
+            }
+            let kept =
+                spelled.into_iter().flatten().filter(|translation| !has_tidy || segment.is_tidy(translation));
+            distinct(kept, count)
+        };
+        let asked = count.max(attempt.candidates());
+        for (&index, list) in pending.iter().zip(decoder.decode_all(&inputs, asked, progress, usable)?) {
+            lists[index] = list;
+        }
+    }
+    Ok(lists)
+}
+
+/// Different words can be spelled alike, as when one is copied and one is translated.
+fn distinct(translations: impl Iterator<Item = Translation>, count: usize) -> Vec<Translation> {
+    let mut seen = FxHashSet::default();
+    translations
+        .filter(|translation| count == 1 || seen.insert(translation.text.clone()))
+        .take(count)
+        .collect()
+}
+
+/// The best translations of a line, from those of its segments.
+fn joined(
+    line: &str,
+    ranges: &[Range<usize>],
+    mut parts: Vec<(&Segment, Vec<Translation>)>,
+    count: usize,
+) -> Vec<Translation> {
+    if let [(_, only)] = &mut parts[..] {
+        return std::mem::take(only);
+    }
+    let scores: Vec<_> = parts.iter().map(|(_, list)| list.iter().map(|part| part.score).collect()).collect();
+    let join = |choices: Vec<usize>| {
+        let (mut whole, mut tokens) = (Translation::default(), 0);
+        for (index, ((segment, list), choice)) in parts.iter().zip(choices).enumerate() {
+            let part = &list[choice];
+            whole.text.push_str(&part.text);
+            if let Some(next) = ranges.get(index + 1) {
+                whole.text.push_str(&joint(line, [&ranges[index], next], &part.text));
+            }
+            whole.links.extend(part.links.iter().map(|[from, to]| [from + tokens, to + whole.length as u32]));
+            whole.features.resize(part.features.len(), 0.0);
+            whole.features.iter_mut().zip(&part.features).for_each(|(sum, value)| *sum += value);
+            whole.score += part.score;
+            whole.length += part.length;
+            tokens += segment.token_count() as u32;
+        }
+        whole
+    };
+    distinct(best_combinations(&scores, count).into_iter().map(join), count)
 }

@@ -98,7 +98,7 @@ impl Translator {
 
     pub(crate) fn decoder(&self, weights: &[f32], beam: Option<usize>) -> Result<Decoder<'_>> {
         let settings = ssmt_decode::Settings { beam: beam.unwrap_or(self.search.beam), ..self.search };
-        Decoder::new(self.model(), weights, settings)
+        Ok(Decoder::new(self.model(), weights, settings)?.with_filter(self))
     }
 
     pub fn with_weights(&self, weights: Vec<f32>) -> Result<Self> {

@@ -91,7 +91,7 @@ fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [u8]> {
 }
 
 #[inline]
-fn word_ids(words: &[[u8; 4]]) -> impl ExactSizeIterator<Item = WordId> {
+fn word_ids(words: &[[u8; 4]]) -> impl ExactSizeIterator<Item = WordId> + Clone {
     words.iter().map(|&bytes| WordId::from_le_bytes(bytes))
 }
 
@@ -137,7 +137,7 @@ impl<'a> Iterator for SourcePhrase<'a> {
 
 impl<'a> Translation<'a> {
     #[inline]
-    pub fn words(&self) -> impl ExactSizeIterator<Item = WordId> + use<'a> {
+    pub fn words(&self) -> impl ExactSizeIterator<Item = WordId> + Clone + use<'a> {
         word_ids(self.words)
     }
 

@@ -10,3 +10,5 @@ mod shape;
 pub use counts::CasingCounts;
 pub use recaser::Recaser;
 pub use restore::{Piece, restore_case};
+pub use sentences::Role;
+pub use shape::Shape;

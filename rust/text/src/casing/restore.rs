@@ -22,6 +22,8 @@ pub struct Piece<'a> {
     /// What stands before it.
     pub gap: Gap,
     pub copy_of: Option<usize>,
+    /// A copy or a glossary's word, whose text has its capitals already.
+    pub has_case: bool,
 }
 
 struct Sentence<'a> {
@@ -102,19 +104,19 @@ pub fn restore_case(recaser: &Recaser, source: &[Piece], target: &[Piece], links
 
 impl Translation<'_> {
     fn cased(&self, index: usize, all_capitals: bool, names_only: bool) -> String {
-        let Piece { text, kind, copy_of, .. } = &self.target.pieces[index];
+        let Piece { text, kind, has_case, .. } = &self.target.pieces[index];
         if kind.is_protected() {
             return text.to_string();
         }
         let dotted_i = self.recaser.habits.dotted_i;
-        let shape = if copy_of.is_some() { Shape::of(text) } else { self.shape(index, names_only) };
+        let shape = if *has_case { Shape::of(text) } else { self.shape(index, names_only) };
         let sources = &self.linked[index];
         let emphasised = !sources.is_empty() && sources.iter().all(|&from| self.source.is_emphasised(from));
-        if copy_of.is_none() && (all_capitals || emphasised) {
+        if !has_case && (all_capitals || emphasised) {
             upper_case(&shape.apply(text), dotted_i)
         } else if shape == Shape::LOWER && self.starts_with_capital(index) {
             Shape::title(dotted_i).apply(text)
-        } else if copy_of.is_none() {
+        } else if !has_case {
             shape.apply(text)
         } else {
             text.to_string()

@@ -28,6 +28,15 @@ impl Shape {
         self.0 & 1 != 0
     }
 
+    pub fn capitals(self) -> u32 {
+        (self.0 & !DOTTED).count_ones()
+    }
+
+    /// Has every capital of `other`.
+    pub fn covers(self, other: Self) -> bool {
+        other.0 & !self.0 & !DOTTED == 0
+    }
+
     /// Has a capital that no position in a sentence explains: `NATO`, `iPhone`.
     pub fn has_inner_capital(self) -> bool {
         self.0 & !(1 | DOTTED) != 0

@@ -1,0 +1,1 @@
+"""Filling in PO and XLIFF files."""

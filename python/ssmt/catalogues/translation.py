@@ -1,0 +1,156 @@
+"""From a catalogue to the same catalogue with nothing missing."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ssmt.catalogues.directives import syntaxes
+from ssmt.catalogues.document import Document, Filling, Message
+from ssmt.catalogues.pieces import Piece, edges, pieces
+from ssmt.dictionary import Dictionary
+from ssmt.errors import InputError, SsmtWarning
+from ssmt.formats.files import InputFile, StrPath
+from ssmt.formats.languages import contradicts
+from ssmt.formats.lines import excerpt
+from ssmt.formats.output import check_output, write_bytes
+from ssmt.formats.pairs import Languages
+from ssmt.formats.readers import document_format
+from ssmt.glossary import Glossary
+from ssmt.memory import Memory
+from ssmt.translator import Translator
+
+# Translations of a piece that are tried before its message is left out.
+_CANDIDATES = 100
+
+_log = logging.getLogger(__name__)
+
+
+class Filled(NamedTuple):
+    """Numbers of messages, with each plural form counted as one."""
+
+    from_memory: int
+    from_model: int
+    left_empty: int
+
+
+def translate_catalogue(
+    model: Translator,
+    path: StrPath,
+    output: StrPath,
+    *,
+    memory: Memory | StrPath | Iterable[StrPath] = (),
+    glossary: Glossary | Dictionary | None = None,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    encoding: str = "utf-8",
+    beam: int | None = None,
+    threads: int | None = None,
+) -> Filled:
+    """Writes a PO or XLIFF file again with its missing translations, marked as needing review.
+
+    An exact match in `memory`, which may be files, wins over the model. The languages are needed where
+    neither the model nor the file names them. `-` is standard input or output.
+    """
+    check_output(output, [path])
+    file = InputFile(path, encoding, rereadable=True)
+    document = _open(file)
+    if model.info()["tokenized"]:
+        raise InputError(
+            f"{file.name}: a model trained with --tokenized cannot keep a catalogue's placeholders; "
+            "train one on raw text"
+        )
+    source, target = _languages(file, document, model.languages(source_lang, target_lang))
+    messages = document.missing(target)
+    if not isinstance(memory, Memory):
+        paths = [memory] if isinstance(memory, str | os.PathLike) else list(memory)
+        check_output(output, paths)
+        memory = Memory.read(*paths, source_lang=source, target_lang=target, encoding=encoding)
+    fillings = [_recalled(memory, message) for message in messages]
+    new = [number for number, filling in enumerate(fillings) if filling is None]
+    search = {
+        "glossary": None if glossary is None else Glossary.of(glossary),
+        "beam": beam,
+        "threads": threads,
+    }
+    for number, text in zip(new, _translated(model, [messages[n] for n in new], search), strict=True):
+        fillings[number] = None if text is None else Filling(text, from_memory=False)
+    write_bytes(output, document.filled(fillings))
+
+    left = [messages[number].text for number in new if fillings[number] is None]
+    if left:
+        warnings.warn(
+            f"{file.name}: {len(left):,} left empty, the first being {excerpt(left[0])}: "
+            "the model has no translation that is a valid format string",
+            SsmtWarning,
+            stacklevel=2,
+        )
+    counts = Filled(len(messages) - len(new), len(new) - len(left), len(left))
+    _log.info("filled in %d from the memory and %d by the model", counts.from_memory, counts.from_model)
+    return counts
+
+
+def _open(file: InputFile) -> Document:
+    match document_format(file):
+        case "PO":
+            from ssmt.catalogues.po import PoDocument
+
+            return PoDocument(file)
+        case "XLIFF":
+            from ssmt.catalogues.xliff import XliffDocument
+
+            return XliffDocument(file)
+    raise InputError(
+        f"{file.name}: this is neither PO nor XLIFF; for lines of text, call Translator.translate"
+    )
+
+
+def _languages(file: InputFile, document: Document, model: Languages) -> Languages:
+    """Those of the file, or else of the model, which must not contradict it."""
+    expected = model
+    for source, target in document.languages:
+        is_reversed = target and model.source and not model.target and not contradicts(target, model.source)
+        if is_reversed or contradicts(source, expected.source) or contradicts(target, expected.target):
+            other = "the model translates" if expected == model else "another part of it"
+            raise InputError(
+                f"{file.name}: it is to be translated {_direction(source, target)}, but {other} "
+                f"{_direction(*expected)}; give a model and a file of the same languages"
+            )
+        expected = Languages(source or expected.source, target or expected.target)
+    return expected
+
+
+def _direction(source: str | None, target: str | None) -> str:
+    return " ".join(
+        f"{word} {language!r}" for word, language in (("from", source), ("into", target)) if language
+    )
+
+
+def _recalled(memory: Memory, message: Message) -> Filling | None:
+    before, _, after = edges(message.text)
+    plural = message.plural
+    # "One file" may leave out the number that "%d files" has.
+    source, may_omit = (plural.many, plural.is_for_few_numbers) if plural else (message.text, False)
+    for match in memory.matches(message.text, message.context, plural):
+        if all(syntax.fits(source, match, may_omit=may_omit) for syntax in syntaxes(message.flags)):
+            return Filling(f"{before}{match}{after}", from_memory=True)
+    return None
+
+
+def _translated(model: Translator, messages: list[Message], search: dict[str, Any]) -> list[str | None]:
+    cut = [pieces(message) for message in messages]
+    texts = list(dict.fromkeys(part.text for parts in cut for part in parts if isinstance(part, Piece)))
+    best = dict(zip(texts, model.translate(texts, **search), strict=True))
+
+    def finished(piece: Piece) -> str | None:
+        if (text := piece.finished(best[piece.text])) is not None:
+            return text
+        (others,) = model.nbest([piece.text], _CANDIDATES, **search)
+        return next(filter(None, (piece.finished(other.text) for other in others)), None)
+
+    def joined(parts: list[Piece | str]) -> str | None:
+        done = [finished(part) if isinstance(part, Piece) else part for part in parts]
+        return None if None in done else "".join(filter(None, done))
+
+    return list(map(joined, cut))

@@ -1,0 +1,93 @@
+//! Placeholders, tags, addresses and numbers: what a translation must repeat, and may not add.
+
+use std::borrow::Cow;
+
+use crate::characters::{Class, class, is_double_quote};
+use crate::folding::fold;
+use crate::model_word::read_target;
+use crate::protected::is_positional;
+use crate::scanner::{Kind, Scanner};
+
+/// The literals of a text or a phrase.
+#[derive(Default)]
+pub struct Literals {
+    /// In order.
+    positional: Vec<String>,
+    /// Sorted. Each is required of a translation, or is the number of a month, which may become its name.
+    others: Vec<(String, Need)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Required,
+    Optional,
+}
+
+impl Literals {
+    pub fn of_text(text: &str) -> Self {
+        if !may_hold_literal(text) {
+            return Self::default();
+        }
+        Self::of_tokens(Scanner::new(text).map(|span| (Cow::Borrowed(&text[span.bytes]), span.kind)))
+    }
+
+    /// Of source or target model words.
+    pub fn of_words<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Self {
+        if !words.clone().any(may_hold_literal) {
+            return Self::default();
+        }
+        Self::of_tokens(words.map(|word| {
+            let token = read_target(word).0;
+            let kind = Kind::of(&token);
+            (token, kind)
+        }))
+    }
+
+    fn of_tokens<'a>(tokens: impl Iterator<Item = (Cow<'a, str>, Kind)>) -> Self {
+        let (mut literals, mut tokens) = (Self::default(), tokens.peekable());
+        while let Some((token, kind)) = tokens.next() {
+            if kind == Kind::Verbatim && is_positional(&token) {
+                literals.positional.push(token.into());
+            } else if kind.is_protected() {
+                literals.others.push((token.into(), Need::Required));
+            } else if token.contains(is_digit) {
+                let is_month = token.contains('월') || tokens.peek().is_some_and(|next| next.0 == "月");
+                let need = if is_month { Need::Optional } else { Need::Required };
+                literals.others.extend(numbers(&token).map(|number| (fold(number), need)));
+            }
+        }
+        literals.others.sort_unstable();
+        literals
+    }
+
+    pub fn agree_with(&self, other: &Self) -> bool {
+        self.positional == other.positional && self.is_repeated_in(other) && other.is_repeated_in(self)
+    }
+
+    fn is_repeated_in(&self, other: &Self) -> bool {
+        let mut offered = other.others.iter();
+        let mut required = self.others.iter().filter(|(_, need)| *need == Need::Required);
+        required.all(|(text, _)| offered.any(|(found, _)| found == text))
+    }
+}
+
+/// Whether the quotation marks and round brackets of a text could all be paired.
+pub fn is_balanced(text: &str) -> bool {
+    text.matches(is_double_quote).count().is_multiple_of(2)
+        && text.matches('(').count() == text.matches(')').count()
+}
+
+pub fn is_digit(c: char) -> bool {
+    class(c) == Class::Digit
+}
+
+/// A quick test that most words fail. Every protected span has one of these signs.
+fn may_hold_literal(text: &str) -> bool {
+    text.contains(|c| matches!(c, '%' | '{' | '<' | '&' | '@' | ':' | '.') || is_digit(c))
+}
+
+/// The numbers in a word, each with its separators: `1` in `1st`, `2.5` in `v2.5`.
+fn numbers(token: &str) -> impl Iterator<Item = &str> {
+    let parts = token.split(|c| class(c) == Class::Letter);
+    parts.map(|part| part.trim_matches(|c| !is_digit(c))).filter(|number| !number.is_empty())
+}

@@ -1,0 +1,109 @@
+//! The sentences and blocks of a line, which are translated one by one.
+//!
+//! A missed end costs little, since the two sentences are then translated as one. A false end cuts a phrase
+//! and adds a capital. So whatever may be an abbreviation or an ordinal ends nothing.
+
+use std::ops::Range;
+
+use crate::Tokenizer;
+use crate::casing::Role;
+use crate::characters::{Class, bases, class, is_apostrophe, is_double_quote, is_separator};
+use crate::elision::{is_latin, is_vowel};
+use crate::markup::is_block_tag;
+use crate::scanned_line::ScannedLine;
+use crate::scanner::{Kind, Scanner, Span};
+
+/// As long as `Prof` and `Mlle`.
+const MAX_TITLE_LETTERS: usize = 4;
+/// Shorter than a year.
+const MAX_ORDINAL_DIGITS: usize = 3;
+
+impl Tokenizer {
+    /// At least one range of bytes. They hold every token, and only white space lies between them.
+    pub fn segments(self, line: &str) -> Vec<Range<usize>> {
+        let (mut segments, mut start) = (Vec::new(), 0);
+        if self == Self::Unicode {
+            let text = ScannedLine::new(line);
+            for first in (0..text.spans.len()).filter_map(|index| text.segment_after(index)) {
+                if text.spans[first].bytes.start > start {
+                    segments.push(start..text.spans[first - 1].bytes.end);
+                    start = text.spans[first].bytes.start;
+                }
+            }
+        }
+        segments.push(start..line.len());
+        segments
+    }
+}
+
+/// What to write between the translations of two neighbouring segments: the line's own white space, unless
+/// that is owed to a script. `translation` is that of the first.
+pub fn joint(line: &str, [first, second]: [&Range<usize>; 2], translation: &str) -> String {
+    let ends_wide = |text: &str| {
+        let counts =
+            |span: &Span| !span.kind.is_tag() && !text[span.bytes.clone()].starts_with(is_double_quote);
+        Scanner::new(text).filter(counts).last().is_some_and(|span| span.kind == Kind::WideMark)
+    };
+    let next = &line[second.clone()];
+    match (&line[first.end..second.start], ends_wide(&line[first.clone()]), ends_wide(translation)) {
+        ("", true, false) if !(next.starts_with('<') && is_block_tag(next)) => " ".into(),
+        (" ", false, true) => String::new(),
+        (gap, ..) => gap.replace(|c| is_separator(c) && c != '\t', " "),
+    }
+}
+
+impl ScannedLine<'_> {
+    fn role(&self, index: usize) -> Role {
+        Role::of(self.token(index), self.spans[index].kind)
+    }
+
+    fn is_block(&self, index: usize) -> bool {
+        self.spans[index].kind.is_tag() && is_block_tag(self.token(index))
+    }
+
+    /// The first token of the next segment, if this token ends one.
+    fn segment_after(&self, index: usize) -> Option<usize> {
+        let count = self.spans.len();
+        if index + 1 < count && (self.is_block(index) || self.is_block(index + 1)) {
+            return Some(index + 1);
+        }
+        if index == 0 || !self.is_stop(index) {
+            return None;
+        }
+        let first = (index + 1..count).find(|&next| !self.closes(next))?;
+        let word = (first..count).find(|&next| self.role(next).is_word() || self.is_stop(next))?;
+        let (gap, opening) = (self.gap_before(first)?, self.token(word));
+        let is_evident = self.spans[index].kind == Kind::WideMark || gap.chars().count() > 1 || gap == "\t";
+        let goes_on = self.spans[word].kind != Kind::Verbatim
+            && opening.starts_with(|c: char| c.is_lowercase() || c.is_numeric());
+        let abbreviated = self.role(index) == Role::FullStop && self.may_be_abbreviated(index - 1);
+        let ends = is_evident || gap == " " && !goes_on && !abbreviated;
+        (ends && !self.is_stop(word) && self.role(first) != Role::Comma).then_some(first)
+    }
+
+    fn is_stop(&self, index: usize) -> bool {
+        matches!(self.role(index), Role::FullStop | Role::OtherStop)
+    }
+
+    /// Whether a token after a stop still belongs to its sentence.
+    fn closes(&self, index: usize) -> bool {
+        let token = self.token(index);
+        let is_closer = |c| is_double_quote(c) || is_apostrophe(c) || ")]）」』".contains(c);
+        // French leaves a space before its closing quotation mark, and German opens with that mark.
+        self.spans[index].kind == Kind::ClosingTag && !self.is_block(index)
+            || token.starts_with(is_closer)
+                && (self.is_glued(index) || token == "»" && !self.is_glued(index + 1))
+    }
+
+    fn may_be_abbreviated(&self, index: usize) -> bool {
+        let word = self.token(index);
+        let length = bases(word).count();
+        match self.spans[index].kind {
+            Kind::Word if word.contains('.') => true,
+            Kind::Word if word.starts_with(|c| class(c) == Class::Digit) => length <= MAX_ORDINAL_DIGITS,
+            Kind::Word if word.starts_with(char::is_uppercase) => length <= MAX_TITLE_LETTERS,
+            Kind::Word => length == 1 || word.chars().all(|c| is_latin(c) && !is_vowel(c)),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! One sentence of a line: what the decoder is given, and which of its answers can be used.
+
+use std::ops::Range;
+
+use ssmt_base::{Link, UNKNOWN, Vocabulary, WordId, Words};
+use ssmt_decode::{Derivation, ExtraOption, Input, PhraseFilter};
+use ssmt_text::{
+    Glossary, Layout, Literals, Output, Term, Token, Tokenizer, insert_tags, is_balanced, render,
+};
+
+use crate::translation::Translation;
+use crate::translator::Translator;
+
+/// Walls cost quality, so a segment gets more of them only when its translation has broken a rule.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Attempt {
+    Free,
+    /// No word crosses a tag or a positional placeholder.
+    Walled,
+    /// The last resort: the segment is left as it is.
+    Copied,
+}
+
+impl Attempt {
+    /// How many of the best translations are tried before the next attempt.
+    pub fn candidates(self) -> usize {
+        if self == Self::Walled { 50 } else { 1 }
+    }
+}
+
+fn forced(span: Range<usize>, words: Option<Vec<WordId>>) -> ExtraOption {
+    ExtraOption { span, words, score: 0.0, forced: true }
+}
+
+/// An id of its own for each new word keeps translations that differ only in their order distinct.
+fn target_id(target_words: &Vocabulary, word: &str, position: usize) -> WordId {
+    match target_words.id(word) {
+        UNKNOWN => UNKNOWN - position as u32,
+        known => known,
+    }
+}
+
+impl Translator {
+    /// `target_words` is the model's target vocabulary or an extension of it.
+    pub(crate) fn input(&self, line: &str, target_words: &Vocabulary) -> (Input, Vec<Token>) {
+        self.laid_out_input(line, &self.tokenizer.layout(line), target_words)
+    }
+
+    fn laid_out_input(&self, line: &str, layout: &Layout, target_words: &Vocabulary) -> (Input, Vec<Token>) {
+        let tokens = self.tokenizer.tokens(line);
+        let mut words = Words::default();
+        self.tokenizer.source_words(line, &mut words);
+        let copy = |(at, token)| target_id(target_words, &self.tokenizer.copied_word(line, token), at);
+        let input = Input {
+            words: words.iter().map(|word| self.source_words.id(word)).collect(),
+            copies: tokens.iter().enumerate().map(copy).collect(),
+            walls: layout.fixed.iter().flat_map(|&at| [at, at + 1]).collect(),
+            extras: layout.kept.iter().map(|span| forced(span.clone(), None)).collect(),
+        };
+        (input, tokens)
+    }
+}
+
+/// A phrase may hold placeholders and numbers, and so translate the words around them, if it repeats them.
+impl PhraseFilter for Translator {
+    fn admits(&self, source: &[WordId], translation: &ssmt_phrase::Translation) -> bool {
+        fn literals(words: &Vocabulary, ids: impl Iterator<Item = WordId> + Clone) -> Literals {
+            Literals::of_words(ids.filter(|&id| (id as usize) < words.len()).map(|id| &words[id]))
+        }
+        self.tokenizer == Tokenizer::Whitespace
+            || literals(&self.source_words, source.iter().copied())
+                .agree_with(&literals(&self.target_words, translation.words()))
+    }
+}
+
+pub struct Segment<'a> {
+    translator: &'a Translator,
+    text: &'a str,
+    tokens: Vec<Token>,
+    layout: Layout,
+    terms: Vec<(Range<usize>, &'a Term)>,
+    /// The tokens that the decoder sees: all but the pairs of tags.
+    shown: Vec<usize>,
+    input: Input,
+}
+
+impl<'a> Segment<'a> {
+    pub fn new(translator: &'a Translator, text: &'a str, glossary: Option<&'a Glossary>) -> Self {
+        let layout = translator.tokenizer.layout(text);
+        let (mut input, tokens) = translator.laid_out_input(text, &layout, &translator.target_words);
+        let mut is_shown = vec![true; tokens.len()];
+        layout.pairs.as_flattened().iter().for_each(|&tag| is_shown[tag] = false);
+        let mut terms = glossary.map_or_else(Vec::new, |glossary| glossary.find(text, &layout.kept));
+        terms.retain(|(span, _)| !is_shown[span.clone()].contains(&false));
+        let supplied = terms.iter().map(|(span, term)| {
+            let ids = term.words.iter().map(|word| target_id(&translator.target_words, word, span.start));
+            forced(span.clone(), Some(ids.collect()))
+        });
+        let is_untouched = |kept: &ExtraOption| {
+            let after = terms.partition_point(|(span, _)| span.end <= kept.span.start);
+            terms.get(after).is_none_or(|(span, _)| span.start >= kept.span.end)
+        };
+        input.extras = input.extras.into_iter().filter(is_untouched).chain(supplied).collect();
+        let shown = (0..tokens.len()).filter(|&token| is_shown[token]).collect();
+        Self { translator, text, tokens, layout, terms, shown, input }
+    }
+
+    pub fn token_count(&self) -> usize {
+        self.tokens.len()
+    }
+
+    pub fn input(&self, attempt: Attempt) -> Input {
+        let place = |token: usize| self.shown.partition_point(|&shown| shown < token);
+        let pick = |ids: &[WordId]| self.shown.iter().map(|&token| ids[token]).collect();
+        let mut walls = self.input.walls.clone();
+        if attempt == Attempt::Walled {
+            let tokens = self.layout.pairs.as_flattened().iter().chain(&self.layout.ordered);
+            walls.extend(tokens.flat_map(|&at| [at, at + 1]));
+        }
+        let moved =
+            |extra: &ExtraOption| forced(place(extra.span.start)..place(extra.span.end), extra.words.clone());
+        Input {
+            words: pick(&self.input.words),
+            copies: pick(&self.input.copies),
+            walls: walls.into_iter().map(place).collect(),
+            extras: match attempt {
+                Attempt::Copied => vec![forced(0..self.shown.len(), None)],
+                _ => self.input.extras.iter().map(moved).collect(),
+            },
+        }
+    }
+
+    /// `None` if the derivation breaks a rule.
+    pub fn spell_out(&self, derivation: Derivation, attempt: Attempt) -> Option<Translation> {
+        let Derivation { words, mut links, mut copies, features, score } = derivation;
+        links.iter_mut().chain(&mut copies).for_each(|link| link[0] = self.shown[link[0] as usize] as u32);
+        let mut output = vec![None; words.len()];
+        for [from, to] in copies {
+            output[to as usize] = Some(Output::Copy(from as usize));
+        }
+        for &[from, to] in &links {
+            // The first link of a term is that between the first words.
+            if let Ok(index) = self.terms.binary_search_by_key(&(from as usize), |(span, _)| span.start)
+                && output[to as usize].is_none()
+            {
+                output[to as usize..]
+                    .iter_mut()
+                    .zip(self.terms[index].1.output())
+                    .for_each(|(place, word)| *place = Some(word));
+            }
+        }
+        let Translator { tokenizer, recaser, target_words, .. } = self.translator;
+        let known =
+            |(given, &word): (Option<_>, _)| given.unwrap_or_else(|| Output::Word(&target_words[word]));
+        let output: Vec<_> = output.into_iter().zip(&words).map(known).collect();
+        let output = insert_tags(&self.layout.pairs, output, &mut links)?;
+        let text = render(*tokenizer, recaser, self.text, &self.tokens, &output, &links);
+        (attempt == Attempt::Copied || self.keeps_order(&links, &output) && self.keeps_literals(&text))
+            .then_some(Translation { text, length: output.len(), links, features, score })
+    }
+
+    /// Phrases often bring one half of the quotation marks that a placeholder had in the corpus.
+    pub fn is_tidy(&self, translation: &Translation) -> bool {
+        !self.tokens.iter().any(|token| token.protected)
+            || is_balanced(&translation.text)
+            || !is_balanced(self.text)
+    }
+
+    /// Identical placeholders can change places without a trace in the text, so this goes by the links.
+    fn keeps_order(&self, links: &[Link], output: &[Output]) -> bool {
+        let is_twin = |&&[from, to]: &&Link| {
+            self.layout.ordered.binary_search(&(from as usize)).is_ok()
+                && match output[to as usize] {
+                    Output::Word(word) => word.contains(['%', '{']),
+                    _ => true,
+                }
+        };
+        let mut twins: Vec<_> = links.iter().filter(is_twin).collect();
+        twins.sort_unstable();
+        twins.is_sorted_by_key(|link| link[1])
+    }
+
+    /// Phrases keep their literals, but spacing can still join two of them, or make one out of a `%` and a word.
+    fn keeps_literals(&self, translation: &str) -> bool {
+        if self.translator.tokenizer == Tokenizer::Whitespace {
+            return true;
+        }
+        let (mut expected, mut end) = (String::new(), 0);
+        for (span, term) in &self.terms {
+            expected.extend([
+                &self.text[end..self.tokens[span.start].bytes.start],
+                " ",
+                &term.translation,
+                " ",
+            ]);
+            end = self.tokens[span.end - 1].bytes.end;
+        }
+        expected.push_str(&self.text[end..]);
+        Literals::of_text(&expected).agree_with(&Literals::of_text(translation))
+    }
+}

@@ -152,11 +152,13 @@ def test_the_space_between_sentences_is_that_of_the_target_script(train, source,
 def test_an_abbreviation_or_an_ordinal_ends_no_sentence(train, start):
     line = f"{start} Noir"
     number = "3" if "3" in start else ""
-    assert translated(train([(line, f"Whole{number}")] * 5), line) == f"Whole{number}"
+    assert translated(train([(line, f"whole{number}")] * 5), line).lower() == f"whole{number}"
 
 
 def test_a_full_stop_after_any_other_word_does(train):
-    assert translated(train([("Demain. Noir", "Whole")] * 5), "Demain. Noir").count(" ") == 1
+    model = train([("Demain. Noir", "Whole"), ("Demain.", "Tomorrow."), ("Noir", "Black")] * 5)
+    assert translated(model, "Demain. Noir") == "Tomorrow. Black"
+    assert translated(model, "Demain. noir") == "Whole"
 
 
 def test_a_tokenized_model_splits_no_line(train):

@@ -25,6 +25,8 @@ const MAGIC: [u8; 8] = *b"\x89SSMT\r\n\x1a";
 const FORMAT_VERSION: u64 = 1;
 const ALIGNMENT: usize = 64;
 const BLOCK_BYTES: usize = 1 << 20;
+/// Linux can keep a file in huge pages, which are quicker to map and to read, if it is written in whole ones.
+const WRITE_BYTES: usize = 2 << 20;
 const PAGES_VERSION: u32 = 1;
 
 /// A part of a model that lives in sections whose names start with `name`.
@@ -122,11 +124,19 @@ impl<'a> ModelWriter<'a> {
             directory_checksum: xxh3_64(&directory),
         };
         let front: Cow<[u8]> = Cow::Owned([bytemuck::bytes_of(&header), &directory].concat());
+        let mut block = Vec::new();
         for part in std::iter::once(&front).chain(self.contents.iter().map(|(_, bytes)| bytes)) {
-            part.chunks(BLOCK_BYTES).try_for_each(&mut write)?;
-            write(&[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()])?;
+            let padding = &[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()];
+            for mut rest in [&part[..], padding] {
+                while let Some(fitting) = rest.split_off(..WRITE_BYTES - block.len()) {
+                    block.extend_from_slice(fitting);
+                    write(&block)?;
+                    block.clear();
+                }
+                block.extend_from_slice(rest);
+            }
         }
-        Ok(())
+        write(&block)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

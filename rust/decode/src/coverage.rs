@@ -1,6 +1,6 @@
 //! Which source words are translated, as a window that slides, so that length is unbounded.
 
-use ssmt_phrase::Orientation;
+use ssmt_phrase::{Orientation, extend_hash};
 
 /// No word further than the distortion limit past the first gap is ever covered.
 pub const WINDOW: usize = u32::BITS as usize - 1;
@@ -16,6 +16,12 @@ impl Coverage {
     #[inline]
     pub fn first_gap(self) -> usize {
         self.first_gap as usize
+    }
+
+    /// Continues a hash.
+    #[inline]
+    pub fn key(self, hash: u64) -> u64 {
+        extend_hash(extend_hash(hash, self.first_gap), self.bits)
     }
 
     /// Covered words past the first gap.

@@ -8,7 +8,8 @@ use ssmt_phrase::Orientation;
 use crate::decoder::Decoder;
 use crate::features::{DISTORTION, REORDERING};
 use crate::lattice::Arc;
-use crate::options::{Options, Origin};
+use crate::option_store::Origin;
+use crate::options::Options;
 use crate::orientation::OrientationRule;
 use crate::search::Search;
 
@@ -105,7 +106,7 @@ impl Pieces {
         let (first_word, first_link) = (self.words.len() as u32, self.links.len() as u32);
         self.words.extend_from_slice(arc.words(options));
         let (span, outputs) = (arc.span.clone(), 0..self.words.len() as u32 - first_word);
-        let origin = options.origins.get(arc.option as usize);
+        let origin = options.store.origins.get(arc.option as usize);
         match origin {
             Some(Origin::Table(_, translation)) => {
                 let links = translation.links.iter();
@@ -135,7 +136,7 @@ fn write_features(
     let context = search.context(arc.from);
     let last = search.lattice.incoming[arc.from as usize].first();
     let after_last =
-        last.map(|last| options.origins[last.option as usize].reordering().log_probabilities()[1]);
+        last.map(|last| options.store.origins[last.option as usize].reordering().log_probabilities()[1]);
     let (rule, Range { start, end }) = (decoder.settings.orientations, arc.span.clone());
     let (features, stateful) = features.split_at_mut(decoder.weights.len() - decoder.model.stateful.len());
     let stateful = stateful.iter_mut().zip(decoder.stateful()).zip(context.states);
@@ -149,7 +150,7 @@ fn write_features(
         }
         return;
     }
-    let (origin, words) = (&options.origins[arc.option as usize], arc.words(options));
+    let (origin, words) = (&options.store.origins[arc.option as usize], arc.words(options));
     stateful.for_each(|((value, (feature, _)), state)| *value = feature.extend(state, words).0);
     origin.features(decoder, words.len(), |feature, value| features[feature] += value);
     let orientations = rule.orientations((context.coverage, context.trail), &search.blocks, start, end);

@@ -19,7 +19,7 @@ pub struct Arc {
 impl Arc {
     #[inline]
     pub(crate) fn words<'a>(&self, options: &'a Options) -> &'a [WordId] {
-        if self.span.is_empty() { &[] } else { options.words(self.option) }
+        if self.span.is_empty() { &[] } else { options.store.words(self.option) }
     }
 }
 

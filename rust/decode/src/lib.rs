@@ -8,6 +8,7 @@ mod future;
 mod input;
 mod lattice;
 mod nbest;
+mod option_store;
 mod options;
 mod orientation;
 mod search;

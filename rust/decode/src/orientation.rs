@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use ssmt_phrase::{Orientation, Reordering};
+use ssmt_phrase::{Orientation, Reordering, extend_hash};
 
 use crate::coverage::Coverage;
 
@@ -27,13 +27,21 @@ pub enum Neighbour {
 }
 
 /// What the next orientation depends on, beside coverage.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default)]
 pub struct Trail {
     pub last_end: u32,
     /// The start of the last phrase if the word before it is free, so that a swap can follow; else zero.
     swap_end: u32,
     /// The top of the stack, in [`Blocks`].
     block: u32,
+}
+
+impl Trail {
+    /// Continues a hash.
+    #[inline]
+    pub fn key(self, hash: u64) -> u64 {
+        [self.last_end, self.swap_end, self.block].into_iter().fold(hash, extend_hash)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

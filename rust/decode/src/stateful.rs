@@ -1,7 +1,7 @@
 //! Features that depend on what was translated before.
 
 use ssmt_base::WordId;
-use ssmt_lm::{LanguageModel, State};
+use ssmt_lm::{Extension, LanguageModel, State};
 
 pub const MAX_STATEFUL: usize = 6;
 
@@ -15,6 +15,13 @@ pub trait StatefulFeature: Send + Sync {
     fn no_context(&self) -> u32;
     fn extend(&self, state: u32, words: &[WordId]) -> (f32, u32);
     fn finish(&self, state: u32) -> f32;
+
+    /// Sets each extension's score and state, as [`Self::extend`] would. The search spends most of its time here.
+    fn extend_all(&self, extensions: &mut [Extension], words: &[WordId]) {
+        for Extension { state, start, end, score } in extensions {
+            (*score, state.0) = self.extend(state.0, &words[*start as usize..*end as usize]);
+        }
+    }
 }
 
 impl StatefulFeature for LanguageModel {
@@ -35,5 +42,9 @@ impl StatefulFeature for LanguageModel {
 
     fn finish(&self, state: u32) -> f32 {
         self.end(State(state))
+    }
+
+    fn extend_all(&self, extensions: &mut [Extension], words: &[WordId]) {
+        self.extend_all(extensions, |at| words[at as usize]);
     }
 }

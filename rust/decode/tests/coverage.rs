@@ -61,7 +61,7 @@ fn the_window_matches_plain_flags() {
                 }
             }
             // Recombination needs the same words to give the same value, in whatever order they came.
-            assert_eq!(*windows.entry(covered.clone()).or_insert(coverage), coverage);
+            assert_eq!(*windows.entry(covered.clone()).or_insert(coverage.key(1)), coverage.key(1));
         }
     }
 }

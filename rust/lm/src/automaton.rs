@@ -26,12 +26,12 @@ pub const ROOT: State = State(0);
 /// Keeps the slots of the largest table within a shape.
 pub const MAX_WORDS: u32 = 1 << 27;
 
-const HEADER_CELLS: usize = 3;
-const ARC_CELLS: usize = 3;
-const KIND_BITS: u32 = 4;
+pub const HEADER_CELLS: usize = 3;
+pub const ARC_CELLS: usize = 3;
+pub const KIND_BITS: u32 = 4;
 const LIST_ARCS: usize = 6;
-const TABLE: u32 = (1 << KIND_BITS) - 1;
-const VACANT: Symbol = Symbol::MAX;
+pub const TABLE: u32 = (1 << KIND_BITS) - 1;
+pub const VACANT: Symbol = Symbol::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Arc {
@@ -54,12 +54,12 @@ impl Arc {
 
 /// Fibonacci hashing onto `0..size`.
 #[inline(always)]
-fn hash(symbol: Symbol, size: u32) -> u32 {
+pub fn hash(symbol: Symbol, size: u32) -> u32 {
     ((u64::from(symbol.wrapping_mul(0x9E37_79B1)) * u64::from(size)) >> 32) as u32
 }
 
 #[inline(always)]
-fn filter_bit(symbol: Symbol) -> u32 {
+pub fn filter_bit(symbol: Symbol) -> u32 {
     1 << (KIND_BITS + hash(symbol, u32::BITS - KIND_BITS))
 }
 

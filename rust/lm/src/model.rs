@@ -4,6 +4,7 @@ use ssmt_base::{Array, Error, ModelFile, ModelWriter, Progress, Ragged, Result, 
 use crate::automaton::{MAX_WORDS, ROOT, State, follow, root_arc, root_cells};
 use crate::builder::{Automaton, build};
 use crate::counting::count;
+use crate::extending::Extension;
 use crate::kneser_ney::{Smoothed, smooth};
 use crate::ngrams::{END, FIRST_WORD, Level, START, Symbol, UNSEEN};
 use crate::pruning::check_thresholds;
@@ -76,6 +77,10 @@ impl LanguageModel {
         Self { cells, direct_words: if summary.unseen_in_ngrams { 0 } else { summary.words }, summary }
     }
 
+    pub(crate) fn array(&self) -> &Array<u32> {
+        &self.cells
+    }
+
     pub(crate) fn cells(&self) -> &[u32] {
         &self.cells
     }
@@ -130,7 +135,17 @@ impl LanguageModel {
 
     #[inline(always)]
     pub(crate) fn follow(&self, state: State, symbol: Symbol) -> (f32, State) {
+        if self.cells.is_deferred() {
+            return self.follow_verifying(state, symbol);
+        }
         follow(&self.cells, state, symbol).unwrap_or(INVALID)
+    }
+
+    #[cold]
+    fn follow_verifying(&self, state: State, symbol: Symbol) -> (f32, State) {
+        let mut extension = [Extension { state, start: 0, end: 1, score: 0.0 }];
+        self.extend_by_symbols(&mut extension, |_| symbol);
+        (extension[0].score, extension[0].state)
     }
 
     #[inline(always)]
@@ -164,10 +179,10 @@ impl Stored for LanguageModel {
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
         let summary = |version| file.json::<Summary>(&format!("{name}.summary"), version);
         let summary = summary(VERSION).or_else(|_| summary(UNSEEN_IN_NGRAMS_VERSION))?;
-        let cells: Array<u32> = file.array(&format!("{name}.cells"), VERSION)?;
+        let cells: Array<u32> = file.deferrable_array(&format!("{name}.cells"), VERSION)?;
         if summary.ngram_counts.is_empty()
             || summary.words > MAX_WORDS
-            || cells.len() < root_cells(summary.words)
+            || cells.intact(0..root_cells(summary.words)).is_none()
         {
             return Err(Error::damaged(name));
         }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use oracle::{Oracle, Token};
 use ssmt_base::{Error, ModelFile, ModelWriter, Progress, Ragged, UNKNOWN, WordId};
-use ssmt_lm::{LanguageModel, MAX_ORDER, State};
+use ssmt_lm::{Extension, LanguageModel, MAX_ORDER, State};
 use texts::{estimate, random_text, restored, stored};
 
 fn assert_matches(model: &LanguageModel, oracle: &Oracle, queries: &[&[WordId]]) {
@@ -175,4 +175,24 @@ fn a_model_without_its_root_is_refused() {
     writer.array("lm.summary", 1, &summary);
     writer.array("lm.cells", 1, &[0_u32; 9]);
     assert!(matches!(restored(&writer.to_bytes()), Err(Error::Model(_))));
+}
+
+#[test]
+fn a_batch_of_phrases_scores_as_each_does_alone() {
+    for (order, sentences, words) in [(1, 6, 4), (2, 0, 2), (3, 400, 300), (5, 6000, 100)] {
+        let (model, other) =
+            (estimate(&random_text(1, sentences, words), order), random_text(2, 700, words + 5));
+        let (mut state, mut asked, mut expected) = (model.start(), Vec::new(), Vec::new());
+        for range in (0..other.len()).map(|phrase| other.range(phrase)) {
+            asked.push(Extension { state, start: range.start as u32, end: range.end as u32, score: 0.0 });
+            let mut sum = 0.0;
+            for &word in &other.items()[range] {
+                let (score, next) = model.score(state, word);
+                (sum, state) = (sum + score, next);
+            }
+            expected.push((sum, state));
+        }
+        model.extend_all(&mut asked, |at| other.items()[at as usize]);
+        assert!(asked.iter().map(|found| (found.score, found.state)).eq(expected), "order {order}");
+    }
 }

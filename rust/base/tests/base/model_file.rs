@@ -155,3 +155,31 @@ fn other_files_are_not_models() {
     #[cfg(unix)]
     assert_refused(ModelFile::open(folder.path()), "one regular file");
 }
+
+#[test]
+fn a_deferred_array_gives_only_intact_items_and_reports_the_damage_that_was_met() {
+    let numbers = Contents::random(0, SEVERAL_BLOCKS).numbers;
+    let mut writer = ModelWriter::new("test");
+    writer.array("numbers", 1, &numbers);
+    writer.add_page_checksums(8 * SEVERAL_BLOCKS);
+    let whole = writer.to_bytes();
+    let first = whole.windows(8).position(|bytes| bytes == numbers[0].to_le_bytes()).unwrap();
+    // The first and last items, and both sides of a page's edge.
+    for damaged in [0, 511, 512, SEVERAL_BLOCKS - 1] {
+        let mut bytes = whole.clone();
+        bytes[first + 8 * damaged] ^= 1;
+        let file = ModelFile::from_bytes(&bytes).unwrap();
+        assert!(file.deferrable_array::<u64>("numbers", 1).is_err());
+        let file = file.deferring();
+        let array = file.deferrable_array::<u64>("numbers", 1).unwrap();
+        assert_eq!(array.intact(1024..9000), Some(&numbers[1024..9000]));
+        assert!(array.intact(SEVERAL_BLOCKS..SEVERAL_BLOCKS + 1).is_none() && file.check().is_ok());
+        for start in 0..SEVERAL_BLOCKS - 1 {
+            let is_hit = [start, start + 1].iter().any(|item| item / 512 == damaged / 512);
+            if !is_hit || start.abs_diff(damaged) < 3 {
+                assert_eq!(array.intact(start..start + 2), (!is_hit).then(|| &numbers[start..start + 2]));
+            }
+        }
+        assert!(matches!(file.check(), Err(Error::Model(message)) if message.contains("section numbers")));
+    }
+}

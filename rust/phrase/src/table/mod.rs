@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 
-use crate::extract::hash;
+use crate::extract::{EMPTY_HASH, extend_hash, hash};
 pub use building::{Entry, ExactBuilder, TableBuilder, TablePart};
 use records::Layout;
 pub use records::{Reordering, SourcePhrase, Translation};
@@ -75,6 +75,16 @@ impl PhraseTable {
     /// By ascending word. Only a table that was pruned apart from its orientations has any.
     pub fn copies(&self) -> &[CopyReordering] {
         self.exact.as_ref().map_or(&[], |exact| &exact.copies)
+    }
+
+    /// Starts fetching what [`Self::find`] will read first, for the phrases that `words` begins with.
+    #[inline]
+    pub fn prefetch(&self, words: &[WordId]) {
+        let mut hash = EMPTY_HASH;
+        for &word in words.iter().take(self.longest()) {
+            hash = extend_hash(hash, word);
+            prefetch_index::prefetch_index(&*self.index, first_slot(hash, self.index.len()));
+        }
     }
 
     pub fn find(&self, words: &[WordId]) -> Option<SourcePhrase<'_>> {

@@ -1,0 +1,140 @@
+//! Beam search over stacks of hypotheses that cover equally many source words.
+//!
+//! Extending a hypothesis is cheap to rank, since only the stateful features are still estimates. So a stack is
+//! filled in stages, each a tight loop: `moves` finds the spans that may follow, `selection` takes the best
+//! extensions by their estimates, `scoring` asks the stateful features about those, and `stack` keeps the best.
+
+mod moves;
+mod scoring;
+mod selection;
+mod sorting;
+mod stack;
+
+use ssmt_base::{Progress, Result};
+use ssmt_phrase::ORIENTATIONS;
+
+use crate::coverage::Coverage;
+use crate::decoder::Decoder;
+use crate::future::Future;
+use crate::lattice::{Arc, Lattice};
+use crate::options::Options;
+use crate::orientation::{Blocks, Trail};
+use crate::stateful::States;
+use moves::{Agendas, Group};
+use scoring::Scoring;
+use selection::Selection;
+use stack::Stack;
+
+const NO_OPTION: u32 = u32::MAX;
+
+/// Hypotheses that agree on this, and on the scores of the next orientation, have the same futures.
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    pub coverage: Coverage,
+    pub trail: Trail,
+    pub states: States,
+}
+
+/// Scores are 64-bit: in a long line, 32 bits could no longer tell hypotheses apart.
+#[derive(Clone, Copy, Default)]
+struct Hypothesis {
+    context: Context,
+    /// Its score with each orientation of the next phrase.
+    scores: [f64; ORIENTATIONS],
+}
+
+/// A hypothesis with one more phrase.
+#[derive(Clone, Copy)]
+struct Candidate {
+    parent: u32,
+    /// An index into the stack's moves.
+    step: u32,
+    option: u32,
+    stateful_score: f32,
+    states: States,
+    score: f64,
+    /// Equal for candidates that have the same futures; for others, once in 2^64.
+    key: u64,
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub lattice: Lattice,
+    pub blocks: Blocks,
+    future: Future,
+    /// By lattice node.
+    hypotheses: Vec<Hypothesis>,
+    agendas: Agendas,
+    selection: Selection,
+    scoring: Scoring,
+    stack: Stack,
+    candidates: Vec<Candidate>,
+}
+
+impl Search {
+    pub fn context(&self, node: u32) -> &Context {
+        &self.hypotheses[node as usize].context
+    }
+
+    pub fn run(
+        &mut self,
+        decoder: &Decoder,
+        options: &Options,
+        alternatives: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        let length = options.next_walls.len();
+        self.future.estimate(options, length, decoder.settings.distortion_limit);
+        self.agendas.reset(options.longest_span());
+        self.blocks.reset();
+        self.selection.reset(decoder);
+        self.scoring.reset(decoder);
+        let mut empty = Hypothesis::default();
+        for (state, (feature, _)) in empty.context.states.iter_mut().zip(decoder.stateful()) {
+            *state = feature.start();
+        }
+        self.hypotheses.clear();
+        self.hypotheses.push(empty);
+        self.lattice.incoming.clear();
+        self.lattice.incoming.push([]);
+        self.stack.groups.clear();
+        self.stack.groups.push(Group { nodes: 0..1, future: self.future.until(0, None) });
+
+        let mut first = 0;
+        for covered in 0..length {
+            for group in &self.stack.groups {
+                let sentence = (options, &self.future);
+                self.agendas.add_moves(
+                    decoder,
+                    sentence,
+                    &mut self.blocks,
+                    (group, &self.hypotheses),
+                    covered,
+                );
+            }
+            let (agenda, is_last) = (self.agendas.of(covered + 1), covered + 1 == length);
+            self.selection.select(decoder, options, agenda, &self.hypotheses, &mut self.candidates);
+            self.scoring.score(decoder, options, (&agenda.moves, &self.hypotheses), &mut self.candidates);
+            if is_last {
+                scoring::finish(decoder, options, &mut self.candidates);
+            }
+            first = self.hypotheses.len();
+            self.stack.prune(decoder, &agenda.moves, &self.candidates, is_last);
+            let graph = (&mut self.hypotheses, &mut self.lattice);
+            self.stack.add_nodes(options, (&agenda.moves, &self.candidates), graph, alternatives);
+            agenda.clear();
+            progress.check()?;
+        }
+        let end = length as u32;
+        let to_goal = |node| Arc {
+            from: node as u32,
+            span: end..end,
+            option: NO_OPTION,
+            score: self.lattice.score(node),
+        };
+        let mut arcs: Vec<_> = (first..self.hypotheses.len()).map(to_goal).collect();
+        arcs.sort_by(|a, b| b.score.total_cmp(&a.score));
+        self.lattice.incoming.push(arcs);
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! Choosing the extensions that are worth scoring in full.
+//!
+//! A parent with a move is an edge, which takes its span's options in order, so an option ranks no higher than
+//! those before it. A heap would give the best one by one. It is quicker to take all above a threshold, to lower
+//! that until there are enough, and to drop the worst of the last.
+
+use ssmt_phrase::EMPTY_HASH;
+
+use super::moves::{Agenda, base_rank};
+use super::sorting::{index_of, keep_first, priority, push_if};
+use super::{Candidate, Hypothesis};
+use crate::decoder::Decoder;
+use crate::options::Options;
+use crate::stateful::States;
+
+/// The threshold falls by this share of the margin at a time.
+const STEP: f64 = 0.125;
+
+#[derive(Clone, Copy)]
+struct Edge {
+    base: f64,
+    /// Of `option`.
+    rank: f64,
+    parent: u32,
+    step: u32,
+    option: u32,
+    options_end: u32,
+    orientation: u8,
+}
+
+#[derive(Default)]
+pub struct Selection {
+    edges: Vec<Edge>,
+    /// The edges whose next option is above the threshold.
+    open: Vec<u32>,
+    /// Edge and option.
+    taken: Vec<[u32; 2]>,
+    priorities: Vec<u64>,
+    /// How far below the best the last stack's threshold ended, which is a guess for this one.
+    depth: f64,
+}
+
+impl Selection {
+    pub fn reset(&mut self, decoder: &Decoder) {
+        self.depth = decoder.margin;
+    }
+
+    #[inline(never)]
+    pub fn select(
+        &mut self,
+        decoder: &Decoder,
+        options: &Options,
+        agenda: &Agenda,
+        hypotheses: &[Hypothesis],
+        candidates: &mut Vec<Candidate>,
+    ) {
+        self.find_edges(options, agenda, hypotheses, agenda.best - decoder.margin);
+        self.taken.clear();
+        self.priorities.clear();
+        let step = STEP * decoder.margin;
+        self.depth = (self.depth - 2.0 * step).max(step);
+        loop {
+            let settled = self.taken.len();
+            self.take_above(options, agenda.best, agenda.best - self.depth);
+            keep_first(&mut self.priorities, settled, decoder.pop_limit);
+            if self.taken.len() >= decoder.pop_limit || self.depth >= decoder.margin {
+                break;
+            }
+            self.depth = (self.depth + step).min(decoder.margin);
+        }
+        candidates.clear();
+        candidates.extend(self.priorities.iter().map(|&priority| {
+            let [edge, option] = self.taken[index_of(priority)];
+            let Edge { parent, step, .. } = self.edges[edge as usize];
+            Candidate {
+                parent,
+                step,
+                option,
+                stateful_score: 0.0,
+                states: States::default(),
+                score: 0.0,
+                key: EMPTY_HASH,
+            }
+        }));
+    }
+
+    fn find_edges(&mut self, options: &Options, agenda: &Agenda, hypotheses: &[Hypothesis], floor: f64) {
+        let mut edges = std::mem::take(&mut self.edges);
+        edges.clear();
+        for (step, found) in (0..).zip(&agenda.moves) {
+            let [own, next] = found.orientations;
+            let (option, options_end) = (found.options.start, found.options.end);
+            let first = f64::from(options.store.all[option as usize].ranks[own as usize]);
+            for parent in found.parents.clone() {
+                let base =
+                    base_rank(hypotheses[parent as usize].scores[next as usize], found.jump, found.outlook);
+                let edge = Edge {
+                    base,
+                    rank: base + first,
+                    parent,
+                    step,
+                    option,
+                    options_end,
+                    orientation: own as u8,
+                };
+                push_if(&mut edges, edge.rank >= floor, edge);
+            }
+        }
+        self.edges = edges;
+    }
+
+    fn take_above(&mut self, options: &Options, best: f64, threshold: f64) {
+        self.open.resize(self.open.len().max(self.edges.len()), 0);
+        let (edges, open) = (&mut self.edges[..], &mut self.open[..]);
+        let mut count = 0;
+        for (index, edge) in (0..).zip(&*edges) {
+            open[count] = index;
+            count += usize::from(edge.rank >= threshold);
+        }
+        while count > 0 {
+            let first = self.taken.len();
+            self.taken.resize(first + count, [0; 2]);
+            self.priorities.resize(first + count, 0);
+            let outputs = self.taken[first..].iter_mut().zip(&mut self.priorities[first..]);
+            count = 0;
+            for (place, (taken, key)) in outputs.enumerate() {
+                let index = open[place];
+                let edge = &mut edges[index as usize];
+                (*taken, *key) = ([index, edge.option], priority(edge.rank, best, first + place));
+                let has_more = edge.option + 1 < edge.options_end;
+                edge.option += u32::from(has_more);
+                let ranks = &options.store.all[edge.option as usize].ranks;
+                let rank = edge.base + f64::from(ranks[usize::from(edge.orientation) % ranks.len()]);
+                let cap = std::hint::select_unpredictable(
+                    has_more,
+                    edge.rank.to_bits(),
+                    f64::NEG_INFINITY.to_bits(),
+                );
+                edge.rank = if rank < f64::from_bits(cap) { rank } else { f64::from_bits(cap) };
+                open[count] = index;
+                count += usize::from(edge.rank >= threshold);
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! From scored candidates to the hypotheses that go on: recombining, pruning and grouping.
+
+use super::moves::{Group, Move};
+use super::sorting::{index_of, keep_first, priority, push_if};
+use super::{Candidate, Context, Hypothesis};
+use crate::decoder::Decoder;
+use crate::lattice::{Arc, Lattice};
+use crate::options::Options;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Stack {
+    pub groups: Vec<Group>,
+    /// A hash table of the best candidate for each key.
+    slots: Vec<u32>,
+    /// For each candidate, another with the same key. The best one's chain leads through all the others.
+    chains: Vec<u32>,
+    /// Of each candidate; the lowest for one that lost to another with the same key.
+    ranks: Vec<f64>,
+    /// The candidates that stay, each in the low bits.
+    kept: Vec<u64>,
+    arcs: Vec<Arc>,
+}
+
+impl Stack {
+    #[inline(never)]
+    pub fn prune(&mut self, decoder: &Decoder, moves: &[Move], candidates: &[Candidate], is_last: bool) {
+        let outlook =
+            |candidate: &Candidate| if is_last { 0.0 } else { moves[candidate.step as usize].outlook };
+        self.ranks.clear();
+        self.ranks.extend(candidates.iter().map(|candidate| candidate.score + outlook(candidate)));
+        self.recombine(candidates);
+        let best =
+            self.ranks.iter().fold(f64::NEG_INFINITY, |best, &rank| if rank > best { rank } else { best });
+        let mut kept = std::mem::take(&mut self.kept);
+        kept.clear();
+        for (index, &rank) in self.ranks.iter().enumerate() {
+            push_if(&mut kept, rank >= best - decoder.margin, priority(rank, best, index));
+        }
+        keep_first(&mut kept, 0, decoder.settings.beam);
+        // Sorting by part of the moves' keys brings each group together. If two share it, they only split up.
+        for entry in &mut kept {
+            let index = index_of(*entry);
+            *entry = moves[candidates[index].step as usize].key << 32 | index as u64;
+        }
+        kept.sort_unstable();
+        self.kept = kept;
+    }
+
+    fn recombine(&mut self, candidates: &[Candidate]) {
+        self.slots.clear();
+        self.slots.resize((8 * candidates.len()).next_power_of_two(), NONE);
+        self.chains.clear();
+        self.chains.resize(candidates.len(), NONE);
+        let (slots, chains, ranks) = (&mut self.slots[..], &mut self.chains[..], &mut self.ranks[..]);
+        let mask = slots.len() - 1;
+        for (new, candidate) in candidates.iter().enumerate() {
+            let mut slot = candidate.key as usize & mask;
+            while candidates.get(slots[slot] as usize).is_some_and(|old| old.key != candidate.key) {
+                slot = (slot + 1) & mask;
+            }
+            let old = slots[slot] as usize;
+            let Some(rival) = candidates.get(old) else {
+                slots[slot] = new as u32;
+                continue;
+            };
+            let (winner, loser) =
+                std::hint::select_unpredictable(candidate.score > rival.score, (new, old), (old, new));
+            (chains[loser], chains[winner]) = (chains[old], loser as u32);
+            (slots[slot], ranks[loser]) = (winner as u32, f64::NEG_INFINITY);
+        }
+    }
+
+    /// Turns the candidates that stay into lattice nodes, a group at a time.
+    #[inline(never)]
+    pub fn add_nodes(
+        &mut self,
+        options: &Options,
+        (moves, candidates): (&[Move], &[Candidate]),
+        (hypotheses, lattice): (&mut Vec<Hypothesis>, &mut Lattice),
+        alternatives: bool,
+    ) {
+        let step_of = |entry: u64| &moves[candidates[index_of(entry)].step as usize];
+        let arc = |&Candidate { parent, step, option, score, .. }: &Candidate| Arc {
+            from: parent,
+            span: moves[step as usize].span.clone(),
+            option,
+            score,
+        };
+        self.groups.clear();
+        for group in self.kept.chunk_by(|&a, &b| step_of(a).key == step_of(b).key) {
+            let (first, &Move { coverage, trail, future, .. }) = (hypotheses.len() as u32, step_of(group[0]));
+            self.groups.push(Group { nodes: first..first + group.len() as u32, future });
+            for index in group.iter().map(|&entry| index_of(entry)) {
+                let best @ &Candidate { option, states, score, .. } = &candidates[index];
+                let scores =
+                    options.store.all[option as usize].next_scores.map(|next| score + f64::from(next));
+                hypotheses.push(Hypothesis { context: Context { coverage, trail, states }, scores });
+                if alternatives && self.chains[index] != NONE {
+                    let next =
+                        |&index: &usize| (self.chains[index] != NONE).then(|| self.chains[index] as usize);
+                    self.arcs.extend(
+                        std::iter::successors(Some(index), next).map(|index| arc(&candidates[index])),
+                    );
+                    self.arcs[1..].sort_by(|a, b| b.score.total_cmp(&a.score));
+                    lattice.incoming.push(self.arcs.drain(..));
+                } else {
+                    lattice.incoming.push([arc(best)]);
+                }
+            }
+        }
+    }
+}

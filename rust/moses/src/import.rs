@@ -8,7 +8,7 @@ use serde::Deserialize;
 use ssmt_base::{Error, Progress, Result, Vocabulary};
 use ssmt_decode::{Settings, StatefulFeature};
 use ssmt_lm::LanguageModel;
-use ssmt_phrase::{CopyReordering, Entry, ExactBuilder, PhraseTable};
+use ssmt_phrase::{CopyReordering, Entry, PhraseTable, TableBuilder, TablePart};
 use ssmt_translate::Translator;
 
 use crate::lines::pair_key;
@@ -105,9 +105,7 @@ impl Import {
         // Moses' training sorts its tables, but its decoder takes any order.
         let mut order: Vec<_> = (0..pairs.sources.len()).collect();
         order.par_sort_by_key(|&pair| &pairs.sources[pair]);
-        let mut table = ExactBuilder::default();
-        table.score_names.clone_from(&spec.score_names);
-        table.limit = Some(spec.limit).filter(|&limit| limit != self.search.table_limit);
+        let mut table = TablePart::exact();
         let (estimate, kept) = (self.estimator(spec), spec.limit.saturating_mul(KEPT_PER_TRIED));
         let mut entries = Vec::new();
         progress.begin("indexing phrases", order.len());
@@ -129,17 +127,21 @@ impl Import {
             progress.advance(group.len())?;
         }
         drop(estimate);
+        let mut copies = Vec::new();
         // Moses looks up the orientations of an unknown word as those of any pair.
         for word in std::mem::take(&mut self.reorderings.copied_words) {
             let id = self.words[0].intern(&word);
             if order.binary_search_by_key(&&[id][..], |&pair| &pairs.sources[pair]).is_err() {
                 let reordering = self.reorderings.get(pair_key(&word, &word));
-                table.copies.push(CopyReordering { word: id, reordering });
+                copies.push(CopyReordering { word: id, reordering });
             }
         }
         drop(entries);
         drop(pairs);
-        self.tables.push((spec.name.clone(), table.finish(progress)?));
+        let table =
+            TableBuilder { score_names: spec.score_names.clone(), parts: vec![table] }.finish(progress)?;
+        let limit = Some(spec.limit).filter(|&limit| limit != self.search.table_limit);
+        self.tables.push((spec.name.clone(), table.with_limit_and_copies(limit, copies)));
         Ok(())
     }
 

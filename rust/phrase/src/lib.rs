@@ -15,6 +15,5 @@ pub use estimate::{Settings, estimate};
 pub use extract::{EMPTY_HASH, extend_hash};
 pub use orientation::{ORIENTATIONS, Orientation};
 pub use table::{
-    CopyReordering, Entry, ExactBuilder, PhraseTable, Reordering, SourcePhrase, TableBuilder, TablePart,
-    Translation,
+    CopyReordering, Entry, PhraseTable, Reordering, SourcePhrase, TableBuilder, TablePart, Translation,
 };

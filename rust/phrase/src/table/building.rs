@@ -1,13 +1,17 @@
 //! Writing the records of a table, and indexing them.
 
-use bytemuck::{bytes_of, cast, cast_slice};
-use rustc_hash::FxHashMap;
-use ssmt_base::{Progress, Result, WordId};
+use std::hash::BuildHasher;
 
-use super::records::{Reordering, SCORE_STEP, SourceHeader, TranslationHeader};
-use super::{CopyReordering, Description, Exact, OFFSET_BITS, PhraseTable, first_slot};
+use bytemuck::{bytes_of, cast_slice, from_bytes_mut, pod_read_unaligned};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use ssmt_base::{Error, Progress, Ragged, Result, WordId};
+
+use super::records::{DetailsHeader, Reordering, SCORE_STEP, SourceHeader, TranslationHeader};
+use super::{CopyReordering, Description, OFFSET_BITS, PhraseTable, first_slot};
 use crate::extract::hash;
-use crate::orientation::ORIENTATIONS;
+
+const MOST_DETAIL_BYTES: usize = 1 << 31;
 
 /// A translation to be written. Links count from the start of each phrase.
 pub struct Entry<'a> {
@@ -19,17 +23,56 @@ pub struct Entry<'a> {
     pub target_count: f32,
 }
 
-/// Some records of a compact table, built apart from the others.
+/// Distinct strings of bytes, numbered in order of first appearance.
+#[derive(Default)]
+struct Distinct {
+    all: Ragged<u8>,
+    numbers: HashTable<u32>,
+}
+
+impl Distinct {
+    fn number(&mut self, bytes: &[u8]) -> u32 {
+        let Self { all, numbers } = self;
+        let hash = |bytes: &[u8]| FxBuildHasher.hash_one(bytes);
+        let entry =
+            numbers.entry(hash(bytes), |&at| all[at as usize] == *bytes, |&at| hash(&all[at as usize]));
+        let number = entry.or_insert_with(|| {
+            all.push(bytes.iter().copied());
+            all.len() as u32 - 1
+        });
+        *number.get()
+    }
+}
+
+/// Some records of a table, built apart from the others. How a table is cut into parts leaves no trace in it.
 #[derive(Default)]
 pub struct TablePart {
+    is_exact: bool,
+    /// Translations have the number of their details in this part, until the table is finished.
     records: Vec<u8>,
+    details: Distinct,
+    new_details: Vec<u8>,
     /// The hash and offset of each source phrase.
     phrases: Vec<(u64, usize)>,
     longest: usize,
     pairs: usize,
+    score_bytes: usize,
+}
+
+fn is_wide(words: &[WordId]) -> bool {
+    words.iter().any(|&word| word > u16::MAX.into())
+}
+
+fn word_bytes(is_wide: bool) -> usize {
+    if is_wide { size_of::<u32>() } else { size_of::<u16>() }
 }
 
 impl TablePart {
+    /// A part that keeps every bit of its scores. A table's parts are all exact or all compact.
+    pub fn exact() -> Self {
+        Self { is_exact: true, ..Self::default() }
+    }
+
     /// Exactly `translations` calls of [`Self::push_translation`] must follow.
     pub fn begin_phrase(&mut self, words: &[WordId], count: f32, translations: usize) {
         self.phrases.push((hash(words.iter().copied()), self.records.len()));
@@ -37,32 +80,61 @@ impl TablePart {
         self.pairs += translations;
         let header = SourceHeader { words: words.len() as u8, translations: translations as u16, count };
         self.records.extend_from_slice(bytes_of(&header));
-        self.records.extend_from_slice(cast_slice(words));
+        self.records.push(word_bytes(is_wide(words)) as u8);
+        self.push_words(words);
     }
 
-    pub fn push_translation(&mut self, entry: &Entry) {
-        self.push_encoded(entry, entry.reordering.steps(), |score| {
-            ((score / SCORE_STEP + 0.5_f32.copysign(score)) as i16).to_le_bytes()
-        });
-    }
-
-    fn push_encoded<const BYTES: usize>(
+    pub fn push_translation(
         &mut self,
-        &Entry { words, links, scores, count, target_count, .. }: &Entry,
-        reordering: [[u8; ORIENTATIONS]; 2],
-        encode: impl Fn(f32) -> [u8; BYTES],
+        &Entry { words, links, scores, reordering, count, target_count }: &Entry,
     ) {
-        let header = TranslationHeader {
-            words: words.len() as u8,
-            links: links.len() as u8,
-            reordering,
-            count,
-            target_count,
-        };
-        self.records.extend_from_slice(bytes_of(&header));
-        scores.iter().for_each(|&score| self.records.extend_from_slice(&encode(score)));
-        self.records.extend_from_slice(cast_slice(words));
-        self.records.extend_from_slice(cast_slice(links));
+        let (header, steps) =
+            (DetailsHeader { links: links.len() as u8, counts: [count, target_count] }, reordering.steps());
+        self.new_details.clear();
+        self.new_details.extend_from_slice(bytes_of(&header));
+        self.new_details.extend_from_slice(if self.is_exact {
+            bytes_of(&reordering)
+        } else {
+            bytes_of(&steps)
+        });
+        self.new_details.extend_from_slice(cast_slice(links));
+        let details = self.details.number(&self.new_details) << 1 | u32::from(is_wide(words));
+        self.records.extend_from_slice(bytes_of(&TranslationHeader { details, words: words.len() as u8 }));
+        let before = self.records.len();
+        if self.is_exact {
+            self.records.extend_from_slice(cast_slice(scores));
+        } else {
+            let steps = scores.iter().map(|&score| (score / SCORE_STEP + 0.5_f32.copysign(score)) as i16);
+            self.records.extend(steps.flat_map(i16::to_le_bytes));
+        }
+        self.score_bytes = self.records.len() - before;
+        self.push_words(words);
+    }
+
+    fn push_words(&mut self, words: &[WordId]) {
+        if is_wide(words) {
+            self.records.extend_from_slice(cast_slice(words));
+        } else {
+            self.records.extend(words.iter().flat_map(|&word| (word as u16).to_le_bytes()));
+        }
+    }
+
+    /// Replaces the numbers of details by their offsets.
+    fn place_details(&mut self, offsets: &[u32]) {
+        for &(_, mut at) in &self.phrases {
+            let header: SourceHeader = pod_read_unaligned(&self.records[at..][..size_of::<SourceHeader>()]);
+            at += size_of::<SourceHeader>();
+            at += 1 + usize::from(header.words) * usize::from(self.records[at]);
+            for _ in 0..header.translations {
+                let header: &mut TranslationHeader =
+                    from_bytes_mut(&mut self.records[at..][..size_of::<TranslationHeader>()]);
+                let wide = header.details & 1;
+                header.details = offsets[header.details as usize / 2] << 1 | wide;
+                at += size_of::<TranslationHeader>()
+                    + self.score_bytes
+                    + usize::from(header.words) * word_bytes(wide == 1);
+            }
+        }
     }
 }
 
@@ -78,11 +150,24 @@ impl TableBuilder {
             longest: self.parts.iter().map(|part| part.longest).max().unwrap_or(0),
             pairs: total(|part| part.pairs),
             score_names: self.score_names.clone(),
+            is_exact: self.parts.iter().any(|part| part.is_exact),
             limit: None,
         };
         let mut index = vec![0_u64; total(|part| part.phrases.len()) * 4 / 3 + 1];
         let mut records = Vec::with_capacity(total(|part| part.records.len()));
-        for part in self.parts {
+        let mut details = Distinct::default();
+        for mut part in self.parts {
+            let offset = |bytes| {
+                let number = details.number(bytes);
+                details.all.offsets()[number as usize] as u32
+            };
+            let offsets: Vec<_> = part.details.all.iter().map(offset).collect();
+            if details.all.items().len() > MOST_DETAIL_BYTES {
+                return Err(Error::Input(
+                    "the phrase table is too large; use less text or shorter phrases".into(),
+                ));
+            }
+            part.place_details(&offsets);
             for (hash, offset) in part.phrases {
                 let mut slot = first_slot(hash, index.len());
                 while index[slot] != 0 {
@@ -93,43 +178,17 @@ impl TableBuilder {
             records.extend_from_slice(&part.records);
             progress.check()?;
         }
-        Ok(PhraseTable { description, index: index.into(), records: records.into(), exact: None })
+        let (index, records, details) =
+            (index.into(), records.into(), Some(details.all.items().to_vec().into()));
+        Ok(PhraseTable { description, index, records, details, copies: Default::default() })
     }
 }
 
-/// Builds a table that keeps every bit of its scores.
-#[derive(Default)]
-pub struct ExactBuilder {
-    pub score_names: Vec<String>,
-    /// See [`PhraseTable::limit`].
-    pub limit: Option<usize>,
-    /// See [`PhraseTable::copies`].
-    pub copies: Vec<CopyReordering>,
-    part: TablePart,
-    reorderings: Vec<Reordering>,
-    places: FxHashMap<[u64; ORIENTATIONS], u64>,
-}
-
-impl ExactBuilder {
-    /// Exactly `translations` calls of [`Self::push_translation`] must follow.
-    pub fn begin_phrase(&mut self, words: &[WordId], count: f32, translations: usize) {
-        self.part.begin_phrase(words, count, translations);
-    }
-
-    pub fn push_translation(&mut self, entry: &Entry) {
-        let place = *self.places.entry(cast(entry.reordering)).or_insert_with(|| {
-            self.reorderings.push(entry.reordering);
-            self.reorderings.len() as u64 - 1
-        });
-        self.part.push_encoded(entry, cast(place), f32::to_le_bytes);
-    }
-
-    pub fn finish(mut self, progress: &Progress) -> Result<PhraseTable> {
-        let parts = vec![self.part];
-        let mut table = TableBuilder { score_names: self.score_names, parts }.finish(progress)?;
-        self.copies.sort_by_key(|copy| copy.word);
-        table.description.limit = self.limit;
-        table.exact = Some(Exact { reorderings: self.reorderings.into(), copies: self.copies.into() });
-        Ok(table)
+impl PhraseTable {
+    /// For a new table, with what [`Self::limit`] and [`Self::copies`] are to give.
+    pub fn with_limit_and_copies(mut self, limit: Option<usize>, mut copies: Vec<CopyReordering>) -> Self {
+        copies.sort_by_key(|copy| copy.word);
+        (self.description.limit, self.copies) = (limit, copies.into());
+        self
     }
 }

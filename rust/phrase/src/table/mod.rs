@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 
 use crate::extract::{EMPTY_HASH, extend_hash, hash};
-pub use building::{Entry, ExactBuilder, TableBuilder, TablePart};
+pub use building::{Entry, TableBuilder, TablePart};
 use records::Layout;
 pub use records::{Reordering, SourcePhrase, Translation};
 
-const VERSION: u32 = 1;
-/// Of the description of an exact table.
-const EXACT_VERSION: u32 = 2;
+/// Of the description, whose version is also that of the records' layout.
+const VERSION: u32 = 2;
+const ARRAY_VERSION: u32 = 1;
 /// An index slot holds a record's offset plus one in its low bits, and part of its hash above them.
 const OFFSET_BITS: u32 = 40;
 
@@ -23,7 +23,9 @@ struct Description {
     score_names: Vec<String>,
     longest: usize,
     pairs: usize,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
+    is_exact: bool,
+    #[serde(default)]
     limit: Option<usize>,
 }
 
@@ -36,17 +38,13 @@ pub struct CopyReordering {
 }
 
 #[derive(Clone)]
-struct Exact {
-    reorderings: Array<Reordering>,
-    copies: Array<CopyReordering>,
-}
-
-#[derive(Clone)]
 pub struct PhraseTable {
     description: Description,
     index: Array<u64>,
     records: Array<u8>,
-    exact: Option<Exact>,
+    /// `None` in version 1.
+    details: Option<Array<u8>>,
+    copies: Array<CopyReordering>,
 }
 
 fn first_slot(hash: u64, slots: usize) -> usize {
@@ -74,7 +72,7 @@ impl PhraseTable {
 
     /// By ascending word. Only a table that was pruned apart from its orientations has any.
     pub fn copies(&self) -> &[CopyReordering] {
-        self.exact.as_ref().map_or(&[], |exact| &exact.copies)
+        &self.copies
     }
 
     /// Starts fetching what [`Self::find`] will read first, for the phrases that `words` begins with.
@@ -109,9 +107,8 @@ impl PhraseTable {
 
     #[inline]
     fn phrase_at(&self, offset: usize) -> Option<SourcePhrase<'_>> {
-        let reorderings = self.exact.as_ref().map(|exact| &exact.reorderings[..]);
-        let width = if reorderings.is_some() { size_of::<f32>() } else { size_of::<i16>() };
-        let layout = Layout { score_bytes: width * self.score_names().len(), reorderings };
+        let (scores, is_exact) = (self.score_names().len(), self.description.is_exact);
+        let layout = Layout { scores, is_exact, details: self.details.as_deref() };
         let phrase = SourcePhrase::at(&self.records, offset, layout);
         if self.records.is_deferred() {
             // A damaged header can hide the record, so the bytes that were read are verified in any case.
@@ -123,28 +120,28 @@ impl PhraseTable {
 
 impl Stored for PhraseTable {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        writer.json(name, if self.exact.is_some() { EXACT_VERSION } else { VERSION }, &self.description);
-        writer.array(&format!("{name}.index"), VERSION, &self.index);
-        writer.array(&format!("{name}.records"), VERSION, &self.records);
-        if let Some(Exact { reorderings, copies }) = &self.exact {
-            writer.array(&format!("{name}.reorderings"), VERSION, reorderings);
-            writer.array(&format!("{name}.copies"), VERSION, copies);
+        writer.json(name, if self.details.is_some() { VERSION } else { 1 }, &self.description);
+        writer.array(&format!("{name}.index"), ARRAY_VERSION, &self.index);
+        writer.array(&format!("{name}.records"), ARRAY_VERSION, &self.records);
+        if let Some(details) = &self.details {
+            writer.array(&format!("{name}.details"), ARRAY_VERSION, details);
+            writer.array(&format!("{name}.copies"), ARRAY_VERSION, &self.copies);
         }
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        let version = file.version(name, EXACT_VERSION)?;
-        let exact = || {
-            Result::Ok(Exact {
-                reorderings: file.array(&format!("{name}.reorderings"), VERSION)?,
-                copies: file.array(&format!("{name}.copies"), VERSION)?,
-            })
-        };
-        Ok(Self {
+        let version = file.version(name, VERSION)?;
+        let mut table = Self {
             description: file.json(name, version)?,
-            index: file.deferrable_array(&format!("{name}.index"), VERSION)?,
-            records: file.deferrable_array(&format!("{name}.records"), VERSION)?,
-            exact: (version == EXACT_VERSION).then(exact).transpose()?,
-        })
+            index: file.deferrable_array(&format!("{name}.index"), ARRAY_VERSION)?,
+            records: file.deferrable_array(&format!("{name}.records"), ARRAY_VERSION)?,
+            details: None,
+            copies: Array::default(),
+        };
+        if version > 1 {
+            table.details = Some(file.array(&format!("{name}.details"), ARRAY_VERSION)?);
+            table.copies = file.array(&format!("{name}.copies"), ARRAY_VERSION)?;
+        }
+        Ok(table)
     }
 }

@@ -1,10 +1,15 @@
-//! The records of a phrase table, which are used in place.
+//! The records of a phrase table, which are used in place. Nothing is aligned or padded.
 //!
-//! A record is a `SourceHeader`, the source words, and the translations. A translation is a
-//! `TranslationHeader`, its scores, its words and its links. Nothing is aligned or padded.
+//! A record is a `SourceHeader`, a byte that gives the size of a word, the source words, and the translations. A
+//! translation is a `TranslationHeader`, its scores and its words. A phrase's words take two bytes each if they
+//! all fit, and else four. Most pairs are rare and have the same counts, orientations and links as many others, so
+//! those details lie in a second array, each once: a `DetailsHeader`, the orientations and the links.
 //!
-//! In a compact table, scores are 16-bit and orientations 8-bit multiples of a step. In an exact one, scores are
-//! 32-bit floats, and the eight bytes of the orientations are an index into a list of the distinct ones.
+//! In a compact table, scores are 16-bit and orientations 8-bit multiples of a step. In an exact one, both are
+//! 32-bit floats.
+//!
+//! Version 1 is compact and has no second array. Every word takes four bytes, and no byte says so. A translation is
+//! an `InlineHeader`, its scores, its words and its links.
 
 use bytemuck::{Pod, Zeroable, pod_read_unaligned};
 use ssmt_base::WordId;
@@ -13,6 +18,8 @@ use crate::orientation::ORIENTATIONS;
 
 pub const SCORE_STEP: f32 = 1.0 / 256.0;
 const REORDERING_STEP: f32 = -1.0 / 24.0;
+
+type Steps = [[u8; ORIENTATIONS]; 2];
 
 /// Log probabilities of a pair's own orientation, and of the next pair's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -26,11 +33,11 @@ impl Reordering {
 
     /// From the multiples of -1/24 that a compact table holds.
     #[inline]
-    pub fn from_steps(steps: [[u8; ORIENTATIONS]; 2]) -> Self {
+    pub fn from_steps(steps: Steps) -> Self {
         Self(steps.map(|side| side.map(|steps| f32::from(steps) * REORDERING_STEP)))
     }
 
-    pub(super) fn steps(self) -> [[u8; ORIENTATIONS]; 2] {
+    pub(super) fn steps(self) -> Steps {
         self.0.map(|side| side.map(|score| (score / REORDERING_STEP + 0.5) as u8))
     }
 
@@ -51,18 +58,40 @@ pub struct SourceHeader {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
 pub struct TranslationHeader {
+    /// The offset of the details, times two, plus one if the words take four bytes.
+    pub details: u32,
     pub words: u8,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+pub struct DetailsHeader {
     pub links: u8,
-    pub reordering: [[u8; ORIENTATIONS]; 2],
-    pub count: f32,
-    pub target_count: f32,
+    /// Of the pair and of its target phrase.
+    pub counts: [f32; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct InlineHeader {
+    words: u8,
+    links: u8,
+    reordering: Steps,
+    counts: [f32; 2],
 }
 
 #[derive(Clone, Copy)]
 pub struct Layout<'a> {
-    pub score_bytes: usize,
-    /// Of an exact table.
-    pub reorderings: Option<&'a [Reordering]>,
+    pub scores: usize,
+    pub is_exact: bool,
+    /// `None` in version 1.
+    pub details: Option<&'a [u8]>,
+}
+
+#[derive(Clone, Copy)]
+struct Phrase<'a> {
+    bytes: &'a [u8],
+    is_wide: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +99,7 @@ pub struct SourcePhrase<'a> {
     /// Unique within the table.
     pub id: usize,
     pub count: f32,
-    words: &'a [[u8; 4]],
+    words: Phrase<'a>,
     remaining: usize,
     layout: Layout<'a>,
     bytes: &'a [u8],
@@ -78,10 +107,11 @@ pub struct SourcePhrase<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Translation<'a> {
-    header: &'a TranslationHeader,
-    reorderings: Option<&'a [Reordering]>,
+    counts: [f32; 2],
+    /// Its length tells whether the table is exact.
+    reordering: &'a [u8],
     scores: &'a [u8],
-    words: &'a [[u8; 4]],
+    words: Phrase<'a>,
     pub links: &'a [[u8; 2]],
 }
 
@@ -91,18 +121,38 @@ fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [u8]> {
 }
 
 #[inline]
-fn word_ids(words: &[[u8; 4]]) -> impl ExactSizeIterator<Item = WordId> + Clone {
-    words.iter().map(|&bytes| WordId::from_le_bytes(bytes))
+fn take_header<'a, T: Pod>(bytes: &mut &'a [u8]) -> Option<&'a T> {
+    take(bytes, size_of::<T>()).map(bytemuck::from_bytes)
+}
+
+#[inline]
+fn take_links<'a>(bytes: &mut &'a [u8], count: u8) -> Option<&'a [[u8; 2]]> {
+    Some(take(bytes, 2 * usize::from(count))?.as_chunks().0)
+}
+
+impl<'a> Phrase<'a> {
+    #[inline]
+    fn take(bytes: &mut &'a [u8], words: u8, is_wide: bool) -> Option<Self> {
+        Some(Self { bytes: take(bytes, usize::from(words) << (1 + u8::from(is_wide)))?, is_wide })
+    }
+
+    #[inline]
+    fn ids(self) -> impl ExactSizeIterator<Item = WordId> + Clone + use<'a> {
+        let (narrow, wide) = (self.bytes.as_chunks().0, self.bytes.as_chunks().0);
+        (0..if self.is_wide { wide.len() } else { narrow.len() }).map(move |at| {
+            if self.is_wide { u32::from_le_bytes(wide[at]) } else { u16::from_le_bytes(narrow[at]).into() }
+        })
+    }
 }
 
 impl<'a> SourcePhrase<'a> {
     #[inline]
     pub(super) fn at(records: &'a [u8], offset: usize, layout: Layout<'a>) -> Option<Self> {
         let mut bytes = records.get(offset..)?;
-        let header: SourceHeader = pod_read_unaligned(take(&mut bytes, size_of::<SourceHeader>())?);
-        let words = take(&mut bytes, 4 * usize::from(header.words))?.as_chunks().0;
-        let remaining = header.translations.into();
-        Some(Self { id: offset + 1, count: header.count, words, remaining, layout, bytes })
+        let &SourceHeader { words, translations, count } = take_header(&mut bytes)?;
+        let is_wide = layout.details.is_none() || *take_header::<u8>(&mut bytes)? == 4;
+        let words = Phrase::take(&mut bytes, words, is_wide)?;
+        Some(Self { id: offset + 1, count, words, remaining: translations.into(), layout, bytes })
     }
 
     /// How many bytes of the table come after this record.
@@ -112,8 +162,20 @@ impl<'a> SourcePhrase<'a> {
     }
 
     #[inline]
-    pub fn words(&self) -> impl ExactSizeIterator<Item = WordId> + use<'a> {
-        word_ids(self.words)
+    pub fn words(&self) -> impl ExactSizeIterator<Item = WordId> + Clone + use<'a> {
+        self.words.ids()
+    }
+
+    fn next_inline(&mut self) -> Option<Translation<'a>> {
+        let bytes = &mut self.bytes;
+        let header: &InlineHeader = take_header(bytes)?;
+        Some(Translation {
+            counts: header.counts,
+            reordering: header.reordering.as_flattened(),
+            scores: take(bytes, size_of::<i16>() * self.layout.scores)?,
+            words: Phrase::take(bytes, header.words, true)?,
+            links: take_links(bytes, header.links)?,
+        })
     }
 }
 
@@ -123,27 +185,38 @@ impl<'a> Iterator for SourcePhrase<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         self.remaining = self.remaining.checked_sub(1)?;
-        let bytes = &mut self.bytes;
-        let header: &TranslationHeader = bytemuck::from_bytes(take(bytes, size_of::<TranslationHeader>())?);
-        Some(Translation {
-            header,
-            reorderings: self.layout.reorderings,
-            scores: take(bytes, self.layout.score_bytes)?,
-            words: take(bytes, 4 * usize::from(header.words))?.as_chunks().0,
-            links: take(bytes, 2 * usize::from(header.links))?.as_chunks().0,
-        })
+        let Layout { scores, is_exact, details: Some(all_details) } = self.layout else {
+            return self.next_inline();
+        };
+        let [score_bytes, reordering_bytes] = if is_exact {
+            [size_of::<f32>(), size_of::<Reordering>()]
+        } else {
+            [size_of::<i16>(), size_of::<Steps>()]
+        };
+        let &TranslationHeader { details, words } = take_header(&mut self.bytes)?;
+        let scores = take(&mut self.bytes, score_bytes * scores)?;
+        let words = Phrase::take(&mut self.bytes, words, details & 1 == 1)?;
+        let details = &mut all_details.get(details as usize / 2..)?;
+        let &DetailsHeader { links, counts } = take_header(details)?;
+        let reordering = take(details, reordering_bytes)?;
+        Some(Translation { counts, reordering, scores, words, links: take_links(details, links)? })
     }
 }
 
 impl<'a> Translation<'a> {
     #[inline]
+    fn is_exact(&self) -> bool {
+        self.reordering.len() == size_of::<Reordering>()
+    }
+
+    #[inline]
     pub fn words(&self) -> impl ExactSizeIterator<Item = WordId> + Clone + use<'a> {
-        word_ids(self.words)
+        self.words.ids()
     }
 
     #[inline]
     pub fn scores(&self) -> impl Iterator<Item = f32> + use<'a> {
-        let (compact, exact) = self.scores.split_at(self.reorderings.map_or(self.scores.len(), |_| 0));
+        let (compact, exact) = self.scores.split_at(if self.is_exact() { 0 } else { self.scores.len() });
         let steps = compact.as_chunks().0.iter().map(|&bytes| f32::from(i16::from_le_bytes(bytes)));
         let floats = exact.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
         steps.map(|steps| steps * SCORE_STEP).chain(floats)
@@ -151,20 +224,20 @@ impl<'a> Translation<'a> {
 
     #[inline]
     pub fn reordering(&self) -> Reordering {
-        let stored = self.header.reordering;
-        match self.reorderings {
-            None => Reordering::from_steps(stored),
-            Some(all) => all.get(bytemuck::cast::<_, u64>(stored) as usize).copied().unwrap_or_default(),
+        if self.is_exact() {
+            pod_read_unaligned(self.reordering)
+        } else {
+            Reordering::from_steps(pod_read_unaligned(self.reordering))
         }
     }
 
     /// How often the pair occurred; zero where an imported table does not say.
     pub fn count(&self) -> f32 {
-        self.header.count
+        self.counts[0]
     }
 
     /// How often its target phrase occurred in any pair.
     pub fn target_count(&self) -> f32 {
-        self.header.target_count
+        self.counts[1]
     }
 }

@@ -2,6 +2,7 @@ mod limits;
 mod oracle;
 mod orientations;
 mod scores;
+mod tables;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;

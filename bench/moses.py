@@ -88,15 +88,31 @@ class Moses:
 
     def translate(self, source: str, output: str, pop_limit: int, nbest: int = 0) -> Usage:
         """With `nbest`, also writes lists of that many distinct translations, for `nbest_lists`."""
-        weights = {"UnknownWordPenalty0": [1.0], **self._weights}
-        weight_lines = [f"{name}= {' '.join(map(str, values))}" for name, values in weights.items()]
-        sections = {**_SECTIONS, "weight": weight_lines}
-        self._space.write("moses.ini", ("\n".join([f"[{name}]", *rows]) for name, rows in sections.items()))
+        self._space.write("moses.ini", [self._configuration()])
         search = f"-search-algorithm 1 -cube-pruning-pop-limit {pop_limit}"
         lists = f"-n-best-list nbest {nbest} distinct" if nbest else ""
         return self._space.run(
             f"moses2 -f moses.ini -threads {THREADS} {search} {lists} < {source} > {output}"
         )
+
+    def write_configurations(self) -> None:
+        """The same model twice: over the binarised files, and over the text that they were made from."""
+        text = binarised = self._configuration()
+        for binary_part, text_part in [
+            ("ProbingPT", "PhraseDictionaryMemory"),
+            ("path=probing", "path=pruned"),
+            ("property-index=0", f"path=order.{_REORDERING}.gz"),
+            ("lm.binary", "lm.arpa"),
+        ]:
+            text = text.replace(binary_part, text_part)
+        self._space.write("binarised.ini", [binarised])
+        self._space.write("pruned.ini", [text])
+
+    def _configuration(self) -> str:
+        weights = {"UnknownWordPenalty0": [1.0], **self._weights}
+        weight_lines = [f"{name}= {' '.join(map(str, values))}" for name, values in weights.items()]
+        sections = {**_SECTIONS, "weight": weight_lines}
+        return "\n".join(line for name, rows in sections.items() for line in [f"[{name}]", *rows])
 
     def nbest_lists(self) -> list[list[Translation]]:
         """The texts and scores of the latest lists."""

@@ -27,8 +27,14 @@ def train(space: Workspace, model: str, *, tokenized: bool, tuning_seed: int | N
     return _run(space, f"train train.src train.tgt -o {model} {' '.join(options)}")
 
 
-def translate(space: Workspace, model: str, source: str, output: str) -> Usage:
-    return _run(space, f"translate {model} {source} > {output}")
+def translate(
+    space: Workspace, model: str, source: str, output: str, options: str = "", threads: int = THREADS
+) -> Usage:
+    return _run(space, f"translate {model} {source} {options} > {output}", threads)
+
+
+def import_moses(space: Workspace, ini: str, model: str) -> Usage:
+    return _run(space, f"import {ini} -o {model}")
 
 
 def yarowsky_round(space: Workspace, model: str, source: str, nbest: int, samples: int) -> Usage:

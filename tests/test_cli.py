@@ -99,24 +99,27 @@ def test_n_lines_in_give_n_lines_out(shell):
 
 
 def test_nbest_lists_are_in_moses_format(shell, model):
-    lines = [*SOURCES[:3], "", "Zorglub"]
+    lines = [*SOURCES[:3], "", "Zorglub", " ".join(map(str, range(103)))]
     shell.write("input", lines)
-    # So long a list makes batches of a line or two, across which the numbers must run on.
-    out, _ = shell.run("translate model.ssmt input --nbest 8000 --beam 2")
-    expected = [(at, found) for at, row in enumerate(model.nbest(lines, 8000, beam=2)) for found in row]
+    out, _ = shell.run("translate model.ssmt input --nbest 80 --beam 2")
+    expected = [(at, found) for at, row in enumerate(model.nbest(lines, 80, beam=2)) for found in row]
     for line, (at, found) in zip(out, expected, strict=True):
         number, text, features, score, links = line.split(" ||| ")
         assert (int(number), text, float(score)) == (at, found.text, pytest.approx(found.score))
-        assert features.split()[::2] == [f"{name}=" for name in found.features]
+        assert features.split()[::2] == [f"{name.replace('_', '-')}=" for name in found.features]
         assert list(map(float, features.split()[1::2])) == pytest.approx(list(found.features.values()))
         assert links.split() == [f"{i}-{j}" for i, j in found.links]
 
 
-def test_moses_format_warns_once_of_its_separator_in_the_text(shell):
-    out, err = shell.run("translate model.ssmt --nbest 1", ["a ||| b"] * 2)
-    assert [line.split(" ||| words=")[0] for line in out] == ["0 ||| a ||| b", "1 ||| a ||| b"]
-    assert len(err) == 1
-    assert "--json" in err[0]
+def test_the_numbers_of_lists_run_on_across_batches(shell):
+    shell.write("input", ["robot"] * 17_000)
+    out, _ = shell.run("translate model.ssmt input --nbest 1 --threads 3")
+    assert [int(line.split()[0]) for line in out] == list(range(17_000))
+
+
+def test_moses_format_escapes_its_separator_in_the_text(shell):
+    out, err = shell.run("translate model.ssmt --nbest 1", ["a ||| b | c"])
+    assert (out[0].split(" ||| ")[1], err) == ("a &#124;&#124;&#124; b | c", [])
 
 
 @pytest.mark.parametrize(("option", "n"), [("--nbest 3", 3), ("", 1)])

@@ -7,6 +7,7 @@ import re
 import pytest
 import ssmt
 import toy
+from moses_systems import FILES, write
 from ssmt.aligner import Aligner
 
 SOURCES, REFERENCES = toy.sides(toy.pairs(toy.TEST))
@@ -64,6 +65,30 @@ def test_a_damaged_byte_is_refused_unless_it_is_padding(model, saved, load):
             assert re.search(r"\.ssmt: .*(damaged|not an ssmt model|newer)", str(error))
         else:
             assert saved(loaded) == content
+
+
+def test_a_large_model_is_verified_as_it_is_used(saved, load, tmp_path):
+    # Each pair takes a kilobyte, which makes the table large enough.
+    phrases = "".join(f"s{n} ||| t{n} ||| {'1 ' * 250}\n" for n in range(68_000))
+    ini = FILES["moses.ini"].replace("features=4", "features=250").replace("0.1 0.2 0.3 0.4", "1 " * 250)
+    system = write(tmp_path / "system", FILES | {"phrases": phrases, "moses.ini": ini})
+    content = bytearray(saved(ssmt.import_moses(system)))
+    assert saved(load(content)) == content
+    content[content.index(bytes(1000), len(content) // 2) + 500] ^= 0x40
+    assert load(content).translate(["s1", "s67999"]) == ["t1", "t67999"]
+    line, written = " ".join(f"s{n}" for n in range(31_000, 37_000)), []
+    for use in [
+        lambda model: model.translate([line]),
+        lambda model: model.nbest([line], 1),
+        lambda model: model.write_moses_lists([line], 1, written.append),
+        lambda model: model.translate(["s1"] * 1000),
+        lambda model: model.with_weights({}),
+        ssmt.Translator.info,
+        saved,
+    ]:
+        with pytest.raises(ssmt.ModelError, match=r"\.ssmt: .*damaged .section phrases.records"):
+            use(load(content))
+    assert not written
 
 
 @pytest.mark.parametrize("share", [0.0003, 0.01, 0.5, 0.99])

@@ -1,7 +1,7 @@
 import pytest
 import ssmt
 import toy
-from moses_systems import FILES, SENTENCES, moses_lists, needs_moses, random_system, write
+from moses_systems import FILES, SENTENCES, moses_lists, needs_moses, random_system, run, write
 
 SOURCES = toy.sentences("fr", toy.TEST)[:20]
 
@@ -79,3 +79,19 @@ def test_moses2_runs_a_native_model(model, tmp_path):
     assert [next(iter(found)).replace(" ￭", "") for found in lists] == [
         *map(str.lower, model.translate(SOURCES))
     ]
+
+
+@needs_moses
+def test_moses_tunes_on_the_lists_and_its_weights_come_back(model, tmp_path):
+    sources, references = toy.sides(toy.pairs(toy.DEV))
+    bad = model.with_weights({"lm": -0.2, "distortion": 0.1})
+    with (tmp_path / "nbest").open("wb") as file:
+        bad.write_moses_lists(sources, 50, file.write)
+    start = "".join(f"{name.replace('_', '-')}= {weight}\n" for name, weight in bad.weights.items())
+    write(tmp_path, {"references": "\n".join([*references, ""]), "start": start})
+    files = ["--ffile", "features", "--scfile", "counts"]
+    run(tmp_path, "extractor", "--sctype", "BLEU", "-n", "nbest", "-r", "references", *files)
+    run(tmp_path, "kbmira", "--random-seed", 1, "--dense-init", "start", *files, "-o", "tuned")
+    tuned = map(float, (tmp_path / "tuned").read_text().split()[1::2])
+    better = bad.with_weights(dict(zip(bad.weights, tuned, strict=True)))
+    assert better.dev_bleu(toy.pairs(toy.DEV)) > bad.dev_bleu(toy.pairs(toy.DEV)) + 10

@@ -56,6 +56,14 @@ class ModelFile:
     def open(path: str | PathLike[str]) -> ModelFile: ...
     @staticmethod
     def from_bytes(data: bytes) -> ModelFile: ...
+    def deferring(self) -> ModelFile | None:
+        """The same file with its large sections verified as they are read, if it has any."""
+
+    def check(self) -> None:
+        """Raises if a damaged page has been read."""
+
+    @property
+    def size(self) -> int: ...
     @property
     def kind(self) -> str: ...
 
@@ -249,6 +257,15 @@ class Translator:
     def nbest(
         self, job: Job, lines: Sequence[str], count: int, beam: int | None, glossary: Glossary | None
     ) -> list[list[_Hypothesis]]: ...
+    def write_moses_lists(
+        self,
+        job: Job,
+        batch: tuple[int, Sequence[str]],
+        write: Callable[[bytes], object],
+        count: int,
+        beam: int | None,
+        glossary: Glossary | None,
+    ) -> None: ...
 
 @final
 class MosesImport:

@@ -1,7 +1,7 @@
 """A phrase-based translator."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -88,10 +88,13 @@ class Translator(Model[_core.Translator]):
             translations = iter(self.translate(new, glossary=glossary, beam=beam, threads=threads))
             return [next(translations) if match is None else match for match in matches]
         search = _checked(beam), self._terms(glossary)
+        output = []
         with Job(threads) as job:
-            return [
-                line for batch in batched(lines, _BATCH) for line in self._core.translate(job, batch, *search)
-            ]
+            for batch in batched(lines, _BATCH):
+                core, check = self._for_search(len(batch), threads)
+                output += core.translate(job, batch, *search)
+                check()
+        return output
 
     def nbest(
         self,
@@ -103,11 +106,13 @@ class Translator(Model[_core.Translator]):
         threads: int | None = None,
     ) -> list[list[Translation]]:
         """For each line, up to `n` translations with different texts, best first."""
-        whole_number("the length of an n-best list", n, 1, _MOST_TRANSLATIONS)
-        names = self._core.feature_names
-        search = _checked(beam), self._terms(glossary)
+        search = _list_length(n), _checked(beam), self._terms(glossary)
+        lines = list(lines_argument("nbest", lines))
+        core, check = self._for_search(len(lines), threads)
         with Job(threads) as job:
-            lists = self._core.nbest(job, list(lines_argument("nbest", lines)), n, *search)
+            lists = core.nbest(job, lines, *search)
+        check()
+        names = core.feature_names
         return [
             [
                 Translation(text, length, score, dict(zip(names, values, strict=True)), links)
@@ -116,16 +121,48 @@ class Translator(Model[_core.Translator]):
             for found in lists
         ]
 
+    def write_moses_lists(
+        self,
+        lines: Iterable[str],
+        n: int,
+        write: Callable[[bytes], object],
+        *,
+        first: int = 0,
+        glossary: Glossary | Dictionary | None = None,
+        beam: int | None = None,
+        threads: int | None = None,
+    ) -> None:
+        """Writes what `nbest` gives, in Moses' format and UTF-8, with a binary file's `write`.
+
+        The lines are numbered from `first`.
+        """
+        search = _list_length(n), _checked(beam), self._terms(glossary)
+        lines = list(lines_argument("write_moses_lists", lines))
+        core, check = self._for_search(len(lines), threads)
+
+        def write_checked(text: bytes) -> None:
+            check()
+            write(text)
+
+        with Job(threads) as job:
+            core.write_moses_lists(
+                job, (whole_number("first", first, 0, 1 << 48), lines), write_checked, *search
+            )
+
     def languages(self, source_lang: str | None = None, target_lang: str | None = None) -> Languages:
         """Those that training was given. The arguments add to them, and must not contradict them."""
-        notes = json.loads(self._core.notes)
+        notes = json.loads(self._for_settings.notes)
         for side, asked in (("source", source_lang), ("target", target_lang)):
             if contradicts(asked, own := notes.get(f"{side}_lang")):
                 raise InputError(f"the model's {side} language is {own!r}, not {asked!r}; use another model")
         return Languages(source_lang or notes.get("source_lang"), target_lang or notes.get("target_lang"))
 
     def _terms(self, glossary: Glossary | Dictionary | None) -> _core.Glossary | None:
-        return None if glossary is None else Glossary.of(glossary).indexed(tokenized=self._core.tokenized)
+        return (
+            None
+            if glossary is None
+            else Glossary.of(glossary).indexed(tokenized=self._for_settings.tokenized)
+        )
 
     @property
     def weights(self) -> dict[str, float]:
@@ -157,6 +194,10 @@ class Translator(Model[_core.Translator]):
             "ngrams": {name: counts for name, counts, _ in self._core.language_models},
             "weights": self.weights,
         }
+
+
+def _list_length(n: int) -> int:
+    return whole_number("the length of an n-best list", n, 1, _MOST_TRANSLATIONS)
 
 
 def _checked(beam: int | None) -> int | None:

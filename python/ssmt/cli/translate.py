@@ -31,11 +31,10 @@ from ssmt.dictionary import read_dictionary
 from ssmt.errors import InputError
 from ssmt.formats.files import InputFile
 from ssmt.formats.lines import line_blocks, lines_of
-from ssmt.formats.output import write_lines
+from ssmt.formats.output import block_writer, write_lines
 from ssmt.formats.readers import is_catalogue
 from ssmt.glossary import Glossary
 from ssmt.memory import Memory
-from ssmt.nbest_lists import moses_lines
 from ssmt.translator import Translation, Translator
 
 # Memory is bounded by this, and the decoder's caches last for a batch.
@@ -96,14 +95,21 @@ def run(args: Namespace) -> None:
 
 def _translate_lines(args: Namespace, file: InputFile, model: Translator, search: dict[str, Any]) -> None:
     n = args.nbest or 1
-    size = max(1, _TRANSLATIONS_PER_BATCH // n)
+    size = max(1, _TRANSLATIONS_PER_BATCH // (n if args.json else 1))
     # Whoever writes to a pipe or a terminal may wait for the answer before writing more.
     waits = not stat.S_ISREG((file.path.stat() if file.path else os.fstat(0)).st_mode)
     blocks: Iterable[Iterable[str]] = line_blocks(file) if waits else [lines_of(file)]
     batches = (batch for block in blocks for batch in batched(block, size))
-    if args.nbest or args.json:
+    if args.nbest and not args.json:
+        with block_writer(args.output, flush=waits) as write:
+            first = 0
+            for batch in batches:
+                model.write_moses_lists(batch, n, write, first=first, **search)
+                first += len(batch)
+        return
+    if args.json:
         lists = (row for batch in batches for row in zip(batch, model.nbest(batch, n, **search), strict=True))
-        lines = _json_lines(lists) if args.json else moses_lines(lists)
+        lines = _json_lines(lists)
     else:
         lines = (line for batch in batches for line in model.translate(batch, **search))
     write_lines(args.output, lines, flush=waits)

@@ -59,17 +59,26 @@ def write_lines(path: StrPath | None, lines: Iterable[str], *, flush: bool = Fal
 @contextmanager
 def line_writer(path: StrPath | None, *, flush: bool = False) -> Iterator[Callable[[Iterable[str]], None]]:
     """Like `write_lines`, for lines that come a few at a time."""
-    name = "-" if path is None else path
-    with _compressing(name) as file:
-        flush = not named_compression(name) and (flush or file.isatty())
+    with block_writer(path, flush=flush) as write_block:
 
         def write(lines: Iterable[str]) -> None:
             for line in lines:
-                file.write(f"{line}\n".encode())
-                if flush:
-                    file.flush()
+                write_block(f"{line}\n".encode())
 
         yield write
+
+
+@contextmanager
+def block_writer(path: StrPath | None, *, flush: bool = False) -> Iterator[Callable[[bytes], object]]:
+    """Like `line_writer`, for lines that are encoded and ended already."""
+    name = "-" if path is None else path
+    with _compressing(name) as file:
+
+        def send(block: bytes) -> None:
+            file.write(block)
+            file.flush()
+
+        yield send if not named_compression(name) and (flush or file.isatty()) else file.write
 
 
 def write_bytes(path: StrPath, data: bytes) -> None:

@@ -196,6 +196,10 @@ impl ModelFile {
         Ok(Self { map: Arc::new(map), directory: Arc::new(directory), sections_start, damage: None })
     }
 
+    pub fn has_page_checksums(&self) -> bool {
+        self.directory.sections.keys().any(|name| self.has(&pages_of(name)))
+    }
+
     /// The same file, whose [`Self::deferrable_array`]s are verified as they are read. Nothing worked out from
     /// them may be used before [`Self::check`] has passed.
     pub fn deferring(&self) -> Self {
@@ -205,6 +209,10 @@ impl ModelFile {
     /// Fails if a damaged page has been read.
     pub fn check(&self) -> Result<()> {
         self.damage.as_ref().and_then(|damage| damage.get()).map_or(Ok(()), |name| Err(failed_checksum(name)))
+    }
+
+    pub fn size(&self) -> usize {
+        self.map.len()
     }
 
     pub fn kind(&self) -> &str {

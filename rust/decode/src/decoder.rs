@@ -128,18 +128,31 @@ impl<'a> Decoder<'a> {
         progress: &Progress,
         finish: impl Fn(usize, Vec<Derivation>) -> T + Sync,
     ) -> Result<Vec<T>> {
+        self.share_out(inputs.len(), progress, |workspace, index| {
+            Ok(finish(index, workspace.decode(&inputs[index], count, progress)?))
+        })
+    }
+
+    /// Does `jobs` numbered jobs in parallel, starting them in order, and gives their results.
+    pub fn share_out<T: Send>(
+        &self,
+        jobs: usize,
+        progress: &Progress,
+        job: impl Fn(&mut Workspace, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         // One long task a thread, so that each keeps its cache of options.
         let next = AtomicUsize::new(0);
         let work = |_| {
             let (mut workspace, mut done) = (self.workspace(), Vec::new());
-            loop {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(input) = inputs.get(index) else { return Ok(done) };
-                done.push((index, finish(index, workspace.decode(input, count, progress)?)));
+            for index in
+                std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < jobs)
+            {
+                done.push((index, job(&mut workspace, index)?));
                 progress.advance(1)?;
             }
+            Ok(done)
         };
-        let threads = rayon::current_num_threads().min(inputs.len());
+        let threads = rayon::current_num_threads().min(jobs);
         let parts: Vec<Vec<_>> = (0..threads).into_par_iter().map(work).collect::<Result<_>>()?;
         let mut done: Vec<_> = parts.into_iter().flatten().collect();
         done.sort_unstable_by_key(|(index, _)| *index);

@@ -3,9 +3,11 @@
 mod export;
 mod import;
 mod lines;
+mod nbest;
 mod pairs;
 mod reorderings;
 
 pub use export::Export;
 pub use import::{Import, TableSpec};
+pub use nbest::ListWriter;
 pub use reorderings::ReorderingSpec;

@@ -1,8 +1,8 @@
 //! Every call into the core runs here: on our own thread pool, while the caller's thread watches for Ctrl-C.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
@@ -12,6 +12,13 @@ use ssmt_base::{Progress, Result};
 use crate::convert::to_python;
 
 const POLL: Duration = Duration::from_millis(50);
+/// How far work may get ahead of whoever takes its items.
+const WAITING_ITEMS: usize = 16;
+
+enum Message<Item, T> {
+    Item(Item),
+    Done(Result<T>),
+}
 
 /// The pool last used, and the process that made it: a forked child has none of its threads.
 static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
@@ -49,23 +56,40 @@ impl Job {
 
 impl Job {
     pub fn run<T: Send>(&self, py: Python, work: impl FnOnce(&Progress) -> Result<T> + Send) -> PyResult<T> {
+        self.run_sending(py, |progress, _| work(progress), |_, ()| Ok(()))
+    }
+
+    /// The items that `work` sends are given to `take` on the caller's thread, where Ctrl-C can interrupt it.
+    pub fn run_sending<Item: Send, T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&Progress, &(dyn Fn(Item) + Sync)) -> Result<T> + Send,
+        mut take: impl FnMut(Python, Item) -> PyResult<()> + Send,
+    ) -> PyResult<T> {
         let (pool, progress) = (pool(self.threads)?, &Progress::default());
         py.detach(|| {
             pool.in_place_scope(|scope| {
-                let (sender, receiver) = channel();
-                scope.spawn(move |_| drop(sender.send(work(progress))));
+                let (sender, receiver) = sync_channel(WAITING_ITEMS);
+                scope.spawn(move |_| {
+                    let result = work(progress, &|item| drop(sender.send(Message::Item(item))));
+                    drop(sender.send(Message::Done(result)));
+                });
+                let mut next_watch = Instant::now() + POLL;
                 loop {
-                    match receiver.recv_timeout(POLL) {
-                        Ok(result) => return result.map_err(to_python),
-                        // The work panicked, which the scope passes on.
-                        Err(RecvTimeoutError::Disconnected) => {
-                            return Err(PyOSError::new_err("the work stopped"));
-                        }
-                        Err(RecvTimeoutError::Timeout) => {
-                            Python::attach(|py| self.watch(py, progress))
-                                .inspect_err(|_| progress.cancel())?;
-                        }
-                    }
+                    let step =
+                        match receiver.recv_timeout(next_watch.saturating_duration_since(Instant::now())) {
+                            Ok(Message::Done(result)) => return result.map_err(to_python),
+                            Ok(Message::Item(item)) => Python::attach(|py| take(py, item)),
+                            // The work panicked, which the scope passes on.
+                            Err(RecvTimeoutError::Disconnected) => {
+                                return Err(PyOSError::new_err("the work stopped"));
+                            }
+                            Err(RecvTimeoutError::Timeout) => {
+                                next_watch = Instant::now() + POLL;
+                                Python::attach(|py| self.watch(py, progress))
+                            }
+                        };
+                    step.inspect_err(|_| progress.cancel())?;
                 }
             })
         })

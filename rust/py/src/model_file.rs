@@ -22,6 +22,19 @@ impl ModelFile {
         ssmt_base::ModelFile::from_bytes(data).map(Self).map_err(to_python)
     }
 
+    fn deferring(&self) -> Option<Self> {
+        self.0.has_page_checksums().then(|| Self(self.0.deferring()))
+    }
+
+    fn check(&self) -> PyResult<()> {
+        self.0.check().map_err(to_python)
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.0.size()
+    }
+
     #[getter]
     fn kind(&self) -> &str {
         self.0.kind()

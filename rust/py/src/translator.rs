@@ -1,5 +1,8 @@
+use std::collections::BTreeMap;
+
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use ssmt_moses::ListWriter;
 use ssmt_text::Tokenizer;
 
 use crate::convert::{borrowed, to_json, to_python, tokenizer};
@@ -116,6 +119,34 @@ impl Translator {
         let terms = glossary.map(|glossary| &glossary.0);
         let lists = job.run(py, |progress| self.0.translate(&borrowed(&lines), 1, beam, terms, progress))?;
         Ok(lists.into_iter().flatten().map(|best| best.text).collect())
+    }
+
+    /// A batch is the number of its first line, and its lines. `write` gets each line's list, in order.
+    fn write_moses_lists(
+        &self,
+        job: &Job,
+        batch: (usize, Vec<PyBackedStr>),
+        write: Bound<PyAny>,
+        count: usize,
+        beam: Option<usize>,
+        glossary: Option<&Glossary>,
+    ) -> PyResult<()> {
+        let ((first, lines), search) = (batch, (count, beam, glossary.map(|glossary| &glossary.0)));
+        let (py, write, writer) = (write.py(), write.unbind(), ListWriter::new(&self.0.feature_names()));
+        let (mut next, mut early) = (0, BTreeMap::new());
+        let in_order = |py: Python, (index, list): (usize, Vec<u8>)| {
+            early.insert(index, list);
+            while let Some(list) = early.remove(&next) {
+                write.call1(py, (list,))?;
+                next += 1;
+            }
+            Ok(())
+        };
+        let work = |progress: &_, send: &(dyn Fn(_) + Sync)| {
+            let finish = |index, list: Vec<_>| send((index, writer.lines(first + index, &list)));
+            self.0.translate_each(&borrowed(&lines), search, progress, finish).map(drop)
+        };
+        job.run_sending(py, work, in_order)
     }
 
     fn nbest(

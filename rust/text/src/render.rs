@@ -13,6 +13,8 @@ use crate::{Recaser, Token, Tokenizer, model_word};
 
 /// How far a tag looks past other tags for a word.
 const MAX_JOINED_TAGS: usize = 8;
+/// Enough for most lines, which then need no second allocation.
+const BYTES_PER_TOKEN: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Output<'a> {
@@ -52,11 +54,14 @@ pub fn render(
             join(pieces.iter().zip(&cased).map(|(piece, text)| (piece.gap, text.as_str())))
         }
     };
-    if text.contains(is_separator) { text.replace(is_separator, " ") } else { text }
+    // Checking bytes is many times quicker, and an n-best list renders every entry.
+    let may_have_separator =
+        text.bytes().fold(false, |found, byte| found | matches!(byte, ..0x20 | 0xC2 | 0xE2));
+    if may_have_separator { text.replace(is_separator, " ") } else { text }
 }
 
 fn join<'a>(pieces: impl Iterator<Item = (Gap, &'a str)>) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(BYTES_PER_TOKEN * pieces.size_hint().0);
     for (gap, text) in pieces.filter(|(_, text)| !text.is_empty()) {
         if !line.is_empty() {
             line.push_str(gap.text());

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use ssmt_base::{Link, Progress, Result};
-use ssmt_decode::{Decoder, Derivation};
+use ssmt_decode::Workspace;
 use ssmt_text::{Glossary, joint};
 
 use crate::combination::best_combinations;
@@ -33,72 +32,70 @@ impl Translator {
         glossary: Option<&Glossary>,
         progress: &Progress,
     ) -> Result<Vec<Vec<Translation>>> {
-        let decoder = self.decoder(&self.weights, beam)?;
-        let ranges: Vec<_> = lines.par_iter().map(|line| self.tokenizer.segments(line)).collect();
-        let segments: Vec<_> = (lines.par_iter().zip(&ranges))
-            .flat_map_iter(|(line, ranges)| {
-                ranges.iter().map(|range| Segment::new(self, &line[range.clone()], glossary))
-            })
-            .collect();
-        let mut parts = segments.iter().zip(translate_segments(&decoder, &segments, count, progress)?);
-        let join = |(line, ranges): (&&str, &Vec<_>)| {
-            progress.check()?;
-            Ok(joined(line, ranges, parts.by_ref().take(ranges.len()).collect(), count))
-        };
-        lines.iter().zip(&ranges).map(join).collect()
+        self.translate_each(lines, (count, beam, glossary), progress, |_, list| list)
+    }
+
+    /// Gives what `finish` makes of each line's index and translations, which it gets as soon as they are found.
+    pub fn translate_each<T: Send>(
+        &self,
+        lines: &[&str],
+        (count, beam, glossary): (usize, Option<usize>, Option<&Glossary>),
+        progress: &Progress,
+        finish: impl Fn(usize, Vec<Translation>) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        progress.begin("translating", lines.len());
+        self.decoder(&self.weights, beam)?.share_out(lines.len(), progress, |workspace, index| {
+            let (line, ranges) = (lines[index], self.tokenizer.segments(lines[index]));
+            let part = |range: &Range<usize>| {
+                let segment = Segment::new(self, &line[range.clone()], glossary);
+                Ok((segment.token_count(), translate_segment(workspace, &segment, count, progress)?))
+            };
+            let parts = ranges.iter().map(part).collect::<Result<_>>()?;
+            Ok(finish(index, joined(line, &ranges, parts, count)))
+        })
     }
 }
 
-fn translate_segments(
-    decoder: &Decoder,
-    segments: &[Segment],
+fn translate_segment(
+    workspace: &mut Workspace,
+    segment: &Segment,
     count: usize,
     progress: &Progress,
-) -> Result<Vec<Vec<Translation>>> {
-    let mut lists: Vec<_> = segments.iter().map(|_| Vec::new()).collect();
+) -> Result<Vec<Translation>> {
     for attempt in [Attempt::Free, Attempt::Walled, Attempt::Copied] {
-        let pending: Vec<_> = (0..lists.len()).filter(|&index| lists[index].is_empty()).collect();
-        if pending.is_empty() {
-            break;
-        }
-        progress.begin("translating", pending.len());
-        let inputs: Vec<_> = pending.par_iter().map(|&index| segments[index].input(attempt)).collect();
-        let usable = |index: usize, derivations: Vec<Derivation>| {
-            let segment = &segments[pending[index]];
-            let spelled: Vec<_> =
-                derivations.into_iter().map(|found| segment.spell_out(found, attempt)).collect();
-            // Only the head of the list decides, so the best does not depend on how many are asked for.
-            let head = &spelled[..spelled.len().min(attempt.candidates())];
-            let has_tidy = head.iter().flatten().any(|translation| segment.is_tidy(translation));
-            if !has_tidy && (attempt == Attempt::Free || head.iter().all(Option::is_none)) {
-                return Vec::new();
-            }
+        let derivations =
+            workspace.decode(&segment.input(attempt), count.max(attempt.candidates()), progress)?;
+        let spelled: Vec<_> =
+            derivations.into_iter().map(|found| segment.spell_out(found, attempt)).collect();
+        // Only the head of the list decides, so the best does not depend on how many are asked for.
+        let head = &spelled[..spelled.len().min(attempt.candidates())];
+        let has_tidy = head.iter().flatten().any(|translation| segment.is_tidy(translation));
+        if has_tidy || attempt != Attempt::Free && head.iter().any(Option::is_some) {
             let kept =
                 spelled.into_iter().flatten().filter(|translation| !has_tidy || segment.is_tidy(translation));
-            distinct(kept, count)
-        };
-        let asked = count.max(attempt.candidates());
-        for (&index, list) in pending.iter().zip(decoder.decode_all(&inputs, asked, progress, usable)?) {
-            lists[index] = list;
+            return Ok(distinct(kept.collect(), count));
         }
     }
-    Ok(lists)
+    Ok(Vec::new())
 }
 
 /// Different words can be spelled alike, as when one is copied and one is translated.
-fn distinct(translations: impl Iterator<Item = Translation>, count: usize) -> Vec<Translation> {
-    let mut seen = FxHashSet::default();
+fn distinct(mut translations: Vec<Translation>, count: usize) -> Vec<Translation> {
+    if count > 1 {
+        let mut seen = FxHashSet::with_capacity_and_hasher(translations.len(), Default::default());
+        let is_new: Vec<_> = translations.iter().map(|translation| seen.insert(&translation.text)).collect();
+        let mut is_new = is_new.into_iter();
+        translations.retain(|_| is_new.next() == Some(true));
+    }
+    translations.truncate(count);
     translations
-        .filter(|translation| count == 1 || seen.insert(translation.text.clone()))
-        .take(count)
-        .collect()
 }
 
-/// The best translations of a line, from those of its segments.
+/// The best translations of a line, from each segment's number of tokens and translations.
 fn joined(
     line: &str,
     ranges: &[Range<usize>],
-    mut parts: Vec<(&Segment, Vec<Translation>)>,
+    mut parts: Vec<(usize, Vec<Translation>)>,
     count: usize,
 ) -> Vec<Translation> {
     if let [(_, only)] = &mut parts[..] {
@@ -107,7 +104,7 @@ fn joined(
     let scores: Vec<_> = parts.iter().map(|(_, list)| list.iter().map(|part| part.score).collect()).collect();
     let join = |choices: Vec<usize>| {
         let (mut whole, mut tokens) = (Translation::default(), 0);
-        for (index, ((segment, list), choice)) in parts.iter().zip(choices).enumerate() {
+        for (index, ((token_count, list), choice)) in parts.iter().zip(choices).enumerate() {
             let part = &list[choice];
             whole.text.push_str(&part.text);
             if let Some(next) = ranges.get(index + 1) {
@@ -118,9 +115,9 @@ fn joined(
             whole.features.iter_mut().zip(&part.features).for_each(|(sum, value)| *sum += value);
             whole.score += part.score;
             whole.length += part.length;
-            tokens += segment.token_count() as u32;
+            tokens += *token_count as u32;
         }
         whole
     };
-    distinct(best_combinations(&scores, count).into_iter().map(join), count)
+    distinct(best_combinations(&scores, count).into_iter().map(join).collect(), count)
 }

@@ -196,7 +196,7 @@ def test_forced_links_are_kept_and_learnt_from(aligner):
         ([], "end after 0 lines"),
         ([[]] * 11, "more lines"),
         ([[]] * 9 + [[(2, 0)]], "pair 10: link 2-0 is outside"),
-        ([[(-1, 0)]] * 10, "pair 1: link -1-0"),
+        ([[(-1, 0)]] * 10, "pair 1: .*-1, 0.* not a link"),
         ([["0-0"]] * 10, "not a link"),
     ],
 )

@@ -27,10 +27,21 @@ def test_help_has_examples_that_the_command_accepts(shell, name):
     text = "\n".join(shell.run(f"{name} --help")[0]).replace("\\\n", "")
     examples = re.findall(f"ssmt {name} (.*)", text.partition("\nexamples:\n")[2])
     assert examples
+    # Windows writes to a pipe in a code page of its own.
+    assert text.isascii()
     parser = Parser(name, "")
     import_module(f"ssmt.cli.{name.replace(' ', '_')}").add_arguments(parser)
     for example in examples:
         parser.parse_intermixed_args(shlex.split(example))
+
+
+@pytest.mark.parametrize("name", ["atools", "fast-align"])
+def test_the_other_programs_have_examples_that_they_accept(name):
+    parser = import_module(f"ssmt.cli.{name.replace('-', '_')}")._parser()
+    examples = re.findall(f"ssmt-{name} ([^>\n]*)", parser.format_help().partition("\nexamples:\n")[2])
+    assert examples
+    for example in examples:
+        parser.parse_args(shlex.split(example))
 
 
 def test_the_overview_lists_the_commands(shell):

@@ -1,4 +1,5 @@
 import gzip
+import json
 import math
 
 import pytest
@@ -71,6 +72,25 @@ def test_one_file_keeps_its_rows_even_through_a_pipe(folder, header, row):
 
     assert folder.run("filter - --model aligner --dropped rest", lines(PAIRS))[0] == lines(GOOD)
     assert folder.read("rest").decode().splitlines() == lines([WRONG])
+
+
+@pytest.mark.parametrize("corpus", ["in.tsv", "in.csv", "in.jsonl", "in.txt"])
+def test_a_file_has_the_format_of_its_name(aligner, tmp_path, corpus):
+    source, target = pair = 'le "robot", rouge', "the red; robot"
+    texts = {
+        "tsv": f"{source}\t{target}\n",
+        "csv": 'source,target\n"le ""robot"", rouge","the red; robot"\n',
+        "jsonl": json.dumps({"source": source, "target": target}) + "\n",
+        "txt": f"{source} ||| {target}\n",
+    }
+    (tmp_path / corpus).write_text(texts[corpus[3:]], encoding="utf-8")
+    for kept, dropped in [("csv", "jsonl"), ("jsonl", "tsv"), ("tsv", "csv")]:
+        for threshold, filled in [(-99, kept), (99, dropped)]:
+            outputs = [tmp_path / f"out.{kept}"], [tmp_path / f"out.{dropped}"]
+            ssmt.filter_corpus(ssmt.Corpus.read(tmp_path / corpus), aligner, *outputs, threshold=threshold)
+            assert list(ssmt.Corpus.read(tmp_path / f"out.{filled}")) == [pair]
+            if filled != "tsv":
+                assert (tmp_path / f"out.{filled}").read_text(encoding="utf-8") == texts[filled]
 
 
 def test_scores_come_a_line_each_from_a_model_trained_on_the_spot(folder):

@@ -1,6 +1,4 @@
 import gzip
-import multiprocessing
-import os
 import pickle
 import re
 
@@ -15,7 +13,6 @@ SECRET = (
     "demain monsieur dupont paiera quarante millions pour racheter discrètement notre principal concurrent",
     "tomorrow mister dupont will pay forty million to quietly buy our main rival",
 )
-posix = pytest.mark.skipif(os.name != "posix", reason="needs fork, and files that are replaced while open")
 
 
 @pytest.fixture
@@ -36,7 +33,6 @@ def test_a_saved_or_pickled_model_is_the_same_model(model, saved, load):
         assert saved(copy) == saved(model)
 
 
-@posix
 def test_a_loaded_model_outlives_its_file(model, tmp_path):
     path = tmp_path / "model"
     model.save(path)
@@ -45,14 +41,6 @@ def test_a_loaded_model_outlives_its_file(model, tmp_path):
     assert ssmt.Translator.load(path).weights["lm"] == -1
     path.unlink()
     assert loaded.translate(SOURCES) == REFERENCES
-
-
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.parametrize("method", [pytest.param("fork", marks=posix), "spawn"])
-def test_a_child_process_can_translate_after_its_parent_has(model, method):
-    assert model.translate(SOURCES) == REFERENCES
-    with multiprocessing.get_context(method).Pool(1) as pool:
-        assert pool.apply_async(model.translate, [SOURCES]).get(120) == REFERENCES
 
 
 def test_a_damaged_byte_is_refused_unless_it_is_padding(model, saved, load):

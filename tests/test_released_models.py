@@ -1,52 +1,74 @@
-"""Models that a release saved must open, whole, in every later one.
+"""Models that a release saved must open, whole, in every later one, and work wherever Python runs them."""
 
-`models/` holds them, trained on the toy corpus, each beside what it gave then. Never replace one: when a
-section gets a new version, add a model that has it.
-"""
+import multiprocessing
+import os
+from concurrent.futures import ThreadPoolExecutor
 
-import json
-import lzma
-from pathlib import Path
-
+import mutations
 import pytest
+import released
 import ssmt
-import toy
+from conftest import PATIENCE
 
-MODELS = sorted((Path(__file__).parent / "models").glob("*.xz"))
+can_fork = pytest.mark.skipif(os.name != "posix", reason="needs fork")
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+OUTPUTS = [released.record(name)["output"] for name in released.NAMES]
 
 
-def output_of(path, kind):
-    if kind == "translator":
-        model = ssmt.Translator.load(path)
-        lines = toy.sentences("fr", toy.TEST)[:10]
-        if "imported_from" in model.info():
-            lines = list(map(str.lower, lines))
-        return {"info": model.info(), "output": model.translate(lines)}
-    if kind == "language model":
-        model = ssmt.LanguageModel.load(path)
-        scores = model.score(toy.sentences("en", toy.TEST)[:10])
-        return {"info": model.info(), "output": [round(score, 4) for score in scores]}
-    model = ssmt.Aligner.load(path)
-    return {"info": model.info(), "output": list(model.pharaoh(toy.tokenized_pairs(toy.TEST)[:10]))}
+@pytest.fixture
+def models(tmp_path):
+    """Loaded and not yet used."""
+    for name in released.NAMES:
+        (tmp_path / name).write_bytes(released.content(name))
+    return [released.load(name, tmp_path / name) for name in released.NAMES]
 
 
 def test_every_kind_of_model_is_kept():
-    assert {path.stem.split("-")[1] for path in MODELS} == {
-        "translator",
-        "imported",
-        "joint",
-        "ibm4",
-        "bitg",
-        "mixture",
-        "emd",
-        "lm",
-    }
+    kinds = {"translator", "imported", "joint", "ibm4", "bitg", "mixture", "emd", "lm"}
+    assert {name.split("-")[1] for name in released.NAMES} >= kinds
 
 
-@pytest.mark.parametrize("packed", MODELS, ids=lambda path: path.stem)
-def test_a_released_model_gives_what_it_gave(packed, tmp_path):
-    (tmp_path / "model").write_bytes(lzma.decompress(packed.read_bytes()))
-    then = json.loads(packed.with_suffix(".json").read_text(encoding="utf-8"))
-    now = output_of(tmp_path / "model", then["info"]["kind"])
-    assert now["output"] == then["output"]
-    assert {name: now["info"][name] for name in then["info"]} == then["info"]
+def test_a_released_model_gives_what_it_gave(models):
+    for name, model in zip(released.NAMES, models, strict=True):
+        then = released.record(name)
+        assert released.output(model) == then["output"], name
+        assert {field: model.info()[field] for field in then["info"]} == then["info"]
+
+
+def test_threads_can_share_a_model(models):
+    with ThreadPoolExecutor(4) as pool:
+        for model, output in zip(models, OUTPUTS, strict=True):
+            assert list(pool.map(released.output, [model] * 8)) == [output] * 8
+
+
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=can_fork), "spawn"])
+def test_a_worker_can_be_sent_a_model_that_its_parent_has_used(models, method):
+    assert list(map(released.output, models)) == OUTPUTS
+    with multiprocessing.get_context(method).Pool(2) as pool:
+        assert pool.map_async(released.output, models).get(PATIENCE) == OUTPUTS
+
+
+@can_fork
+def test_a_child_can_use_and_save_the_models_that_it_inherits_from_busy_threads(models, tmp_path):
+    def work():
+        assert list(map(released.output, models)) == OUTPUTS
+        for model in models:
+            model.save(tmp_path / "saved")
+
+    work()
+    child = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+    with ThreadPoolExecutor(2) as pool:
+        busy = pool.map(released.output, models * 4)
+        child.start()
+        assert list(busy) == OUTPUTS * 4
+    child.join(PATIENCE)
+    assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("name", released.NAMES)
+def test_a_newer_version_of_any_section_says_to_upgrade(name, tmp_path):
+    kind, sections = mutations.unpack(released.content(name))
+    for section, (_, data) in sections.items():
+        (tmp_path / "model").write_bytes(mutations.pack(kind, sections | {section: (99, data)}))
+        with pytest.raises(ssmt.ModelError, match=r"model: written by a newer ssmt.*upgrade"):
+            released.load(name, tmp_path / "model")

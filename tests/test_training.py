@@ -94,7 +94,7 @@ def test_given_links_are_used_as_they_are(train):
     [
         ([toy.LINKS] * 400, False, "need --tokenized"),
         ([toy.LINKS] * 399, True, "399 lines of links for 400"),
-        ([toy.LINKS] * 399 + [[(8, 0)]], True, "line 400: link 8-0 is outside"),
+        ([toy.LINKS] * 399 + [[(8, 0)]], True, "pair 400: link 8-0 is outside"),
     ],
 )
 def test_links_that_do_not_fit_are_refused(train, alignments, tokenized, cause):

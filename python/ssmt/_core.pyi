@@ -5,7 +5,12 @@ from os import PathLike
 from typing import Final, TypeAlias, final
 
 __all__ = [
+    "HIGHEST_ORDER",
+    "LONGEST_JUMP",
+    "LONGEST_PHRASE",
+    "MOST_LANGUAGE_MODELS",
     "VERSION",
+    "WIDEST_BEAM",
     "AlignedBatch",
     "Aligner",
     "AlignerData",
@@ -24,6 +29,7 @@ __all__ = [
     "Translations",
     "Translator",
     "Tuning",
+    "check_bounds",
     "choosing",
     "merge_pharaoh",
     "pharaoh_by_target",
@@ -41,6 +47,11 @@ _Pairs: TypeAlias = tuple[Sequence[str], Sequence[str], Sequence[float] | None]
 _Hypothesis: TypeAlias = tuple[str, int, float, list[float], list[_Link]]
 
 VERSION: Final[str]
+HIGHEST_ORDER: Final[int]
+LONGEST_JUMP: Final[int]
+LONGEST_PHRASE: Final[int]
+MOST_LANGUAGE_MODELS: Final[int]
+WIDEST_BEAM: Final[int]
 
 @final
 class Job:
@@ -211,6 +222,7 @@ def merge_pharaoh(
     """None if a line holds more than links."""
 
 def pharaoh_by_target(job: Job, aligned: AlignedBatch) -> str: ...
+def check_bounds(links: Sequence[_Link], lengths: Sequence[int], number: int) -> None: ...
 def symmetrize(first: Sequence[_Link], second: Sequence[_Link], heuristic: str) -> list[_Link]: ...
 def token_offsets(line: str, raw: bool) -> list[tuple[int, int]]:
     """The start and end of each token, in characters."""

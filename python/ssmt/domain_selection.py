@@ -10,7 +10,7 @@ from ssmt.arguments import DEFAULT_SEED, lines_argument, whole_number
 from ssmt.errors import InputError
 from ssmt.filtering import Keeping
 from ssmt.jobs import Job
-from ssmt.language_model import HIGHEST_ORDER, line_batches
+from ssmt.language_model import line_batches
 
 DEFAULT_ORDER = 2
 
@@ -28,7 +28,7 @@ class DomainSelector:
         seed: int = DEFAULT_SEED,
         threads: int | None = None,
     ) -> None:
-        whole_number("the order", order, 1, HIGHEST_ORDER)
+        whole_number("the order", order, 1, _core.HIGHEST_ORDER)
         self._threads = threads
         lines = list(filter(str.strip, lines_argument("the domain", domain)))
         generator = random.Random(seed)

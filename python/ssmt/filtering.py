@@ -3,7 +3,6 @@
 import math
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import tee
 from typing import Any, NamedTuple
@@ -14,9 +13,9 @@ from ssmt.arguments import share, whole_number
 from ssmt.corpus import Corpus
 from ssmt.errors import InputError
 from ssmt.formats.files import StrPath
-from ssmt.formats.output import check_outputs, line_writer
-from ssmt.formats.records import check_record_name, records
+from ssmt.formats.output import block_writers, check_outputs
 from ssmt.jobs import Job
+from ssmt.records import check_record_name, records
 
 # At 0 the sides explain each other no better than chance. A little more is asked, since a model that was
 # trained on a wrong pair has learnt something of it.
@@ -85,23 +84,25 @@ def filter_corpus(
 ) -> FilterCounts:
     """Writes the kept pairs, and perhaps the others, each to a list of one file or of two parallel ones.
 
-    One file gets the corpus's own rows, with any header and further columns, or else TSV.
+    One file gets the corpus's own rows, with any header and further columns. Where there are none, or its
+    name promises another format, it gets the pairs alone: as CSV or JSON Lines if so named, and else as TSV.
     """
     check_destinations(kept, dropped)
     verdicts = Keeping(**keeping).verdicts(score_pairs(corpus, aligner, raw=raw, threads=threads))
-    header, rows = records(corpus, len(kept))
     counts = {True: 0, False: 0}
-    with ExitStack() as stack:
-        writers = {
-            is_kept: [stack.enter_context(line_writer(path)) for path in paths]
-            for is_kept, paths in ((True, kept), (False, dropped))
+    with block_writers([*kept, *dropped]) as writers:
+        files = {True: writers[: len(kept)], False: writers[len(kept) :]}
+        # The two may be of different formats.
+        forms = {
+            is_kept: records(corpus, paths) for is_kept, paths in ((True, kept), (False, dropped)) if paths
         }
-        for write in (*writers[True], *writers[False]):
-            write(header)
-        for is_kept, row in zip(verdicts, rows, strict=True):
+        for is_kept, (header, _) in forms.items():
+            for write in files[is_kept]:
+                write("".join(f"{line}\n" for line in header).encode())
+        for is_kept, *rows in zip(verdicts, *(rows for _, rows in forms.values()), strict=True):
             counts[is_kept] += 1
-            for write, line in zip(writers[is_kept], row, strict=False):
-                write([line])
+            for write, line in zip(files[is_kept], rows[0 if is_kept else -1], strict=False):
+                write(f"{line}\n".encode())
     return FilterCounts(counts[True], counts[False])
 
 

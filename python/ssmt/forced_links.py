@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from ssmt import _core
 from ssmt.corpus import Batch
-from ssmt.errors import LinkError
+from ssmt.errors import InputError, LinkError
 from ssmt.formats.links import Link
 
 LinkRows: TypeAlias = Iterable[Iterable[Link]]
@@ -37,14 +37,12 @@ def with_forced(batches: Iterable[Batch], forced: LinkRows | None, raw: bool) ->
 
 
 def check_bounds(links: Iterable[Link], lengths: Sequence[int], number: int) -> None:
-    for link in links:
-        try:
-            source, target = link
-            inside = 0 <= source < lengths[0] and 0 <= target < lengths[1]
-        except (TypeError, ValueError):
-            raise LinkError(f"pair {number}: {link!r:.40} is not a link; give two positions from 0") from None
-        if not inside:
-            raise LinkError(
-                f"pair {number}: link {source}-{target} is outside its {lengths[0]} and {lengths[1]} words; "
-                "links count from 0, source first"
-            )
+    links = list(links)
+    try:
+        _core.check_bounds(links, lengths, number)
+    except InputError as error:
+        raise LinkError(str(error)) from None
+    except (OverflowError, TypeError, ValueError):
+        raise LinkError(
+            f"pair {number}: {links!r:.60} holds what is not a link; give two positions from 0"
+        ) from None

@@ -6,7 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,12 +15,11 @@ from ssmt import _core
 from ssmt.arguments import batched, lines_argument, whole_number
 from ssmt.errors import InputError, ModelError, SsmtWarning
 from ssmt.formats.files import InputFile, StrPath, named_compression
-from ssmt.formats.output import replacing
+from ssmt.formats.output import block_writer
 from ssmt.jobs import Job
 from ssmt.model_file import Model
 
 DEFAULT_ORDER = 5
-HIGHEST_ORDER = 32
 
 _BATCH_LINES = 4096
 _MB = 1_000_000
@@ -78,7 +77,7 @@ class LanguageModel(Model[_core.LanguageModel]):
         """
         settings = {
             "tokenizer": "whitespace" if tokenized else "unicode-1",
-            "order": whole_number("the order", order, 1, HIGHEST_ORDER),
+            "order": whole_number("the order", order, 1, _core.HIGHEST_ORDER),
             "prune": [whole_number("a pruning threshold", count, 0, 10**9) for count in prune],
         }
         if memory is not None:
@@ -116,13 +115,8 @@ class LanguageModel(Model[_core.LanguageModel]):
 
     def write_arpa(self, path: StrPath, *, threads: int | None = None) -> None:
         """Compressed as the extension says."""
-        with ExitStack() as stack:
-            file = stack.enter_context(replacing(path))
-            if compression := named_compression(path):
-                from xopen import xopen
-
-                file = stack.enter_context(xopen(file, "wb", threads=0, format=compression))
-            self._core.write_arpa(stack.enter_context(Job(threads)), file.write)
+        with block_writer(path) as write, Job(threads) as job:
+            self._core.write_arpa(job, write)
 
     @property
     def order(self) -> int:

@@ -2,6 +2,7 @@
 
 import io
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -59,7 +60,7 @@ class _Unverified(Generic[Core]):
         self.lines_left = whole.size // _BYTES_PER_LINE
 
 
-class Model(Generic[Core]):
+class Model(ABC, Generic[Core]):
     """An immutable model, which threads can share."""
 
     _core_type: ClassVar[type[_Stored]]
@@ -112,6 +113,10 @@ class Model(Generic[Core]):
         with replacing(path) as file, Job(threads) as job:
             self._core.write(job, file.write)
 
+    @abstractmethod
+    def info(self) -> dict[str, Any]:
+        """The model's settings and sizes."""
+
     def __reduce__(self) -> tuple[Callable[[bytes], object], tuple[bytes]]:
         buffer = io.BytesIO()
         with Job() as job:
@@ -125,4 +130,10 @@ class Model(Generic[Core]):
     @classmethod
     def _read(cls: type[AnyModel], file: ModelFile, threads: int | None) -> AnyModel:
         with Job(threads) as job:
-            return cls(cls._core_type.read(job, file))
+            model = cls(cls._core_type.read(job, file))
+        try:
+            # The core keeps what Python notes of the training as text, without reading it.
+            model.info()
+        except (TypeError, ValueError):
+            raise ModelError("the model is damaged (its notes); copy or train it again") from None
+        return model

@@ -52,9 +52,9 @@ class TrainingOptions:
         if not isinstance(self.aligner, Aligner):
             one_of("the aligner", self.aligner, METHODS)
         one_of("the optimizer", self.optimizer, OPTIMIZERS)
-        whole_number("the language model's order", self.order, 1, 32)
-        whole_number("the phrase length", self.phrase_length, 1, 15)
-        whole_number("the distortion limit", self.distortion_limit, 0, 31)
+        whole_number("the language model's order", self.order, 1, _core.HIGHEST_ORDER)
+        whole_number("the phrase length", self.phrase_length, 1, _core.LONGEST_PHRASE)
+        whole_number("the distortion limit", self.distortion_limit, 0, _core.LONGEST_JUMP)
 
     def core_settings(self) -> str:
         return json.dumps(

@@ -21,7 +21,6 @@ from ssmt.model_file import Model
 
 _BATCH = 16_384
 _MOST_TRANSLATIONS = 100_000
-_WIDEST_BEAM = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,4 +200,4 @@ def _list_length(n: int) -> int:
 
 
 def _checked(beam: int | None) -> int | None:
-    return None if beam is None else whole_number("the beam", beam, 1, _WIDEST_BEAM)
+    return None if beam is None else whole_number("the beam", beam, 1, _core.WIDEST_BEAM)

@@ -3,8 +3,7 @@
 The command calls `options.add_general` itself.
 """
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ssmt.aligner import Aligner
@@ -28,8 +27,6 @@ TRAINING_OPTIONS = (
     *_LABELLED_OPTIONS,
 )
 
-_MEGABYTES = {"M": 1, "G": 1_000, "T": 1_000_000}
-
 
 def add_aligner_options(parser: ArgumentParser) -> None:
     """`args.raw` is True or None. Pass it on when aligning, since it also overrides a saved model's."""
@@ -50,7 +47,9 @@ def add_aligner_options(parser: ArgumentParser) -> None:
     add_dictionary(group)
     group.add_argument("--weights", metavar="FILE", help="how much each pair counts, a number a line")
     group.add_argument("--sample", type=options.count, metavar="N", help="train on N pairs drawn at random")
-    group.add_argument("--memory", type=_megabytes, metavar="SIZE", help="a budget, such as 500M or 2G")
+    group.add_argument(
+        "--memory", type=options.megabytes, metavar="SIZE", help="a budget, such as 500M or 2G"
+    )
     group.add_argument(
         "--max-length",
         type=options.count,
@@ -141,9 +140,3 @@ def weighted(args: Namespace, corpus: Corpus) -> Corpus:
             "give one line a pair"
         )
     return corpus.weighted(weights)
-
-
-def _megabytes(text: str) -> int:
-    if not (match := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([MGT])B?", text.upper())):
-        raise ArgumentTypeError(f"give a size with its unit, such as 500M or 2G, not {text!r}")
-    return round(float(match[1]) * _MEGABYTES[match[2]])

@@ -30,6 +30,10 @@ _LARGEST_GRID = 20_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    return exit_status(lambda: write_lines(None, _lines(_parser().parse_args(arguments))))
+
+
+def _parser() -> Parser:
     parser = Parser("ssmt-atools", str(__doc__))
     parser.add_argument("-i", "--input_1", required=True, metavar="FILE", help="links; - is standard input")
     parser.add_argument(
@@ -38,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument(
         "-c", "--command", required=True, choices=_COMMANDS, metavar="COMMAND", help=", ".join(_COMMANDS)
     )
-    return exit_status(lambda: write_lines(None, _lines(parser.parse_args(arguments))))
+    return parser
 
 
 def _lines(args: Namespace) -> Iterator[str]:

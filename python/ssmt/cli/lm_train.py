@@ -13,7 +13,6 @@ import logging
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from ssmt.cli import lm_options, options
-from ssmt.cli.aligner_options import _megabytes
 from ssmt.language_model import DEFAULT_ORDER, LanguageModel
 
 _log = logging.getLogger(__name__)
@@ -29,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N,N,...",
         help="drop n-grams seen at most this often, by order; the last number holds for higher orders",
     )
-    add("--memory", type=_megabytes, metavar="SIZE", help="a budget, such as 500M or 2G")
+    add("--memory", type=options.megabytes, metavar="SIZE", help="a budget, such as 500M or 2G")
     lm_options.add_training(parser, DEFAULT_ORDER)
 
 

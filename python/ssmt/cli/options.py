@@ -1,6 +1,7 @@
 """Options that several commands share, and the reading of what they name."""
 
 import json
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -20,11 +21,19 @@ CORPUS_FORMS = (
     "PO or a folder of PO files"
 )
 
+_MEGABYTES = {"M": 1, "G": 1_000, "T": 1_000_000}
+
 
 def count(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise ArgumentTypeError(f"give a whole number, 1 or more, not {text!r}")
     return int(text)
+
+
+def megabytes(text: str) -> int:
+    if not (match := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([MGT])B?", text.upper())):
+        raise ArgumentTypeError(f"give a size with its unit, such as 500M or 2G, not {text!r}")
+    return round(float(match[1]) * _MEGABYTES[match[2]])
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """How a command talks on standard error, and how it ends."""
 
+import errno
 import os
 import signal
 import sys
@@ -24,9 +25,9 @@ def exit_status(work: Callable[[], object]) -> int:
             work()
         finally:
             _flush_output()
-    except BrokenPipeError:
-        return _CLOSED_PIPE
     except (InputError, OSError) as error:
+        if isinstance(error, OSError) and _is_closed_pipe(error):
+            return _CLOSED_PIPE
         _say("error", error)
         return _MISTAKE
     except MemoryError:
@@ -42,6 +43,12 @@ def report_to_standard_error(*, quiet: bool) -> None:
     logging.getLogger("ssmt").setLevel(logging.WARNING if quiet else logging.INFO)
     warnings.simplefilter("default", SsmtWarning)
     warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # The C library of Windows has no better name for it than "invalid argument".
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _say(kind: str, message: object) -> None:

@@ -1,9 +1,10 @@
 """Rows of CSV, with whichever separator the spreadsheet's locale gave them."""
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -23,6 +24,13 @@ _NAMES = {",": "comma", ";": "semicolon", "|": "bar", "\t": "tab"}
 
 def read_csv(file: InputFile, languages: Languages) -> TableFile:
     return TableFile(file, languages, csv_rows(file))
+
+
+def format_row(cells: Iterable[str]) -> str:
+    """Every cell is quoted, which also keeps the spaces at its start."""
+    row = io.StringIO()
+    csv.writer(row, quoting=csv.QUOTE_ALL, lineterminator="").writerow(cells)
+    return row.getvalue()
 
 
 def csv_rows(file: InputFile) -> Rows:

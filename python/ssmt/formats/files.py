@@ -1,5 +1,6 @@
 """Input as bytes: files, pipes and standard input, compressed or not."""
 
+import glob
 import io
 import os
 import re
@@ -43,6 +44,21 @@ def plain_extension(path: StrPath) -> str:
 def input_name(path: StrPath) -> str:
     """What to call an input in a message."""
     return "standard input" if os.fspath(path) == "-" else os.fspath(path)
+
+
+def mgiza_parts(path: StrPath) -> list[StrPath]:
+    """`x.A3.final` stands for `x.A3.final.part000` and the rest, unless it is a file itself."""
+    if os.fspath(path) == "-" or os.path.lexists(path):
+        return []
+    return [*sorted(glob.glob(f"{glob.escape(os.fspath(path))}.part[0-9]*"))]  # noqa: PTH207 (a path's prefix)
+
+
+def catalogue_paths(folder: Path) -> Iterator[Path]:
+    """The PO files under a folder, in order."""
+    for path in sorted(folder.rglob("*.po*"), key=lambda path: path.parts):
+        # macOS leaves a hidden "._" file beside each file in archives and on shared drives.
+        if plain_extension(path) == ".po" and not path.name.startswith(".") and path.is_file():
+            yield path
 
 
 class InputFile:

@@ -1,14 +1,12 @@
 """Files of word links, in whichever format they are."""
 
-import glob
-import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.formats import giza, naacl, pharaoh
-from ssmt.formats.files import InputFile, StrPath, input_name
+from ssmt.formats.files import InputFile, StrPath, input_name, mgiza_parts
 from ssmt.formats.lines import lines_of
 from ssmt.formats.linked_pair import Link, LinkedPair
 from ssmt.formats.pharaoh import format_links
@@ -64,7 +62,7 @@ class LinkFile:
     def __init__(self, path: StrPath, encoding: str = "utf-8", *, gold: bool = False) -> None:
         self.name = input_name(path)
         self._gold = gold
-        files = [InputFile(part, encoding, rereadable=True) for part in _mgiza_parts(path) or [path]]
+        files = [InputFile(part, encoding, rereadable=True) for part in mgiza_parts(path) or [path]]
         self.file = files[0]
         first = next((line for file in files for line in lines_of(file) if line.strip()), "")
         self.format = "pharaoh"
@@ -138,10 +136,3 @@ def pair_count(*files: LinkFile) -> int:
         names = ", ".join(file.name for file in files)
         raise InputError(f"{names}: few of {count:,} pairs are there; number the pairs in order from 1")
     return int(count)
-
-
-def _mgiza_parts(path: StrPath) -> list[StrPath]:
-    """`x.A3.final` stands for `x.A3.final.part000` and the rest, unless it is a file itself."""
-    if os.fspath(path) == "-" or os.path.lexists(path):
-        return []
-    return [*sorted(glob.glob(f"{glob.escape(os.fspath(path))}.part[0-9]*"))]  # noqa: PTH207 (a path's prefix)

@@ -6,12 +6,13 @@ import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from ssmt.errors import InputError
-from ssmt.formats.files import StrPath, named_compression
+from ssmt.formats.files import StrPath, catalogue_paths, mgiza_parts, named_compression
 
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -52,50 +53,54 @@ def write_lines(path: StrPath | None, lines: Iterable[str], *, flush: bool = Fal
 
     With `flush`, and on a terminal, each line is sent at once, for a reader that waits for it.
     """
-    with line_writer(path, flush=flush) as write:
-        write(lines)
-
-
-@contextmanager
-def line_writer(path: StrPath | None, *, flush: bool = False) -> Iterator[Callable[[Iterable[str]], None]]:
-    """Like `write_lines`, for lines that come a few at a time."""
-    with block_writer(path, flush=flush) as write_block:
-
-        def write(lines: Iterable[str]) -> None:
-            for line in lines:
-                write_block(f"{line}\n".encode())
-
-        yield write
+    with block_writer(path, flush=flush) as write:
+        for line in lines:
+            write(f"{line}\n".encode())
 
 
 @contextmanager
 def block_writer(path: StrPath | None, *, flush: bool = False) -> Iterator[Callable[[bytes], object]]:
-    """Like `line_writer`, for lines that are encoded and ended already."""
-    name = "-" if path is None else path
-    with _compressing(name) as file:
+    """Like `write_lines`, for lines that come a few at a time, encoded and ended already."""
+    with block_writers(["-" if path is None else path], flush=flush) as (write,):
+        yield write
 
-        def send(block: bytes) -> None:
-            file.write(block)
+
+@contextmanager
+def block_writers(
+    paths: Sequence[StrPath], *, flush: bool = False
+) -> Iterator[list[Callable[[bytes], object]]]:
+    """For files that belong together: none is replaced until all are written."""
+    with ExitStack() as replacements:
+        files = [replacements.enter_context(replacing(path)) for path in paths]
+        with ExitStack() as compressors:
+            yield [
+                partial(_send, file)
+                if not named_compression(path) and (flush or file.isatty())
+                else compressors.enter_context(compressing(file, path)).write
+                for file, path in zip(files, paths, strict=True)
+            ]
+        for file in files:
             file.flush()
 
-        yield send if not named_compression(name) and (flush or file.isatty()) else file.write
+
+def _send(file: BinaryIO, block: bytes) -> None:
+    file.write(block)
+    file.flush()
 
 
 def write_bytes(path: StrPath, data: bytes) -> None:
     """Compressed as the extension says."""
-    with _compressing(path) as file:
-        file.write(data)
+    with block_writer(path) as write:
+        write(data)
 
 
-@contextmanager
-def _compressing(path: StrPath) -> Iterator[BinaryIO]:
-    with ExitStack() as stack:
-        file = stack.enter_context(replacing(path))
-        if compression := named_compression(path):
-            from xopen import xopen
+def compressing(file: BinaryIO, path: StrPath) -> AbstractContextManager[BinaryIO]:
+    """Writes to `file`, compressed as the extension of `path` says, and leaves it open."""
+    if not (compression := named_compression(path)):
+        return nullcontext(file)
+    from xopen import xopen
 
-            file = stack.enter_context(xopen(file, "wb", threads=0, format=compression))
-        yield file
+    return xopen(file, "wb", threads=0, format=compression)
 
 
 def check_outputs(outputs: Sequence[StrPath], inputs: Sequence[StrPath | None] = ()) -> None:
@@ -103,21 +108,21 @@ def check_outputs(outputs: Sequence[StrPath], inputs: Sequence[StrPath | None] =
     places = [Path(output).resolve() for output in outputs]
     for output, place in zip(outputs, places, strict=True):
         check_output(output, inputs)
-        if places.count(place) > 1 and place != Path(os.devnull):
+        if places.count(place) > 1 and place != Path(os.devnull).resolve():
             raise InputError(f"{os.fspath(output)}: it is named for two outputs; give each its own file")
 
 
 def check_output(output: StrPath | None, inputs: Iterable[StrPath | None] = ()) -> None:
     """Refuses, before long work, an output that could not be written or would destroy an input."""
     name = "-" if output is None else os.fspath(output)
-    if name == "-":
-        return
-    old = _writable_status(name)
+    # A command that appended to its own input would never reach the end of it.
+    old = os.fstat(1) if name == "-" else _writable_status(name)
     if _is_device(old):
         return
-    if old is not None and any(path is not None and _is_same_file(path, old) for path in inputs):
-        raise InputError(f"{name}: the output is also an input; choose another name")
-    if _descriptor(name) is None:
+    if old is not None and any(_is_same_file(path, old) for path in _files_of(inputs)):
+        shown = "standard output" if name == "-" else name
+        raise InputError(f"{shown}: the output is also an input; choose another name")
+    if name != "-" and _descriptor(name) is None:
         # Only an attempt is sure to meet read-only mounts and access lists.
         probe = _temporary_beside(Path(name).resolve())
         with _refusing(name):
@@ -182,6 +187,13 @@ def _is_device(status: os.stat_result | None) -> bool:
 def _descriptor(name: str) -> int | None:
     numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,9})", name)
     return int(numbered[1]) if numbered else {"/dev/stdout": 1, "/dev/stderr": 2}.get(name)
+
+
+def _files_of(inputs: Iterable[StrPath | None]) -> Iterator[StrPath]:
+    """A folder stands for its catalogues, and a name for mgiza's parts."""
+    for path in filter(None, inputs):
+        yield path
+        yield from catalogue_paths(Path(path)) if os.path.isdir(path) else mgiza_parts(path)  # noqa: PTH112
 
 
 def _is_same_file(path: StrPath, status: os.stat_result) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from ssmt.errors import InputError
-from ssmt.formats.files import InputFile, named_compression
+from ssmt.formats.files import InputFile, catalogue_paths
 from ssmt.formats.languages import base_language, closest
 from ssmt.formats.pairs import Languages, Pairs
 from ssmt.formats.po import language_of_path, read_catalogue, warn_of_skipped
@@ -12,11 +12,8 @@ from ssmt.formats.po import language_of_path, read_catalogue, warn_of_skipped
 
 def read_po_folder(folder: Path, languages: Languages, encoding: str) -> list[Pairs]:
     paths: defaultdict[str, list[Path]] = defaultdict(list)
-    for path in sorted(folder.rglob("*.po*"), key=lambda path: path.parts):
-        plain = path.with_suffix("") if named_compression(path) else path
-        # macOS leaves a hidden "._" file beside each file in archives and on shared drives.
-        is_catalogue = plain.suffix == ".po" and not path.name.startswith(".") and path.is_file()
-        if is_catalogue and (language := language_of_path(path)):
+    for path in catalogue_paths(folder):
+        if language := language_of_path(path):
             paths[language].append(path)
     if not paths:
         raise InputError(

@@ -27,6 +27,7 @@ class Rows(Protocol):
 class TableFile:
     def __init__(self, file: InputFile, languages: Languages, rows: Rows) -> None:
         self.name = file.name
+        self.has_tabs = rows.separator_name == "tab"
         self._file = file
         self._rows = rows
         self._layout = find_layout(file, list(islice(rows, SAMPLE_ROWS)), languages)

@@ -12,6 +12,7 @@ from ssmt import _core
 from ssmt.arguments import lines_argument
 from ssmt.errors import InputError
 from ssmt.formats.files import StrPath
+from ssmt.formats.output import compressing
 from ssmt.jobs import Job
 from ssmt.moses import names
 from ssmt.translator import Translator
@@ -63,11 +64,9 @@ def moses_input(model: Translator, lines: Iterable[str]) -> Iterator[str]:
 
 
 def _create(path: Path, fill: Callable[[Callable[[bytes], object]], object], undo: ExitStack) -> None:
-    from xopen import xopen
-
     with path.open("xb") as file:
         undo.callback(_remove, path.unlink)
-        with xopen(file, "wb", threads=0, format="gz") if path.suffix == ".gz" else file as output:
+        with compressing(file, path) as output:
             fill(output.write)
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ssmt._core import LONGEST_JUMP, MOST_LANGUAGE_MODELS
 from ssmt.errors import InputError
 from ssmt.formats.files import StrPath, input_name
 from ssmt.formats.lines import excerpt
 from ssmt.moses import names
 from ssmt.moses.ini import Feature, Section, features_of, read_sections, weights_of
 
-_LONGEST_JUMP = 31
-_MOST_LANGUAGE_MODELS = 6
 _NO_LIMIT = 1 << 31
 _STANDARD_SCORES = ["inverse", "inverse_lexical", "direct", "direct_lexical"]
 
@@ -139,11 +138,11 @@ def _weights(features: list[Feature], section: Section) -> dict[str, list[float]
 
 
 def _distortion_limit(sections: dict[str, Section], path: StrPath) -> int:
-    remedy = f"ssmt lacks unlimited reordering; set [distortion-limit] from 0 to {_LONGEST_JUMP}"
+    remedy = f"ssmt lacks unlimited reordering; set [distortion-limit] from 0 to {LONGEST_JUMP}"
     if (section := sections.get("distortion-limit")) is None:
         raise InputError(f"{input_name(path)}: {remedy}")
     limit = section.heading.whole_number("distortion-limit", section.text)
-    if not 0 <= limit <= _LONGEST_JUMP:
+    if not 0 <= limit <= LONGEST_JUMP:
         raise section.heading.error(remedy)
     return limit
 
@@ -181,8 +180,8 @@ def _add_table(system: System, feature: Feature, weights: list[float], longest_s
 
 
 def _add_language_model(system: System, feature: Feature, weight: float) -> None:
-    if len(system.language_models) == _MOST_LANGUAGE_MODELS:
-        raise feature.line.error(f"a model has at most {_MOST_LANGUAGE_MODELS} language models; remove one")
+    if len(system.language_models) == MOST_LANGUAGE_MODELS:
+        raise feature.line.error(f"a model has at most {MOST_LANGUAGE_MODELS} language models; remove one")
     name = _numbered("lm", len(system.language_models))
     system.language_models.append((feature.path(), name, feature))
     system.weights[name] = weight

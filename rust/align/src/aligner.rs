@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use ssmt_base::{ModelFile, ModelWriter, Result, Stored};
+use ssmt_base::{ModelFile, ModelWriter, Result, Stored, consistent};
 
 use crate::forms::Forms;
 use crate::parameters::Parameters;
@@ -78,6 +78,9 @@ impl Stored for Aligner {
         let models = (0..settings.method.emitted_sides().len()).map(model).collect::<Result<_>>()?;
         let gold = |index| Parameters::restore(&format!("{name}.gold.{index}"), file);
         let gold = if settings.method == Method::Mixture { vec![gold(0)?, gold(1)?] } else { Vec::new() };
-        Self { settings, pairs, forms: Arc::new([forms(0)?, forms(1)?]), models, gold }.supervised()
+        let aligner = Self { settings, pairs, forms: Arc::new([forms(0)?, forms(1)?]), models, gold };
+        let mut models = aligner.models.iter().chain(&aligner.gold);
+        consistent(name, models.all(|model| model.counts.fits(aligner.vocabulary_sizes())))?;
+        aligner.supervised()
     }
 }

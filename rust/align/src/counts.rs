@@ -48,6 +48,21 @@ pub struct Counts {
     pub ibm4: Option<ibm4::Counts>,
 }
 
+impl Counts {
+    /// Whether all that is counted is among the `words` of each side.
+    pub fn fits(&self, words: [usize; 2]) -> bool {
+        let is_known = |side: usize, word: WordId| (word as usize) < words[side];
+        let side_fits = |side: usize| {
+            let [departures, arrivals] = &self.jumps[side];
+            self.words[side].len() <= words[side]
+                && departures.iter().all(|counts| is_known(1 - side, counts.word))
+                && arrivals.iter().all(|counts| is_known(side, counts.word))
+        };
+        (0..2).all(side_fits)
+            && self.pairs.iter().all(|pair| is_known(0, pair.words[0]) && is_known(1, pair.words[1]))
+    }
+}
+
 impl Stored for Counts {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
         writer.array(&format!("{name}.pairs"), VERSION, &self.pairs);

@@ -1,7 +1,7 @@
 //! How far the alignment moves from word to word, overall and for each frequent word.
 
 use fearless_simd::{f32x16, prelude::*};
-use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
+use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId, consistent};
 
 use crate::counts::JumpCounts;
 use crate::hmm::{JumpWeights, REACH, TAPS, Transitions};
@@ -69,8 +69,10 @@ impl Stored for ByWord {
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        let rows = file.array(&format!("{name}.rows"), VERSION)?;
-        Ok(Self { rows, weights: file.array(&format!("{name}.weights"), VERSION)? })
+        let rows: Array<u32> = file.array(&format!("{name}.rows"), VERSION)?;
+        let weights = file.array(&format!("{name}.weights"), VERSION)?;
+        consistent(name, rows.iter().copied().fold(0, u32::max) < weights.len() as u32)?;
+        Ok(Self { rows, weights })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Counts of word pairs, laid out for lookups that mostly miss.
 
 use bytemuck::{Pod, Zeroable};
-use ssmt_base::{Array, Error, ModelFile, ModelWriter, Result, Stored, UNKNOWN, WordId};
+use ssmt_base::{Array, Error, ModelFile, ModelWriter, Result, Stored, UNKNOWN, WordId, consistent};
 
 const VERSION: u32 = 1;
 /// A slot's count lends its lowest bits to a filter of the words that found the slot taken and went on.
@@ -122,7 +122,15 @@ impl Stored for PairTable {
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        let rows = file.array(&format!("{name}.rows"), VERSION)?;
-        Ok(Self { rows, slots: file.array(&format!("{name}.slots"), VERSION)? })
+        let rows: Array<Row> = file.array(&format!("{name}.rows"), VERSION)?;
+        let slots: Array<Slot> = file.array(&format!("{name}.slots"), VERSION)?;
+        // A lookup visits every slot of its row in turn, and one with an empty filter ends it.
+        let ends_lookups = |row: &Row| {
+            let slots =
+                slots.get(row.start as usize..=row.start as usize + row.mask as usize).unwrap_or_default();
+            slots.len().is_power_of_two() && slots.iter().any(|slot| slot.count & FILTER == 0)
+        };
+        consistent(name, rows.iter().chain([&Row::default()]).all(ends_lookups))?;
+        Ok(Self { rows, slots })
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use ssmt_base::{ModelFile, ModelWriter, Result, Stored};
+use ssmt_base::{ModelFile, ModelWriter, Result, Stored, UNKNOWN, consistent};
 
 use crate::counts::Counts;
 use crate::emissions::Prior;
@@ -55,6 +55,8 @@ pub struct Parameters {
 impl Parameters {
     /// The M-step.
     pub fn estimate(counts: Counts, forms: &[Vec<Form>; 2], order: WordOrder, discount: f32) -> Result<Self> {
+        // An update starts from stored forms. Looking each one up would double the time that loading takes.
+        consistent("a word's stem", forms.iter().flatten().all(|form| !form.ids.contains(&UNKNOWN)))?;
         let (lexicon, jumps) = rayon::join(
             || Lexicon::estimate(&counts, forms, discount),
             || counts.jumps.each_ref().map(Jumps::estimate),

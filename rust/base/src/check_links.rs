@@ -11,15 +11,18 @@ pub fn count(lines: usize, pairs: usize) -> Result<()> {
 
 /// `first` is the number of pairs before the chunk.
 pub fn bounds<'a>(chunk: &Chunk, rows: impl Iterator<Item = &'a [Link]>, first: usize) -> Result<()> {
-    for (index, links) in rows.take(chunk.len()).enumerate() {
-        let (source, target) = (chunk.source[index].len(), chunk.target[index].len());
-        if let Some([i, j]) = links.iter().find(|&&[i, j]| i as usize >= source || j as usize >= target) {
-            return Err(Error::Input(format!(
-                "line {}: link {i}-{j} is outside a pair of {source} and {target} words; \
-                 links count from 0, source first",
-                first + index + 1
-            )));
-        }
+    rows.take(chunk.len()).enumerate().try_for_each(|(index, links)| {
+        of_pair(links, [chunk.source[index].len(), chunk.target[index].len()], first + index + 1)
+    })
+}
+
+/// Of one pair with sides of these lengths, whose `number` counts from 1.
+pub fn of_pair(links: &[Link], [source, target]: [usize; 2], number: usize) -> Result<()> {
+    match links.iter().find(|&&[i, j]| i as usize >= source || j as usize >= target) {
+        None => Ok(()),
+        Some([i, j]) => Err(Error::Input(format!(
+            "pair {number}: link {i}-{j} is outside its {source} and {target} words; \
+             links count from 0, source first"
+        ))),
     }
-    Ok(())
 }

@@ -110,17 +110,27 @@ impl Corpus {
             self.free_bytes = free_bytes;
             self.chunks.push(Place::Memory(chunk));
         } else {
-            let spill = match &mut self.spill {
-                Some(spill) => spill,
-                empty => empty.insert(Mutex::new(tempfile::tempfile()?)),
-            };
-            let file = spill.get_mut().unwrap_or_else(PoisonError::into_inner);
-            let offset = file.seek(SeekFrom::End(0))?;
-            chunk.write(file)?;
+            let offset = self.write_out(&chunk).map_err(|error| {
+                crate::Error::Input(format!(
+                    "cannot keep the corpus in a temporary file: {error}; set TMPDIR to a folder with room"
+                ))
+            })?;
             self.chunks.push(Place::Disk { offset });
         }
         self.pairs += pairs;
         Ok(())
+    }
+
+    /// Gives the chunk's offset in the temporary file.
+    fn write_out(&mut self, chunk: &Chunk) -> Result<u64> {
+        let spill = match &mut self.spill {
+            Some(spill) => spill,
+            empty => empty.insert(Mutex::new(tempfile::tempfile()?)),
+        };
+        let file = spill.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let offset = file.seek(SeekFrom::End(0))?;
+        chunk.write(file)?;
+        Ok(offset)
     }
 
     pub fn len(&self) -> usize {

@@ -19,3 +19,8 @@ impl Error {
         Self::Model(format!("the model is damaged ({what}); copy or train it again"))
     }
 }
+
+/// For what indexing relies on in a model's part. Checksums also pass on a file that another program wrote.
+pub fn consistent(part: &str, holds: bool) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::damaged(&format!("{part} does not fit the rest"))) }
+}

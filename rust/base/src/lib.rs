@@ -13,7 +13,7 @@ mod words;
 
 pub use array::Array;
 pub use corpus::{Chunk, Corpus, Pair};
-pub use error::{Error, Result};
+pub use error::{Error, Result, consistent};
 pub use model_file::{ModelFile, ModelWriter, Stored};
 pub use progress::{Progress, Stage};
 pub use ragged::Ragged;

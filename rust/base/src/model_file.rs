@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -161,9 +162,16 @@ pub struct ModelFile {
 
 impl ModelFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path)?;
-        if !file.metadata()?.is_file() {
+        // Asked first, since opening a named pipe waits for a writer.
+        if !path.metadata()?.is_file() {
             return Err(Error::Model("not a model: a model is one regular file".into()));
+        }
+        let mut file = File::open(path)?;
+        // Windows would let nobody replace or delete the file while it is mapped.
+        if cfg!(windows) {
+            let mut copy = MmapMut::map_anon(file.metadata()?.len() as usize)?;
+            file.read_exact(&mut copy)?;
+            return Self::from_map(copy.make_read_only()?);
         }
         // SAFETY: models are replaced by renaming, never rewritten, so the mapped bytes stay as they are.
         Self::from_map(unsafe { Mmap::map(&file)? })

@@ -5,7 +5,7 @@ use hashbrown::HashTable;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use crate::{Array, Error, ModelFile, ModelWriter, Ragged, Result, Stored, Words};
+use crate::{Array, Error, ModelFile, ModelWriter, Ragged, Result, Stored, Words, consistent};
 
 /// Words are numbered from zero in order of first appearance. No id is reserved, so no word is special.
 pub type WordId = u32;
@@ -142,6 +142,6 @@ impl Stored for Vocabulary {
             vocabulary.intern(text.get(start..end as usize).ok_or_else(|| Error::damaged(name))?);
             start = end as usize;
         }
-        Ok(vocabulary)
+        consistent(name, vocabulary.len() == ends.len()).map(|()| vocabulary)
     }
 }

@@ -14,7 +14,7 @@ use crate::orientation::OrientationRule;
 use crate::search::Search;
 use crate::stateful::{MAX_STATEFUL, StatefulFeature, States};
 
-const WIDEST_BEAM: usize = 100_000;
+pub const WIDEST_BEAM: usize = 100_000;
 /// Extensions scored in full for each hypothesis that is kept.
 const POPS_PER_HYPOTHESIS: usize = 6;
 const LARGEST_WEIGHT: f32 = 1e6;

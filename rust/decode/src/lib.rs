@@ -14,11 +14,12 @@ mod orientation;
 mod search;
 mod stateful;
 
-pub use decoder::{Decoder, Settings, Workspace};
+pub use coverage::WINDOW;
+pub use decoder::{Decoder, Settings, WIDEST_BEAM, Workspace};
 pub use derivation::Derivation;
 pub use features::Model;
 pub use input::{ExtraOption, Input};
 pub use lattice::{Arc, Lattice};
 pub use options::PhraseFilter;
 pub use orientation::{Neighbour, OrientationRule};
-pub use stateful::StatefulFeature;
+pub use stateful::{MAX_STATEFUL, StatefulFeature};

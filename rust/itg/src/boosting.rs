@@ -29,6 +29,13 @@ pub struct Tree {
     leaves: [f32; LEAVES],
 }
 
+impl Tree {
+    /// Whether it asks only about the first `width` features.
+    pub fn fits(&self, width: usize) -> bool {
+        self.features.iter().all(|&feature| (feature as usize) < width)
+    }
+}
+
 /// Where the trees start from, so that few labels change little: the HMMs' posterior, the first feature.
 fn prior(posterior: f32) -> f32 {
     let share = posterior.clamp(0.0, 1.0) * 0.93 + 0.02;

@@ -43,6 +43,14 @@ impl Layout {
         self.first_word_pair() + self.word_pairs.len() + self.cluster_pairs.len()
     }
 
+    /// Whether there is a scale for each link feature, and `base` knows the words.
+    pub fn fits(&self, base: &Aligner) -> bool {
+        let words = base.vocabulary_sizes();
+        self.extra_channels <= self.scales.len()
+            && link_features::names(self.extra_channels).len() == self.scales.len()
+            && self.word_pairs.iter().all(|pair| (0..2).all(|side| (pair[side] as usize) < words[side]))
+    }
+
     pub fn names(&self, base: &Aligner) -> Vec<String> {
         let mut names = vec!["trees".to_string()];
         names.extend(link_features::names(self.extra_channels));

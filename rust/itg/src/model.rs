@@ -56,6 +56,13 @@ impl BlockItg {
         self.parser.layout.extra_channels
     }
 
+    /// For a model and the aligner that were read from one file.
+    pub fn check_against(&self, base: &Aligner) -> Result<()> {
+        let Parser { layout, trees, .. } = &*self.parser;
+        let fits = layout.fits(base) && trees.iter().all(|tree| tree.fits(layout.scales.len()));
+        ssmt_base::consistent("the block ITG", fits)
+    }
+
     pub fn feature_names(&self, base: &Aligner) -> Vec<String> {
         self.parser.layout.names(base)
     }

@@ -143,7 +143,11 @@ impl Export {
         let lines = |phrases: &[SourcePhrase]| {
             let mut text = String::new();
             for phrase in phrases {
-                for translation in *phrase {
+                let [sources, targets] = self.spellings.each_ref().map(Vocabulary::len);
+                let is_known = phrase.words().all(|word| (word as usize) < sources);
+                // As in translation, a pair that does not fit the model counts as absent.
+                for translation in phrase.filter(|pair| is_known && pair.fits(phrase.words().len(), targets))
+                {
                     write_phrase(0, &mut phrase.words(), &mut text);
                     text.push(' ');
                     write_phrase(1, &mut translation.words(), &mut text);

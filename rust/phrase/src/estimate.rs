@@ -8,7 +8,7 @@ use crate::scoring::{SCORE_NAMES, Scorer};
 use crate::table::{PhraseTable, TableBuilder, TablePart};
 
 /// A pair's links are counted in one byte.
-const LONGEST_PHRASE: usize = 15;
+pub const LONGEST_PHRASE: usize = 15;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {

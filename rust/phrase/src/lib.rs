@@ -11,7 +11,7 @@ mod orientation;
 mod scoring;
 mod table;
 
-pub use estimate::{Settings, estimate};
+pub use estimate::{LONGEST_PHRASE, Settings, estimate};
 pub use extract::{EMPTY_HASH, extend_hash};
 pub use orientation::{ORIENTATIONS, Orientation};
 pub use table::{

@@ -95,11 +95,10 @@ impl Aligner {
     #[staticmethod]
     fn read(py: Python, job: &Job, file: &ModelFile) -> PyResult<Self> {
         job.run(py, |_| {
-            let base = ssmt_align::Aligner::read(&file.0)?.into();
-            Ok(Self {
-                base,
-                itg: file.0.has(ITG_SECTION).then(|| BlockItg::restore(ITG_SECTION, &file.0)).transpose()?,
-            })
+            let base = ssmt_align::Aligner::read(&file.0)?;
+            let itg = file.0.has(ITG_SECTION).then(|| BlockItg::restore(ITG_SECTION, &file.0)).transpose()?;
+            itg.iter().try_for_each(|itg| itg.check_against(&base))?;
+            Ok(Self { base: base.into(), itg })
         })
     }
 

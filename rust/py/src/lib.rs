@@ -25,7 +25,7 @@ mod _core {
     #[pymodule_export]
     use crate::language_model::{DomainSelector, LanguageModel};
     #[pymodule_export]
-    use crate::links::{Links, merge_pharaoh, pharaoh_by_target, symmetrize};
+    use crate::links::{Links, check_bounds, merge_pharaoh, pharaoh_by_target, symmetrize};
     #[pymodule_export]
     use crate::model_file::ModelFile;
     #[pymodule_export]
@@ -41,4 +41,16 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    // The core's limits, by which Python refuses a setting before the work starts.
+    #[pymodule_export]
+    const HIGHEST_ORDER: usize = ssmt_lm::MAX_ORDER;
+    #[pymodule_export]
+    const LONGEST_JUMP: usize = ssmt_decode::WINDOW;
+    #[pymodule_export]
+    const LONGEST_PHRASE: usize = ssmt_phrase::LONGEST_PHRASE;
+    #[pymodule_export]
+    const MOST_LANGUAGE_MODELS: usize = ssmt_decode::MAX_STATEFUL;
+    #[pymodule_export]
+    const WIDEST_BEAM: usize = ssmt_decode::WIDEST_BEAM;
 }

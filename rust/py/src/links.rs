@@ -1,9 +1,9 @@
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use ssmt_base::{Link, Ragged};
+use ssmt_base::{Link, Ragged, check_links};
 
 use crate::aligner::AlignedBatch;
-use crate::convert::{borrowed, from_name};
+use crate::convert::{borrowed, from_name, to_python};
 use crate::job::Job;
 
 /// The links of many pairs, kept in the core.
@@ -32,6 +32,11 @@ impl Links {
     fn __len__(&self) -> usize {
         self.0.len()
     }
+}
+
+#[pyfunction]
+pub fn check_bounds(links: Vec<Link>, lengths: [usize; 2], number: usize) -> PyResult<()> {
+    check_links::of_pair(&links, lengths, number).map_err(to_python)
 }
 
 #[pyfunction]

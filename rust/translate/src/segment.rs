@@ -67,6 +67,10 @@ impl PhraseFilter for Translator {
         fn literals(words: &Vocabulary, ids: impl Iterator<Item = WordId> + Clone) -> Literals {
             Literals::of_words(ids.filter(|&id| (id as usize) < words.len()).map(|id| &words[id]))
         }
+        // A table is too large to be checked against the vocabulary when it is opened.
+        if !translation.fits(source.len(), self.target_words.len()) {
+            return false;
+        }
         self.tokenizer == Tokenizer::Whitespace
             || literals(&self.source_words, source.iter().copied())
                 .agree_with(&literals(&self.target_words, translation.words()))

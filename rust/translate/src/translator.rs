@@ -156,6 +156,11 @@ impl Translator {
         };
         let weight = |name: String| contents.weights.get(&name).copied().ok_or_else(|| Error::damaged(&name));
         translator.weights = translator.feature_names().into_iter().map(weight).collect::<Result<_>>()?;
+        let Chunk { source, target, .. } = &*translator.dictionary;
+        let terms = [(source, &translator.source_words), (target, &translator.target_words)];
+        let are_known =
+            terms.iter().all(|(ids, words)| ids.items().iter().all(|&id| (id as usize) < words.len()));
+        ssmt_base::consistent("settings", are_known && !translator.tables.is_empty())?;
         Ok(translator)
     }
 }

@@ -1,8 +1,8 @@
 //! The counts of fertilities and distortions, in one direction.
 
-use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored};
+use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, consistent};
 
-use super::classes::Classes;
+use super::classes::{CLASSES, Classes};
 use super::distortion::{BUCKETS, Distortion, ROWS};
 use super::factor::FERTILITIES;
 use super::fertility::Fertility;
@@ -43,12 +43,15 @@ impl Stored for Counts {
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
         let classes = |side| file.array(&format!("{name}.classes.{side}"), VERSION).map(Classes);
-        Ok(Self {
+        let counts = Self {
             side: file.json(&format!("{name}.side"), VERSION)?,
             classes: [classes(0)?, classes(1)?],
             fertilities: file.array(&format!("{name}.fertilities"), VERSION)?,
             distortions: file.array(&format!("{name}.distortions"), VERSION)?,
-        })
+        };
+        let mut classes = counts.classes.iter().flat_map(|classes| classes.0.iter());
+        let has_classes = classes.all(|&class| usize::from(class) < CLASSES);
+        consistent(name, has_classes && counts.side < 2 && counts.distortions.len() == ROWS).map(|()| counts)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The parameters of one direction, and what they make of one pair.
 
-use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
+use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId, consistent};
 
 use super::counts::{Counts, Event};
-use super::distortion::{self, Distortion, Jump, NON_HEAD, START};
+use super::distortion::{self, Distortion, Jump, NON_HEAD, ROWS, START};
 use super::factor::{Factor, NULL, SURPLUS};
 use super::fertility::{self, Fertility};
 use super::insertion;
@@ -59,11 +59,12 @@ impl Stored for Model {
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        Ok(Self {
+        let model = Self {
             fertilities: file.array(&format!("{name}.fertilities"), VERSION)?,
             distortions: file.array(&format!("{name}.distortions"), VERSION)?,
             p1: file.json(&format!("{name}.p1"), VERSION)?,
-        })
+        };
+        consistent(name, !model.fertilities.is_empty() && model.distortions.len() == ROWS).map(|()| model)
     }
 }
 

@@ -142,6 +142,6 @@ impl Stored for PhraseTable {
             table.details = Some(file.array(&format!("{name}.details"), ARRAY_VERSION)?);
             table.copies = file.array(&format!("{name}.copies"), ARRAY_VERSION)?;
         }
-        Ok(table)
+        ssmt_base::consistent(name, table.description.longest <= u8::MAX.into()).map(|()| table)
     }
 }

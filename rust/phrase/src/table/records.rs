@@ -231,6 +231,14 @@ impl<'a> Translation<'a> {
         }
     }
 
+    /// Whether its words are in a vocabulary of this size, and its links inside the pair.
+    #[inline]
+    pub fn fits(&self, source_length: usize, vocabulary: usize) -> bool {
+        let length = self.words().len();
+        self.words().all(|word| (word as usize) < vocabulary)
+            && self.links.iter().all(|&[i, j]| usize::from(i) < source_length && usize::from(j) < length)
+    }
+
     /// How often the pair occurred; zero where an imported table does not say.
     pub fn count(&self) -> f32 {
         self.counts[0]

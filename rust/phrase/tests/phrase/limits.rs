@@ -55,9 +55,9 @@ fn a_corpus_with_nothing_to_learn_gives_an_empty_table() {
 #[test]
 fn bad_links_are_refused_with_their_line() {
     let cases: [(&[Link], &str); 6] = [
-        (&[[2, 0]], "line 2: link 2-0"),
-        (&[[0, 0], [0, 3]], "line 2: link 0-3"),
-        (&[[u32::MAX; 2]], "line 2: link 4294967295-"),
+        (&[[2, 0]], "pair 2: link 2-0"),
+        (&[[0, 0], [0, 3]], "pair 2: link 0-3"),
+        (&[[u32::MAX; 2]], "pair 2: link 4294967295-"),
         (&[[1, 1], [0, 0]], "line 2: link 0-0"),
         (&[[0, 1], [0, 0]], "line 2: link 0-0"),
         (&[[1, 2], [1, 2]], "line 2: link 1-2"),

@@ -86,6 +86,7 @@ _CONTENTS = {
     r"\.pot": lambda _: _po([""] * len(PAIRS)),
     r"\.tmx": lambda _: _tmx(),
     r"\.xlf": lambda _: _xliff(),
+    r"^tuned": lambda _: ["words 0.5", "phrases 0.1"],
     r"\.ssmt": translator,
     r"\.aligner": aligner,
     r"\.(lm|arpa)": lambda _: ssmt.LanguageModel.train(ENGLISH),

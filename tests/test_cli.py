@@ -86,7 +86,7 @@ def test_train_takes_links_for_tokenized_text(shell):
     assert shell.run("translate new", ["le train noir !", "Le"])[0] == ["the black train !", "Le"]
     assert "--tokenized" in shell.refusal(command)
     shell.write("links", [toy.LINKS_LINE] * 399 + ["9-0"])
-    assert "links: line 400: link 9-0" in shell.refusal(f"{command} --tokenized")
+    assert "links: pair 400: link 9-0" in shell.refusal(f"{command} --tokenized")
 
 
 def test_n_lines_in_give_n_lines_out(shell):

@@ -26,9 +26,10 @@ def test_a_model_that_is_packed_again_passes_its_checksums(name, tmp_path):
     assert released.output(released.load(name, tmp_path / "model")) == released.record(name)["output"]
 
 
-def test_a_table_that_claims_endless_phrases_is_refused(tmp_path):
+@pytest.mark.parametrize("claim", [{"longest": 2**64 - 1}, {"limit": 0}])
+def test_a_table_with_an_impossible_description_is_refused(tmp_path, claim):
     kind, sections = mutations.unpack(released.content("0.1.0-translator"))
-    description = json.loads(sections["phrases"][1]) | {"longest": 2**64 - 1}
+    description = json.loads(sections["phrases"][1]) | claim
     sections["phrases"] = (1, json.dumps(description).encode())
     (tmp_path / "model").write_bytes(mutations.pack(kind, sections))
     with pytest.raises(ssmt.ModelError, match="phrases does not fit"):

@@ -142,6 +142,7 @@ impl Stored for PhraseTable {
             table.details = Some(file.array(&format!("{name}.details"), ARRAY_VERSION)?);
             table.copies = file.array(&format!("{name}.copies"), ARRAY_VERSION)?;
         }
-        ssmt_base::consistent(name, table.description.longest <= u8::MAX.into()).map(|()| table)
+        let Description { longest, limit, .. } = table.description;
+        ssmt_base::consistent(name, longest <= u8::MAX.into() && limit != Some(0)).map(|()| table)
     }
 }

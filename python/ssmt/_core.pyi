@@ -19,18 +19,22 @@ __all__ = [
     "Glossary",
     "ItgTraining",
     "Job",
+    "Labelling",
     "LanguageModel",
     "LinkCounts",
     "Links",
     "ModelFile",
     "MosesExport",
     "MosesImport",
+    "Table",
+    "Texts",
     "TrainingData",
     "Translations",
     "Translator",
     "Tuning",
     "check_bounds",
     "choosing",
+    "consensus",
     "merge_pharaoh",
     "pharaoh_by_target",
     "symmetrize",
@@ -319,3 +323,49 @@ class Tuning:
         """The BLEU of the best translations, and how many candidates are new."""
 
     def optimize(self, job: Job, optimizer: str, weights: Sequence[float], seed: int) -> list[float]: ...
+
+@final
+class Table:
+    def mixed_into(self, job: Job, model: Translator, blend: str) -> Translator: ...
+    def added_to(self, model: Translator, name: str) -> Translator: ...
+
+@final
+class Texts:
+    def __new__(cls, job: Job, model: Translator, lines: Sequence[Sequence[str]]) -> Texts: ...
+    @property
+    def model(self) -> Translator: ...
+    def word_starts(self, side: int) -> bytes: ...
+    def unknown_shares(self, job: Job, rows: Sequence[int]) -> tuple[float, float]: ...
+    def induce(
+        self, job: Job, model: Translator, clues: Sequence[str], seed: int
+    ) -> tuple[Translator, Table, list[tuple[str, int, list[tuple[str, float]]]]]: ...
+    def swaps(self, job: Job, model: Translator) -> Table: ...
+    def with_language_model(
+        self, job: Job, model: Translator, name: str, rows: tuple[int, Sequence[int]], order: int
+    ) -> Translator: ...
+    def language_scores(self, job: Job, model: Translator, rows: Sequence[int]) -> bytes: ...
+    def reversed(self, job: Job, model: Translator, rows: Sequence[int]) -> Translator: ...
+    def changed_phrases(
+        self, job: Job, model: Translator, count: int
+    ) -> list[tuple[str, int, str | None, str]]: ...
+
+@final
+class Labelling:
+    def __new__(
+        cls,
+        job: Job,
+        texts: Texts,
+        model: Translator,
+        rows: tuple[int, Sequence[int]],
+        search: tuple[int, int | None],
+    ) -> Labelling: ...
+    def arrays(self) -> list[bytes]: ...
+    def texts(self, job: Job, candidates: Sequence[int]) -> list[str]: ...
+    def consensus(self, job: Job, probabilities: bytes) -> bytes: ...
+    def language_scores(self, job: Job, model: Translator) -> bytes: ...
+    def bleu(self, job: Job, texts: Texts, rows: Sequence[int]) -> float: ...
+    def phrases(self, job: Job, weights: bytes) -> Table: ...
+
+def consensus(
+    job: Job, model: Translator, lists: Sequence[Sequence[tuple[str, float]]]
+) -> list[list[float]]: ...

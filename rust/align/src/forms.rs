@@ -48,18 +48,21 @@ fn parts(word: &str) -> [&str; LEVELS] {
     [word, stem(5), stem(3), &word[word.len() - span(word.chars().rev(), 3)..]]
 }
 
+/// One letter for those that stand for one another across spelling systems.
+pub fn plain_letter(letter: u8) -> u8 {
+    match letter.to_ascii_lowercase() {
+        b'k' | b'q' => b'c',
+        b'y' | b'j' => b'i',
+        b'z' => b's',
+        b'w' => b'v',
+        letter => letter,
+    }
+}
+
 fn letter_pairs(word: &str) -> u64 {
     let latin = word.chars().flat_map(|character| any_ascii::any_ascii_char(character).bytes());
     let (mut previous, mut set) = (0, 0);
-    for letter in latin {
-        // Letters that stand for one another across spelling systems.
-        let letter = match letter.to_ascii_lowercase() {
-            b'k' | b'q' => b'c',
-            b'y' | b'j' => b'i',
-            b'z' => b's',
-            b'w' => b'v',
-            letter => letter,
-        };
+    for letter in latin.map(plain_letter) {
         if letter != previous || letter.is_ascii_digit() {
             let pair = u32::from(previous) << 8 | u32::from(letter);
             set |= 1 << (pair.wrapping_mul(0x9e37_79b1).rotate_left(13).wrapping_mul(0x85eb_ca6b) >> 26);

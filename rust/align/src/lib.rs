@@ -31,6 +31,7 @@ mod translations;
 pub use aligner::Aligner;
 pub use batch::{Batch, encode, with_unusual_spaces};
 pub use dictionary::Dictionary;
+pub use forms::plain_letter;
 pub use inspection::{Grid, Inspection, WordFacts};
 pub use linking::{Alignment, Linker, Linking, Selection};
 pub use settings::{Method, Settings};

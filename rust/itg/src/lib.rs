@@ -4,7 +4,6 @@
 //! block ITG alignments weighs them against one another.
 
 mod blocks;
-mod boosting;
 mod candidates;
 mod chart;
 mod classes;

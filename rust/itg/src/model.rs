@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use ssmt_align::{Aligner, Alignment};
 use ssmt_base::{Array, Error, Link, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, WordId};
 
-use crate::boosting::{Tree, predict};
 use crate::candidates::candidates;
 use crate::classes::Classes;
 use crate::forests::check_weights;
@@ -14,6 +13,7 @@ use crate::layout::Layout;
 use crate::link_features::LinkFeatures;
 use crate::sentence::{Reader, Sentence, Text};
 use crate::weighted::Weighted;
+use ssmt_boost::{Tree, predict};
 
 const VERSION: u32 = 1;
 const PAIRS_PER_TASK: usize = 8;

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use ssmt_align::{Aligner, WordFacts};
 use ssmt_base::{Error, Link, Progress, Result, UNKNOWN, WordId, check_links};
 
-use crate::boosting::{self, Tree};
 use crate::candidates::candidates;
 use crate::classes::Classes;
 use crate::forests::{Example, Forests, check_weights};
@@ -18,6 +17,7 @@ use crate::link_features::{self, LinkFeatures};
 use crate::model::{BlockItg, Decision, Parser};
 use crate::sentence::{Reader, Sentence, Text};
 use crate::weighted::Weighted;
+use ssmt_boost::Tree;
 
 /// One pair's links. Both lists are sorted, and every sure link is possible.
 pub struct Gold {
@@ -152,7 +152,7 @@ impl Training {
         };
         let example = |(index, (features, seen)): (usize, (&Option<LinkFeatures>, &Option<Seen>))| {
             let (features, seen) = features.as_ref().zip(seen.as_ref())?;
-            let log_odds = boosting::predict(&models[fold_of(index)], &features.values, width);
+            let log_odds = ssmt_boost::predict(&models[fold_of(index)], &features.values, width);
             let pair = Weighted::new(&seen.words, features, &log_odds, &layout, &classes);
             let loss = |&link: &u32| 1 - (2.0 * gold[index].worth(pair.links[link as usize])) as i32;
             let losses = pair.blocks.iter().map(|block| block.links().iter().map(loss).sum()).collect();
@@ -163,7 +163,7 @@ impl Training {
             features: layout.len(),
         };
 
-        let (habits, trees) = (habits.swap_remove(settings.folds), boosting::averaged(&models).into());
+        let (habits, trees) = (habits.swap_remove(settings.folds), ssmt_boost::averaged(&models).into());
         let parser = Parser { layout, classes, habits, dictionary: dictionary.into(), trees };
         let examples = map_pairs(&readers[1], progress, |_, sentence| {
             let pair = parser.parse(sentence);
@@ -190,7 +190,7 @@ fn cross_fit(
     settings: Settings,
     progress: &Progress,
 ) -> Result<Vec<Vec<Tree>>> {
-    progress.begin("scoring links", settings.folds * boosting::TREES);
+    progress.begin("scoring links", settings.folds * ssmt_boost::TREES);
     let fit = |fold: usize| {
         let (mut rows, mut labels) = (Vec::new(), Vec::new());
         for (_, (pair, gold)) in
@@ -207,7 +207,7 @@ fn cross_fit(
                 }
             }
         }
-        boosting::fit(&rows, &labels, settings.seed.wrapping_add(fold as u64), progress)
+        ssmt_boost::fit(&rows, &labels, settings.seed.wrapping_add(fold as u64), progress)
     };
     (0..settings.folds).into_par_iter().with_max_len(1).map(fit).collect()
 }

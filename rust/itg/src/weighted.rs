@@ -4,13 +4,13 @@ use ssmt_align::WordFacts;
 use ssmt_base::{Link, Ragged};
 
 use crate::blocks::{Block, blocks};
-use crate::boosting::sigmoid;
 use crate::chart::Chart;
 use crate::classes::Classes;
 use crate::forest::{Forest, Pruning};
 use crate::layout::Layout;
 use crate::link_features::LinkFeatures;
 use crate::semiring::{Best, Weight};
+use ssmt_boost::sigmoid;
 
 /// Links that the trees find less likely are in no block.
 const LEAST_PROBABILITY: f32 = 0.03;

@@ -6,14 +6,21 @@
 mod aligned;
 mod estimate;
 mod extract;
+mod inversion;
 mod marginals;
+mod mixture;
 mod orientation;
+mod rows;
 mod scoring;
 mod table;
 
 pub use estimate::{LONGEST_PHRASE, Settings, estimate};
 pub use extract::{EMPTY_HASH, extend_hash};
+pub use inversion::inverted;
+pub use mixture::{Blend, mixture};
 pub use orientation::{ORIENTATIONS, Orientation};
+pub use rows::{Columns, DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, Row};
+pub use scoring::{SCORE_NAMES, USUAL_ORIENTATIONS, merit};
 pub use table::{
     CopyReordering, Entry, PhraseTable, Reordering, SourcePhrase, TableBuilder, TablePart, Translation,
 };

@@ -6,13 +6,14 @@ use crate::aligned::{AlignedCorpus, Token};
 use crate::extract::{Instance, count, same_pair};
 use crate::marginals::{Marginal, TargetMarginals};
 use crate::orientation::{ORIENTATIONS, orientations};
+use crate::rows::{DIRECT, DIRECT_LEXICAL, INVERSE, INVERSE_LEXICAL};
 use crate::table::{Entry, Reordering, TablePart};
 
 pub const SCORE_NAMES: [&str; 7] =
     ["inverse", "inverse_lexical", "direct", "direct_lexical", "rarity", "dropped", "inserted"];
 
 /// What a rare pair's orientations are smoothed towards.
-const USUAL_ORIENTATIONS: [f32; ORIENTATIONS] = [0.7, 0.08, 0.14, 0.08];
+pub const USUAL_ORIENTATIONS: [f32; ORIENTATIONS] = [0.7, 0.08, 0.14, 0.08];
 const ORIENTATION_SMOOTHING: f32 = 2.0;
 /// Further occurrences of a pair hardly change its lexical weights or orientations.
 const OCCURRENCES_READ: usize = 500;
@@ -33,6 +34,11 @@ pub struct Scorer<'a> {
     candidates: Vec<Candidate>,
     words: Vec<WordId>,
     links: Vec<[u8; 2]>,
+}
+
+/// What decides which translations a table keeps, from the first four scores.
+pub fn merit(scores: &[f32]) -> f32 {
+    scores[DIRECT] + 0.3 * (scores[INVERSE] + scores[INVERSE_LEXICAL] + scores[DIRECT_LEXICAL])
 }
 
 fn evenly(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
@@ -83,11 +89,7 @@ impl<'a> Scorer<'a> {
             });
             start += pair.len();
         }
-        let merit = |candidate: &Candidate| {
-            let [inverse, inverse_lexical, direct, direct_lexical] = candidate.probabilities;
-            direct + 0.3 * (inverse + inverse_lexical + direct_lexical)
-        };
-        candidates.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        candidates.sort_by(|a, b| merit(&b.probabilities).total_cmp(&merit(&a.probabilities)));
         candidates.truncate(self.translations_kept.min(u16::MAX.into()));
 
         self.set_words(&phrase[0], 0);

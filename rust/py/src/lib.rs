@@ -1,5 +1,6 @@
 //! Python bindings: they convert arguments, release the GIL and map errors, and do nothing else.
 
+mod adaptation;
 mod aligner;
 mod convert;
 mod itg;
@@ -16,6 +17,8 @@ mod translator;
 
 #[pyo3::pymodule]
 mod _core {
+    #[pymodule_export]
+    use crate::adaptation::{Labelling, Table, Texts, consensus};
     #[pymodule_export]
     use crate::aligner::{AlignedBatch, Aligner, AlignerData, token_offsets};
     #[pymodule_export]

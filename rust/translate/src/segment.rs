@@ -42,7 +42,7 @@ fn target_id(target_words: &Vocabulary, word: &str, position: usize) -> WordId {
 
 impl Translator {
     /// `target_words` is the model's target vocabulary or an extension of it.
-    pub(crate) fn input(&self, line: &str, target_words: &Vocabulary) -> (Input, Vec<Token>) {
+    pub fn input(&self, line: &str, target_words: &Vocabulary) -> (Input, Vec<Token>) {
         self.laid_out_input(line, &self.tokenizer.layout(line), target_words)
     }
 

@@ -25,7 +25,7 @@ pub struct Translator {
     pub notes: String,
     pub source_words: Arc<Vocabulary>,
     pub target_words: Arc<Vocabulary>,
-    pub(crate) recaser: Arc<Recaser>,
+    pub recaser: Arc<Recaser>,
     /// The user's terms, which retraining needs again.
     pub(crate) dictionary: Arc<Chunk>,
     /// The first is the table of the parallel corpus.
@@ -96,7 +96,7 @@ impl Translator {
         self.model().feature_names()
     }
 
-    pub(crate) fn decoder(&self, weights: &[f32], beam: Option<usize>) -> Result<Decoder<'_>> {
+    pub fn decoder(&self, weights: &[f32], beam: Option<usize>) -> Result<Decoder<'_>> {
         let settings = ssmt_decode::Settings { beam: beam.unwrap_or(self.search.beam), ..self.search };
         Ok(Decoder::new(self.model(), weights, settings)?.with_filter(self))
     }

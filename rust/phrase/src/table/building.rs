@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use bytemuck::{bytes_of, cast_slice, from_bytes_mut, pod_read_unaligned};
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use ssmt_base::{Error, Progress, Ragged, Result, WordId};
 
 use super::records::{DetailsHeader, Reordering, SCORE_STEP, SourceHeader, TranslationHeader};
@@ -144,6 +144,11 @@ pub struct TableBuilder {
 }
 
 impl TableBuilder {
+    /// Of the source phrases.
+    pub(super) fn hashes(&self) -> FxHashSet<u64> {
+        self.parts.iter().flat_map(|part| &part.phrases).map(|phrase| phrase.0).collect()
+    }
+
     pub fn finish(self, progress: &Progress) -> Result<PhraseTable> {
         let total = |size: fn(&TablePart) -> usize| self.parts.iter().map(size).sum::<usize>();
         let description = Description {
@@ -180,7 +185,7 @@ impl TableBuilder {
         }
         let (index, records, details) =
             (index.into(), records.into(), Some(details.all.items().to_vec().into()));
-        Ok(PhraseTable { description, index, records, details, copies: Default::default() })
+        Ok(PhraseTable { description, index, records, details, copies: Default::default(), amendments: None })
     }
 }
 

@@ -1,7 +1,10 @@
 //! A phrase table: packed records, and a hash index of their source phrases.
 
+mod amending;
 mod building;
 mod records;
+
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
@@ -14,6 +17,8 @@ pub use records::{Reordering, SourcePhrase, Translation};
 
 /// Of the description, whose version is also that of the records' layout.
 const VERSION: u32 = 2;
+/// Of the description of a table with amendments. Its records are of version 2 if it has details.
+const AMENDED_VERSION: u32 = 3;
 const ARRAY_VERSION: u32 = 1;
 /// An index slot holds a record's offset plus one in its low bits, and part of its hash above them.
 const OFFSET_BITS: u32 = 40;
@@ -45,6 +50,8 @@ pub struct PhraseTable {
     /// `None` in version 1.
     details: Option<Array<u8>>,
     copies: Array<CopyReordering>,
+    /// Its source phrases hide those of the table.
+    amendments: Option<Arc<PhraseTable>>,
 }
 
 fn first_slot(hash: u64, slots: usize) -> usize {
@@ -58,11 +65,12 @@ impl PhraseTable {
 
     /// The length of the longest source phrase.
     pub fn longest(&self) -> usize {
-        self.description.longest
+        self.description.longest.max(self.amendments.as_ref().map_or(0, |amendments| amendments.longest()))
     }
 
+    /// With those that amendments hide.
     pub fn pairs(&self) -> usize {
-        self.description.pairs
+        self.description.pairs + self.amendments.as_ref().map_or(0, |amendments| amendments.pairs())
     }
 
     /// How many translations of a phrase to try, where that differs from the model's other tables.
@@ -81,12 +89,25 @@ impl PhraseTable {
         let mut hash = EMPTY_HASH;
         for &word in words.iter().take(self.longest()) {
             hash = extend_hash(hash, word);
-            prefetch_index::prefetch_index(&*self.index, first_slot(hash, self.index.len()));
+            for table in std::iter::once(self).chain(self.amendments.as_deref()) {
+                prefetch_index::prefetch_index(&*table.index, first_slot(hash, table.index.len()));
+            }
         }
     }
 
     pub fn find(&self, words: &[WordId]) -> Option<SourcePhrase<'_>> {
         let hash = hash(words.iter().copied());
+        match self.amendments.as_ref().and_then(|amendments| amendments.find_own(words, hash)) {
+            Some(mut phrase) => {
+                phrase.id += self.records.len();
+                Some(phrase)
+            }
+            None => self.find_own(words, hash),
+        }
+    }
+
+    #[inline]
+    fn find_own(&self, words: &[WordId], hash: u64) -> Option<SourcePhrase<'_>> {
         let first = first_slot(hash, self.index.len());
         let places = (first..self.index.len()).chain(0..first);
         let slots = places.map_while(|at| self.index.intact(at..at + 1)?.first().filter(|&&slot| slot != 0));
@@ -96,8 +117,13 @@ impl PhraseTable {
         })
     }
 
-    /// Every source phrase, in the order in which they were added.
+    /// Every source phrase, in the order in which they were added. Their ids are not those of [`Self::find`].
     pub fn iter(&self) -> impl Iterator<Item = SourcePhrase<'_>> {
+        let amendments = self.amendments.iter().flat_map(|amendments| amendments.iter_own());
+        self.iter_own().filter(|phrase| !self.is_amended(phrase)).chain(amendments)
+    }
+
+    fn iter_own(&self) -> impl Iterator<Item = SourcePhrase<'_>> {
         std::iter::successors(self.phrase_at(0), |&phrase| self.phrase_at(self.end_of(phrase)))
     }
 
@@ -120,7 +146,9 @@ impl PhraseTable {
 
 impl Stored for PhraseTable {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        writer.json(name, if self.details.is_some() { VERSION } else { 1 }, &self.description);
+        let plain = if self.details.is_some() { VERSION } else { 1 };
+        writer.json(name, if self.amendments.is_some() { AMENDED_VERSION } else { plain }, &self.description);
+        self.amendments.iter().for_each(|amendments| amendments.store(&format!("{name}.amendments"), writer));
         writer.array(&format!("{name}.index"), ARRAY_VERSION, &self.index);
         writer.array(&format!("{name}.records"), ARRAY_VERSION, &self.records);
         if let Some(details) = &self.details {
@@ -130,15 +158,19 @@ impl Stored for PhraseTable {
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        let version = file.version(name, VERSION)?;
+        let version = file.version(name, AMENDED_VERSION)?;
         let mut table = Self {
             description: file.json(name, version)?,
             index: file.deferrable_array(&format!("{name}.index"), ARRAY_VERSION)?,
             records: file.deferrable_array(&format!("{name}.records"), ARRAY_VERSION)?,
             details: None,
             copies: Array::default(),
+            amendments: None,
         };
-        if version > 1 {
+        if version == AMENDED_VERSION {
+            table.amendments = Some(Self::restore(&format!("{name}.amendments"), file)?.into());
+        }
+        if version == VERSION || file.has(&format!("{name}.details")) {
             table.details = Some(file.array(&format!("{name}.details"), ARRAY_VERSION)?);
             table.copies = file.array(&format!("{name}.copies"), ARRAY_VERSION)?;
         }

@@ -1,4 +1,5 @@
 mod limits;
+mod mixing;
 mod oracle;
 mod orientations;
 mod scores;

@@ -80,6 +80,14 @@ impl Default for Recaser {
 }
 
 impl Recaser {
+    /// With the other's shapes for the words that this one has none for.
+    pub fn extended_by(&self, other: &Self) -> Self {
+        let new = other.entries.iter().filter(|entry| self.entry(entry.key).is_none());
+        let mut entries: Vec<_> = self.entries.iter().chain(new).copied().collect();
+        entries.sort_by_key(|entry| entry.key);
+        Self { entries: entries.into(), ..self.clone() }
+    }
+
     pub(super) fn entry(&self, word: Key) -> Option<Entry> {
         self.entries.binary_search_by_key(&word, |entry| entry.key).ok().map(|index| self.entries[index])
     }

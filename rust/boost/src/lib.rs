@@ -1,7 +1,7 @@
-//! Gradient-boosted trees for the log odds of a link.
+//! Gradient-boosted trees for log odds.
 //!
 //! The trees are oblivious: all nodes of a level ask one question. That is a strong regulariser for few
-//! labels, and a pair's links go through a level in one vector operation.
+//! labels, and sixteen rows go through a level in one vector operation.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*, u32x16};
@@ -36,7 +36,7 @@ impl Tree {
     }
 }
 
-/// Where the trees start from, so that few labels change little: the HMMs' posterior, the first feature.
+/// Where the trees start from, so that few labels change little: the first feature, a probability.
 fn prior(posterior: f32) -> f32 {
     let share = posterior.clamp(0.0, 1.0) * 0.93 + 0.02;
     (share / (1.0 - share)).ln()
@@ -91,7 +91,7 @@ struct Column {
 }
 
 impl Column {
-    /// Half of the thresholds are quantiles, and half are evenly spaced: most posteriors are near zero.
+    /// Half of the thresholds are quantiles, and half are evenly spaced: many features are mostly zero.
     fn new(values: Vec<f32>) -> Self {
         let mut sorted = values.clone();
         sorted.sort_unstable_by(f32::total_cmp);
@@ -117,7 +117,7 @@ fn add(sums: &mut Sums, terms: Sums) {
     *sums = [sums[0] + terms[0], sums[1] + terms[1]];
 }
 
-/// `labels` are 0 or 1, one for each row.
+/// `labels` are from 0 to 1, one for each row.
 pub fn fit(rows: &[&[f32]], labels: &[f32], seed: u64, progress: &Progress) -> Result<Vec<Tree>> {
     let Some(width) = rows.first().map(|row| row.len()) else { return Ok(Vec::new()) };
     let columns: Vec<_> =

@@ -1,0 +1,137 @@
+//! Candidate translations of monolingual text, as word ids with their links.
+
+use rayon::prelude::*;
+use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result, WordId};
+use ssmt_decode::Derivation;
+use ssmt_phrase::PhraseTable;
+use ssmt_text::{Output, render};
+use ssmt_translate::Translator;
+use ssmt_tune::{Candidate, Pool};
+
+use crate::consensus::consensus;
+use crate::texts::Texts;
+
+#[derive(Default)]
+pub struct Labelling {
+    /// The side that was translated, and which of its sentences.
+    side: usize,
+    rows: Vec<usize>,
+    /// By sentence, the scores of its candidates, best first. The other fields have a row for each candidate.
+    pub scores: Ragged<f64>,
+    pub words: Ragged<WordId>,
+    links: Ragged<Link>,
+}
+
+impl Labelling {
+    /// Up to `count` candidates for each of the rows. For the target side, `model` is a reversed one.
+    pub fn new(
+        texts: &Texts,
+        model: &Translator,
+        (side, rows): (usize, Vec<usize>),
+        (count, beam): (usize, Option<usize>),
+        progress: &Progress,
+    ) -> Result<Self> {
+        progress.begin(["translating", "translating back"][side], rows.len());
+        let inputs: Vec<_> = rows.par_iter().map(|&row| texts.input(side, row)).collect();
+        let list = |_, derivations: Vec<Derivation>| {
+            let mut list = Self::default();
+            list.scores.push(derivations.iter().map(|found| found.score));
+            for derivation in derivations {
+                list.words.push(derivation.words);
+                list.links.push(derivation.links);
+            }
+            list
+        };
+        let mut labelling = Self { side, rows, ..Self::default() };
+        for list in model.decoder(&model.weights, beam)?.decode_all(&inputs, count, progress, list)? {
+            labelling.scores.append(list.scores);
+            labelling.words.append(list.words);
+            labelling.links.append(list.links);
+        }
+        Ok(labelling)
+    }
+
+    fn check(&self, values: &[f64]) -> Result<()> {
+        if values.len() == self.words.len() && values.iter().all(|value| (0.0..f64::INFINITY).contains(value))
+        {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
+            "give a finite number, 0 or more, for each of the {} candidates",
+            self.words.len()
+        )))
+    }
+
+    /// By candidate, as `probabilities` is.
+    pub fn consensus(&self, probabilities: &[f64]) -> Result<Vec<f64>> {
+        self.check(probabilities)?;
+        let of = |sentence| {
+            let range = self.scores.range(sentence);
+            consensus(range.clone().map(|at| &self.words[at]), &probabilities[range])
+        };
+        Ok((0..self.scores.len()).into_par_iter().flat_map_iter(of).collect())
+    }
+
+    /// By candidate, a hash of its sentence's row and its words.
+    pub fn keys(&self) -> Vec<u64> {
+        let key = |row: usize, at| {
+            let words = [row as WordId].into_iter().chain(self.words[at].iter().copied());
+            words.fold(ssmt_phrase::EMPTY_HASH, ssmt_phrase::extend_hash)
+        };
+        let rows = self.rows.iter().enumerate();
+        rows.flat_map(|(sentence, &row)| self.scores.range(sentence).map(move |at| key(row, at))).collect()
+    }
+
+    /// Of each sentence's best candidate, from 0 to 100.
+    pub fn bleu(&self, references: &Ragged<WordId>) -> f64 {
+        let references: Vec<_> = references.iter().map(|words| vec![words.to_vec()]).collect();
+        let best = |sentence| {
+            vec![Candidate { words: &self.words[self.scores.range(sentence).start], features: &[0.0] }]
+        };
+        Pool::new(&references, 1).add(&(0..self.scores.len()).map(best).collect::<Vec<_>>()).bleu
+    }
+
+    /// A candidate as a line. `model` is the one that made it.
+    pub fn text(&self, texts: &Texts, model: &Translator, at: usize) -> String {
+        let words = self.words[at].iter().map(|&word| &model.target_words[word]);
+        if self.side == 1 {
+            return words.collect::<Vec<_>>().join(" ");
+        }
+        let row = self.rows[self.scores.offsets().partition_point(|&start| start <= at) - 1];
+        let line = &texts.source_lines[row];
+        let (input, tokens) = model.input(line, &model.target_words);
+        let mut output: Vec<_> = words.map(Output::Word).collect();
+        for [from, to] in self.links[at].iter().map(|link| link.map(|end| end as usize)) {
+            if self.words[at][to] == input.copies[from] {
+                output[to] = Output::Copy(from);
+            }
+        }
+        render(model.tokenizer, &model.recaser, line, &tokens, &output, &self.links[at])
+    }
+
+    /// The phrase pairs of the candidates, from source to target. Each counts as often as its weight says.
+    pub fn phrases(
+        &self,
+        texts: &Texts,
+        weights: &[f64],
+        settings: ssmt_phrase::Settings,
+        progress: &Progress,
+    ) -> Result<PhraseTable> {
+        self.check(weights)?;
+        let (mut pairs, mut links) = (Chunk::default(), Ragged::default());
+        for (sentence, &row) in self.rows.iter().enumerate() {
+            for at in self.scores.range(sentence).filter(|&at| weights[at] > 0.0) {
+                let sides = [&texts.sentences[self.side][row], &self.words[at]];
+                pairs.source.push(sides[self.side].iter().copied());
+                pairs.target.push(sides[1 - self.side].iter().copied());
+                pairs.weights.push(weights[at] as f32);
+                let mut turned: Vec<_> =
+                    self.links[at].iter().map(|link| [link[self.side], link[1 - self.side]]).collect();
+                turned.sort_unstable();
+                turned.dedup();
+                links.push(turned);
+            }
+        }
+        ssmt_phrase::estimate(&pairs, &links, settings, progress)
+    }
+}

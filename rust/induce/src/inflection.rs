@@ -1,0 +1,121 @@
+//! How a translation's ending changes when that of the source word does.
+
+use rustc_hash::FxHashMap;
+use ssmt_base::{Vocabulary, WordId};
+
+use crate::kinship::{Kinship, Rule};
+use crate::lexicon::Lexicon;
+use crate::scores::{best, summed};
+
+const SHORTEST_STEM: usize = 3;
+const LONGEST_ENDING: usize = 5;
+const CHANGES_KEPT: usize = 80;
+/// In pairs of words: the weight of the changes of all rules, against those of one rule.
+const USUAL_WEIGHT: f32 = 2.0;
+const ENDING_LETTERS: [usize; 3] = [1, 2, 3];
+
+/// What to take off the end of a word, and what to put there.
+type Change<'a> = [&'a str; 2];
+
+fn change<'a>(from: &'a str, to: &'a str) -> Option<Change<'a>> {
+    let stem = || from.chars().zip(to.chars()).take_while(|(a, b)| a == b);
+    let bytes = stem().map(|(letter, _)| letter.len_utf8()).sum();
+    let change = [&from[bytes..], &to[bytes..]];
+    let fits = change.iter().all(|ending| ending.chars().count() <= LONGEST_ENDING);
+    (from == to || fits && stem().count() >= SHORTEST_STEM).then_some(change)
+}
+
+/// The last `letters` letters, or all if there are fewer.
+pub fn ending(word: &str, letters: usize) -> &str {
+    &word[word.char_indices().rev().take(letters).last().map_or(word.len(), |(at, _)| at)..]
+}
+
+pub struct Inflection<'a> {
+    usual: Vec<(Change<'a>, f32)>,
+    by_rule: FxHashMap<(Rule, Change<'a>), f32>,
+    totals: FxHashMap<Rule, f32>,
+}
+
+impl<'a> Inflection<'a> {
+    pub fn new(kinship: &Kinship, lexicon: &Lexicon, targets: &'a Vocabulary) -> Self {
+        let mut seen = Vec::new();
+        for ([word, relative], rule, _) in kinship.examples(lexicon).filter(|example| example.2 > 0.0) {
+            for (to, p) in lexicon.senses(word).iter().take(3) {
+                for (from, q) in lexicon.senses(relative).iter().take(3) {
+                    let found = change(&targets[from.last()], &targets[to.last()]);
+                    seen.extend(found.map(|change| ((rule, change), (p * q).sqrt())));
+                }
+            }
+        }
+        let total: f32 = seen.iter().map(|found| found.1).sum();
+        let shares = seen.iter().map(|&((_, change), count)| (change, count / (total + 1.0)));
+        Self {
+            usual: best(summed(shares.chain([(["", ""], 1.0 / (total + 1.0))])), CHANGES_KEPT),
+            totals: summed(seen.iter().map(|&((rule, _), count)| (rule, count))),
+            by_rule: summed(seen),
+        }
+    }
+
+    /// Visits the forms that a relative's translation may take, with their probabilities.
+    pub fn forms(&self, translation: &str, rule: Rule, mut visit: impl FnMut(&str, f32)) {
+        let total = self.totals.get(&rule).unwrap_or(&0.0) + USUAL_WEIGHT;
+        let mut form = String::new();
+        for &(change, share) in &self.usual {
+            let stem = translation.strip_suffix(change[0]);
+            if let Some(stem) = stem.filter(|stem| stem.len() >= SHORTEST_STEM || change == ["", ""]) {
+                form.clear();
+                form.extend([stem, change[1]]);
+                visit(
+                    &form,
+                    (self.by_rule.get(&(rule, change)).unwrap_or(&0.0) + USUAL_WEIGHT * share) / total,
+                );
+            }
+        }
+    }
+}
+
+/// Which source endings go with which target endings.
+pub struct Endings<'a> {
+    pairs: FxHashMap<[&'a str; 2], f32>,
+    sides: [FxHashMap<&'a str, f32>; 2],
+    /// By source ending, the words that are copied.
+    copied: FxHashMap<&'a str, f32>,
+    total: f32,
+}
+
+impl<'a> Endings<'a> {
+    pub fn new(lexicon: &Lexicon, words: [&'a Vocabulary; 2]) -> Self {
+        let spelled = |word: WordId| [&words[0][word], &words[1][lexicon.senses(word)[0].0.last()]];
+        let all = || lexicon.known().flat_map(|word| Self::of(spelled(word)));
+        Self {
+            pairs: summed(all().map(|endings| (endings, 1.0))),
+            sides: [0, 1].map(|side| summed(all().map(|endings| (endings[side], 1.0)))),
+            copied: summed(
+                lexicon.known().map(spelled).filter(|[a, b]| a == b).flat_map(Self::of).map(|e| (e[0], 1.0)),
+            ),
+            total: lexicon.known().count() as f32,
+        }
+    }
+
+    fn of(words: [&str; 2]) -> [[&str; 2]; 3] {
+        ENDING_LETTERS.map(|letters| words.map(|word| ending(word, letters)))
+    }
+
+    /// The share of the words with this word's ending that are their own translation.
+    pub fn copied_share(&self, word: &str) -> f32 {
+        ENDING_LETTERS.into_iter().map(|letters| ending(word, letters)).fold(0.3, |share, ending| {
+            (self.copied.get(ending).unwrap_or(&0.0) + 2.0 * share)
+                / (self.sides[0].get(ending).unwrap_or(&0.0) + 2.0)
+        })
+    }
+
+    /// A sum of smoothed pointwise mutual informations.
+    pub fn affinity(&self, words: [&str; 2]) -> f32 {
+        let information = |endings: [&str; 2]| {
+            let [source, target] = [0, 1].map(|side| self.sides[side].get(endings[side]).unwrap_or(&0.0));
+            let expected = source * target / self.total.max(1.0);
+            ((self.pairs.get(&endings).unwrap_or(&0.0) + 1.0) / (expected + 1.0)).ln()
+        };
+        Self::of(words).into_iter().map(information).sum()
+    }
+}

@@ -1,0 +1,112 @@
+//! A mixture of two tables' probabilities, which needs no retraining and no new weights.
+
+use rayon::prelude::*;
+use serde::Deserialize;
+use ssmt_base::{Error, Progress, Result, WordId};
+
+use crate::rows::{Columns, DIRECT, DIRECT_LEXICAL, RARITY, Row, RowWriter};
+use crate::scoring::merit;
+use crate::table::{PhraseTable, Reordering, SourcePhrase, TableBuilder};
+
+const PHRASES_PER_TASK: usize = 2_048;
+
+/// How much of a source phrase's probability the added table gets.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Blend {
+    /// Where both tables have seen the phrase equally often. Between 0 and 1.
+    pub share: f32,
+    /// The odds are multiplied by the ratio of the two counts, to this power.
+    pub by_counts: f32,
+    /// Where only the added table has the phrase. At zero, such phrases are left out.
+    pub fill: f32,
+}
+
+struct Mixer<'a> {
+    base: &'a PhraseTable,
+    /// Of the base and of the added table.
+    columns: [Columns; 2],
+    blend: Blend,
+    kept: usize,
+    source: Vec<WordId>,
+    rows: Vec<Row<'a>>,
+    writer: RowWriter,
+}
+
+fn scale(row: &mut Row, share: f32) {
+    let log_share = share.ln();
+    row.scores[..=DIRECT_LEXICAL].iter_mut().for_each(|score| *score += log_share);
+}
+
+/// Adds the probabilities of two rows of one pair.
+fn merge(row: &mut Row, other: &Row) {
+    let part = 1.0 / (1.0 + (row.scores[DIRECT] - other.scores[DIRECT]).exp());
+    for (score, other) in row.scores[..=DIRECT_LEXICAL].iter_mut().zip(other.scores) {
+        *score = score.max(other) + (-(*score - other).abs()).exp().ln_1p();
+    }
+    let [own, added] = [row.reordering, other.reordering].map(Reordering::log_probabilities);
+    let mixed = |side: usize| {
+        std::array::from_fn(|at| (1.0 - part) * own[side][at].exp() + part * added[side][at].exp())
+    };
+    row.reordering = Reordering::from_probabilities([0, 1].map(mixed));
+    row.count += other.count;
+}
+
+impl<'a> Mixer<'a> {
+    fn mix(&mut self, added: SourcePhrase<'a>) {
+        let Self { base, columns, blend, source, rows, writer, .. } = self;
+        source.clear();
+        source.extend(added.words());
+        rows.clear();
+        rows.extend(base.find(source).into_iter().flatten().map(|entry| Row::new(entry, columns[0])));
+        let (own, own_count) = (rows.len(), rows.iter().map(|row| row.count).sum::<f32>());
+        let odds = blend.share / (1.0 - blend.share) * (added.count / own_count).powf(blend.by_counts);
+        // The added counts are scaled to the share that they get.
+        let (share, worth) = match own {
+            0 => (blend.fill, blend.fill),
+            _ => (odds / (1.0 + odds), odds * own_count / added.count),
+        };
+        if share.is_nan() || share <= 0.0 {
+            return;
+        }
+        rows.iter_mut().for_each(|row| scale(row, 1.0 / (1.0 + odds)));
+        for entry in added {
+            let mut new = Row::new(entry, columns[1]);
+            scale(&mut new, share);
+            new.count *= worth;
+            match rows[..own].iter_mut().find(|row| row.origin.words().eq(entry.words())) {
+                Some(row) => merge(row, &new),
+                None => rows.push(new),
+            }
+        }
+        rows.sort_by(|a, b| merit(&b.scores).total_cmp(&merit(&a.scores)));
+        rows.truncate(self.kept.max(own));
+        writer.part.begin_phrase(source, own_count + worth * added.count, rows.len());
+        for row in rows {
+            row.scores[RARITY] = 1.0 / row.count.max(1.0);
+            writer.push(row, row.origin.words(), row.origin.links);
+        }
+    }
+}
+
+/// A table with the columns of `base`. A source phrase grows to at most `kept` translations.
+pub fn mixture(
+    base: &PhraseTable,
+    added: &PhraseTable,
+    blend: Blend,
+    kept: usize,
+    progress: &Progress,
+) -> Result<PhraseTable> {
+    let columns = [base, added].map(Columns::of);
+    if !columns[0].has_probabilities() {
+        return Err(Error::Input("the model's first phrase table lacks the four usual probabilities".into()));
+    }
+    let phrases: Vec<_> = added.iter().collect();
+    let mix = |phrases: &[SourcePhrase]| {
+        let writer = RowWriter::new(columns[0]);
+        let mut mixer = Mixer { base, columns, blend, kept, source: Vec::new(), rows: Vec::new(), writer };
+        phrases.iter().for_each(|&phrase| mixer.mix(phrase));
+        progress.check().map(|()| mixer.writer.part)
+    };
+    let parts = phrases.par_chunks(PHRASES_PER_TASK).map(mix).collect::<Result<_>>()?;
+    base.amended(TableBuilder { score_names: base.score_names().into(), parts }, progress)
+}

@@ -1,0 +1,87 @@
+//! Translations taken out of their table, to be changed and written to another.
+
+use ssmt_base::WordId;
+
+use crate::scoring::SCORE_NAMES;
+use crate::table::{Entry, PhraseTable, Reordering, TablePart, Translation};
+
+pub const INVERSE: usize = 0;
+pub const INVERSE_LEXICAL: usize = 1;
+pub const DIRECT: usize = 2;
+pub const DIRECT_LEXICAL: usize = 3;
+pub const RARITY: usize = 4;
+pub const DROPPED: usize = 5;
+pub const INSERTED: usize = 6;
+
+/// What a source phrase of a table without counts is taken to be worth.
+const ASSUMED_COUNT: f32 = 4.0;
+
+/// Where a table has each of the usual scores. An imported one has only some, and may have others.
+#[derive(Clone, Copy)]
+pub struct Columns {
+    usual: [Option<usize>; SCORE_NAMES.len()],
+    count: usize,
+}
+
+impl Columns {
+    pub fn of(table: &PhraseTable) -> Self {
+        let names = table.score_names();
+        Self { usual: SCORE_NAMES.map(|name| names.iter().position(|own| own == name)), count: names.len() }
+    }
+
+    pub fn has_probabilities(self) -> bool {
+        self.usual[..=DIRECT_LEXICAL].iter().all(Option::is_some)
+    }
+}
+
+/// A translation whose scores can be changed.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub origin: Translation<'a>,
+    /// In the order of [`SCORE_NAMES`]; zero where the table has none.
+    pub scores: [f32; SCORE_NAMES.len()],
+    pub reordering: Reordering,
+    /// How often the pair occurred or, where the table does not say, a stand-in for that.
+    pub count: f32,
+    pub target_count: f32,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(origin: Translation<'a>, columns: Columns) -> Self {
+        let scores = columns.usual.map(|column| column.and_then(|at| origin.scores().nth(at)).unwrap_or(0.0));
+        let count = if origin.count() > 0.0 { origin.count() } else { ASSUMED_COUNT * scores[DIRECT].exp() };
+        Self { origin, scores, reordering: origin.reordering(), count, target_count: origin.target_count() }
+    }
+}
+
+/// Writes rows to a part of a table with certain columns.
+pub struct RowWriter {
+    pub part: TablePart,
+    columns: Columns,
+    words: Vec<WordId>,
+    scores: Vec<f32>,
+}
+
+impl RowWriter {
+    pub fn new(columns: Columns) -> Self {
+        Self { part: TablePart::default(), columns, words: Vec::new(), scores: Vec::new() }
+    }
+
+    /// Columns other than the usual ones keep the origin's scores, if it has such columns.
+    pub fn push(&mut self, row: &Row, words: impl Iterator<Item = WordId>, links: &[[u8; 2]]) {
+        self.words.clear();
+        self.words.extend(words);
+        self.scores.clear();
+        self.scores.extend(row.origin.scores());
+        if self.scores.len() != self.columns.count {
+            self.scores.clear();
+            self.scores.resize(self.columns.count, 0.0);
+        }
+        for (column, score) in self.columns.usual.into_iter().zip(row.scores) {
+            column.into_iter().for_each(|at| self.scores[at] = score);
+        }
+        let Row { reordering, count, target_count, .. } = *row;
+        let (words, scores) = (&self.words[..], &self.scores[..]);
+        self.part.push_translation(&Entry { words, links, scores, reordering, count, target_count });
+    }
+}

@@ -1,0 +1,93 @@
+use std::collections::BTreeMap;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use ssmt_base::{Chunk, ModelFile, ModelWriter, Progress, Ragged, Stored, WordId};
+use ssmt_phrase::{Blend, PhraseTable, Settings, estimate, inverted, mixture};
+
+type Probabilities = BTreeMap<Vec<WordId>, BTreeMap<Vec<WordId>, Vec<f32>>>;
+
+/// Of a random corpus that is linked word for word. Also gives the corpus's target side.
+fn table(seed: u64) -> (PhraseTable, Ragged<WordId>) {
+    let (mut rng, mut corpus, mut links) = (Pcg64::seed_from_u64(seed), Chunk::default(), Ragged::default());
+    for _ in 0..12 {
+        let length = rng.random_range(1..5);
+        corpus.source.push((0..length).map(|_| rng.random_range(0..5)));
+        corpus.target.push((0..length).map(|_| rng.random_range(0..4)));
+        corpus.weights.push(1.0);
+        links.push((0..length).map(|at| [at, at]));
+    }
+    (estimate(&corpus, &links, Settings::default(), &Progress::default()).unwrap(), corpus.target)
+}
+
+fn probabilities(table: &PhraseTable) -> Probabilities {
+    let mut all = Probabilities::new();
+    for phrase in table.iter() {
+        let source: Vec<_> = phrase.words().collect();
+        let entries = table.find(&source).unwrap();
+        let entries =
+            entries.map(|entry| (entry.words().collect(), entry.scores().take(4).map(f32::exp).collect()));
+        assert!(all.insert(source, entries.collect()).is_none());
+    }
+    all
+}
+
+fn mixed_by_hand(mut base: Probabilities, added: Probabilities, blend: Blend) -> Probabilities {
+    for (source, entries) in added {
+        let share = if base.contains_key(&source) { blend.share } else { blend.fill };
+        let mixed = base.entry(source).or_default();
+        mixed.values_mut().flatten().for_each(|probability| *probability *= 1.0 - blend.share);
+        for (target, scores) in entries {
+            let sums = mixed.entry(target).or_insert(vec![0.0; 4]);
+            sums.iter_mut().zip(scores).for_each(|(sum, probability)| *sum += share * probability);
+        }
+    }
+    base
+}
+
+fn assert_close(found: &Probabilities, expected: &Probabilities) {
+    let flat = |all: &Probabilities| -> Vec<_> {
+        all.iter()
+            .flat_map(|(f, row)| row.iter().map(move |(e, p)| (f.clone(), e.clone(), p.clone())))
+            .collect()
+    };
+    let (found, expected) = (flat(found), flat(expected));
+    assert_eq!(found.len(), expected.len());
+    for (a, b) in found.iter().zip(&expected) {
+        assert_eq!((&a.0, &a.1), (&b.0, &b.1));
+        assert!(a.2.iter().zip(&b.2).all(|(p, q)| (p / q - 1.0).abs() < 0.01), "{a:?} {b:?}");
+    }
+}
+
+#[test]
+fn mixtures_interpolate_one_after_another_and_are_saved_whole() {
+    let blend = Blend { share: 0.3, by_counts: 0.0, fill: 0.1 };
+    for seed in 0..20 {
+        let mut mixed = table(seed).0;
+        let mut expected = probabilities(&mixed);
+        for added in [table(100 + seed).0, table(200 + seed).0] {
+            mixed = mixture(&mixed, &added, blend, 100, &Progress::default()).unwrap();
+            expected = mixed_by_hand(expected, probabilities(&added), blend);
+            assert_close(&probabilities(&mixed), &expected);
+        }
+        let mut writer = ModelWriter::new("test");
+        mixed.store("table", &mut writer);
+        let restored =
+            PhraseTable::restore("table", &ModelFile::from_bytes(&writer.to_bytes()).unwrap()).unwrap();
+        assert_eq!(probabilities(&restored), probabilities(&mixed));
+    }
+}
+
+#[test]
+fn an_inverted_table_has_the_pairs_and_the_scores_the_other_way_round() {
+    for seed in 0..20 {
+        let (table, text) = table(seed);
+        let mut expected = Probabilities::new();
+        for (source, entries) in probabilities(&table) {
+            for (target, p) in entries {
+                expected.entry(target).or_default().insert(source.clone(), vec![p[2], p[3], p[0], p[1]]);
+            }
+        }
+        assert_close(&probabilities(&inverted(&table, &text, 100, &Progress::default()).unwrap()), &expected);
+    }
+}

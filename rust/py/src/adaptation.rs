@@ -1,0 +1,213 @@
+use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::PyBytes;
+use rayon::prelude::*;
+use ssmt_adapt::{Change, Word};
+use ssmt_base::{Ragged, Vocabulary, WordId};
+
+use crate::convert::{borrowed, from_json, from_name};
+use crate::job::Job;
+use crate::translator::Translator;
+
+/// Arrays of 64-bit numbers cross as their bytes, which numpy views without a loop.
+fn to_bytes<'py, T: bytemuck::Pod>(py: Python<'py>, values: &[T]) -> Bound<'py, PyBytes> {
+    PyBytes::new(py, bytemuck::cast_slice(values))
+}
+
+fn floats(bytes: &PyBackedBytes) -> Vec<f64> {
+    bytes.as_chunks().0.iter().map(|&value| f64::from_ne_bytes(value)).collect()
+}
+
+fn starts<T>(rows: &Ragged<T>) -> Vec<u64> {
+    rows.offsets().iter().map(|&start| start as u64).collect()
+}
+
+fn language_scores<'py>(
+    py: Python<'py>,
+    job: &Job,
+    model: &Translator,
+    text: &Ragged<WordId>,
+) -> PyResult<Bound<'py, PyBytes>> {
+    job.run(py, |_| Ok(ssmt_adapt::language_scores(&model.0, text).concat()))
+        .map(|scores| to_bytes(py, &scores))
+}
+
+#[pyclass(frozen, module = "ssmt._core")]
+pub struct Table(ssmt_phrase::PhraseTable);
+
+#[pymethods]
+impl Table {
+    fn mixed_into(&self, py: Python, job: &Job, model: &Translator, blend: &str) -> PyResult<Translator> {
+        let blend = from_json(blend)?;
+        job.run(py, |progress| ssmt_adapt::mixed(&model.0, &self.0, blend, progress)).map(Translator)
+    }
+
+    fn added_to(&self, model: &Translator, name: &str) -> Translator {
+        Translator(ssmt_adapt::with_table(&model.0, name, &self.0))
+    }
+}
+
+#[pyclass(frozen, module = "ssmt._core")]
+pub struct Texts(ssmt_adapt::Texts);
+
+#[pymethods]
+impl Texts {
+    #[new]
+    fn new(py: Python, job: &Job, model: &Translator, lines: [Vec<PyBackedStr>; 2]) -> PyResult<Self> {
+        job.run(py, |_| {
+            Ok(Self(ssmt_adapt::Texts::new(&model.0, [&borrowed(&lines[0]), &borrowed(&lines[1])])))
+        })
+    }
+
+    #[getter]
+    fn model(&self) -> Translator {
+        Translator(self.0.model.clone())
+    }
+
+    fn word_starts<'py>(&self, py: Python<'py>, side: usize) -> Bound<'py, PyBytes> {
+        to_bytes(py, &starts(&self.0.sentences[side]))
+    }
+
+    fn unknown_shares(&self, py: Python, job: &Job, rows: Vec<usize>) -> PyResult<(f64, f64)> {
+        job.run(py, |_| Ok(self.0.unknown_shares(&rows)))
+    }
+
+    fn induce(
+        &self,
+        py: Python,
+        job: &Job,
+        model: &Translator,
+        clues: Vec<PyBackedStr>,
+        seed: u64,
+    ) -> PyResult<(Translator, Table, Vec<Word>)> {
+        let clues = clues.iter().map(|clue| from_name(clue)).collect::<PyResult<Vec<_>>>()?;
+        let (model, table, words) =
+            job.run(py, |progress| self.0.induce(&model.0, &clues, seed, progress))?;
+        Ok((Translator(model), Table(table), words))
+    }
+
+    fn swaps(&self, py: Python, job: &Job, model: &Translator) -> PyResult<Table> {
+        job.run(py, |progress| self.0.swaps(&model.0, progress)).map(Table)
+    }
+
+    fn with_language_model(
+        &self,
+        py: Python,
+        job: &Job,
+        model: &Translator,
+        name: &str,
+        rows: (usize, Vec<usize>),
+        order: usize,
+    ) -> PyResult<Translator> {
+        let text = self.0.rows(rows.0, &rows.1);
+        job.run(py, |progress| ssmt_adapt::with_language_model(&model.0, name, &text, order, progress))
+            .map(Translator)
+    }
+
+    fn language_scores<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        model: &Translator,
+        rows: Vec<usize>,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        language_scores(py, job, model, &self.0.rows(1, &rows))
+    }
+
+    fn reversed(&self, py: Python, job: &Job, model: &Translator, rows: Vec<usize>) -> PyResult<Translator> {
+        job.run(py, |progress| ssmt_adapt::reversed(&model.0, &self.0.rows(1, &rows), progress))
+            .map(Translator)
+    }
+
+    fn changed_phrases(
+        &self,
+        py: Python,
+        job: &Job,
+        model: &Translator,
+        count: usize,
+    ) -> PyResult<Vec<Change>> {
+        job.run(py, |_| Ok(ssmt_adapt::changed_phrases(&self.0, &model.0, count)))
+    }
+}
+
+#[pyclass(frozen, module = "ssmt._core")]
+pub struct Labelling {
+    candidates: ssmt_adapt::Labelling,
+    texts: Py<Texts>,
+    model: Py<Translator>,
+}
+
+#[pymethods]
+impl Labelling {
+    #[new]
+    fn new(
+        py: Python,
+        job: &Job,
+        texts: Py<Texts>,
+        model: Py<Translator>,
+        rows: (usize, Vec<usize>),
+        search: (usize, Option<usize>),
+    ) -> PyResult<Self> {
+        let label =
+            |progress: &_| ssmt_adapt::Labelling::new(&texts.get().0, &model.get().0, rows, search, progress);
+        Ok(Self { candidates: job.run(py, label)?, texts, model })
+    }
+
+    /// Where each sentence's candidates start, where each candidate's words start, its score and its key.
+    fn arrays<'py>(&self, py: Python<'py>) -> [Bound<'py, PyBytes>; 4] {
+        let ssmt_adapt::Labelling { scores, words, .. } = &self.candidates;
+        let [sentences, words, keys] = [starts(scores), starts(words), self.candidates.keys()];
+        [to_bytes(py, &sentences), to_bytes(py, &words), to_bytes(py, scores.items()), to_bytes(py, &keys)]
+    }
+
+    fn texts(&self, py: Python, job: &Job, candidates: Vec<usize>) -> PyResult<Vec<String>> {
+        let text = |&at: &usize| self.candidates.text(&self.texts.get().0, &self.model.get().0, at);
+        job.run(py, |_| Ok(candidates.par_iter().map(text).collect()))
+    }
+
+    fn consensus<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        probabilities: PyBackedBytes,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        job.run(py, |_| self.candidates.consensus(&floats(&probabilities)))
+            .map(|scores| to_bytes(py, &scores))
+    }
+
+    fn language_scores<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        model: &Translator,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        language_scores(py, job, model, &self.candidates.words)
+    }
+
+    fn bleu(&self, py: Python, job: &Job, texts: &Texts, rows: Vec<usize>) -> PyResult<f64> {
+        job.run(py, |_| Ok(self.candidates.bleu(&texts.0.rows(0, &rows))))
+    }
+
+    fn phrases(&self, py: Python, job: &Job, weights: PyBackedBytes) -> PyResult<Table> {
+        let (texts, settings) = (&self.texts.get().0, self.model.get().0.phrase_settings);
+        job.run(py, |progress| self.candidates.phrases(texts, &floats(&weights), settings, progress))
+            .map(Table)
+    }
+}
+
+/// For each list of lines with their probabilities, how far each line agrees with the list.
+#[pyfunction]
+pub fn consensus(
+    py: Python,
+    job: &Job,
+    model: &Translator,
+    lists: Vec<Vec<(PyBackedStr, f64)>>,
+) -> PyResult<Vec<Vec<f64>>> {
+    let of = |list: &Vec<(PyBackedStr, f64)>| {
+        let split =
+            |(line, _): &(PyBackedStr, f64), words: &mut _| model.0.tokenizer.target_words(line, words);
+        let probabilities: Vec<_> = list.iter().map(|candidate| candidate.1).collect();
+        ssmt_adapt::consensus(Vocabulary::default().encode(list, split).iter(), &probabilities)
+    };
+    job.run(py, |_| Ok(lists.par_iter().map(of).collect()))
+}

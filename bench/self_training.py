@@ -1,20 +1,28 @@
 """MT-Yarowsky on Moses and on ssmt. U is the first test sentences, and k is their number."""
 
-import random
-
 import moses
+import numpy as np
 import ours
 from data import Bitext, TranslationSet
 from programs import THREADS, Workspace
 from report import OURS, Figure, Report
+from scipy.special import log_softmax
 from scores import bleu
-from ssmt import Translator
+from ssmt import Translation, Translator
 from ssmt.arguments import DEFAULT_SEED
 from ssmt.semisupervised import mt_yarowsky
-from ssmt.semisupervised.yarowsky import importance_sample, softmax
 
 _NBEST = 21
 _ROUND = "A full round"
+
+
+def _importance_sample(sentences: list[str], lists: list[list[Translation]]) -> list[tuple[str, str]]:
+    """The paper's sample, from a peer's n-best lists."""
+    pool = [(f, e) for f, row in zip(sentences, lists, strict=True) for e in row]
+    posteriors = np.concatenate([log_softmax([e.score for e in row]) for row in lists])
+    weights = np.exp(posteriors / [max(e.length, 1) for _, e in pool])
+    drawn = np.random.default_rng(DEFAULT_SEED).choice(len(pool), len(sentences), p=weights / weights.sum())
+    return [(pool[at][0], pool[at][1].text) for at in drawn]
 
 
 class SelfTraining:
@@ -34,8 +42,7 @@ class SelfTraining:
         score(0)
         space.write("unlabelled", self._unlabelled)
         usage = system.translate("unlabelled", "output", moses.NARROW_POP_LIMIT, _NBEST)
-        labelling = [softmax(translations, scale=1.0) for translations in system.nbest_lists()]
-        sample = importance_sample(self._unlabelled, labelling, len(labelling), random.Random(DEFAULT_SEED))
+        sample = _importance_sample(self._unlabelled, list(system.nbest_lists()))
         space.write_bitexts(
             extended=self._text.train + Bitext([f for f, _ in sample], [e for _, e in sample])
         )

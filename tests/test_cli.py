@@ -50,7 +50,9 @@ def test_the_languages_choose_the_sides_and_the_model_remembers_them(shell):
     shell.run("train train.tsv --dev dev.tsv --source-lang fr --target-lang en -o base")
     info = ssmt.Translator.load(shell.folder / "base").info()
     assert (info["source_lang"], info["target_lang"], info["dev_bleu"]) == ("fr", "en", 100)
-    _, err = shell.run("adapt base -o new --source-text extra.fr --corpus train.tsv --nbest 1 -q")
+    _, err = shell.run(
+        "adapt base -o new --method yarowsky --source-text extra.fr --corpus train.tsv --nbest 1 -q"
+    )
     assert err == []
     assert shell.run("translate new test.fr")[0] == REFERENCES
 

@@ -1,29 +1,52 @@
-"""Adapt a translator to monolingual text, and write it as a new model.
+"""Adapt a translator to untranslated text, and write it as a new model.
 
-MT-Yarowsky translates the source text, samples pairs from its n-best lists
-and retrains on those and the corpus, round after round. A model holds no
-sentences, so the corpus that it was trained on is given again.
+The default method takes text in either language or, best, in both. It finds
+translations for the words that the model lacks, and keeps a round only if it
+helps. Put the documents that you will translate into the source text.
+
+The other methods are self-training as published. Of those, yarowsky retrains;
+a model holds no sentences, so it takes the model's corpus again.
 
 examples:
+  ssmt adapt fr-en.ssmt --source-text news.fr --target-text news.en -o news.ssmt
+  ssmt adapt fr-en.ssmt --source-text news.fr --report news.html -o news.ssmt
   ssmt adapt fr-en.ssmt --method yarowsky --source-text news.fr \\
       --corpus train.fr --corpus train.en -o news.ssmt
 """
 
 from argparse import ArgumentParser, Namespace
-from inspect import signature
 
-from ssmt.adaptation import METHODS, adapt
+from ssmt.adaptation.methods import DEFAULT_THRESHOLD, METHODS, SCORES, SELECTIONS, adapt
+from ssmt.adaptation.recipe import Recipe
 from ssmt.cli import options
-from ssmt.semisupervised import mt_yarowsky
+from ssmt.formats.output import check_outputs
+from ssmt.semisupervised.updating import Mixture
+from ssmt.semisupervised.yarowsky import SelfTraining
 from ssmt.translator import Translator
 
-# Each option, the driver's name for it, its type and its help.
-_YAROWSKY = [
-    ("--nbest", "n", options.count, "translations of each sentence to sample from (default: {})"),
-    ("--samples", "k", options.count, "pairs drawn in a round (default: as many as there are sentences)"),
-    ("--rounds", "max_rounds", options.count, "the most rounds (default: {})"),
-    ("--scale", "scale", float, "multiplies the scores before the softmax (default: {})"),
-    ("--tolerance", "tolerance", float, "stop when the labelling moves less, from 0 to 1 (default: {})"),
+# Each option, the API's name for it, its type and its help.
+_LOOP = [
+    (
+        "--nbest",
+        "n",
+        options.count,
+        f"translations of each sentence to choose from (default: {SelfTraining.n})",
+    ),
+    (
+        "--samples",
+        "k",
+        options.count,
+        "pairs that 'sample' or 'top' takes (default: all, or half, as many as U)",
+    ),
+    ("--threshold", "threshold", float, f"the least score, from 0 to 1 (default: {DEFAULT_THRESHOLD})"),
+    ("--share", "share", float, f"of the sample's probabilities in a mixture (default: {Mixture.share})"),
+    ("--scale", "scale", float, f"multiplies the scores before the softmax (default: {SelfTraining.scale})"),
+    (
+        "--tolerance",
+        "tolerance",
+        float,
+        f"stop when the labelling moves less (default: {SelfTraining.tolerance})",
+    ),
 ]
 
 
@@ -34,22 +57,34 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_text(parser, "target")
     parser.add_argument("--method", choices=METHODS, help="(default: auto)")
     parser.add_argument(
+        "--rounds",
+        dest="max_rounds",
+        type=options.count,
+        metavar="N",
+        help=f"the most rounds (default: {Recipe.max_rounds} for auto, 1 for extra-table, "
+        f"else {SelfTraining.max_rounds})",
+    )
+    parser.add_argument("--report", metavar="FILE", help="write an HTML page on what was learned")
+    parser.add_argument(
+        "--checkpoint",
+        metavar="FOLDER",
+        help="save each round here; the same command then goes on from the last",
+    )
+    options.add_languages(parser)
+    options.add_dev(parser, "to judge the rounds on")
+
+    group = parser.add_argument_group("the published methods, on source text U")
+    group.add_argument(
         "--corpus",
         action="append",
         default=[],
         metavar="FILE",
-        help="the model's parallel text: once for a one-file corpus, twice for source and target",
+        help="for yarowsky, the model's parallel text: once if it is one file, twice if it is two",
     )
-    options.add_languages(parser)
-    options.add_dev(parser, "to choose the best round on")
-
-    defaults = signature(mt_yarowsky).parameters
-    group = parser.add_argument_group("MT-Yarowsky")
-    for option, name, kind, meaning in _YAROWSKY:
-        metavar = "X" if kind is float else "N"
-        group.add_argument(
-            option, dest=name, type=kind, metavar=metavar, help=meaning.format(defaults[name].default)
-        )
+    group.add_argument("--score", choices=SCORES, help="(default: length; for extra-table, confidence)")
+    group.add_argument("--select", choices=SELECTIONS, help="(default: sample; for extra-table, threshold)")
+    for option, name, kind, meaning in _LOOP:
+        group.add_argument(option, dest=name, type=kind, metavar="X" if kind is float else "N", help=meaning)
     options.add_encoding(parser)
     options.add_seed(parser)
     options.add_threads(parser)
@@ -58,17 +93,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     inputs = [args.model, *args.source_text, *args.target_text, *args.corpus, *options.dev_paths(args)]
     options.check_files(args.output, *inputs)
+    if args.report is not None:
+        check_outputs([args.output, args.report], inputs)
     model = Translator.load(args.model, threads=args.threads)
     if args.source_lang is None and args.target_lang is None:
         # Otherwise a catalogue or a table could be read in the other direction than it was for training.
-        info = model.info()
-        args.source_lang, args.target_lang = info["source_lang"], info["target_lang"]
+        args.source_lang, args.target_lang = model.languages()
+    settings = ["method", "max_rounds", "report", "checkpoint", "score", "select", "seed", "threads"]
     adapted = adapt(
         model,
         source_text=options.read_text(args, args.source_text),
         target_text=options.read_text(args, args.target_text),
         dev=options.read_dev(args),
         corpus=options.read_corpus(args, args.corpus) if args.corpus else None,
-        **options.given(args, "method", "seed", "threads", *(name for _, name, _, _ in _YAROWSKY)),
+        **options.given(args, *settings, *(name for _, name, _, _ in _LOOP)),
     )
     adapted.save(args.output, threads=args.threads)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
@@ -76,7 +76,7 @@ def write_report(args: Namespace, text: str, fields: Mapping[str, Any]) -> None:
     write_lines(args.output, [json.dumps(fields) if args.json else text])
 
 
-def add_text(parser: ArgumentParser, side: str) -> None:
+def add_text(parser: _ActionsContainer, side: str) -> None:
     parser.add_argument(
         f"--{side}-text",
         action="append",

@@ -10,10 +10,14 @@ With --nbest, each translation is a line in Moses' format, best first:
 Sentences and the tokens that links join are counted from 0. With --json, each
 input line gives one object, with "source" and its "translations".
 
+With --adapt, the model first learns from the text that it is to translate, as
+'ssmt adapt' would have it do. The model's file is not changed.
+
 examples:
   ssmt translate fr-en.ssmt test.fr -o test.en
   echo "Bonjour." | ssmt translate fr-en.ssmt
   ssmt translate fr-en.ssmt test.fr --nbest 10 --json
+  ssmt translate fr-en.ssmt leaflet.fr --adapt --target-text leaflets.en
   ssmt translate en-fr.ssmt app.pot -o fr.po --memory old.po --glossary terms.tsv
 """
 
@@ -59,6 +63,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--beam", type=options.count, metavar="N", help="a wider beam searches longer (default: the model's)"
     )
+    group = parser.add_argument_group("adaptation")
+    group.add_argument(
+        "--adapt", action="store_true", help="learn from the text first, and from any of these:"
+    )
+    options.add_text(group, "source")
+    options.add_text(group, "target")
     group = parser.add_argument_group("languages, where neither the model nor the catalogue names them")
     group.add_argument("--source-lang", metavar="L", help="chooses a side of a memory or a glossary")
     group.add_argument("--target-lang", metavar="L", help="likewise, and a template's plural forms")
@@ -67,7 +77,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    options.check_files(args.output, args.model, args.file, args.glossary, *args.memory or [])
+    texts = [*args.source_text, *args.target_text]
+    options.check_files(args.output, args.model, args.file, args.glossary, *args.memory or [], *texts)
+    if texts and not args.adapt:
+        raise InputError("--source-text and --target-text are for adapting; add --adapt")
     file = InputFile(args.file, args.encoding)
     model = Translator.load(args.model, threads=args.threads)
     source, target = model.languages(args.source_lang, args.target_lang)
@@ -82,6 +95,8 @@ def run(args: Namespace) -> None:
             raise InputError(
                 f"{file.name}: a catalogue takes one translation a message; leave out --nbest and --json"
             )
+        if args.adapt:
+            raise InputError(f"{file.name}: --adapt takes plain text; make a model with 'ssmt adapt' first")
         translate_catalogue(
             model, args.file, args.output or "-", memory=args.memory or (), **reading, **search
         )
@@ -99,6 +114,9 @@ def _translate_lines(args: Namespace, file: InputFile, model: Translator, search
     # Whoever writes to a pipe or a terminal may wait for the answer before writing more.
     waits = not stat.S_ISREG((file.path.stat() if file.path else os.fstat(0)).st_mode)
     blocks: Iterable[Iterable[str]] = line_blocks(file) if waits else [lines_of(file)]
+    if args.adapt:
+        blocks = [document := [line for block in blocks for line in block]]
+        model = _adapted(args, model, document)
     batches = (batch for block in blocks for batch in batched(block, size))
     if args.nbest and not args.json:
         with block_writer(args.output, flush=waits) as write:
@@ -113,6 +131,15 @@ def _translate_lines(args: Namespace, file: InputFile, model: Translator, search
     else:
         lines = (line for batch in batches for line in model.translate(batch, **search))
     write_lines(args.output, lines, flush=waits)
+
+
+def _adapted(args: Namespace, model: Translator, document: list[str]) -> Translator:
+    from ssmt.adaptation import adapt
+
+    if not any(map(str.strip, document)):
+        return model
+    sources, targets = (options.read_text(args, paths) for paths in (args.source_text, args.target_text))
+    return adapt(model, source_text=[*sources, *document], target_text=targets, threads=args.threads)
 
 
 def _json_lines(lists: Iterable[tuple[str, list[Translation]]]) -> Iterator[str]:

@@ -1,15 +1,38 @@
 """Training loops that learn from unlabelled text, for researchers to call and recombine."""
 
 from ssmt.semisupervised.block_itg import BlockItgTraining, ItgOptions
+from ssmt.semisupervised.classifier import ClassifierRound, classifier_yarowsky
+from ssmt.semisupervised.co_training import CoTrainingRound, co_train
 from ssmt.semisupervised.entropy import Objective, entropy_regularization, renyi_entropy
-from ssmt.semisupervised.yarowsky import Round, mt_yarowsky
+from ssmt.semisupervised.journal import Round
+from ssmt.semisupervised.labelling import Labelling, Sample
+from ssmt.semisupervised.scoring import confidence, length_normalized
+from ssmt.semisupervised.selection import ImportanceSampling, Threshold, TopK, keep_all
+from ssmt.semisupervised.updating import ExtraTable, Mixture, Retraining
+from ssmt.semisupervised.yarowsky import mt_yarowsky, self_train
 
 __all__ = [
     "BlockItgTraining",
+    "ClassifierRound",
+    "CoTrainingRound",
+    "ExtraTable",
+    "ImportanceSampling",
     "ItgOptions",
+    "Labelling",
+    "Mixture",
     "Objective",
+    "Retraining",
     "Round",
+    "Sample",
+    "Threshold",
+    "TopK",
+    "classifier_yarowsky",
+    "co_train",
+    "confidence",
     "entropy_regularization",
+    "keep_all",
+    "length_normalized",
     "mt_yarowsky",
     "renyi_entropy",
+    "self_train",
 ]

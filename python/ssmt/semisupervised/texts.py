@@ -1,0 +1,53 @@
+"""Monolingual text, encoded once for every round that works on it."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ssmt import _core
+from ssmt.arguments import lines_argument
+from ssmt.jobs import Job
+from ssmt.translator import Translator
+
+SOURCE, TARGET = 0, 1
+
+
+class Texts:
+    """Sentences of the source and of the target language; a row is the index of one on its side.
+
+    `model` is the translator that was given, with the texts' words in its vocabularies. Every model that
+    works on the texts must descend from it.
+    """
+
+    def __init__(
+        self,
+        model: Translator,
+        sources: Iterable[str] = (),
+        targets: Iterable[str] = (),
+        threads: int | None = None,
+    ) -> None:
+        self.lines = [sentences("the source text", sources), sentences("the target text", targets)]
+        self.threads = threads
+        with self.job() as job:
+            self.core = _core.Texts(job, model._core, self.lines)
+        self.model = Translator(self.core.model)
+        self._lengths = [np.diff(np.frombuffer(self.core.word_starts(side), np.int64)) for side in (0, 1)]
+
+    def job(self) -> Job:
+        return Job(self.threads)
+
+    def rows(self, side: int) -> range:
+        return range(len(self.lines[side]))
+
+    def words(self, side: int, rows: Sequence[int]) -> int:
+        return int(self._lengths[side][list(rows)].sum())
+
+    def spread(self, side: int, words: int, among: Sequence[int] | None = None, turn: int = 0) -> list[int]:
+        """Evenly spaced rows with about that many words. Each `turn` takes others, while there are any."""
+        rows = self.rows(side) if among is None else among
+        step = max(1, min(len(rows), round(self.words(side, rows) / words)))
+        return list(rows[turn % step :: step])
+
+
+def sentences(name: str, lines: Iterable[str]) -> list[str]:
+    return [line for line in lines_argument(name, lines) if line.strip()]

@@ -22,7 +22,7 @@ from report import OURS, Figure, Report
 from ssmt.moses.names import PENALTIES
 
 BEAMS = (3, 5, 8, 12, 16, 20, 25, 35, 50, 70, 100, 140, 200, 280, 400, 560, 800)
-LINE_LENGTHS = (1_000, 10_000, 100_000)
+LINE_LENGTHS = (10_000, 100_000)
 TOLERANCE = 1e-3
 
 

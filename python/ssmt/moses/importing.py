@@ -56,9 +56,13 @@ def _refuse_binary_language_models(system: System) -> None:
 def _feed(
     read: Callable[[_core.Job, list[str], int, str], None], job: _core.Job, file: InputFile, spec: str
 ) -> None:
+    is_empty = True
     for number, lines in enumerate(batched(lines_of(file), _LINES_PER_CALL)):
+        is_empty = is_empty and not any(map(str.strip, lines))
         with _naming(Path(file.name)):
             read(job, lines, number * _LINES_PER_CALL + 1, spec)
+    if is_empty:
+        raise InputError(f"{file.name}: the table is empty; check the path")
 
 
 @contextmanager

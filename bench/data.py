@@ -3,6 +3,7 @@
 import os
 import sys
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from ssmt import GoldCorpus
 from ssmt.formats.lines import read_lines
 from ssmt.formats.links import GoldLinks, read_gold
 
+ADAPTATION_SETS = ("europarl", "europarl-2k", "news", "emea", "captions-de", "captions-cs")
 XL_WA = ("en-bg", "en-es", "en-hu", "en-it", "en-ru")
 
 
@@ -23,6 +25,9 @@ class Bitext:
 
     def __add__(self, other: "Bitext") -> "Bitext":
         return Bitext(self.sources + other.sources, self.targets + other.targets)
+
+    def __getitem__(self, lines: slice) -> "Bitext":
+        return Bitext(self.sources[lines], self.targets[lines])
 
     def pairs(self) -> list[tuple[str, str]]:
         return list(zip(self.sources, self.targets, strict=True))
@@ -61,6 +66,47 @@ def europarl(pairs: int, dev_lines: int | None, test_lines: int | None, *, token
         _bitext(f"europarl/test{form}", "fr", "en", test_lines),
         tokenized,
     )
+
+
+@dataclass(frozen=True)
+class AdaptationSet:
+    """`sources` and `targets` are never translations of each other. `more` would double `train`."""
+
+    train: Bitext
+    more: Bitext
+    tune: Bitext
+    sources: list[str]
+    targets: list[str]
+    scored: Bitext
+
+
+def adaptation_set(name: str, split: str) -> AdaptationSet:
+    """One of `ADAPTATION_SETS`. `split` is "test" or "develop"."""
+    if name.startswith("captions"):
+        stem, language, size = "multi30k", name[-2:], 3_000
+        spans = slice(3_000, 15_000), slice(15_000, 28_000), slice(28_000, None)
+    else:
+        stem, language, size = "europarl", "fr", 2_000 if name.endswith("2k") else 25_000
+        spans = slice(400_000, 420_000), slice(100_000, 300_000), slice(499_000, None)
+    text = tokenized(f"{stem}/train", language)
+    sources, targets = text.sources[spans[0]], text.targets[spans[1]]
+    develop, test = text[spans[2]], f"{stem}/test"
+    if name == "news":
+        develop, test = tokenized("news/newstest2010"), "news/newstest2012"
+        sources, targets = develop.sources, tokenized("news/newstest2011").targets
+    elif name == "emea":
+        pool, develop, test = tokenized("emea/pool"), tokenized("emea/dev"), "emea/test"
+        sources, targets = pool.sources[:1_000], pool.targets[1_000:]
+    scored = tokenized(test, language) if split == "test" else develop
+    tune = tokenized(f"{stem}/dev", language)
+    return AdaptationSet(text[:size], text[size : 2 * size], tune, sources, targets, scored)
+
+
+@cache
+def tokenized(stem: str, source: str = "fr") -> Bitext:
+    """Into English."""
+    packed = ".xz" if stem.endswith("train") else ""
+    return _bitext(f"{stem}.tok", source + packed, "en" + packed)
 
 
 def hansards(pairs: int | None) -> AlignmentSet:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sacrebleu.metrics.bleu import BLEU
+from ssmt.evaluation import _p_value, _statistics
 
 
 def bleu(output: Iterable[str], references: Sequence[str], *, tokenized: bool = True) -> float:
@@ -11,3 +12,9 @@ def bleu(output: Iterable[str], references: Sequence[str], *, tokenized: bool = 
     lines = [line for line, _ in zip(output, references, strict=True)]
     metric = BLEU(tokenize="none" if tokenized else "13a", force=True)
     return float(metric.corpus_score(lines, [references]).score)
+
+
+def p_value(output: Sequence[str], baseline: Sequence[str], references: Sequence[str]) -> float:
+    """Of the difference in tokenised BLEU, by ssmt's paired bootstrap."""
+    metric = BLEU(tokenize="none", force=True, references=[references])
+    return _p_value(metric, _statistics(metric, output), _statistics(metric, baseline), seed=1)

@@ -34,7 +34,6 @@ def parse_options() -> Namespace:
     add("--dev-lines", type=count, metavar="N", help="tune on the first N lines only")
     add("--test-lines", type=count, metavar="N", help="test on the first N lines only")
     add("--moses-rounds", type=count, default=6, metavar="N", help="rounds of Moses' tuning")
-    add("--yarowsky-rounds", type=count, default=5, metavar="N", help="rounds whose BLEU ssmt reports")
     add("--unlabelled", type=count, default=500, metavar="N", help="test sentences to self-train on")
     return parser.parse_args()
 
@@ -65,7 +64,7 @@ def compare(report: Report, size: int, options: Namespace) -> None:
         if OURS in options.systems:
             model = measure_ours(report, case, space, text, options.seeds, options.repeats)
             if self_trains:
-                self_training.measure_ours(space, model, options.repeats, options.yarowsky_rounds)
+                self_training.measure_ours(space, model, options.repeats)
         if "moses" in options.systems:
             system = measure_moses(report, case, space, text, options.moses_rounds, options.repeats)
             if self_trains:

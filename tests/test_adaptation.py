@@ -99,7 +99,10 @@ def test_a_saved_model_serves_later_text_and_can_be_adapted_again(base, adapted,
 
 def test_target_text_of_another_domain_is_not_used(base):
     other = toy.sentences("en", toy.TRAIN)
-    assert "domain_lm" not in ssmt.adapt(base, source_text=SOURCES, target_text=other, max_rounds=1).weights
+    with pytest.warns(ssmt.SsmtWarning, match="too unlike"):
+        assert (
+            "domain_lm" not in ssmt.adapt(base, source_text=SOURCES, target_text=other, max_rounds=1).weights
+        )
 
 
 def test_a_dev_set_judges_the_rounds(base):
@@ -178,6 +181,7 @@ def test_the_report_shows_what_was_learned_and_keeps_text_as_text(base, tmp_path
     assert any(f in page.text and e in page.text for f, e in inflected.NEW["plurals"])
 
 
+@pytest.mark.filterwarnings("ignore:the target text is too small")
 @pytest.mark.parametrize("text", [["Le robot."], ["x"], ["%s {0}", "🙂"], ["a " * 3000]])
 def test_any_small_text_can_be_adapted_to(model, text, tmp_path):
     for options in (

@@ -26,7 +26,7 @@ def test_each_language_learns_from_the_others_until_nothing_improves(models, dev
         test = toy.pairs(toy.TEST, code)
         assert trained[code].dev_bleu(test) > 97 > 90 > models[code].dev_bleu(test)
     assert len(rounds) < 6
-    assert trained == rounds[-2].models
+    assert not set(trained.values()) & set(rounds[-1].models.values())
 
 
 @pytest.mark.parametrize(

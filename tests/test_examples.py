@@ -20,7 +20,7 @@ from conftest import PATIENCE
 from ssmt.formats.links import GoldLinks
 
 ROOT = Path(__file__).parent.parent
-NOT_RUN = {"adaptation.md", "benchmarks.md"}
+NOT_RUN = {"benchmarks.md"}
 BLOCK = re.compile(
     r"(?P<exempt><!-- not run -->\s*?)?"
     r"(?:^ *```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^ *```$|(?P<indented>(?:^ {4,}\S.*\n)+))",

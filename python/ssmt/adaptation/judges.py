@@ -17,7 +17,7 @@ from ssmt.translator import Translator
 _JUDGED_WORDS = 20_000
 # For the language model of the way back.
 _CONTEXT_WORDS = 300_000
-_ROUND_TRIP_WEIGHT = 3.0
+_ROUND_TRIP_WEIGHT = 2.5
 # Of the weight of all language models: how far a step of tuning moves one weight.
 _TILT = 0.15
 _LENGTH_STEP = 0.4
@@ -72,7 +72,7 @@ class TextJudge:
     """A criterion without references: translations should be fluent, and should lead back to their source.
 
     It is the mean log probability of their words under the language models of `fluent`, mixed by weight, plus
-    three times the log of the BLEU of a round trip. The way back is by the phrases of `faithful`.
+    2.5 times the log of the BLEU of a round trip. The way back is by the phrases of `faithful`.
     """
 
     measure = "criterion"

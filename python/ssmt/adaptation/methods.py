@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ssmt import _core
-from ssmt.adaptation.recipe import Adaptation, Recipe
+from ssmt.adaptation.recipe import CLUES, Adaptation, Recipe
 from ssmt.arguments import DEFAULT_SEED, one_of
 from ssmt.corpus import Corpus
 from ssmt.dev_set import DevSet
@@ -69,9 +69,9 @@ def adapt(
     texts = Texts(model, sources + dev_sources, targets, threads)
     words = []
     if isinstance(plan, Recipe):
-        run = Adaptation(plan, texts, range(len(sources)), dev, journal)
-        run.run()
-        words = run.words if run.kept_words else []
+        run = Adaptation(plan, texts, range(len(sources)), dev)
+        run.run(journal)
+        words = run.words if journal.best else []
     else:
         plan.run(texts, dev, journal)
     adapted = _noted(journal.best, method) if journal.best else model
@@ -141,6 +141,7 @@ def _key(model: Translator, inputs: list[Any], options: Mapping[str, Any]) -> st
     with Job() as job:
         model._core.write(job, digest.update)
     settings = {name: getattr(value, "__qualname__", value) for name, value in sorted(options.items())}
+    settings["clues"] = sorted(settings.get("clues", CLUES))
     for part in [*inputs, settings | {"max_rounds": None, "on_step": None}]:
         for piece in part.batches(10_000) if isinstance(part, Corpus) else [part]:
             digest.update(ascii(piece).encode())

@@ -2,8 +2,9 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 from ssmt.adaptation.back_translation import BackTranslator
 from ssmt.adaptation.domain import DomainModel, trust, with_less_trust
@@ -22,11 +23,10 @@ from ssmt.translator import Translator
 
 CLUES = ("morphology", "compounds", "spelling", "contexts")
 
-_INDUCED = "induced words"
 _NBEST = 8
 _BEAM = 10
-_SELF_TRAINED_WORDS = 400_000
-_BACK_TRANSLATED_WORDS = 400_000
+# Of each text. A longer one is taken a part at a time.
+_WORDS_PER_ROUND = 300_000
 # Induced pairs count as the occurrences that they are given.
 _BY_COUNTS = Mixture(share=0.5, by_counts=1, fill=1)
 # A model's own output can choose among its translations, but new phrases from it mostly repeat its mistakes.
@@ -43,7 +43,7 @@ class Recipe:
     """`clues` are the kinds of evidence for unknown words. `on_step` sees the model after each ingredient."""
 
     max_rounds: int = 3
-    clues: Iterable[str] = CLUES
+    clues: Collection[str] = CLUES
     on_step: Callable[[str, Translator], object] | None = None
     seed: int = DEFAULT_SEED
 
@@ -56,112 +56,104 @@ class Recipe:
 class Adaptation:
     """One run of the recipe. The rows of the source text are `own`; the dev set's sources follow them."""
 
-    def __init__(
-        self, recipe: Recipe, texts: Texts, own: range, dev: DevSet | None, journal: Journal
-    ) -> None:
-        self._recipe, self._texts, self._journal = recipe, texts, journal
-        self._dev = dev if dev and self._is_like_text(own) else None
+    def __init__(self, recipe: Recipe, texts: Texts, own: range, dev: DevSet | None) -> None:
+        self._recipe, self._texts, self._own = recipe, texts, own
+        self._dev = dev if dev and _is_like_text(texts, own) else None
         self._trust = trust(texts, own) if own else 1.0
         with texts.job() as job:
             clues, seed = list(recipe.clues), recipe.seed % 2**64
             core, self._induced, self.words = texts.core.induce(job, texts.model._core, clues, seed)
         self._start = Translator(core)
-        self._domain = DomainModel(texts, self._start) if texts.rows(TARGET) else None
-        self._own = own
+        self._steps: list[str] = []
+        self._domain: DomainModel | None = None
+        if texts.rows(TARGET) and (domain := DomainModel(texts, self._start)).is_useful:
+            self._domain = domain
+        elif texts.rows(TARGET):
+            _warn("the target text is too small, or too unlike the source text, to be of use")
 
-    @property
-    def kept_words(self) -> bool:
-        return any(entry.kept and _INDUCED in entry.description for entry in self._journal.entries)
-
-    def _is_like_text(self, own: range) -> bool:
-        with self._texts.job() as job:
-            rest = self._texts.rows(SOURCE)[len(own) :]
-            in_text, in_dev = (self._texts.core.unknown_shares(job, list(rows))[0] for rows in (own, rest))
-        if in_dev + _FEW_UNKNOWN >= _LIKE_TEXT * in_text:
-            return True
-        warnings.warn(
-            f"the model lacks {in_text:.0%} of the source text's words but {in_dev:.0%} of the dev set's, "
-            "so that is of another domain; the rounds are judged on the source text instead",
-            SsmtWarning,
-            stacklevel=4,
-        )
-        return False
-
-    def run(self) -> None:
-        """Leaves the result in the journal."""
-        journal, domain = self._journal, self._domain
-        with_domain = domain.weighted(self._trust) if domain and domain.is_useful else None
-        if domain and not with_domain:
-            _log.info("the target text is too small, or too unlike the source text, for a language model")
-        if not self._texts.rows(SOURCE):
-            # Nothing can be translated. The model's share of held-out target text has already judged it.
-            journal.begin("share of held-out text", lambda: 0.0)
-            if domain and with_domain and not journal.latest:
-                self._record(with_domain, "domain language model", domain.share, ())
-            return
-        judge = self._judge(with_domain or self._start)
-        # The first score also sets the judge's scale, so a resumed run asks for it again.
-        before = judge.score(self._texts.model)
-        journal.begin(judge.measure, lambda: before)
-        _log.info("before adapting: %s %.2f", judge.measure, before)
-        first = 2 if with_domain else 1
-        for number in range(len(journal.entries), self._recipe.max_rounds + 1):
-            if number > first and not journal.entries[-1].kept:
-                break
-            steps: list[str] = []
-            model, sample = journal.best or self._start, None
-            if with_domain and number < first:
-                model = self._step(steps, "domain language model", with_domain)
-            else:
-                uses_target = bool(with_domain) and journal.entries[1].kept
-                if number == first:
-                    model = self._learn_words(steps, model, uses_target)
-                model, sample = self._learn_phrases(steps, model, number - first, uses_target)
-            model = judge.tuned(model)
-            self._record(model, ", ".join(steps), judge.score(model), sample or ())
-
-    def _judge(self, fluent: Translator) -> Judge:
+    @cached_property
+    def judge(self) -> Judge:
         if self._dev:
             return DevJudge(self._dev, self._texts.threads)
+        fluent = self._domain.weighted(self._trust) if self._domain else self._start
         return TextJudge(
             self._texts, self._own, fluent, _BY_COUNTS.mix(self._start, self._induced, self._texts)
         )
 
-    def _learn_words(self, steps: list[str], model: Translator, uses_target: bool) -> Translator:
-        texts = self._texts
-        if not uses_target and self._trust < 1:
-            model = self._step(
-                steps, "less weight for the language model", with_less_trust(texts, model, self._trust)
-            )
-        model = self._step(steps, _INDUCED, _BY_COUNTS.mix(model, self._induced, texts))
-        with texts.job() as job:
-            swaps = texts.core.swaps(job, model._core)
-        return self._step(steps, "word order", _BY_COUNTS.mix(model, swaps, texts))
+    def run(self, journal: Journal) -> None:
+        """Leaves the result in the journal."""
+        if not self._texts.rows(SOURCE):
+            # Nothing can be translated, but the language model's share of held-out text has judged it.
+            journal.begin("share of held-out text", lambda: 0.0)
+            if self._domain and not journal.latest:
+                self._record(journal, self._with_language_models(), self._domain.share, ())
+            return
+        # The first score also sets the judge's scale, so a resumed run asks for it again.
+        before = self.judge.score(self._texts.model)
+        journal.begin(self.judge.measure, lambda: before)
+        _log.info("before adapting: %s %.2f", self.judge.measure, before)
+        for number in range(len(journal.entries), self._recipe.max_rounds + 1):
+            if not journal.entries[-1].kept:
+                break
+            model = journal.best or self._with_words(self._with_language_models())
+            if self._domain:
+                model = self._back_translated(model, turn=number - 1)
+            model, sample = self._self_trained(model, turn=number - 1)
+            model = self.judge.tuned(model)
+            self._record(journal, model, self.judge.score(model), sample)
 
-    def _learn_phrases(
-        self, steps: list[str], model: Translator, turn: int, uses_target: bool
-    ) -> tuple[Translator, Sample]:
-        texts = self._texts
-        if uses_target:
-            labelling = BackTranslator()(
-                texts, model, texts.spread(TARGET, _BACK_TRANSLATED_WORDS, turn=turn)
-            )
-            model = self._step(steps, "back-translation", _GENTLY.update(model, _GENTLY.sample(labelling)))
-        rows = texts.spread(SOURCE, _SELF_TRAINED_WORDS, turn=turn)
-        sample = _GENTLY.sample(Labelling(texts, model, _NBEST, beam=_BEAM, rows=rows))
-        return self._step(steps, "self-training", _GENTLY.update(model, sample)), sample
+    def _with_language_models(self) -> Translator:
+        if self._domain:
+            return self._step("domain language model", self._domain.weighted(self._trust))
+        if self._trust < 1:
+            distrustful = with_less_trust(self._texts, self._start, self._trust)
+            return self._step("less weight for the language model", distrustful)
+        return self._start
 
-    def _step(self, steps: list[str], name: str, model: Translator) -> Translator:
-        steps.append(name)
+    def _with_words(self, model: Translator) -> Translator:
+        model = self._step("induced words", _BY_COUNTS.mix(model, self._induced, self._texts))
+        with self._texts.job() as job:
+            swaps = self._texts.core.swaps(job, model._core)
+        return self._step("word order", _BY_COUNTS.mix(model, swaps, self._texts))
+
+    def _back_translated(self, model: Translator, turn: int) -> Translator:
+        rows = self._texts.spread(TARGET, _WORDS_PER_ROUND, turn=turn)
+        sample = _GENTLY.sample(BackTranslator()(self._texts, model, rows))
+        return self._step("back-translation", _GENTLY.update(model, sample))
+
+    def _self_trained(self, model: Translator, turn: int) -> tuple[Translator, Sample]:
+        rows = self._texts.spread(SOURCE, _WORDS_PER_ROUND, turn=turn)
+        sample = _GENTLY.sample(Labelling(self._texts, model, _NBEST, beam=_BEAM, rows=rows))
+        return self._step("self-training", _GENTLY.update(model, sample)), sample
+
+    def _step(self, name: str, model: Translator) -> Translator:
+        self._steps.append(name)
         if self._recipe.on_step:
             self._recipe.on_step(name, model)
         return model
 
-    def _record(self, model: Translator, description: str, value: float, sample: Sample | tuple[()]) -> None:
-        journal = self._journal
+    def _record(self, journal: Journal, model: Translator, value: float, sample: Sample | tuple[()]) -> None:
         number, kept = len(journal.entries), value > (journal.best_entry.value or 0)
+        description, self._steps = ", ".join(self._steps), []
         verdict = "kept" if kept else "dropped"
         _log.info("round %d (%s): %s %.2f, %s", number, description, journal.measure, value, verdict)
-        journal.record(
-            Round(number, model, sample, None, value if self._dev else None, kept), description, value
+        dev_bleu = value if self._dev else None
+        journal.record(Round(number, model, sample, None, dev_bleu, kept), description, value)
+
+
+def _is_like_text(texts: Texts, own: range) -> bool:
+    """Whether the dev set, whose rows follow `own`, can speak for the source text."""
+    with texts.job() as job:
+        parts = own, texts.rows(SOURCE)[len(own) :]
+        in_text, in_dev = (texts.core.unknown_shares(job, list(rows))[0] for rows in parts)
+    is_like = in_dev + _FEW_UNKNOWN >= _LIKE_TEXT * in_text
+    if not is_like:
+        _warn(
+            f"the model lacks {in_text:.0%} of the source text's words but {in_dev:.0%} of the dev set's, "
+            "so that is of another domain; the rounds are judged on the source text instead"
         )
+    return is_like
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, SsmtWarning, stacklevel=2)

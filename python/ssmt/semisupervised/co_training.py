@@ -26,19 +26,19 @@ _COPY_PENALTY = 0.7
 _MOST_HELD_OUT = 500
 _HELD_OUT_SHARE = 10
 # In BLEU between the languages' translations. A smaller rise is what noise gives too.
-_LEAST_RISE = 0.02
+_LEAST_RISE = 2.0
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class CoTrainingRound:
-    """The models have learned from `pairs` agreed translations. `score` is the dev BLEU or the agreement."""
+    """The models have learned from `pairs` agreed translations. `scores` are dev BLEU or the agreement."""
 
     number: int
     models: dict[str, Translator]
     pairs: int
-    score: float
+    scores: dict[str, float]
 
 
 def co_train(
@@ -55,8 +55,8 @@ def co_train(
     """Each mapping has the same source languages as keys. The models translate into one language.
 
     `labelled` is what each was trained on, and the lines of `unlabelled` are translations of one another.
-    A round retrains on the `kept_share` of them with the most agreement. It stops, and returns the round
-    before, when the mean BLEU on `dev` no longer rises or, without that, the agreement on held-out lines.
+    A round retrains on the `kept_share` of them with the most agreement. A new model is kept if its BLEU on
+    `dev` rises or, without that, if the models agree more on held-out lines. It stops when none is kept.
     """
     share("the kept share", kept_share)
     whole_number("the number of rounds", max_rounds, 1, MOST_ROUNDS)
@@ -69,12 +69,12 @@ def co_train(
         held_out = rows[::step]
         del rows[::step]
 
-    def judge(models: Mapping[str, Translator]) -> float:
+    def judge(models: Mapping[str, Translator]) -> dict[str, float]:
         if dev_sets:
-            return fmean(model.dev_bleu(dev_sets[name], threads=threads) for name, model in models.items())
-        return 100 * _agreement(list(models.values()), held_out, threads)
+            return {name: model.dev_bleu(dev_sets[name], threads=threads) for name, model in models.items()}
+        return dict.fromkeys(models, 100 * _agreement(list(models.values()), held_out, threads))
 
-    best, best_score = dict(models), judge(models)
+    best, best_scores = dict(models), judge(models)
     for number in range(1, max_rounds + 1):
         labels = [
             label for batch in batched(rows, _BATCH) for label in _agreed(list(best.values()), batch, threads)
@@ -88,15 +88,17 @@ def co_train(
             )
             for view, (language, model) in enumerate(models.items())
         }
-        score = judge(trained)
-        _log.info(
-            "round %d: %d pairs, %s %.2f", number, len(chosen), "dev BLEU" if dev else "agreement", score
-        )
+        scores = judge(trained)
+        measure = "dev BLEU" if dev_sets else "agreement"
+        _log.info("round %d: %d pairs, %s %.2f", number, len(chosen), measure, fmean(scores.values()))
         if on_round:
-            on_round(CoTrainingRound(number, trained, len(chosen), score))
-        if score <= best_score + (0 if dev_sets else 100 * _LEAST_RISE):
+            on_round(CoTrainingRound(number, trained, len(chosen), scores))
+        rise = 0 if dev_sets else _LEAST_RISE
+        better = [language for language in models if scores[language] > best_scores[language] + rise]
+        if not better:
             break
-        best, best_score = trained, score
+        for language in better:
+            best[language], best_scores[language] = trained[language], scores[language]
     return best
 
 

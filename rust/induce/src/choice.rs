@@ -29,6 +29,8 @@ const SURPRISE: f32 = 5.0;
 const AGREEMENT: f32 = 0.4;
 /// In occurrences in the corpus: what a sure guess is worth.
 const STRENGTH: f32 = 2.0;
+/// Against a known word's occurrences. A lighter guess would only add noise.
+const LEAST_WEIGHT: f32 = 0.03;
 
 /// The translations that a word gets.
 pub struct Learned {
@@ -92,7 +94,8 @@ impl Chooser<'_> {
         drop_parts(&mut terms);
         terms.retain(|term| term.1 >= FLOOR * top);
         let sure = terms.iter().map(|term| term.1).sum::<f32>().min(1.0);
-        Some(Learned { word, terms, count: STRENGTH * sure * self.surprise(word).max(1.0).sqrt() })
+        let count = STRENGTH * sure * self.surprise(word).max(1.0).sqrt();
+        (count >= LEAST_WEIGHT * self.lexicon.count(0, word)).then_some(Learned { word, terms, count })
     }
 }
 

@@ -1,0 +1,150 @@
+"""The rows of the adaptation table, for one setting and one seed."""
+
+import sys
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import data
+import ssmt
+from scores import p_value
+from ssmt import DevSet, Translator
+from ssmt.adaptation.recipe import CLUES, Adaptation, Recipe
+from ssmt.semisupervised import ImportanceSampling, Labelling, Mixture
+from ssmt.semisupervised.journal import Journal
+from ssmt.semisupervised.texts import SOURCE, Texts
+from ssmt.semisupervised.updating import language_weights
+from ssmt.semisupervised.yarowsky import SelfTraining
+
+_PAPER_SENTENCES = 500
+_PAPER_ROUNDS = 3
+_STEPS = {
+    False: ["less weight for the language model", "induced words", "word order", "self-training"],
+    True: ["domain language model", "induced words", "word order", "back-translation", "self-training"],
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    split: str
+    seed: int
+    details: bool
+
+
+class _Induced(Exception):
+    """Ends a run of the recipe as soon as it has its words."""
+
+
+@dataclass
+class _Measuring:
+    run: Run
+    text: data.AdaptationSet
+    figures: dict[str, float] = field(default_factory=dict)
+    # How far a model moved the criterion, and BLEU.
+    judged: list[tuple[float, float]] = field(default_factory=list)
+
+    def train(self, pairs: data.Bitext, targets: list[str]) -> Translator:
+        tune, seed = self.text.tune.pairs(), self.run.seed
+        return Translator.train(
+            pairs.pairs(), tune, target_text=targets, tokenized=True, seed=seed, threads=1
+        )
+
+    def bleu(self, model: Translator, lines: int | None = None) -> float:
+        return model.dev_bleu(self.text.scored[:lines].pairs(), threads=1)
+
+    def recipe(self, model: Translator, *, with_target: bool) -> None:
+        text, scored, figures = self.text, self.text.scored, self.figures
+        targets = text.targets if with_target else []
+        title = "Source and target" if with_target else "Source"
+        baseline = self.train(text.train, targets) if with_target else model
+        before = figures[f"**{title}**: baseline BLEU"] = self.bleu(baseline)
+        sources = text.sources if scored.sources == text.sources else text.sources + scored.sources
+
+        steps: list[tuple[str, Translator]] = []
+        texts, journal = Texts(model, sources, targets, threads=1), Journal()
+        recipe = Recipe(seed=self.run.seed, on_step=lambda *step: steps.append(step))
+        (adaptation := Adaptation(recipe, texts, texts.rows(SOURCE), None)).run(journal)
+        adapted = journal.best or model
+        output, old = (found.translate(scored.sources, threads=1) for found in (adapted, baseline))
+        after = self.bleu(adapted)
+        figures[f"**{title}: gain**"] = after - before
+        figures[f"{title}: largest p"] = p_value(output, old, scored.targets)
+        figures[f"{title}: names kept, %"] = self._names_kept(output)
+        if not self.run.details:
+            return
+
+        options = {"target_text": targets, "seed": self.run.seed, "threads": 1}
+        inductive = ssmt.adapt(model, source_text=text.sources, **options)
+        figures[f"{title}: gain without the scored sentences"] = self.bleu(inductive) - before
+        with_dev = ssmt.adapt(model, source_text=sources, dev=text.tune.pairs(), **options)
+        figures[f"{title}: gain with `--dev`"] = self.bleu(with_dev) - before
+
+        scores, first_round = {"": before}, dict(reversed(steps))
+        for previous, step in pairwise(["", *_STEPS[with_target]]):
+            scores[step] = self.bleu(first_round[step]) if step in first_round else scores[previous]
+            figures[f"{title}: + {step}"] = scores[step] - scores[previous]
+        figures[f"{title}: + later rounds"] = after - scores["self-training"]
+        for clue in CLUES:
+            without = self.bleu(self._induced(model, sources, options, set(CLUES) - {clue}))
+            figures[f"{title}: induction, what {clue} adds"] = scores["induced words"] - without
+        self._judge(adaptation, texts, [found for _, found in steps], first_round["word order"])
+
+    def _induced(self, model: Translator, sources: list[str], options: dict, clues: set[str]) -> Translator:
+        def stop(step: str, found: Translator) -> None:
+            if step == "induced words":
+                raise _Induced(found)
+
+        try:
+            return ssmt.adapt(model, source_text=sources, clues=clues, on_step=stop, **options)
+        except _Induced as stopped:
+            return stopped.args[0]
+
+    def _judge(
+        self, adaptation: Adaptation, texts: Texts, steps: list[Translator], sound: Translator
+    ) -> None:
+        """Scores the first and the last steps of the run, and two models that are meant to be worse."""
+        overweighted = sound.with_weights(
+            {name: 2.5 * weight for name, weight in language_weights(sound).items()}
+        )
+        loop = SelfTraining(update=Mixture(share=0.8, fill=1), select=ImportanceSampling())
+        rows = texts.rows(SOURCE)[-len(self.text.scored) :]
+        overtrained = loop.update(sound, loop.sample(Labelling(texts, sound, loop.n, rows=rows)))
+        chain = [texts.model, sound, steps[-1]]
+        scores = {m: (adaptation.judge.score(m), self.bleu(m)) for m in [*chain, overweighted, overtrained]}
+        for old, new in [*pairwise(chain), (sound, overweighted), (sound, overtrained)]:
+            self.judged.append((scores[new][0] - scores[old][0], scores[new][1] - scores[old][1]))
+
+    def _names_kept(self, output: list[str]) -> float:
+        """Of the words that the corpus lacks and the reference has unchanged."""
+        known = {word for line in self.text.train.sources for word in line.split()}
+        lines = zip(self.text.scored.sources, self.text.scored.targets, output, strict=True)
+        kept = [w in ours.split() for f, e, ours in lines for w in set(f.split()) & set(e.split()) - known]
+        return 100 * sum(kept) / len(kept)
+
+    def paper(self, model: Translator) -> None:
+        """As in the paper, U is 500 of the scored sentences, and BLEU is on those."""
+        text, size = self.text, _PAPER_SENTENCES
+        before = self.figures["**The paper's methods**: baseline BLEU on U"] = self.bleu(model, size)
+        doubled = self.train(text.train + text.more, [])
+        self.figures["Twice the parallel text"] = self.bleu(doubled, size) - before
+        sampling = {"k": size, "max_rounds": _PAPER_ROUNDS, "tolerance": 0}
+        retraining = {"method": "yarowsky", "corpus": text.train.pairs(), **sampling}
+        for row, options in {
+            "MT-Yarowsky, n = 21": {"n": 21, **retraining},
+            "MT-Yarowsky, n = 2": {"n": 2, **retraining},
+            "Mixture": {"method": "mixture", **sampling},
+            "Extra table": {"method": "extra-table", "dev": DevSet.of(text.tune.pairs())},
+        }.items():
+            adapted = ssmt.adapt(model, source_text=text.scored.sources[:size], threads=1, **options)
+            self.figures[row] = self.bleu(adapted, size) - before
+
+
+def measure(run: Run) -> tuple[dict[str, float], list[tuple[float, float]]]:
+    measuring = _Measuring(run, data.adaptation_set(run.name, run.split))
+    model = measuring.train(measuring.text.train, [])
+    measuring.recipe(model, with_target=False)
+    measuring.recipe(model, with_target=True)
+    if run.details:
+        measuring.paper(model)
+    print(run, measuring.figures, measuring.judged, file=sys.stderr, flush=True)
+    return measuring.figures, measuring.judged

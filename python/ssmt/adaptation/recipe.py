@@ -42,7 +42,7 @@ _log = logging.getLogger(__name__)
 class Recipe:
     """`clues` are the kinds of evidence for unknown words. `on_step` sees the model after each ingredient."""
 
-    max_rounds: int = 3
+    max_rounds: int = 2
     clues: Collection[str] = CLUES
     on_step: Callable[[str, Translator], object] | None = None
     seed: int = DEFAULT_SEED

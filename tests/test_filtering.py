@@ -5,7 +5,8 @@ import math
 import pytest
 import ssmt
 import toy
-from ssmt.filtering import DEFAULT_THRESHOLD, Keeping
+from ssmt.filtering import DEFAULT_THRESHOLD
+from ssmt.keeping import Keeping
 
 GOOD = toy.tokenized_pairs(toy.TEST)[:4]
 WRONG = ("le bateau rouge tire le camion neuf .", "nothing here is about that at all")
@@ -127,6 +128,6 @@ def test_the_default_suits_real_text(data):
     )
     targets[:100] = targets[:100][::-1]
     pairs = list(zip(sources, targets, strict=True))
-    kept = list(Keeping().verdicts(ssmt.score_pairs(pairs, ssmt.Aligner.train(pairs))))
+    kept = list(Keeping().verdicts(ssmt.score_pairs(pairs, ssmt.Aligner.train(pairs)), DEFAULT_THRESHOLD))
     assert sum(kept[:100]) < 20
     assert sum(kept[100:]) > 0.98 * len(kept[100:])

@@ -8,8 +8,8 @@ from itertools import compress
 from ssmt import _core
 from ssmt.arguments import DEFAULT_SEED, lines_argument, whole_number
 from ssmt.errors import InputError
-from ssmt.filtering import Keeping
 from ssmt.jobs import Job
+from ssmt.keeping import Keeping
 from ssmt.language_model import line_batches
 
 DEFAULT_ORDER = 2
@@ -57,7 +57,5 @@ class DomainSelector:
         """
         if isinstance(lines, Iterator):
             raise InputError("select reads its lines twice; give a list, or use scores on an iterator")
-        if threshold is None and share is None and count is None:
-            threshold = 0
         keeping = Keeping(threshold=threshold, share=share, count=count)
         return compress(lines, keeping.verdicts(self.scores(lines)))

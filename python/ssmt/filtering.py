@@ -1,51 +1,23 @@
 """Finding the pairs whose sides are not translations of each other."""
 
 import math
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import tee
 from typing import Any, NamedTuple
 
 from ssmt.aligner import Aligner, Pairs
 from ssmt.alignment import Linking
-from ssmt.arguments import share, whole_number
 from ssmt.corpus import Corpus
 from ssmt.errors import InputError
 from ssmt.formats.files import StrPath
 from ssmt.formats.output import block_writers, check_outputs
 from ssmt.jobs import Job
+from ssmt.keeping import Keeping
 from ssmt.records import check_record_name, records
 
 # At 0 the sides explain each other no better than chance. A little more is asked, since a model that was
 # trained on a wrong pair has learnt something of it.
 DEFAULT_THRESHOLD = 0.25
-
-
-@dataclass(frozen=True, kw_only=True)
-class Keeping:
-    """Which pairs to keep: those that score at least `threshold`, or the best `share` or `count` of them."""
-
-    threshold: float | None = None
-    share: float | None = None
-    count: int | None = None
-
-    def __post_init__(self) -> None:
-        if [self.threshold, self.share, self.count].count(None) < 2:
-            raise InputError("give only one of a threshold, a share and a count")
-        if self.threshold is not None and not math.isfinite(self.threshold):
-            raise InputError(f"the threshold must be a finite number, not {self.threshold}")
-        if self.share is not None:
-            share("the share to keep", self.share)
-        if self.count is not None:
-            whole_number("the count to keep", self.count, 0, 10**12)
-
-    def verdicts(self, scores: Iterable[float]) -> Iterator[bool]:
-        if self.share is None and self.count is None:
-            least = DEFAULT_THRESHOLD if self.threshold is None else self.threshold
-            return (score >= least for score in scores)
-        held = array("f", scores)
-        return _best(held, round(self.share * len(held)) if self.share is not None else self.count or 0)
 
 
 class FilterCounts(NamedTuple):
@@ -68,7 +40,7 @@ def filter_pairs(
     """Streams the pairs that are kept, in order. `keeping` is one of the fields of `Keeping`."""
     rule = Keeping(**keeping)
     scored, given = (pairs, pairs) if isinstance(pairs, Corpus | str) else tee(pairs)
-    verdicts = rule.verdicts(score_pairs(scored, aligner, raw=raw, threads=threads))
+    verdicts = rule.verdicts(score_pairs(scored, aligner, raw=raw, threads=threads), DEFAULT_THRESHOLD)
     return (pair for is_kept, pair in zip(verdicts, given, strict=True) if is_kept)
 
 
@@ -88,7 +60,9 @@ def filter_corpus(
     name promises another format, it gets the pairs alone: as CSV or JSON Lines if so named, and else as TSV.
     """
     check_destinations(kept, dropped)
-    verdicts = Keeping(**keeping).verdicts(score_pairs(corpus, aligner, raw=raw, threads=threads))
+    verdicts = Keeping(**keeping).verdicts(
+        score_pairs(corpus, aligner, raw=raw, threads=threads), DEFAULT_THRESHOLD
+    )
     counts = {True: 0, False: 0}
     with block_writers([*kept, *dropped]) as writers:
         files = {True: writers[: len(kept)], False: writers[len(kept) :]}
@@ -117,16 +91,3 @@ def check_destinations(
         for path in (*kept, *dropped):
             check_record_name(path)
     check_outputs([*kept, *dropped], inputs)
-
-
-def _best(scores: Sequence[float], count: int) -> Iterator[bool]:
-    """Of equal scores, the earlier are kept. A pair that cannot be aligned never is."""
-    import numpy
-
-    values = numpy.asarray(scores)
-    count = min(count, int(numpy.isfinite(values).sum()))
-    least = float(numpy.partition(values, -count)[-count]) if count else math.inf
-    ties = count - int((values > least).sum())
-    for score in scores:
-        ties -= score == least
-        yield score > least or (score == least and ties >= 0)

@@ -12,12 +12,10 @@ examples:
 
 import logging
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 
 from ssmt.cli import aligner_options, options
 from ssmt.errors import InputError
-from ssmt.filtering import DEFAULT_THRESHOLD, Keeping, check_destinations, filter_corpus, score_pairs
-from ssmt.formats.output import write_lines
+from ssmt.filtering import DEFAULT_THRESHOLD, check_destinations, filter_corpus, score_pairs
 
 _log = logging.getLogger(__name__)
 
@@ -27,11 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("corpus", nargs="+", metavar="CORPUS", help=options.CORPUS_FORMS)
     add("-o", "--output", action="append", metavar="FILE", help="where to write (default: standard output)")
     add("--dropped", action="append", metavar="FILE", help="where to write the other pairs, like -o")
-    add = parser.add_mutually_exclusive_group().add_argument
-    add("--threshold", type=float, metavar="SCORE", help=f"the least to keep (default: {DEFAULT_THRESHOLD})")
-    add("--keep-share", type=float, metavar="SHARE", help="keep the best share of the pairs, from 0 to 1")
-    add("--keep-count", type=options.count, metavar="N", help="keep the best N pairs")
-    add("--scores", action="store_true", help="drop nothing, and write a score for each pair instead")
+    options.add_keeping(parser, "pair", DEFAULT_THRESHOLD)
     aligner_options.add_aligner_options(parser)
     options.add_general(parser)
 
@@ -43,12 +37,12 @@ def run(args: Namespace) -> None:
     if args.scores and (dropped or len(kept) > 1):
         raise InputError("--scores writes one file and drops nothing; give one -o at most, and no --dropped")
     check_destinations(kept, dropped, inputs)
-    keeping = Keeping(threshold=args.threshold, share=args.keep_share, count=args.keep_count)
+    keeping = options.keeping(args)
     corpus = options.read_corpus(args, args.corpus)
     aligner = aligner_options.obtain_aligner(args, corpus)
     aligning = options.given(args, "raw", "threads")
     if args.scores:
-        write_lines(kept[0], (f"{score:.4f}" for score in score_pairs(corpus, aligner, **aligning)))
+        options.write_scores(kept[0], score_pairs(corpus, aligner, **aligning))
     else:
-        counts = filter_corpus(corpus, aligner, kept, dropped, **aligning, **asdict(keeping))
+        counts = filter_corpus(corpus, aligner, kept, dropped, **aligning, **keeping)
         _log.info(f"kept {counts.kept:,} of {sum(counts):,} pairs, and dropped {counts.dropped:,}")

@@ -11,11 +11,10 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from ssmt.cli import lm_options, options
 from ssmt.domain_selection import DEFAULT_ORDER, DomainSelector
-from ssmt.filtering import Keeping
 from ssmt.formats.files import InputFile
 from ssmt.formats.lines import lines_of, read_lines
 from ssmt.formats.output import write_lines
@@ -35,22 +34,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("domain", metavar="DOMAIN", help="a sample of the text that you want more of")
     parser.add_argument("pool", metavar="POOL", help="the text to choose from")
     options.add_output(parser)
-    add = parser.add_mutually_exclusive_group().add_argument
-    add("--threshold", type=float, metavar="SCORE", help="the least to keep (default: 0)")
-    add("--keep-share", type=float, metavar="SHARE", help="keep the best share of the lines, from 0 to 1")
-    add("--keep-count", type=options.count, metavar="N", help="keep the best N lines")
-    add("--scores", action="store_true", help="drop nothing, and write a score for each line instead")
+    options.add_keeping(parser, "line", threshold=0)
     lm_options.add_training(parser, DEFAULT_ORDER)
     options.add_seed(parser)
 
 
 def run(args: Namespace) -> None:
     options.check_files(args.output, args.domain, args.pool)
-    keeping = Keeping(threshold=args.threshold, share=args.keep_share, count=args.keep_count)
+    keeping = options.keeping(args)
     domain = read_lines(args.domain, args.encoding)
     pool = _Pool(InputFile(args.pool, args.encoding, rereadable=True))
     selector = DomainSelector(domain, pool, **options.given(args, "order", "tokenized", "seed", "threads"))
     if args.scores:
-        write_lines(args.output, (f"{score:.4f}" for score in selector.scores(pool)))
+        options.write_scores(args.output, selector.scores(pool))
     else:
-        write_lines(args.output, selector.select(pool, **asdict(keeping)))
+        write_lines(args.output, selector.select(pool, **keeping))

@@ -5,6 +5,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import asdict
 from itertools import chain
 from typing import Any
 
@@ -15,6 +16,7 @@ from ssmt.errors import InputError
 from ssmt.formats.files import input_name
 from ssmt.formats.lines import read_lines
 from ssmt.formats.output import check_output, write_lines
+from ssmt.keeping import Keeping
 
 CORPUS_FORMS = (
     "two line-parallel files, or one: TSV, CSV, JSON Lines, TMX, XLIFF, 'source ||| target', "
@@ -103,6 +105,23 @@ def add_general(parser: ArgumentParser) -> None:
     add_encoding(parser)
     add_seed(parser)
     add_threads(parser)
+
+
+def add_keeping(parser: ArgumentParser, item: str, threshold: float) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--threshold", type=float, metavar="SCORE", help=f"the least to keep (default: {threshold})")
+    add("--keep-share", type=float, metavar="SHARE", help=f"keep the best share of the {item}s, from 0 to 1")
+    add("--keep-count", type=count, metavar="N", help=f"keep the best N {item}s")
+    add("--scores", action="store_true", help=f"drop nothing, and write a score for each {item} instead")
+
+
+def keeping(args: Namespace) -> dict[str, Any]:
+    """The fields of `Keeping`, checked before any training."""
+    return asdict(Keeping(threshold=args.threshold, share=args.keep_share, count=args.keep_count))
+
+
+def write_scores(output: str | None, scores: Iterable[float]) -> None:
+    write_lines(output, (f"{score:.4f}" for score in scores))
 
 
 def read_corpus(args: Namespace, paths: list[str], *, once: bool = False) -> Corpus:

@@ -256,3 +256,10 @@ def test_a_long_pair_that_is_no_translation_scores_low(aligner):
     )
     assert found.score < aligner.align(TEST.pairs[:1])[0].score
     assert all(0 <= probability <= 1 for probability in found.probabilities)
+
+
+def test_a_fault_in_the_gold_links_names_their_file_alone(shell):
+    shell.write("text", ["a b", "c d"])
+    shell.write("gold", ["0-0", "9-9"])
+    shell.write("forced", ["0-0", ""])
+    assert "error: gold: pair 2" in shell.refusal("align text text --labelled text text gold --forced forced")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ssmt.corpus import Corpus
-from ssmt.errors import LinkError
+from ssmt.errors import InputError, LinkError
 from ssmt.forced_links import check_bounds
 from ssmt.formats.files import StrPath, input_name
 from ssmt.formats.links import GoldLinks, Link, read_gold
@@ -39,7 +39,8 @@ class GoldCorpus:
         try:
             return cls(pairs, links)
         except LinkError as error:
-            raise LinkError(f"{input_name(gold)}: {error}") from None
+            # No longer a LinkError, to which a command would add the name of its own file of links.
+            raise InputError(f"{input_name(gold)}: {error}") from None
 
     def __len__(self) -> int:
         return len(self.pairs)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias, cast
 
+from ssmt.arguments import DEFAULT_SEED
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.formats.languages import base_language
 from ssmt.formats.links import GoldLinks, Link
@@ -78,7 +79,7 @@ def evaluate_translation(
     baseline: Sequence[str] | None = None,
     tokenized: bool = False,
     target_lang: str | None = None,
-    seed: int = 1,
+    seed: int = DEFAULT_SEED,
 ) -> TranslationScores:
     """Scores `output` against one list of sentences, or against several such lists, one for each reference.
 

@@ -9,7 +9,7 @@ from ssmt.formats import csv, quoting
 from ssmt.formats.bars import BarsFile
 from ssmt.formats.files import StrPath, plain_extension
 from ssmt.formats.json_lines import JsonLinesFile
-from ssmt.formats.readers import named_format
+from ssmt.formats.readers import TSV_EXTENSIONS, named_format
 from ssmt.formats.table import TableFile
 
 
@@ -45,7 +45,7 @@ def records(corpus: Corpus, paths: Sequence[StrPath]) -> tuple[list[str], Iterat
 
 
 def _promised(path: StrPath) -> str | None:
-    return "TSV" if plain_extension(path) in (".tsv", ".tab") else named_format(path)
+    return "TSV" if plain_extension(path) in TSV_EXTENSIONS else named_format(path)
 
 
 def _own_formats(reader: BarsFile | JsonLinesFile | TableFile) -> set[str | None]:

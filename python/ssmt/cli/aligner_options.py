@@ -3,7 +3,7 @@
 The command calls `options.add_general` itself.
 """
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from typing import Any
 
 from ssmt.aligner import Aligner
@@ -78,8 +78,7 @@ def add_aligner_options(parser: ArgumentParser) -> None:
     )
 
 
-def add_dictionary(parser: Any) -> None:
-    """To a parser or to a group, whose common type argparse keeps private."""
+def add_dictionary(parser: _ActionsContainer) -> None:
     parser.add_argument(
         "--dictionary", metavar="FILE", help="known translations: source, target and perhaps a weight"
     )

@@ -66,6 +66,8 @@ _BY_EXTENSION = {
     ".ods": "OpenDocument",
 }
 
+# These only settle a doubt, since such a file may also hold `source ||| target` lines.
+TSV_EXTENSIONS = (".tsv", ".tab")
 _XML_PROLOGUE = r"(?s)\s*(?:<[?!].*?)?<(?:\w+:)?"
 _BY_START = {
     "PO": re.compile(r'(?:[ \t]*(?:#[^\n]*|\r)?\n)*[ \t]*msg(?:id|ctxt)[ \t]+"'),
@@ -169,7 +171,7 @@ def _line_format(file: InputFile, languages: Languages) -> str:
     marked = sum("\t" in line or "|||" in line for _, line in lines)
     if 2 * marked < len(lines) and looks_like_csv(file, languages):
         return "CSV"
-    if tabs > bars or (inner_tabs and file.extension in (".tsv", ".tab")):
+    if tabs > bars or (inner_tabs and file.extension in TSV_EXTENSIONS):
         return "TSV"
     if bars and bars == inner_tabs:
         raise file.error(

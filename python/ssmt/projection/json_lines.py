@@ -17,7 +17,7 @@ _SPAN_FIELDS = ("spans", "entities", "labels", "label")
 _TOKEN_FIELDS = ("tokens", "token_start", "token_end")
 
 
-class JsonLinesFile:
+class SpansFile:
     def __init__(
         self,
         file: InputFile,

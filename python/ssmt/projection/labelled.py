@@ -9,8 +9,9 @@ from ssmt.errors import InputError
 from ssmt.formats.files import InputFile, StrPath, input_name
 from ssmt.formats.lines import lines_of, read_lines
 from ssmt.formats.output import check_output, write_lines
+from ssmt.formats.readers import named_format
 from ssmt.projection.conll import ConllFile
-from ssmt.projection.json_lines import JsonLinesFile
+from ssmt.projection.json_lines import SpansFile
 from ssmt.projection.projector import Projector
 
 # Each format, and its own options.
@@ -41,7 +42,7 @@ class LabelledText:
         for name in options:
             if name not in FORMATS[format]:
                 raise InputError(f"{file.name} is read as {format}, which takes no {name.replace('_', ' ')}")
-        self._file = ConllFile(file, **options) if format == "conll" else JsonLinesFile(file, **options)
+        self._file = ConllFile(file, **options) if format == "conll" else SpansFile(file, **options)
         texts, translations = self._file.texts, list(read_lines(translations_path, encoding))
         if isinstance(self._file, ConllFile):
             translations = self._file.sentence_lines(translations)
@@ -60,6 +61,4 @@ class LabelledText:
 
 def _find_format(file: InputFile) -> str:
     first = next((line for line in lines_of(file) if line.strip()), "")
-    return (
-        "jsonl" if file.extension in (".jsonl", ".ndjson", ".json") or _JSON_START.match(first) else "conll"
-    )
+    return "jsonl" if named_format(file.name) == "JSON Lines" or _JSON_START.match(first) else "conll"

@@ -15,7 +15,7 @@ from ssmt.cli.process import exit_status, report_to_standard_error
 
 COMMANDS = {
     "train": "train a translator on parallel text",
-    "translate": "translate text, a sentence a line",
+    "translate": "translate text, or fill in a PO or XLIFF file",
     "adapt": "adapt a translator to monolingual text",
     "align": "link the words of sentence pairs",
     "label": "write a web page on which to make or check gold links",
@@ -58,7 +58,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def _answer_without_command(arguments: list[str]) -> NoReturn:
-    """Gives the help, the version or the choices. After `evaluate`, those are the kinds of evaluation."""
+    """Gives the help, the version or the choices. After a word such as `lm`, those are its commands."""
     names = [name for name in COMMANDS if name.split()[:1] == arguments[:1]] or list(COMMANDS)
     listing = "\n".join(f"  {name:<22}{COMMANDS[name]}" for name in names)
     parser = Parser(

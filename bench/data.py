@@ -61,9 +61,9 @@ class AlignmentSet:
 def europarl(pairs: int, dev_lines: int | None, test_lines: int | None, *, tokenized: bool) -> TranslationSet:
     form = ".tok" if tokenized else ""
     return TranslationSet(
-        _bitext(f"europarl/train{form}", "fr.xz", "en.xz", pairs),
-        _bitext(f"europarl/dev{form}", "fr", "en", dev_lines),
-        _bitext(f"europarl/test{form}", "fr", "en", test_lines),
+        bitext(f"europarl/train{form}", "fr.xz", "en.xz", pairs),
+        bitext(f"europarl/dev{form}", "fr", "en", dev_lines),
+        bitext(f"europarl/test{form}", "fr", "en", test_lines),
         tokenized,
     )
 
@@ -106,12 +106,12 @@ def adaptation_set(name: str, split: str) -> AdaptationSet:
 def tokenized(stem: str, source: str = "fr") -> Bitext:
     """Into English."""
     packed = ".xz" if stem.endswith("train") else ""
-    return _bitext(f"{stem}.tok", source + packed, "en" + packed)
+    return bitext(f"{stem}.tok", source + packed, "en" + packed)
 
 
 def hansards(pairs: int | None) -> AlignmentSet:
-    train = _bitext("hansards/train", "en.xz", "fr.xz", pairs)
-    test = _bitext("hansards/test", "en", "fr")
+    train = bitext("hansards/train", "en.xz", "fr.xz", pairs)
+    test = bitext("hansards/test", "en", "fr")
     return AlignmentSet(f"Hansards {len(train):,}", train, test, read_gold(_path("hansards/test.gold")))
 
 
@@ -119,8 +119,8 @@ def small_set(name: str) -> AlignmentSet:
     """An XL-WA language pair, or one that has nothing but its test pairs."""
     source, target = name.split("-")
     parts = ("train", "dev") if name in XL_WA else ()
-    unlabelled = sum((_bitext(f"gold/{name}/{part}", source, target) for part in parts), Bitext([], []))
-    test = _bitext(f"gold/{name}/test", source, target)
+    unlabelled = sum((bitext(f"gold/{name}/{part}", source, target) for part in parts), Bitext([], []))
+    test = bitext(f"gold/{name}/test", source, target)
     return AlignmentSet(name, unlabelled, test, read_gold(_path(f"gold/{name}/test.gold")))
 
 
@@ -128,7 +128,7 @@ def labelled(stem: str, source: str, target: str) -> GoldCorpus:
     return GoldCorpus.read(*(_path(f"{stem}.{end}") for end in (source, target, "gold")))
 
 
-def _bitext(stem: str, source: str, target: str, pairs: int | None = None) -> Bitext:
+def bitext(stem: str, source: str, target: str, pairs: int | None = None) -> Bitext:
     text = Bitext(*(list(islice(read_lines(_path(f"{stem}.{end}")), pairs)) for end in (source, target)))
     if pairs is not None and len(text) < pairs:
         sys.exit(f"{stem} has {len(text):,} pairs, not {pairs:,}; ask for fewer")

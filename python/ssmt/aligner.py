@@ -2,21 +2,24 @@
 
 import json
 import warnings
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ssmt import _core, aligner_training
+from ssmt import _core, aligner_training, cluster
 from ssmt.aligner_training import LABELLED_METHODS, AlignerOptions
 from ssmt.alignment import Alignment, Linking, core_links
 from ssmt.arguments import batched
 from ssmt.corpus import Batch, Corpus
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.forced_links import LinkRows, with_forced
+from ssmt.formats.links import Link
 from ssmt.jobs import Job
 from ssmt.model_file import Model
 
 if TYPE_CHECKING:
+    from distributed import Client
+
     from ssmt.encoder import Encoder
     from ssmt.extra_features import ExtraFeatures
     from ssmt.gold import GoldCorpus
@@ -26,6 +29,15 @@ _BATCH = 16_384
 _BATCH_WITH_EXTRAS = 128
 
 Pairs = Corpus | Iterable[tuple[str, str]]
+T = TypeVar("T")
+
+
+class _Part(NamedTuple):
+    """A batch, its forced links, and the number of pairs before it."""
+
+    batch: Batch
+    forced: list[list[Link]]
+    first: int
 
 
 class Aligner(Model[_core.Aligner]):
@@ -60,41 +72,94 @@ class Aligner(Model[_core.Aligner]):
         return list(self.stream(pairs, **options))
 
     def stream(
-        self, pairs: Pairs, *, forced: LinkRows | None = None, threads: int | None = None, **options: Any
+        self,
+        pairs: Pairs,
+        *,
+        forced: LinkRows | None = None,
+        threads: int | None = None,
+        client: "Client | None" = None,
+        **options: Any,
     ) -> Iterator[Alignment]:
-        """Aligns any number of pairs in constant memory. `options` are the fields of `Linking`."""
+        """Aligns any number of pairs in constant memory. `options` are the fields of `Linking`.
+
+        With a Dask `client`, its workers align.
+        """
         linking = Linking(**options)
         raw = self._is_raw(linking)
-        with Job(threads) as job:
-            for batch, aligned in self.aligned_batches(job, pairs, linking, forced):
-                for source, target, row in zip(batch.sources, batch.targets, aligned.rows(), strict=True):
-                    yield Alignment(source, target, raw, *row)
+        for batch, rows in self._finished(_rows, pairs, linking, forced, threads, client):
+            for source, target, row in zip(batch.sources, batch.targets, rows, strict=True):
+                yield Alignment(source, target, raw, *row)
 
     def pharaoh(
-        self, pairs: Pairs, *, forced: LinkRows | None = None, threads: int | None = None, **options: Any
+        self,
+        pairs: Pairs,
+        *,
+        forced: LinkRows | None = None,
+        threads: int | None = None,
+        client: "Client | None" = None,
+        **options: Any,
     ) -> Iterator[str]:
         """Like `stream`, but gives only each pair's links, as a line of `i-j`. It is the fastest way."""
-        with Job(threads) as job:
-            for _, aligned in self.aligned_batches(job, pairs, Linking(**options), forced):
-                yield from aligned.pharaoh(job).splitlines()
+        for _, text in self._finished(_pharaoh, pairs, Linking(**options), forced, threads, client):
+            yield from text.splitlines()
 
     def aligned_batches(
         self, job: _core.Job, pairs: Pairs, linking: Linking, forced: LinkRows | None = None
     ) -> Iterator[tuple[Batch, _core.AlignedBatch]]:
-        """The loop under every way of aligning. It ends by warning of the pairs that need a look."""
+        """The loop under every way of aligning here. It ends by warning of the pairs that need a look."""
+        remarks = _Remarks(pairs, self._settings["max_length"])
+        for part in self._parts(pairs, linking, forced):
+            aligned = self._aligned(job, linking, part)
+            remarks.note(part.first, *_remarkable(aligned))
+            yield part.batch, aligned
+        remarks.warn()
+
+    def _finished(
+        self,
+        finish: Callable[[_core.AlignedBatch, _core.Job], T],
+        pairs: Pairs,
+        linking: Linking,
+        forced: LinkRows | None,
+        threads: int | None,
+        client: "Client | None",
+    ) -> Iterator[tuple[Batch, T]]:
+        if client is None:
+            with Job(threads) as job:
+                for batch, aligned in self.aligned_batches(job, pairs, linking, forced):
+                    yield batch, finish(aligned, job)
+            return
+        remarks = _Remarks(pairs, self._settings["max_length"])
+        work = partial(self._finished_part, finish, linking)
+        for part, (result, remarkable) in cluster.mapped(client, work, self._parts(pairs, linking, forced)):
+            remarks.note(part.first, *remarkable)
+            yield part.batch, result
+        remarks.warn()
+
+    def _finished_part(
+        self,
+        finish: Callable[[_core.AlignedBatch, _core.Job], T],
+        linking: Linking,
+        part: _Part,
+        threads: int,
+    ) -> tuple[T, list[list[int]]]:
+        with Job(threads) as job:
+            aligned = self._aligned(job, linking, part)
+            return finish(aligned, job), _remarkable(aligned)
+
+    def _parts(self, pairs: Pairs, linking: Linking, forced: LinkRows | None) -> Iterator[_Part]:
+        # Bad settings are refused even if there are no pairs.
+        linking.core_settings(is_itg=bool(self._itg_notes))
+        size, first = _BATCH_WITH_EXTRAS if self._has_extras(linking) else _BATCH, 0
+        for batch, rows in with_forced(_batches(pairs, size), forced, self._is_raw(linking)):
+            yield _Part(batch, rows, first)
+            first += len(batch.sources)
+
+    def _aligned(self, job: _core.Job, linking: Linking, part: _Part) -> _core.AlignedBatch:
         settings, raw = linking.core_settings(is_itg=bool(self._itg_notes)), self._is_raw(linking)
         extras = self._extra_features(linking, job.threads)
-        remarks = _Remarks(pairs, self._settings["max_length"])
-        first = 0
-        for batch, rows in with_forced(
-            _batches(pairs, _BATCH_WITH_EXTRAS if extras else _BATCH), forced, raw
-        ):
-            text = batch, extras.of(batch, raw=raw) if extras else (0, [])
-            aligned = self._core.align(job, text, raw, settings, (core_links(rows), first) if rows else None)
-            remarks.note(first, *aligned.skipped(), aligned.unusual_spaces)
-            first += len(batch.sources)
-            yield batch, aligned
-        remarks.warn()
+        text = part.batch, extras.of(part.batch, raw=raw) if extras else (0, [])
+        forced = (core_links(part.forced), part.first) if part.forced else None
+        return self._core.align(job, text, raw, settings, forced)
 
     def info(self) -> dict[str, Any]:
         """The model's settings and sizes."""
@@ -111,10 +176,13 @@ class Aligner(Model[_core.Aligner]):
     def _itg_notes(self) -> dict[str, Any]:
         return dict(json.loads(self._core.itg_notes or "{}"))
 
-    def _extra_features(self, linking: Linking, threads: int) -> "ExtraFeatures | None":
+    def _has_extras(self, linking: Linking) -> bool:
         if (linking.features is not None) != self._itg_notes.get("own_features", False):
             raise InputError("give `features` when aligning if, and only if, the model was trained with them")
-        if linking.features is None and not self._itg_notes.get("encoder"):
+        return linking.features is not None or bool(self._itg_notes.get("encoder"))
+
+    def _extra_features(self, linking: Linking, threads: int) -> "ExtraFeatures | None":
+        if not self._has_extras(linking):
             return None
         from ssmt.extra_features import ExtraFeatures
 
@@ -134,6 +202,18 @@ class Aligner(Model[_core.Aligner]):
 
     def _is_raw(self, linking: Linking) -> bool:
         return bool(self._settings["raw"] if linking.raw is None else linking.raw)
+
+
+def _rows(aligned: _core.AlignedBatch, _: _core.Job) -> list[tuple[list[Link], list[float], float | None]]:
+    return aligned.rows()
+
+
+def _pharaoh(aligned: _core.AlignedBatch, job: _core.Job) -> str:
+    return aligned.pharaoh(job)
+
+
+def _remarkable(aligned: _core.AlignedBatch) -> list[list[int]]:
+    return [*aligned.skipped(), aligned.unusual_spaces]
 
 
 def _batches(pairs: Pairs, size: int) -> Iterator[Batch]:

@@ -1,12 +1,15 @@
 """A phrase-based translator."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ssmt import _core, training
+from ssmt import _core, cluster, training
 from ssmt.arguments import batched, lines_argument, one_of, whole_number
+from ssmt.confidence import CANDIDATES, confidences
 from ssmt.corpus import Corpus
 from ssmt.dev_set import DevSet
 from ssmt.dictionary import Dictionary, weighted_terms
@@ -19,7 +22,15 @@ from ssmt.jobs import Job
 from ssmt.memory import Memory
 from ssmt.model_file import Model
 
+if TYPE_CHECKING:
+    from distributed import Client
+
+T = TypeVar("T")
+
+# Memory is bounded by this, and the decoder's caches last for a batch.
 _BATCH = 16_384
+# A fraction of a second's work, so that no worker waits long for the others at the end.
+_CLUSTER_BATCH = 1_024
 _MOST_TRANSLATIONS = 100_000
 
 
@@ -74,26 +85,30 @@ class Translator(Model[_core.Translator]):
         memory: Memory | Corpus | Iterable[tuple[str, str]] | None = None,
         beam: int | None = None,
         threads: int | None = None,
+        client: "Client | None" = None,
     ) -> list[str]:
         """One translation for each line. A wider `beam` searches longer.
 
-        The terms of `glossary` are forced, and an exact match in `memory` wins.
+        The terms of `glossary` are forced, and an exact match in `memory` wins. With a Dask `client`, its
+        workers translate.
         """
-        lines = lines_argument("translate", lines)
-        if memory is not None:
-            lines = list(lines)
-            matches = list(map(Memory.of(memory).line, lines))
-            new = (line for line, match in zip(lines, matches, strict=True) if match is None)
-            translations = iter(self.translate(new, glossary=glossary, beam=beam, threads=threads))
-            return [next(translations) if match is None else match for match in matches]
-        search = _checked(beam), self._terms(glossary)
-        output = []
-        with Job(threads) as job:
-            for batch in batched(lines, _BATCH):
-                core, check = self._for_search(len(batch), threads)
-                output += core.translate(job, batch, *search)
-                check()
-        return output
+        work = partial(self._best, _Search.of(beam, glossary), None if memory is None else Memory.of(memory))
+        return list(in_batches(work, lines_argument("translate", lines), threads=threads, client=client))
+
+    def translate_with_confidence(
+        self,
+        lines: Iterable[str],
+        *,
+        glossary: Glossary | Dictionary | None = None,
+        memory: Memory | Corpus | Iterable[tuple[str, str]] | None = None,
+        beam: int | None = None,
+        threads: int | None = None,
+        client: "Client | None" = None,
+    ) -> list[tuple[str, float]]:
+        """What `translate` gives, each with a number from 0 to 1 that is higher for better translations."""
+        work = partial(self._rated, _Search.of(beam, glossary), None if memory is None else Memory.of(memory))
+        lines = lines_argument("translate_with_confidence", lines)
+        return list(in_batches(work, lines, CANDIDATES, threads=threads, client=client))
 
     def nbest(
         self,
@@ -103,22 +118,11 @@ class Translator(Model[_core.Translator]):
         glossary: Glossary | Dictionary | None = None,
         beam: int | None = None,
         threads: int | None = None,
+        client: "Client | None" = None,
     ) -> list[list[Translation]]:
         """For each line, up to `n` translations with different texts, best first."""
-        search = _list_length(n), _checked(beam), self._terms(glossary)
-        lines = list(lines_argument("nbest", lines))
-        core, check = self._for_search(len(lines), threads)
-        with Job(threads) as job:
-            lists = core.nbest(job, lines, *search)
-        check()
-        names = core.feature_names
-        return [
-            [
-                Translation(text, length, score, dict(zip(names, values, strict=True)), links)
-                for text, length, score, values, links in found
-            ]
-            for found in lists
-        ]
+        work = partial(self._lists, _Search.of(beam, glossary), _list_length(n))
+        return list(in_batches(work, lines_argument("nbest", lines), threads=threads, client=client))
 
     def write_moses_lists(
         self,
@@ -130,23 +134,88 @@ class Translator(Model[_core.Translator]):
         glossary: Glossary | Dictionary | None = None,
         beam: int | None = None,
         threads: int | None = None,
-    ) -> None:
+        client: "Client | None" = None,
+    ) -> int:
         """Writes what `nbest` gives, in Moses' format and UTF-8, with a binary file's `write`.
 
-        The lines are numbered from `first`.
+        The lines are numbered from `first`. Returns how many there were.
         """
-        search = _list_length(n), _checked(beam), self._terms(glossary)
-        lines = list(lines_argument("write_moses_lists", lines))
+        search, n = _Search.of(beam, glossary), _list_length(n)
+        size = _batch_size(n if client else 1, client)
+        starts = count(whole_number("first", first, 0, 1 << 48), size)
+        batches = zip(starts, batched(lines_argument("write_moses_lists", lines), size), strict=False)
+        done = 0
+        if client is None:
+            for batch in batches:
+                self._write_lists(search, n, batch, write, threads)
+                done += len(batch[1])
+        else:
+            for batch, text in cluster.mapped(client, partial(self._written_lists, search, n), batches):
+                write(text)
+                done += len(batch[1])
+        return done
+
+    def _best(
+        self, search: "_Search", memory: Memory | None, lines: list[str], threads: int | None
+    ) -> list[str]:
+        def translate(new: list[str]) -> list[str]:
+            core, check = self._for_search(len(new), threads)
+            with Job(threads) as job:
+                texts = core.translate(job, new, *search.for_core(core))
+            check()
+            return texts
+
+        return _unless_recalled(memory, lines, translate, str)
+
+    def _rated(
+        self, search: "_Search", memory: Memory | None, lines: list[str], threads: int | None
+    ) -> list[tuple[str, float]]:
+        def translate(new: list[str]) -> list[tuple[str, float]]:
+            lists = self._lists(search, CANDIDATES, new, threads)
+            core, check = self._for_search(len(new), threads)
+            numbers = confidences(core, new, lists, threads)
+            check()
+            return [(found[0].text, number) for found, number in zip(lists, numbers, strict=True)]
+
+        return _unless_recalled(memory, lines, translate, lambda match: (match, 1.0))
+
+    def _lists(
+        self, search: "_Search", n: int, lines: list[str], threads: int | None
+    ) -> list[list[Translation]]:
         core, check = self._for_search(len(lines), threads)
+        with Job(threads) as job:
+            lists = core.nbest(job, lines, n, *search.for_core(core))
+        check()
+        names = core.feature_names
+        return [
+            [
+                Translation(text, length, score, dict(zip(names, values, strict=True)), links)
+                for text, length, score, values, links in found
+            ]
+            for found in lists
+        ]
+
+    def _write_lists(
+        self,
+        search: "_Search",
+        n: int,
+        batch: tuple[int, list[str]],
+        write: Callable[[bytes], object],
+        threads: int | None,
+    ) -> None:
+        core, check = self._for_search(len(batch[1]), threads)
 
         def write_checked(text: bytes) -> None:
             check()
             write(text)
 
         with Job(threads) as job:
-            core.write_moses_lists(
-                job, (whole_number("first", first, 0, 1 << 48), lines), write_checked, *search
-            )
+            core.write_moses_lists(job, batch, write_checked, n, *search.for_core(core))
+
+    def _written_lists(self, search: "_Search", n: int, batch: tuple[int, list[str]], threads: int) -> bytes:
+        parts: list[bytes] = []
+        self._write_lists(search, n, batch, parts.append, threads)
+        return b"".join(parts)
 
     def languages(self, source_lang: str | None = None, target_lang: str | None = None) -> Languages:
         """Those that training was given. The arguments add to them, and must not contradict them."""
@@ -155,13 +224,6 @@ class Translator(Model[_core.Translator]):
             if contradicts(asked, own := notes.get(f"{side}_lang")):
                 raise InputError(f"the model's {side} language is {own!r}, not {asked!r}; use another model")
         return Languages(source_lang or notes.get("source_lang"), target_lang or notes.get("target_lang"))
-
-    def _terms(self, glossary: Glossary | Dictionary | None) -> _core.Glossary | None:
-        return (
-            None
-            if glossary is None
-            else Glossary.of(glossary).indexed(tokenized=self._for_settings.tokenized)
-        )
 
     @property
     def weights(self) -> dict[str, float]:
@@ -199,5 +261,48 @@ def _list_length(n: int) -> int:
     return whole_number("the length of an n-best list", n, 1, _MOST_TRANSLATIONS)
 
 
-def _checked(beam: int | None) -> int | None:
-    return None if beam is None else whole_number("the beam", beam, 1, _core.WIDEST_BEAM)
+class _Search(NamedTuple):
+    beam: int | None
+    glossary: Glossary | None
+
+    @classmethod
+    def of(cls, beam: int | None, glossary: Glossary | Dictionary | None) -> "_Search":
+        return cls(
+            None if beam is None else whole_number("the beam", beam, 1, _core.WIDEST_BEAM),
+            None if glossary is None else Glossary.of(glossary),
+        )
+
+    def for_core(self, core: _core.Translator) -> tuple[int | None, _core.Glossary | None]:
+        return self.beam, None if self.glossary is None else self.glossary.indexed(tokenized=core.tokenized)
+
+
+def in_batches(
+    work: Callable[..., list[T]],
+    lines: Iterable[str],
+    n: int = 1,
+    *,
+    threads: int | None = None,
+    client: "Client | None" = None,
+) -> Iterator[T]:
+    """Streams the results of `work(batch, threads=...)`, which holds `n` translations a line in memory."""
+    batches = batched(lines, _batch_size(n, client))
+    if client is None:
+        return (result for batch in batches for result in work(batch, threads=threads))
+    return (result for _, results in cluster.mapped(client, work, batches) for result in results)
+
+
+def _batch_size(n: int, client: "Client | None") -> int:
+    return max(1, min(_BATCH // n, _BATCH if client is None else _CLUSTER_BATCH))
+
+
+def _unless_recalled(
+    memory: Memory | None,
+    lines: list[str],
+    translate: Callable[[list[str]], list[T]],
+    recalled: Callable[[str], T],
+) -> list[T]:
+    if memory is None:
+        return translate(lines)
+    matches = list(map(memory.line, lines))
+    results = iter(translate([line for line, match in zip(lines, matches, strict=True) if match is None]))
+    return [next(results) if match is None else recalled(match) for match in matches]

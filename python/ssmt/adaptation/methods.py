@@ -4,7 +4,7 @@ import hashlib
 import json
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ssmt import _core
 from ssmt.adaptation.recipe import CLUES, Adaptation, Recipe
@@ -22,6 +22,9 @@ from ssmt.semisupervised.texts import Texts, sentences
 from ssmt.semisupervised.updating import ExtraTable, Mixture, Retraining
 from ssmt.semisupervised.yarowsky import SelfTraining
 from ssmt.translator import Translator
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 METHODS = ("auto", "yarowsky", "mixture", "extra-table")
 SCORES = {"length": length_normalized, "confidence": confidence}
@@ -43,13 +46,14 @@ def adapt(
     report: StrPath | None = None,
     on_round: Callable[[Round], object] | None = None,
     threads: int | None = None,
+    client: "Client | None" = None,
     **options: Any,
 ) -> Translator:
     """A new model that has learned from untranslated text in either language; `model` is unchanged.
 
     With a `checkpoint` folder, a run that was stopped goes on when it is repeated. `report` is an HTML file
     to write. `options` are the fields of `Recipe` for the method `auto`, and of `SelfTraining` for the
-    others, where `score` and `select` may also be names.
+    others, where `score` and `select` may also be names. With a Dask `client`, its workers label the text.
     """
     one_of("the method", method, METHODS)
     check_output(report, [])
@@ -66,7 +70,7 @@ def adapt(
     journal = Journal(on_round, checkpoint, "" if checkpoint is None else _key(model, inputs, options))
     # Weights and rounds can be judged on the dev set only if it is learned from as the text is.
     dev_sources = dev.sources if dev and method in ("auto", "extra-table") else []
-    texts = Texts(model, sources + dev_sources, targets, threads)
+    texts = Texts(model, sources + dev_sources, targets, threads, client)
     words = []
     if isinstance(plan, Recipe):
         run = Adaptation(plan, texts, range(len(sources)), dev)

@@ -19,6 +19,7 @@ from argparse import ArgumentParser, Namespace
 from ssmt.adaptation.methods import DEFAULT_THRESHOLD, METHODS, SCORES, SELECTIONS, adapt
 from ssmt.adaptation.recipe import Recipe
 from ssmt.cli import options
+from ssmt.cluster import connected
 from ssmt.formats.output import check_outputs
 from ssmt.semisupervised.updating import Mixture
 from ssmt.semisupervised.yarowsky import SelfTraining
@@ -88,6 +89,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_encoding(parser)
     options.add_seed(parser)
     options.add_threads(parser)
+    options.add_scheduler(parser, "label the text")
 
 
 def run(args: Namespace) -> None:
@@ -100,12 +102,14 @@ def run(args: Namespace) -> None:
         # Otherwise a catalogue or a table could be read in the other direction than it was for training.
         args.source_lang, args.target_lang = model.languages()
     settings = ["method", "max_rounds", "report", "checkpoint", "score", "select", "seed", "threads"]
-    adapted = adapt(
-        model,
-        source_text=options.read_text(args, args.source_text),
-        target_text=options.read_text(args, args.target_text),
-        dev=options.read_dev(args),
-        corpus=options.read_corpus(args, args.corpus) if args.corpus else None,
-        **options.given(args, *settings, *(name for _, name, _, _ in _LOOP)),
-    )
+    with connected(args.scheduler) as client:
+        adapted = adapt(
+            model,
+            source_text=options.read_text(args, args.source_text),
+            target_text=options.read_text(args, args.target_text),
+            dev=options.read_dev(args),
+            corpus=options.read_corpus(args, args.corpus) if args.corpus else None,
+            client=client,
+            **options.given(args, *settings, *(name for _, name, _, _ in _LOOP)),
+        )
     adapted.save(args.output, threads=args.threads)

@@ -22,6 +22,7 @@ from ssmt.aligner import Aligner
 from ssmt.alignment import SELECTIONS, Linking
 from ssmt.cli import options
 from ssmt.cli.aligner_options import add_aligner_options, aligner_inputs, obtain_aligner, update_aligner
+from ssmt.cluster import connected
 from ssmt.corpus import Corpus
 from ssmt.errors import InputError, LinkError
 from ssmt.formats.linked_pair import LinkedPair
@@ -50,24 +51,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     links.add_argument("--forced", metavar="LINKS", help="links that each pair must have")
     options.add_general(parser)
+    options.add_scheduler(parser, "apply --model")
 
 
 def run(args: Namespace) -> None:
     inputs = [*args.corpus, *aligner_inputs(args), args.forced]
     options.check_files(args.output, *inputs)
     _check_saving(args, inputs)
+    if args.model is None or args.update:
+        options.refuse(args, ["scheduler"], "applies a saved --model, and does not train")
     linking = options.given(args, "select", "threshold", "raw")
     # A bad threshold is refused now rather than after training.
     Linking(**linking)
     forced = None if args.forced is None else LinkFile(args.forced, args.encoding)
     read_once = args.model is not None and not args.update and forced is None
     corpus = options.read_corpus(args, args.corpus, once=read_once)
-    with options.naming(args.forced, kind=LinkError):
+    with options.naming(args.forced, kind=LinkError), connected(args.scheduler) as client:
         obtain = update_aligner if args.update else obtain_aligner
         aligner = obtain(args, corpus, forced=forced and forced.links(len(corpus)))
         if args.save is not None:
             aligner.save(args.save, threads=args.threads)
-        linking |= {"forced": forced and forced.links(len(corpus)), "threads": args.threads}
+        linking |= {"forced": forced and forced.links(len(corpus)), "threads": args.threads, "client": client}
         write_lines(args.output, _lines(aligner, corpus, args.format, linking))
 
 

@@ -53,6 +53,10 @@ def add_threads(parser: ArgumentParser) -> None:
     parser.add_argument("--threads", type=count, metavar="N", help="threads to use (default: all cores)")
 
 
+def add_scheduler(parser: ArgumentParser, work: str) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help=f"of a Dask cluster whose workers {work}")
+
+
 def add_seed(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=int, default=DEFAULT_SEED, metavar="N", help="of random choices (default: %(default)s)"

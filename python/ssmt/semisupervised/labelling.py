@@ -1,18 +1,24 @@
 """The labelling step: candidate translations of monolingual text, and the sample that is taken from them."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ssmt import _core
+from ssmt import _core, cluster
+from ssmt.arguments import batched
+from ssmt.jobs import Job
 from ssmt.semisupervised.texts import SOURCE, Texts
 from ssmt.translator import Translator
 
 Floats: TypeAlias = NDArray[np.float64]
 Indexes: TypeAlias = NDArray[np.int64]
+
+# Less text, as is used to calibrate or to judge, is decoded in about the time that sending a model takes.
+_LEAST_CLUSTER_WORDS = 50_000
+_CLUSTER_BATCH = 512
 
 
 class Labelling:
@@ -41,8 +47,7 @@ class Labelling:
     ) -> None:
         self.texts, self._side = texts, side
         self._rows = list(texts.rows(side) if rows is None else rows)
-        with texts.job() as job:
-            self._core = _core.Labelling(job, texts.core, model._core, (side, self._rows), (n, beam))
+        self._core = _labelled(texts, model, side, self._rows, (n, beam))
         starts, word_starts, scores, keys = self._core.arrays()
         bounds = np.frombuffer(starts, np.int64)
         self.firsts: Indexes = bounds[:-1]
@@ -112,6 +117,22 @@ class Sample(Sequence[tuple[str, str]]):
     def phrases(self) -> _core.Table:
         """The phrase pairs of the sample, by the links that the decoder gave it."""
         return self.labelling.phrases(self.counts.astype(np.float64))
+
+
+def _labelled(
+    texts: Texts, model: Translator, side: int, rows: list[int], search: tuple[int, int | None]
+) -> _core.Labelling:
+    with texts.job() as job:
+        if texts.client is None or texts.words(side, rows) < _LEAST_CLUSTER_WORDS:
+            return _core.Labelling(job, texts.core, model._core, (side, rows), search)
+        inputs = (texts.core.packed_inputs(job, side, batch) for batch in batched(rows, _CLUSTER_BATCH))
+        parts = [part for _, part in cluster.mapped(texts.client, partial(_decoded, model, search), inputs)]
+        return _core.Labelling.joined(job, texts.core, model._core, (side, rows), parts)
+
+
+def _decoded(model: Translator, search: tuple[int, int | None], inputs: bytes, threads: int) -> bytes:
+    with Job(threads) as job:
+        return _core.decode_packed(job, model._core, inputs, search)
 
 
 def log_softmax(scores: Floats, firsts: Indexes, groups: Indexes) -> Floats:

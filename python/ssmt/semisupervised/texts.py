@@ -1,6 +1,7 @@
 """Monolingual text, encoded once for every round that works on it."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from ssmt.arguments import lines_argument
 from ssmt.jobs import Job
 from ssmt.translator import Translator
 
+if TYPE_CHECKING:
+    from distributed import Client
+
 SOURCE, TARGET = 0, 1
 
 
@@ -16,7 +20,7 @@ class Texts:
     """Sentences of the source and of the target language; a row is the index of one on its side.
 
     `model` is the translator that was given, with the texts' words in its vocabularies. Every model that
-    works on the texts must descend from it.
+    works on the texts must descend from it. With a Dask `client`, its workers decode the large labellings.
     """
 
     def __init__(
@@ -25,9 +29,10 @@ class Texts:
         sources: Iterable[str] = (),
         targets: Iterable[str] = (),
         threads: int | None = None,
+        client: "Client | None" = None,
     ) -> None:
         self.lines = [sentences("the source text", sources), sentences("the target text", targets)]
-        self.threads = threads
+        self.threads, self.client = threads, client
         with self.job() as job:
             self.core = _core.Texts(job, model._core, self.lines)
         self.model = Translator(self.core.model)

@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from ssmt.semisupervised.selection import ImportanceSampling, Select
 from ssmt.semisupervised.texts import SOURCE, Texts
 from ssmt.semisupervised.updating import Retraining, Update
 from ssmt.translator import Translator
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 MOST_ROUNDS = 10_000
 
@@ -92,6 +95,7 @@ def self_train(
     dev: DevSet | Iterable[tuple[str, str]] | None = None,
     on_round: Callable[[Round], object] | None = None,
     threads: int | None = None,
+    client: "Client | None" = None,
     **parts: Any,
 ) -> Translator:
     """Labels, scores, selects and updates, until the labelling of `unlabelled` no longer moves.
@@ -101,7 +105,7 @@ def self_train(
     """
     journal = Journal(on_round)
     loop = SelfTraining(**parts)
-    loop.run(Texts(model, unlabelled, (), threads), None if dev is None else DevSet.of(dev), journal)
+    loop.run(Texts(model, unlabelled, (), threads, client), None if dev is None else DevSet.of(dev), journal)
     return journal.best or model
 
 

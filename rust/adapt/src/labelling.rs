@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result, WordId};
-use ssmt_decode::Derivation;
 use ssmt_phrase::PhraseTable;
 use ssmt_text::{Output, render};
 use ssmt_translate::Translator;
 use ssmt_tune::{Candidate, Pool};
 
 use crate::consensus::consensus;
+use crate::decoding::{List, Search, decode, unpack};
 use crate::texts::Texts;
 
 #[derive(Default)]
@@ -28,27 +28,41 @@ impl Labelling {
         texts: &Texts,
         model: &Translator,
         (side, rows): (usize, Vec<usize>),
-        (count, beam): (usize, Option<usize>),
+        search: Search,
         progress: &Progress,
     ) -> Result<Self> {
         progress.begin(["translating", "translating back"][side], rows.len());
-        let inputs: Vec<_> = rows.par_iter().map(|&row| texts.input(side, row)).collect();
-        let list = |_, derivations: Vec<Derivation>| {
-            let mut list = Self::default();
-            list.scores.push(derivations.iter().map(|found| found.score));
-            for derivation in derivations {
-                list.words.push(derivation.words);
-                list.links.push(derivation.links);
-            }
-            list
-        };
+        let lists = decode(model, &texts.inputs(side, &rows), search, progress)?;
         let mut labelling = Self { side, rows, ..Self::default() };
-        for list in model.decoder(&model.weights, beam)?.decode_all(&inputs, count, progress, list)? {
-            labelling.scores.append(list.scores);
-            labelling.words.append(list.words);
-            labelling.links.append(list.links);
+        labelling.extend(lists);
+        Ok(labelling)
+    }
+
+    /// The same, from what [`crate::decode_packed`] made of the rows, part by part.
+    pub fn joined<'a>(
+        (side, rows): (usize, Vec<usize>),
+        parts: impl Iterator<Item = &'a [u8]>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut labelling = Self { side, rows, ..Self::default() };
+        for part in parts {
+            labelling.extend(unpack(part)?);
+            progress.check()?;
+        }
+        if labelling.scores.len() != labelling.rows.len() {
+            return Err(Error::Input("the parts of a labelling must have a list for each sentence".into()));
         }
         Ok(labelling)
+    }
+
+    fn extend(&mut self, lists: Vec<List>) {
+        for list in lists {
+            self.scores.push(list.iter().map(|candidate| candidate.0));
+            for (_, words, links) in list {
+                self.words.push(words);
+                self.links.push(links);
+            }
+        }
     }
 
     fn check(&self, values: &[f64]) -> Result<()> {

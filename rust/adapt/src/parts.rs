@@ -54,8 +54,19 @@ pub fn reversed(model: &Translator, text: &Ragged<WordId>, progress: &Progress) 
     Ok(changed(model, |reversed| {
         reversed.tables = vec![(name.clone(), inverted)];
         reversed.language_models.clear();
+        // Its ids would not fit the swapped vocabularies.
+        reversed.dictionary = Default::default();
         std::mem::swap(&mut reversed.source_words, &mut reversed.target_words);
     }))
+}
+
+/// The tokens of a line that no table translates on their own, each with its position.
+pub fn unknown_tokens(model: &Translator, line: &str) -> Vec<(usize, String)> {
+    let (input, tokens) = model.input(line, &model.target_words);
+    let is_unknown =
+        |at: usize| model.tables.iter().all(|(_, table)| table.find(&input.words[at..=at]).is_none());
+    let unknown = tokens.into_iter().enumerate().filter(|(at, token)| !token.protected && is_unknown(*at));
+    unknown.map(|(at, token)| (at, line[token.bytes].into())).collect()
 }
 
 /// By language model, the probability of each word of the text and of each end; zero for a word that it lacks.

@@ -85,6 +85,10 @@ impl Texts {
         Input { words, copies, ..Input::default() }
     }
 
+    pub fn inputs(&self, side: usize, rows: &[usize]) -> Vec<Input> {
+        rows.par_iter().map(|&row| self.input(side, row)).collect()
+    }
+
     pub fn rows(&self, side: usize, rows: &[usize]) -> Ragged<WordId> {
         rows.iter().map(|&row| self.sentences[side][row].iter().copied()).collect()
     }

@@ -2,7 +2,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyBytes;
 use rayon::prelude::*;
-use ssmt_adapt::{Change, Word};
+use ssmt_adapt::{Change, Search, Word};
 use ssmt_base::{Ragged, Vocabulary, WordId};
 
 use crate::convert::{borrowed, from_json, from_name};
@@ -66,6 +66,10 @@ impl Texts {
 
     fn word_starts<'py>(&self, py: Python<'py>, side: usize) -> Bound<'py, PyBytes> {
         to_bytes(py, &starts(&self.0.sentences[side]))
+    }
+
+    fn packed_inputs(&self, py: Python, job: &Job, side: usize, rows: Vec<usize>) -> PyResult<Vec<u8>> {
+        job.run(py, |_| Ok(ssmt_adapt::pack_inputs(self.0.inputs(side, &rows))))
     }
 
     fn unknown_shares(&self, py: Python, job: &Job, rows: Vec<usize>) -> PyResult<(f64, f64)> {
@@ -146,11 +150,25 @@ impl Labelling {
         texts: Py<Texts>,
         model: Py<Translator>,
         rows: (usize, Vec<usize>),
-        search: (usize, Option<usize>),
+        search: Search,
     ) -> PyResult<Self> {
         let label =
             |progress: &_| ssmt_adapt::Labelling::new(&texts.get().0, &model.get().0, rows, search, progress);
         Ok(Self { candidates: job.run(py, label)?, texts, model })
+    }
+
+    #[staticmethod]
+    fn joined(
+        py: Python,
+        job: &Job,
+        texts: Py<Texts>,
+        model: Py<Translator>,
+        rows: (usize, Vec<usize>),
+        parts: Vec<PyBackedBytes>,
+    ) -> PyResult<Self> {
+        let join =
+            |progress: &_| ssmt_adapt::Labelling::joined(rows, parts.iter().map(|part| &**part), progress);
+        Ok(Self { candidates: job.run(py, join)?, texts, model })
     }
 
     /// Where each sentence's candidates start, where each candidate's words start, its score and its key.
@@ -193,6 +211,27 @@ impl Labelling {
         job.run(py, |progress| self.candidates.phrases(texts, &floats(&weights), settings, progress))
             .map(Table)
     }
+}
+
+#[pyfunction]
+pub fn decode_packed(
+    py: Python,
+    job: &Job,
+    model: &Translator,
+    inputs: &[u8],
+    search: Search,
+) -> PyResult<Vec<u8>> {
+    job.run(py, |progress| ssmt_adapt::decode_packed(&model.0, inputs, search, progress))
+}
+
+#[pyfunction]
+pub fn unknown_tokens(
+    py: Python,
+    job: &Job,
+    model: &Translator,
+    lines: Vec<PyBackedStr>,
+) -> PyResult<Vec<Vec<(usize, String)>>> {
+    job.run(py, |_| Ok(lines.par_iter().map(|line| ssmt_adapt::unknown_tokens(&model.0, line)).collect()))
 }
 
 /// For each list of lines with their probabilities, how far each line agrees with the list.

@@ -2,8 +2,9 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyTuple;
 use ssmt_align::{Batch, Dictionary, Linking, Settings, Training};
-use ssmt_base::{Corpus, Ragged, Stored, check_links};
+use ssmt_base::{Corpus, Link, Ragged, Stored, check_links};
 use ssmt_itg::{BlockItg, Decoding, Text};
 use ssmt_text::Tokenizer;
 
@@ -178,7 +179,9 @@ impl Aligner {
 }
 
 /// Links, their probabilities and the score.
-type Row = (Vec<(u32, u32)>, Vec<f32>, Option<f32>);
+type Row<'py> = (Vec<Bound<'py, PyTuple>>, Vec<f32>, Option<f32>);
+
+const SHARED_POSITIONS: usize = 64;
 
 #[pyclass(frozen, module = "ssmt._core")]
 pub struct AlignedBatch {
@@ -189,11 +192,21 @@ pub struct AlignedBatch {
 
 #[pymethods]
 impl AlignedBatch {
-    fn rows(&self) -> Vec<Row> {
+    fn rows<'py>(&self, py: Python<'py>) -> PyResult<Vec<Row<'py>>> {
+        // Equal links share a tuple: making one for each link, and collecting it, would take most of the time.
+        let mut tuples = vec![None; SHARED_POSITIONS * SHARED_POSITIONS];
+        let mut tuple = |[i, j]: Link| {
+            if i.max(j) as usize >= SHARED_POSITIONS {
+                return (i, j).into_pyobject(py);
+            }
+            match &mut tuples[i as usize * SHARED_POSITIONS + j as usize] {
+                Some(known) => Ok(Bound::clone(known)),
+                empty => Ok(empty.insert((i, j).into_pyobject(py)?).clone()),
+            }
+        };
         let row = |alignment: &ssmt_align::Alignment| {
-            let (links, probabilities) =
-                alignment.links.iter().map(|&([i, j], posterior)| ((i, j), posterior)).unzip();
-            (links, probabilities, alignment.score)
+            let links = alignment.links.iter().map(|&(link, _)| tuple(link)).collect::<PyResult<_>>()?;
+            Ok((links, alignment.links.iter().map(|&(_, posterior)| posterior).collect(), alignment.score))
         };
         self.batch.alignments.iter().map(row).collect()
     }

@@ -18,7 +18,7 @@ mod translator;
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::adaptation::{Labelling, Table, Texts, consensus};
+    use crate::adaptation::{Labelling, Table, Texts, consensus, decode_packed, unknown_tokens};
     #[pymodule_export]
     use crate::aligner::{AlignedBatch, Aligner, AlignerData, token_offsets};
     #[pymodule_export]

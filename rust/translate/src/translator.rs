@@ -27,7 +27,7 @@ pub struct Translator {
     pub target_words: Arc<Vocabulary>,
     pub recaser: Arc<Recaser>,
     /// The user's terms, which retraining needs again.
-    pub(crate) dictionary: Arc<Chunk>,
+    pub dictionary: Arc<Chunk>,
     /// The first is the table of the parallel corpus.
     pub tables: Vec<(String, PhraseTable)>,
     pub language_models: Vec<(String, LanguageModel)>,

@@ -193,9 +193,24 @@ def test_any_small_text_can_be_adapted_to(model, text, tmp_path):
         assert new.dev_bleu(toy.pairs(toy.TEST)) == 100
 
 
+def test_text_for_the_wrong_side_is_refused(base):
+    with pytest.raises(ssmt.InputError, match="source text seems to be in the model's target language"):
+        ssmt.adapt(base, source_text=TARGETS, target_text=SOURCES)
+    with pytest.raises(ssmt.InputError, match="target text seems to be in the model's source language"):
+        ssmt.adapt(base, target_text=SOURCES)
+
+
+def test_a_run_that_changes_nothing_says_so(model, caplog):
+    with caplog.at_level("INFO", "ssmt"):
+        assert ssmt.adapt(model, source_text=["x"]) is model
+    assert "the model stays as it was" in caplog.text
+
+
 def test_bad_input_is_refused_and_unused_input_is_named(model):
     with pytest.raises(ssmt.InputError, match="no text to adapt to"):
         ssmt.adapt(model, source_text=[" "])
+    with pytest.raises(ssmt.InputError, match="of a corpus, give one side"):
+        ssmt.adapt(model, source_text=ssmt.Corpus(CORPUS))
     with pytest.raises(ssmt.InputError, match="a clue must be"):
         ssmt.adapt(model, source_text=["x"], clues=["luck"])
     with pytest.warns(ssmt.SsmtWarning, match="corpus is not used"):

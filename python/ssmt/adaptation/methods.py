@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import logging
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ssmt import _core
 from ssmt.adaptation.recipe import CLUES, Adaptation, Recipe
+from ssmt.adaptation.sides import check_sides
 from ssmt.arguments import DEFAULT_SEED, one_of
 from ssmt.corpus import Corpus
 from ssmt.dev_set import DevSet
@@ -32,6 +34,8 @@ SELECTIONS = ("sample", "threshold", "top", "all")
 DEFAULT_THRESHOLD = 0.85
 
 _LOOP_OPTIONS = ("n", "k", "scale", "tolerance", "score", "select", "threshold", "share", "label")
+
+_log = logging.getLogger(__name__)
 
 
 def adapt(
@@ -71,6 +75,7 @@ def adapt(
     # Weights and rounds can be judged on the dev set only if it is learned from as the text is.
     dev_sources = dev.sources if dev and method in ("auto", "extra-table") else []
     texts = Texts(model, sources + dev_sources, targets, threads, client)
+    check_sides(texts)
     words = []
     if isinstance(plan, Recipe):
         run = Adaptation(plan, texts, range(len(sources)), dev)
@@ -78,6 +83,8 @@ def adapt(
         words = run.words if journal.best else []
     else:
         plan.run(texts, dev, journal)
+    if not journal.best:
+        _log.info("no round helped, so the model stays as it was")
     adapted = _noted(journal.best, method) if journal.best else model
     if report is not None:
         from ssmt.adaptation.report import write_report
@@ -88,7 +95,9 @@ def adapt(
 
 def _recipe(text: list[str], options: dict[str, Any]) -> Recipe:
     if not text:
-        raise InputError("there is no text to adapt to; give --source-text, --target-text or both")
+        raise InputError(
+            "there is no text to adapt to; give sentences as --source-text, --target-text or both"
+        )
     if unused := [name for name in options if name in _LOOP_OPTIONS]:
         _warn(f"the method auto has no use for {', '.join(unused)}; choose another method to set them")
     return Recipe(**{name: value for name, value in options.items() if name not in unused})

@@ -14,7 +14,6 @@ from ssmt.corpus import Corpus
 from ssmt.dev_set import DevSet
 from ssmt.errors import InputError
 from ssmt.formats.files import input_name
-from ssmt.formats.lines import read_lines
 from ssmt.formats.output import check_output, write_lines
 from ssmt.keeping import Keeping
 
@@ -93,8 +92,10 @@ def add_text(parser: _ActionsContainer, side: str) -> None:
 
 
 def read_text(args: Namespace, paths: Iterable[str]) -> Iterator[str]:
+    from ssmt.formats.readers import read_sentences
+
     # A list, so that a missing file is found now and not when its turn comes.
-    return chain.from_iterable([read_lines(path, args.encoding) for path in paths])
+    return chain.from_iterable([read_sentences(path, args.encoding) for path in paths])
 
 
 def add_languages(parser: ArgumentParser) -> None:

@@ -4,7 +4,8 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import cast
 
@@ -13,7 +14,7 @@ from ssmt.formats.bars import SEPARATOR, BarsFile
 from ssmt.formats.csv import SEPARATOR_LINE, looks_like_csv, read_csv
 from ssmt.formats.files import InputFile, StrPath, plain_extension
 from ssmt.formats.json_lines import JsonLinesFile
-from ssmt.formats.lines import line_blocks
+from ssmt.formats.lines import line_blocks, lines_of
 from ssmt.formats.pairs import Languages, Pairs
 from ssmt.formats.parallel import ParallelFiles
 from ssmt.formats.po import read_po
@@ -86,6 +87,10 @@ _FORMS = (
     "two line-parallel files, or one of TSV, CSV, JSON Lines, TMX, XLIFF, PO or 'source ||| target' lines"
 )
 
+_FIRST_LINES = 200
+# Fewer lines may all have a tab by chance.
+_FEWEST_ROWS = 5
+
 
 def open_pairs(
     path: StrPath, target_path: StrPath | None, languages: Languages, encoding: str, *, once: bool = False
@@ -129,6 +134,25 @@ def open_side(path: StrPath, encoding: str) -> InputFile:
     return file
 
 
+def read_sentences(path: StrPath, encoding: str) -> Iterator[str]:
+    """Streams text in one language. A corpus or a catalogue, which would pass for sentences, is refused."""
+    return chain.from_iterable(_checked_sentences(InputFile(path, encoding)))
+
+
+def _checked_sentences(file: InputFile) -> Iterator[Iterator[str]]:
+    lines = lines_of(file)
+    first = list(islice(lines, _FIRST_LINES))
+    if kind := _format_of_head("\n".join(first).encode(errors="replace")):
+        raise InputError(f"{file.name}: this is {kind}; give plain text in one language, a sentence a line")
+    rows = [row for line in first if (row := line.strip())]
+    if len(rows) >= _FEWEST_ROWS and sum("\t" in row or " ||| " in row for row in rows) >= 0.9 * len(rows):
+        raise InputError(
+            f"{file.name}: this is a table, with columns between tabs or '|||'; "
+            "give only the column of sentences in one language"
+        )
+    yield chain(first, lines)
+
+
 def document_format(file: InputFile) -> str | None:
     return named_format(file.name) or _format_by_start(file)
 
@@ -163,7 +187,7 @@ def _line_format(file: InputFile, languages: Languages) -> str:
     for block in line_blocks(file):
         lines += [(number, line) for number, line in enumerate(block[:1000], count + 1) if line.strip(" ")]
         count += len(block)
-        if len(lines) >= 200:
+        if len(lines) >= _FIRST_LINES:
             break
     bars = sum(bool(SEPARATOR.search(line)) for _, line in lines)
     tabs = sum("\t" in line for _, line in lines)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ssmt import _core
 from ssmt.arguments import lines_argument
+from ssmt.errors import InputError
 from ssmt.jobs import Job
 from ssmt.translator import Translator
 
@@ -55,4 +56,7 @@ class Texts:
 
 
 def sentences(name: str, lines: Iterable[str]) -> list[str]:
-    return [line for line in lines_argument(name, lines) if line.strip()]
+    listed = list(lines_argument(name, lines))
+    if not all(isinstance(line, str) for line in listed):
+        raise InputError(f"{name} takes sentences in one language, as strings; of a corpus, give one side")
+    return [line for line in listed if line.strip()]

@@ -8,6 +8,7 @@ import heapq
 import re
 from collections.abc import Iterator
 from itertools import groupby, islice
+from pathlib import Path
 
 import fast_align
 from programs import THREADS, Usage, Workspace
@@ -94,6 +95,9 @@ class Moses:
         return self._space.run(
             f"moses2 -f moses.ini -threads {THREADS} {search} {lists} < {source} > {output}"
         )
+
+    def binarised_files(self) -> list[Path]:
+        return [self._space.folder / "lm.binary", *(self._space.folder / "probing").iterdir()]
 
     def write_configurations(self) -> None:
         """The same model twice: over the binarised files, and over the text that they were made from."""

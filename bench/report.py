@@ -45,6 +45,9 @@ class Report:
         seconds = [run.seconds for run in runs]
         self.add(Figure(case, measure, system, median(seconds), "s", summary("median", seconds)))
 
+    def add_memory(self, case: str, system: str, runs: Sequence[Usage]) -> None:
+        self.add(Figure(case, "Peak memory of training", system, max(run.megabytes for run in runs), "MB"))
+
     def add_mean(self, case: str, parts: Sequence[str], measure: str) -> None:
         """For each system that has been measured on all the cases in `parts`."""
         found = [figure for figure in self.figures if figure.case in parts and figure.measure == measure]

@@ -1,4 +1,4 @@
-"""ssmt beside Moses on Europarl, French to English: BLEU, and the time to train, decode and self-train.
+"""ssmt beside Moses on Europarl, French to English: BLEU, size, and the cost to train, decode and self-train.
 
 SSMT_DATA names the folder of data sets, and SSMT_PEERS the folder of the peers' programs.
 Self-training, raw text and the Python API are measured at the first size.
@@ -7,6 +7,7 @@ Self-training, raw text and the Python API are measured at the first size.
 import time
 from argparse import Namespace
 from collections.abc import Callable
+from pathlib import Path
 from statistics import mean
 
 import data
@@ -23,12 +24,13 @@ from self_training import SelfTraining
 UNTUNED = "Corpus to untuned model"
 TUNED = "Corpus to tuned model"
 DECODING = "Decoding the test set, load included"
+SIZE = "Model files"
 
 
 def parse_options() -> Namespace:
     parser = common_parser(__doc__, ("moses", OURS))
     add = parser.add_argument
-    add("--sizes", nargs="+", type=count, default=[25_000, 50_000], metavar="N", help="training pairs")
+    add("--sizes", nargs="+", type=count, default=[25_000, 500_000], metavar="N", help="training pairs")
     add("--seeds", nargs="+", type=int, default=[1, 2, 3], metavar="N", help="ssmt's tuning seeds")
     add("--skip", nargs="+", choices=["yarowsky", "raw", "api"], default=[], help="parts to leave out")
     add("--dev-lines", type=count, metavar="N", help="tune on the first N lines only")
@@ -78,7 +80,10 @@ def measure_moses(
     system = moses.Moses(space)
     training = system.train_language_model("train.tgt") + system.train_phrases("train")
     report.add_time(case, UNTUNED, "Moses", [training])
-    report.add_time(case, TUNED, "Moses", [training + system.tune("dev", rounds)])
+    training += system.tune("dev", rounds)
+    report.add_time(case, TUNED, "Moses", [training])
+    report.add_memory(case, "Moses", [training])
+    report.add(Figure(case, SIZE, "Moses", megabytes(system.binarised_files()), "MB"))
     runs = [system.translate("test.src", "narrow", moses.NARROW_POP_LIMIT) for _ in range(repeats)]
     report.add_time(case, DECODING, f"Moses, pop limit {moses.NARROW_POP_LIMIT}", runs)
     system.translate("test.src", "wide", moses.WIDE_POP_LIMIT)
@@ -97,6 +102,8 @@ def measure_ours(
     models = {seed: f"seed{seed}.ssmt" for seed in seeds}
     runs = [ours.train(space, models[seed], tokenized=text.tokenized, tuning_seed=seed) for seed in seeds]
     report.add_time(case, TUNED, OURS, runs)
+    report.add_memory(case, OURS, runs)
+    report.add(Figure(case, SIZE, OURS, megabytes([space.folder / models[seeds[0]]]), "MB"))
     runs = [ours.translate(space, models[seeds[0]], "test.src", "output") for _ in range(repeats)]
     report.add_time(case, DECODING, OURS, runs)
     scores = []
@@ -125,6 +132,10 @@ def measure_api(report: Report, case: str, space: Workspace, seed: int, repeats:
     report.add_time(case, UNTUNED, OURS, [timed(lambda: train(tune=False)) for _ in range(repeats)])
     report.add_time(case, TUNED, OURS, [timed(lambda: train(tune=True))])
     report.add_time(case, DECODING, OURS, [timed(translate) for _ in range(repeats)])
+
+
+def megabytes(files: list[Path]) -> float:
+    return sum(file.stat().st_size for file in files) / 1e6
 
 
 def timed(job: Callable[[], None]) -> Usage:

@@ -170,3 +170,21 @@ def test_a_dictionarys_terms_survive_saving_and_retraining(train, tmp_path):
     train(toy.pairs(toy.TRAIN), dictionary={"zèbre": "zebra"}, tune=False).save(tmp_path / "model")
     retrained = ssmt.Translator.load(tmp_path / "model").retrain(toy.pairs(toy.EXTRA))
     assert retrained.translate(["zèbre"]) == ["zebra"]
+
+
+def test_a_memory_budget_changes_nothing_or_is_refused_with_what_is_needed(train, tmp_path):
+    def needed(pairs, **options):
+        with pytest.raises(ssmt.InputError, match=r"needs about \d+ MB .* budget is 100 MB") as refusal:
+            train(pairs, memory=100, **options)
+        return int(str(refusal.value).split()[4])
+
+    enough = needed(PAIRS, tune=False)
+    assert enough < needed(PAIRS * 50, tune=False) < needed(PAIRS * 50, tune=False, phrase_length=9)
+    for name, memory in (("free", None), ("bound", enough)):
+        train(PAIRS, tune=False, memory=memory).save(tmp_path / name)
+    assert (tmp_path / "free").read_bytes() == (tmp_path / "bound").read_bytes()
+
+
+def test_the_command_takes_a_memory_budget(shell):
+    shell.write("pairs.tsv", map("\t".join, PAIRS))
+    assert "raise --memory" in shell.refusal("train pairs.tsv -o new.ssmt --memory 100M")

@@ -7,7 +7,15 @@ from numbers import Real
 
 from ssmt.errors import InputError
 from ssmt.formats.files import StrPath
-from ssmt.formats.pairs import LARGEST_WEIGHT, Batch, HeldPairs, Languages, Pairs, WeightedPairs
+from ssmt.formats.pairs import (
+    LARGEST_WEIGHT,
+    Batch,
+    HeldPairs,
+    Languages,
+    Pairs,
+    WeightedPairs,
+    declared_languages,
+)
 
 __all__ = ["Batch", "Corpus"]
 
@@ -90,6 +98,13 @@ class Corpus:
     def readers(self) -> list[Pairs]:
         """One for each place that the pairs come from."""
         return [part.pairs for part in self._parts]
+
+    @property
+    def languages(self) -> Languages:
+        """Of the source and of the target: what the files declare, or None if they name none or several."""
+        sides = zip(*map(declared_languages, self.readers), strict=True)
+        named = [set(tags) - {None} for tags in sides]
+        return Languages(*(tags.pop() if len(tags) == 1 else None for tags in named))
 
     def __repr__(self) -> str:
         return f"<Corpus: {self._name}>"

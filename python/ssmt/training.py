@@ -17,6 +17,7 @@ from ssmt.dev_set import DevSet
 from ssmt.errors import InputError, LinkError, SsmtWarning
 from ssmt.formats.links import Link
 from ssmt.jobs import Job
+from ssmt.training_memory import check_budget
 from ssmt.tuning import OPTIMIZERS, default_weights, tune
 
 _BATCH = 16_384
@@ -45,6 +46,7 @@ class TrainingOptions:
     distortion_limit: int = 6
     source_lang: str | None = None
     target_lang: str | None = None
+    memory: int | None = None
     seed: int = DEFAULT_SEED
     threads: int | None = None
 
@@ -55,6 +57,8 @@ class TrainingOptions:
         whole_number("the language model's order", self.order, 1, _core.HIGHEST_ORDER)
         whole_number("the phrase length", self.phrase_length, 1, _core.LONGEST_PHRASE)
         whole_number("the distortion limit", self.distortion_limit, 0, _core.LONGEST_JUMP)
+        if self.memory is not None:
+            whole_number("the memory budget, in MB,", self.memory, 1, 10**9)
 
     def core_settings(self) -> str:
         return json.dumps(
@@ -79,6 +83,9 @@ def train(
             data.add_target_text(job, lines)
         for entries in (dictionary or Corpus([])).batches(_BATCH):
             data.add_dictionary(job, entries)
+        if options.memory is not None:
+            tuned_words = _tuned_words(data, len(corpus), dev) if options.tune else 0
+            check_budget(options.memory, data, tuned_words, options.phrase_length, options.order)
         if alignments is not None:
             links = core_links(alignments)
         elif isinstance(options.aligner, str):
@@ -110,8 +117,8 @@ def train(
     if options.tune and dev is not None and tuned is None:
         tuned = tune(model, dev, options.optimizer, options.seed, options.threads)
     notes = {
-        "source_lang": options.source_lang,
-        "target_lang": options.target_lang,
+        "source_lang": options.source_lang or corpus.languages.source,
+        "target_lang": options.target_lang or corpus.languages.target,
         "pairs": len(corpus),
         "dev_bleu": round(tuned.bleu, 2) if tuned else None,
     }
@@ -144,6 +151,12 @@ def _add_pairs(job: _core.Job, data: _core.TrainingData, corpus: Corpus) -> list
     if not usable:
         raise InputError(f"{corpus.name}: no pair has text on both sides; there is nothing to train on")
     return tunable
+
+
+def _tuned_words(data: _core.TrainingData, pairs: int, dev: DevSet | None) -> int:
+    if dev is None:
+        return data.sizes[0] * min(_MOST_HELD_OUT, pairs // _HELD_OUT_SHARE) // (2 * pairs)
+    return sum(len(line.split()) for line in dev.sources)
 
 
 def _choose_held_out(tunable: list[int], seed: int) -> list[int]:

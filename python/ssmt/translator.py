@@ -218,7 +218,10 @@ class Translator(Model[_core.Translator]):
         return b"".join(parts)
 
     def languages(self, source_lang: str | None = None, target_lang: str | None = None) -> Languages:
-        """Those that training was given. The arguments add to them, and must not contradict them."""
+        """Those that training was given, or that its corpus declared.
+
+        The arguments add to them, and must not contradict them.
+        """
         notes = json.loads(self._for_settings.notes)
         for side, asked in (("source", source_lang), ("target", target_lang)):
             if contradicts(asked, own := notes.get(f"{side}_lang")):
@@ -252,7 +255,8 @@ class Translator(Model[_core.Translator]):
             "source_words": source_words,
             "target_words": target_words,
             "phrase_pairs": dict(self._core.tables),
-            "ngrams": {name: counts for name, counts, _ in self._core.language_models},
+            "ngrams": {name: counts for name, counts, _ in self._core.language_models}
+            | dict(self._core.sequence_models),
             "weights": self.weights,
         }
 

@@ -13,30 +13,33 @@ OPTIMIZERS = ("mira", "mert")
 _NBEST = 100
 _ROUNDS = 6
 
-# The mean of weights tuned on four corpora and language pairs.
+# Near the mean of weights tuned on three language pairs.
 _DEFAULT_WEIGHTS = {
-    "words": 0.45,
-    "phrases": 0.1,
-    "distortion": -0.12,
+    "words": 0.6,
+    "phrases": 0.55,
+    "distortion": -0.25,
     "copied": -1.0,
     "extra": 0.25,
     "reordering.own_monotone": 0.37,
-    "reordering.own_swap": 0.2,
-    "reordering.own_forward": 0.75,
-    "reordering.own_back": 0.4,
-    "reordering.next_monotone": 0.2,
-    "reordering.next_swap": 0.3,
+    "reordering.own_swap": 0.35,
+    "reordering.own_forward": 0.47,
+    "reordering.own_back": 0.45,
+    "reordering.next_monotone": 0.09,
+    "reordering.next_swap": 0.16,
     "reordering.next_forward": -0.1,
-    "reordering.next_back": 0.25,
-    "phrases.inverse": 0.3,
-    "phrases.inverse_lexical": 0.23,
-    "phrases.direct": 0.32,
-    "phrases.direct_lexical": 0.17,
-    "phrases.rarity": -0.1,
-    "phrases.dropped": 0.05,
-    "phrases.inserted": 0.45,
+    "reordering.next_back": 0.32,
+    "phrases.inverse": 0.37,
+    "phrases.inverse_lexical": 0.1,
+    "phrases.direct": 0.38,
+    "phrases.direct_lexical": 0.05,
+    "phrases.rarity": -0.5,
+    "phrases.dropped": -0.1,
+    "phrases.inserted": 0.35,
+    "class_lm": 0.24,
+    "bilingual_lm": 0.09,
+    "bilingual_class_lm": 0.13,
 }
-_DEFAULT_LANGUAGE_WEIGHT = 0.5
+_DEFAULT_LANGUAGE_WEIGHT = 0.3
 
 _log = logging.getLogger(__name__)
 

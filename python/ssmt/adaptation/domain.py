@@ -9,6 +9,7 @@ from ssmt.adaptation.mixing import mixture_shares
 from ssmt.semisupervised.labelling import Labelling
 from ssmt.semisupervised.texts import SOURCE, TARGET, Texts
 from ssmt.semisupervised.updating import free_name, language_weight, language_weights
+from ssmt.sequence_models import sequence_weights
 from ssmt.translator import Translator
 
 _ORDER = 5
@@ -42,8 +43,13 @@ def with_less_trust(texts: Texts, model: Translator, trust: float) -> Translator
     if trust == 1:
         return model
     rows = texts.spread(SOURCE, _SAMPLE_WORDS)
-    scaled = model.with_weights({name: trust * weight for name, weight in language_weights(model).items()})
+    scaled = model.with_weights(_scaled(model, trust))
     return with_length(texts, scaled, rows, output_words(texts, model, rows))
+
+
+def _scaled(model: Translator, factor: float) -> dict[str, float]:
+    weights = language_weights(model) | sequence_weights(model.weights)
+    return {name: factor * weight for name, weight in weights.items()}
 
 
 class DomainModel:
@@ -65,8 +71,7 @@ class DomainModel:
         return self.share >= _LEAST_SHARE
 
     def weighted(self, trust: float) -> Translator:
-        weights = language_weights(self.model)
-        shares = {name: weight * (1 - self.share) * trust for name, weight in weights.items()}
+        shares = _scaled(self.model, (1 - self.share) * trust)
         return self.model.with_weights(shares | {self.name: language_weight(self.model) * self.share * _GAIN})
 
     def _added(self, model: Translator, rows: list[int]) -> Translator:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from ssmt.errors import SsmtWarning
 from ssmt.formats.files import InputFile
-from ssmt.formats.languages import closest, is_known_language, normal_tag
+from ssmt.formats.languages import closest, is_known_language, normal_tag, written_tag
 from ssmt.formats.lines import excerpt
 from ssmt.formats.pairs import Languages
 
@@ -39,6 +39,7 @@ class Layout(NamedTuple):
     source: int
     target: int
     width: int
+    languages: Languages = Languages(None, None)
 
 
 class Choice(NamedTuple):
@@ -47,6 +48,7 @@ class Choice(NamedTuple):
     source: int
     target: int
     is_guess: bool
+    languages: Languages
 
 
 class _Heading(NamedTuple):
@@ -67,7 +69,7 @@ def find_header(file: InputFile, rows: list[Row], languages: Languages) -> Layou
     if index is None:
         return None
     line, names = rows[index]
-    source, target, is_guess = choose_columns(file, line, names, languages)
+    source, target, is_guess, declared = choose_columns(file, line, names, languages)
     # Two language codes could also be the first entry of a glossary, so the guess is never silent.
     if index or is_guess:
         above = ", and the lines above it" if index else ""
@@ -77,7 +79,7 @@ def find_header(file: InputFile, rows: list[Row], languages: Languages) -> Layou
             SsmtWarning,
             stacklevel=2,
         )
-    return Layout(index + 1, source, target, len(names))
+    return Layout(index + 1, source, target, len(names), declared)
 
 
 def header_index(rows: list[list[str]], languages: Languages) -> int | None:
@@ -151,7 +153,9 @@ def choose_columns(file: InputFile, line: int, names: list[str], languages: Lang
         chosen.update(zip(missing, left, strict=True))
     if len(set(chosen.values())) < 2:
         raise file.error(line, f"the columns are {listed}; choose two with --source-lang and --target-lang")
-    return Choice(chosen["source"].column, chosen["target"].column, is_guess=len(missing) == 2)
+    source, target = chosen["source"], chosen["target"]
+    declared = Languages(written_tag(source.language) or None, written_tag(target.language) or None)
+    return Choice(source.column, target.column, is_guess=len(missing) == 2, languages=declared)
 
 
 def _by_content(file: InputFile, numbered: list[Row]) -> Layout:

@@ -23,6 +23,7 @@ class JsonLinesFile:
         self.name = file.name
         self._file = file
         self._languages = languages
+        self.languages = Languages(None, None)
         sample = list(islice(filter(lambda record: record[1], self._records()), SAMPLE_ROWS))
         self._keys = list(dict.fromkeys(key for _, fields in sample for key in fields))
         self._source, self._target = self._choose_keys(sample[0][0]) if sample else _SIDES
@@ -51,6 +52,7 @@ class JsonLinesFile:
             )
         choice = choose_columns(self._file, line, self._keys, self._languages)
         source, target = self._keys[choice.source], self._keys[choice.target]
+        self.languages = choice.languages
         if choice.is_guess:
             warnings.warn(
                 f"{self.name}: the source is taken from {excerpt(source)} and the target from "

@@ -1,7 +1,7 @@
 """What every corpus reader takes and gives."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from ssmt.arguments import batched
 
@@ -30,7 +30,7 @@ def blocks_of(pairs: Iterable[tuple[str, str]]) -> Iterator[Batch]:
 
 
 class Languages(NamedTuple):
-    """The languages that the user asked for, which choose columns, catalogues and direction."""
+    """Those that a file declares, or that the user asked for to choose columns, catalogues and direction."""
 
     source: str | None
     target: str | None
@@ -47,6 +47,18 @@ class Pairs(Protocol):
 
     def line_number(self, index: int) -> int:
         """The line, counted from 1, on which a pair starts."""
+
+
+@runtime_checkable
+class Declaring(Protocol):
+    """Pairs in a format that can name their languages."""
+
+    @property
+    def languages(self) -> Languages: ...
+
+
+def declared_languages(pairs: Pairs) -> Languages:
+    return pairs.languages if isinstance(pairs, Declaring) else Languages(None, None)
 
 
 class HeldPairs(NamedTuple):
@@ -72,6 +84,10 @@ class WeightedPairs(NamedTuple):
     @property
     def name(self) -> str:
         return self.pairs.name
+
+    @property
+    def languages(self) -> Languages:
+        return declared_languages(self.pairs)
 
     def blocks(self) -> Iterator[Batch]:
         first = 0

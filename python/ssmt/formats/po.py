@@ -58,6 +58,7 @@ class CataloguePairs(NamedTuple):
     lines: list[int]
     contexts: list[str | None]
     plurals: dict[tuple[str | None, str, str], PluralForms]
+    languages: Languages
 
     def blocks(self) -> Iterator[Batch]:
         yield self.pairs
@@ -78,8 +79,9 @@ class Catalogue(NamedTuple):
 
     def pairs(self, *, swapped: bool) -> CataloguePairs:
         sides = (self.translations, self.messages) if swapped else (self.messages, self.translations)
+        languages = Languages(self.language, None) if swapped else Languages(None, self.language)
         return CataloguePairs(
-            self.name, Batch(*sides), self.lines, self.contexts, {} if swapped else self.plurals
+            self.name, Batch(*sides), self.lines, self.contexts, {} if swapped else self.plurals, languages
         )
 
 

@@ -31,6 +31,7 @@ class TableFile:
         self._file = file
         self._rows = rows
         self._layout = find_layout(file, list(islice(rows, SAMPLE_ROWS)), languages)
+        self.languages = self._layout.languages
 
     def blocks(self) -> Iterator[Batch]:
         return blocks_of(self._pairs())
@@ -45,7 +46,7 @@ class TableFile:
         return [*above, *islice(written, self._layout.skipped_rows)], written
 
     def _pairs(self) -> Iterator[tuple[str, str]]:
-        skipped_rows, source, target, width = self._layout
+        skipped_rows, source, target, width, _ = self._layout
         for number, cells in islice(self._rows, skipped_rows, None):
             if len(cells) != width:
                 cells = self._fit(cells, number)
@@ -53,7 +54,7 @@ class TableFile:
 
     def _fit(self, cells: list[str], number: int) -> list[str]:
         """Lets a row of unusual width pass when that cannot put the wrong text in a pair."""
-        _, source, target, width = self._layout
+        _, source, target, width, _ = self._layout
         if not "".join(cells).strip():
             return [""] * width
         if len(cells) > max(source, target) and not "".join(cells[width:]).strip():

@@ -62,7 +62,7 @@ def _of_rows(file: InputFile, written: Iterable[Row], languages: Languages) -> I
     source, target, width = 0, 1, 3
     weight: int | None = 2
     if header is not None:
-        skipped, source, target, width = header
+        skipped, source, target, width, _ = header
         names = [name.lower() for name in rows[skipped - 1][1]]
         weight = next((column for column, name in enumerate(names) if name in HEADINGS), None)
         if weight is None and width == 2:

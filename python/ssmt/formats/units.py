@@ -47,6 +47,8 @@ class UnitFile:
             for unit in units(file)
         )
         source, target = _choose(file, list(kinds), languages)
+        written = {normal_tag(tag): tag or None for kind in kinds for tag in kind.languages}
+        self.languages = Languages(written.get(source), written.get(target))
         self._positions = {kind.languages: _positions(kind.languages, source, target) for kind in kinds}
         skipped: Counter[str] = Counter()
         for (tags, filled, why_skipped, _), count in kinds.items():

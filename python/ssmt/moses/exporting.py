@@ -15,6 +15,7 @@ from ssmt.formats.files import StrPath
 from ssmt.formats.output import compressing
 from ssmt.jobs import Job
 from ssmt.moses import names
+from ssmt.sequence_models import without_sequence_models
 from ssmt.translator import Translator
 
 _INI = "moses.ini"
@@ -76,7 +77,8 @@ def _remove(remove: Callable[[], None]) -> None:
 
 
 def _features(model: Translator, job: _core.Job) -> Iterator[_Feature]:
-    core, weights = model._core, model.weights
+    core = model._core
+    weights = without_sequence_models(model.weights, [name for name, _, _ in core.language_models])
     export = _core.MosesExport(core)
     for kind, (name, unit) in names.PENALTIES.items():
         yield _Feature(kind, f"{kind}0", [weights[name] / unit])

@@ -12,6 +12,7 @@ from ssmt.dev_set import DevSet
 from ssmt.errors import InputError
 from ssmt.semisupervised.labelling import Sample
 from ssmt.semisupervised.texts import Texts
+from ssmt.sequence_models import equivalent_weight
 from ssmt.translator import Translator
 from ssmt.tuning import tune
 
@@ -87,7 +88,8 @@ def language_weights(model: Translator) -> dict[str, float]:
 
 
 def language_weight(model: Translator) -> float:
-    return sum(map(abs, language_weights(model).values()))
+    """Of all models of the output, as if they were models of words."""
+    return sum(map(abs, language_weights(model).values())) + abs(equivalent_weight(model.weights))
 
 
 def free_name(stem: str, taken: set[str]) -> str:

@@ -57,7 +57,11 @@ fn decoding(criterion: &mut Criterion) {
     let (corpus, links) = linked_corpus(&mut rng);
     let table = ssmt_phrase::estimate(&corpus, &links, Default::default(), &progress).unwrap();
     let language_model = LanguageModel::estimate(&corpus.target, ORDER, &progress).unwrap();
-    let model = Model { tables: vec![("table", &table)], stateful: vec![("lm", &language_model)] };
+    let model = Model {
+        tables: vec![("table", &table)],
+        stateful: vec![("lm", &language_model)],
+        ..Model::default()
+    };
     let weights: Vec<_> = model.feature_names().iter().map(|name| usual_weight(name)).collect();
     let decoder = Decoder::new(model, &weights, Settings::default()).unwrap();
     let input = |words: Vec<_>| Input { copies: vec![UNKNOWN; words.len()], words, ..Input::default() };

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use ssmt_base::{Link, WordId};
+use ssmt_lm::Extension;
 use ssmt_phrase::Orientation;
 
 use crate::decoder::Decoder;
@@ -151,7 +152,10 @@ fn write_features(
         return;
     }
     let (origin, words) = (&options.store.origins[arc.option as usize], arc.words(options));
-    stateful.for_each(|((value, (feature, _)), state)| *value = feature.extend(state, words).0);
+    for (number, ((value, (feature, _)), state)) in stateful.enumerate() {
+        let Extension { start, end, .. } = options.store.all[arc.option as usize].extension(state);
+        *value = feature.extend(state, &options.store.symbols(decoder, number)[indices(&(start..end))]).0;
+    }
     origin.features(decoder, words.len(), |feature, value| features[feature] += value);
     let orientations = rule.orientations((context.coverage, context.trail), &search.blocks, start, end);
     let [own, next] = orientations.map(|orientation| orientation as usize);

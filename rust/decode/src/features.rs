@@ -3,7 +3,7 @@
 use ssmt_base::WordId;
 use ssmt_phrase::{ORIENTATIONS, PhraseTable, Reordering};
 
-use crate::stateful::StatefulFeature;
+use crate::stateful::{Spelling, StatefulFeature};
 
 pub const WORDS: usize = 0;
 pub const PHRASES: usize = 1;
@@ -19,6 +19,8 @@ const FIXED: usize = 5 + 2 * ORIENTATIONS;
 pub struct Model<'a> {
     pub tables: Vec<(&'a str, &'a PhraseTable)>,
     pub stateful: Vec<(&'a str, &'a dyn StatefulFeature)>,
+    /// Of the last stateful features. Those before them score the target words.
+    pub spellings: Vec<&'a dyn Spelling>,
 }
 
 impl Model<'_> {

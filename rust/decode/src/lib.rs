@@ -22,4 +22,4 @@ pub use input::{ExtraOption, Input};
 pub use lattice::{Arc, Lattice};
 pub use options::PhraseFilter;
 pub use orientation::{Neighbour, OrientationRule};
-pub use stateful::{MAX_STATEFUL, StatefulFeature};
+pub use stateful::{MAX_STATEFUL, PhrasePair, Spelling, StatefulFeature};

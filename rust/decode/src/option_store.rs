@@ -8,6 +8,7 @@ use ssmt_phrase::{EMPTY_HASH, ORIENTATIONS, Reordering, Translation, extend_hash
 
 use crate::decoder::Decoder;
 use crate::features::{COPIED, EXTRA, PHRASES, REORDERING, WORDS};
+use crate::stateful::PhrasePair;
 
 /// What the search needs of an option, in one cache line. Scores are weighted.
 #[derive(Clone)]
@@ -92,7 +93,9 @@ struct Draft<'a> {
 pub struct OptionStore<'a> {
     pub all: Vec<PhraseOption>,
     pub origins: Vec<Origin<'a>>,
-    pub words: Vec<WordId>,
+    words: Vec<WordId>,
+    /// By spelling, a symbol for each of `words`.
+    spelled: Vec<Vec<WordId>>,
     pub lists: Vec<List>,
     /// Stateful features are quicker with many phrases at once, so lists wait for [`Self::rank_drafts`].
     drafts: Vec<Draft<'a>>,
@@ -107,6 +110,7 @@ impl<'a> OptionStore<'a> {
         self.all.clear();
         self.origins.clear();
         self.words.clear();
+        self.spelled.iter_mut().for_each(Vec::clear);
         self.lists.clear();
     }
 
@@ -116,14 +120,32 @@ impl<'a> OptionStore<'a> {
         &self.words[words.start as usize..words.end as usize]
     }
 
+    /// What a stateful feature scores, which [`PhraseOption::extension`] indexes.
+    #[inline]
+    pub fn symbols(&self, decoder: &Decoder, feature: usize) -> &[WordId] {
+        let first_spelled = decoder.model.stateful.len() - decoder.model.spellings.len();
+        feature.checked_sub(first_spelled).and_then(|at| self.spelled.get(at)).unwrap_or(&self.words)
+    }
+
     pub fn drafts(&self) -> usize {
         self.drafts.len()
     }
 
     #[inline]
-    pub fn add(&mut self, decoder: &Decoder, origin: Origin<'a>, words: impl Iterator<Item = WordId>) {
+    pub fn add(
+        &mut self,
+        decoder: &Decoder,
+        origin: Origin<'a>,
+        source: &[WordId],
+        words: impl Iterator<Item = WordId>,
+    ) {
         let first = self.words.len() as u32;
         self.words.extend(words);
+        let links = if let Origin::Table(_, translation) = origin { translation.links } else { &[] };
+        self.spelled.resize_with(decoder.model.spellings.len(), Vec::new);
+        for (spelling, symbols) in decoder.model.spellings.iter().zip(&mut self.spelled) {
+            spelling.spell(PhrasePair { source, target: &self.words[first as usize..], links }, symbols);
+        }
         let (words, mut score) = (first..self.words.len() as u32, 0.0);
         origin.features(decoder, words.len(), |feature, value| score += decoder.weights[feature] * value);
         self.drafts.push(Draft { origin, words, score, stateful_score: 0.0 });
@@ -138,15 +160,17 @@ impl<'a> OptionStore<'a> {
     }
 
     pub fn rank_drafts(&mut self, decoder: &Decoder) {
-        for (feature, weight) in decoder.stateful() {
+        let mut extensions = std::mem::take(&mut self.extensions);
+        for (number, (feature, weight)) in decoder.stateful().enumerate() {
             let state = feature.no_context();
-            self.extensions.clear();
-            self.extensions.extend(self.drafts.iter().map(|draft| extension(state, &draft.words)));
-            feature.extend_all(&mut self.extensions, &self.words);
-            for (draft, extension) in self.drafts.iter_mut().zip(&self.extensions) {
+            extensions.clear();
+            extensions.extend(self.drafts.iter().map(|draft| extension(state, &draft.words)));
+            feature.extend_all(&mut extensions, self.symbols(decoder, number));
+            for (draft, extension) in self.drafts.iter_mut().zip(&extensions) {
                 draft.stateful_score += weight * extension.score;
             }
         }
+        self.extensions = extensions;
         let weights: [[f32; ORIENTATIONS]; 2] =
             REORDERING.map(|first| std::array::from_fn(|orientation| decoder.weights[first + orientation]));
         let mut start = 0;

@@ -98,6 +98,7 @@ impl<'a> Options<'a> {
                 self.store.add(
                     decoder,
                     Origin::Copy { score: 0.0, reordering },
+                    &input.words[start..=start],
                     [input.copies[start]].into_iter(),
                 );
                 self.found.extend(self.store.end_list(1).map(|list| (start + 1, list)));
@@ -125,7 +126,7 @@ impl<'a> Options<'a> {
             for found in
                 phrase.filter(|found| decoder.filter.is_none_or(|filter| filter.admits(source, found)))
             {
-                self.store.add(decoder, Origin::Table(index, found), found.words());
+                self.store.add(decoder, Origin::Table(index, found), source, found.words());
             }
             self.store.end_list(table.limit().unwrap_or(decoder.settings.table_limit))
         })
@@ -137,7 +138,7 @@ impl<'a> Options<'a> {
             Some(words) => (Origin::Supplied { score, reordering }, &words[..]),
             None => (Origin::Copy { score, reordering }, &input.copies[extra.span.clone()]),
         };
-        self.store.add(decoder, origin, words.iter().copied());
+        self.store.add(decoder, origin, &input.words[extra.span.clone()], words.iter().copied());
         self.found.extend(self.store.end_list(1).map(|list| (extra.span.end, list)));
     }
 

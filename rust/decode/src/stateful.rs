@@ -3,7 +3,7 @@
 use ssmt_base::WordId;
 use ssmt_lm::{Extension, LanguageModel, State};
 
-pub const MAX_STATEFUL: usize = 6;
+pub const MAX_STATEFUL: usize = 8;
 
 /// One state for each stateful feature; the rest are zero.
 pub type States = [u32; MAX_STATEFUL];
@@ -22,6 +22,20 @@ pub trait StatefulFeature: Send + Sync {
             (*score, state.0) = self.extend(state.0, &words[*start as usize..*end as usize]);
         }
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct PhrasePair<'a> {
+    pub source: &'a [WordId],
+    pub target: &'a [WordId],
+    /// Sorted. Only a table's pairs have any.
+    pub links: &'a [[u8; 2]],
+}
+
+/// Lets a stateful feature score something else in place of the target words.
+pub trait Spelling: Send + Sync {
+    /// Appends one symbol for each target word.
+    fn spell(&self, pair: PhrasePair, symbols: &mut Vec<WordId>);
 }
 
 impl StatefulFeature for LanguageModel {

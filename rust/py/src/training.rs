@@ -39,6 +39,11 @@ impl TrainingData {
         })
     }
 
+    #[getter]
+    fn sizes(&self) -> [usize; 3] {
+        self.0.sizes()
+    }
+
     fn align(&self, py: Python, job: &Job, method: &str, threshold: f32) -> PyResult<Links> {
         let method = from_name(method)?;
         job.run(py, |progress| self.0.align(method, threshold, progress)).map(Links)

@@ -102,6 +102,13 @@ impl Translator {
             .collect()
     }
 
+    /// Each model's name and n-grams by order.
+    #[getter]
+    fn sequence_models(&self) -> Vec<(&str, &[u64])> {
+        let models = self.0.sequence_models.iter();
+        models.map(|(name, model)| (name.as_str(), model.ngrams.ngram_counts())).collect()
+    }
+
     fn revised(&self, weights: Vec<f32>, notes: String) -> PyResult<Self> {
         let mut revised = self.0.with_weights(weights).map_err(to_python)?;
         revised.notes = notes;

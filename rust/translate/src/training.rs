@@ -11,6 +11,7 @@ use ssmt_phrase::PhraseTable;
 use ssmt_text::{CasingCounts, Tokenizer};
 
 use crate::numbering::Numbering;
+use crate::sequence_training::sequence_models;
 use crate::translator::Translator;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -28,6 +29,8 @@ pub struct TrainingData {
     dictionary: Chunk,
     target_text: Ragged<WordId>,
     casing: CasingCounts,
+    /// Of both sides of the corpus.
+    tokens: usize,
 }
 
 impl TrainingData {
@@ -40,6 +43,7 @@ impl TrainingData {
             dictionary: Chunk::default(),
             target_text: Ragged::default(),
             casing: CasingCounts::default(),
+            tokens: 0,
         }
     }
 
@@ -65,7 +69,14 @@ impl TrainingData {
     pub fn add_pairs(&mut self, lines: [&[&str]; 2], weights: Vec<f32>) -> Result<()> {
         self.casing.observe(self.tokenizer, lines[1]);
         let chunk = self.encode(lines, weights);
+        self.tokens += chunk.source.items().len() + chunk.target.items().len();
         self.corpus.push(chunk)
+    }
+
+    /// The tokens of the corpus, those of the target text, and the distinct words of both languages.
+    pub fn sizes(&self) -> [usize; 3] {
+        let words = self.corpus.source_words.len() + self.corpus.target_words.len();
+        [self.tokens, self.target_text.items().len(), words]
     }
 
     pub fn add_dictionary(&mut self, lines: [&[&str]; 2], weights: Vec<f32>) {
@@ -120,16 +131,23 @@ impl TrainingData {
         let dictionary = numbering.pairs(self.dictionary.clone());
         let table = phrases((&pairs, links), &dictionary, phrase_settings, progress)?;
 
+        let used: Vec<_> = (0..pairs.len())
+            .filter(|&index| pairs.weights[index] > 0.0 && !pairs.target[index].is_empty())
+            .map(|index| (&pairs.source[index], &pairs.target[index], &links[index]))
+            .collect();
+        let text = numbering.text(1, self.target_text.clone());
+        let unseen: Vec<_> =
+            text.iter().filter(|words| !words.is_empty() && !references.contains(words)).collect();
+        let sizes = numbering.words.each_ref().map(|words| words.len());
+        let sequence_models = sequence_models(&used, &unseen, sizes, progress)?;
+
         let estimate = |sentences: &mut dyn Iterator<Item = &[WordId]>| {
-            let sentences = sentences.filter(|words| !words.is_empty()).map(|words| words.iter().copied());
+            let sentences = sentences.map(|words| words.iter().copied());
             LanguageModel::estimate(&sentences.collect(), settings.order, progress)
         };
-        let used = pairs.target.iter().zip(&pairs.weights).filter(|&(_, &weight)| weight > 0.0);
-        let mut language_models = vec![("lm".into(), estimate(&mut used.map(|(words, _)| words))?)];
-        if !self.target_text.items().is_empty() {
-            let text = numbering.text(1, self.target_text.clone());
-            let mut unseen = text.iter().filter(|words| !references.contains(words));
-            language_models.push(("target_text_lm".into(), estimate(&mut unseen)?));
+        let mut language_models = vec![("lm".into(), estimate(&mut used.iter().map(|pair| pair.1))?)];
+        if !text.items().is_empty() {
+            language_models.push(("target_text_lm".into(), estimate(&mut unseen.into_iter())?));
         }
         let [source_words, target_words] = numbering.words;
         let mut translator = Translator {
@@ -146,6 +164,7 @@ impl TrainingData {
             dictionary: Arc::new(dictionary),
             tables: vec![("phrases".into(), table)],
             language_models,
+            sequence_models,
             weights: Vec::new(),
         };
         translator.weights = vec![0.0; translator.feature_names().len()];

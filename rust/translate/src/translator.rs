@@ -3,15 +3,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Chunk, Error, ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
-use ssmt_decode::{Decoder, Model, OrientationRule, StatefulFeature};
+use ssmt_decode::{Decoder, Model, OrientationRule, Spelling, StatefulFeature};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::PhraseTable;
 use ssmt_text::{CasingCounts, Recaser, Tokenizer};
+
+use crate::sequence::SequenceModel;
 
 const KIND: &str = "translator";
 const VERSION: u32 = 1;
 /// Of settings with one of Moses' rules for orientations, which a reader of version 1 would ignore.
 const MOSES_VERSION: u32 = 2;
+/// Of settings that name sequence models.
+const SEQUENCE_VERSION: u32 = 3;
 /// A smaller section is verified whole in a few hundredths of a second.
 const PAGED_BYTES: usize = 64 << 20;
 
@@ -31,6 +35,7 @@ pub struct Translator {
     /// The first is the table of the parallel corpus.
     pub tables: Vec<(String, PhraseTable)>,
     pub language_models: Vec<(String, LanguageModel)>,
+    pub sequence_models: Vec<(String, SequenceModel)>,
     /// In the order of [`Self::feature_names`].
     pub weights: Vec<f32>,
 }
@@ -44,6 +49,8 @@ struct Contents {
     notes: String,
     tables: Vec<String>,
     language_models: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sequence_models: Vec<String>,
     weights: BTreeMap<String, f32>,
     #[serde(default)]
     dictionary: Vec<(Vec<WordId>, Vec<WordId>, f32)>,
@@ -77,6 +84,7 @@ impl Translator {
             dictionary: Arc::default(),
             tables,
             language_models,
+            sequence_models: Vec::new(),
             weights: Vec::new(),
         };
         translator.weights = vec![0.0; translator.feature_names().len()];
@@ -86,9 +94,11 @@ impl Translator {
     fn model(&self) -> Model<'_> {
         Model {
             tables: self.tables.iter().map(|(name, table)| (name.as_str(), table)).collect(),
-            stateful: (self.language_models.iter())
+            stateful: (self.language_models.iter().map(|(name, model)| (name, model)))
+                .chain(self.sequence_models.iter().map(|(name, model)| (name, &model.ngrams)))
                 .map(|(name, model)| (name.as_str(), model as &dyn StatefulFeature))
                 .collect(),
+            spellings: self.sequence_models.iter().map(|(_, model)| model as &dyn Spelling).collect(),
         }
     }
 
@@ -115,26 +125,32 @@ impl Translator {
             notes: self.notes.clone(),
             tables: names(&self.tables),
             language_models: names(&self.language_models),
+            sequence_models: names(&self.sequence_models),
             weights: self.feature_names().into_iter().zip(self.weights.iter().copied()).collect(),
             dictionary: (0..self.dictionary.len())
                 .map(|index| self.dictionary.pair(index))
                 .map(|term| (term.source.to_vec(), term.target.to_vec(), term.weight))
                 .collect(),
         };
-        let is_native = self.search.orientations == OrientationRule::Covered;
-        writer.json("settings", if is_native { VERSION } else { MOSES_VERSION }, &contents);
+        let version = match self.search.orientations {
+            _ if !self.sequence_models.is_empty() => SEQUENCE_VERSION,
+            OrientationRule::Covered => VERSION,
+            _ => MOSES_VERSION,
+        };
+        writer.json("settings", version, &contents);
         self.source_words.store("source_words", &mut writer);
         self.target_words.store("target_words", &mut writer);
         self.recaser.store("recaser", &mut writer);
         self.tables.iter().for_each(|(name, table)| table.store(name, &mut writer));
         self.language_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
+        self.sequence_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
         writer.add_page_checksums(PAGED_BYTES);
         writer
     }
 
     pub fn read(file: &ModelFile) -> Result<Self> {
         file.expect_kind(KIND)?;
-        let contents: Contents = file.json("settings", file.version("settings", MOSES_VERSION)?)?;
+        let contents: Contents = file.json("settings", file.version("settings", SEQUENCE_VERSION)?)?;
         let mut dictionary = Chunk::default();
         for (source, target, weight) in contents.dictionary {
             dictionary.source.push(source);
@@ -152,6 +168,7 @@ impl Translator {
             dictionary: Arc::new(dictionary),
             tables: restore_all(contents.tables, file)?,
             language_models: restore_all(contents.language_models, file)?,
+            sequence_models: restore_all(contents.sequence_models, file)?,
             weights: Vec::new(),
         };
         let weight = |name: String| contents.weights.get(&name).copied().ok_or_else(|| Error::damaged(&name));

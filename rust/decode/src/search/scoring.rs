@@ -68,7 +68,7 @@ impl Scoring {
                 len += usize::from(!is_known);
             }
             memo.len = len;
-            feature.extend_all(&mut extensions[first..len], &options.store.words);
+            feature.extend_all(&mut extensions[first..len], options.store.symbols(decoder, number));
             for (candidate, &place) in candidates.iter_mut().zip(&self.places) {
                 let Extension { state, score, .. } = extensions[place as usize];
                 candidate.stateful_score += weight * score;

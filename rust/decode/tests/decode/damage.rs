@@ -11,7 +11,11 @@ use crate::decode;
 
 fn translate(file: &ModelFile, words: &[WordId]) -> Result<Vec<Derivation>> {
     let (table, language_model) = (PhraseTable::restore("table", file)?, LanguageModel::restore("lm", file)?);
-    let model = Model { tables: vec![("table", &table)], stateful: vec![("lm", &language_model)] };
+    let model = Model {
+        tables: vec![("table", &table)],
+        stateful: vec![("lm", &language_model)],
+        ..Model::default()
+    };
     let weights = vec![0.5; model.feature_names().len()];
     let input = Input { words: words.into(), copies: words.into(), ..Input::default() };
     let list =

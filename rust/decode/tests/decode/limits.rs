@@ -99,7 +99,7 @@ fn bad_weights_and_settings_are_refused() {
     }
     let crowded = Model { stateful: vec![system.model().stateful[0]; 50], ..Model::default() };
     let zeros = vec![0.0; crowded.feature_names().len()];
-    assert_refused(Decoder::new(crowded, &zeros, usual), "language models");
+    assert_refused(Decoder::new(crowded, &zeros, usual), "language and sequence models");
 }
 
 #[test]

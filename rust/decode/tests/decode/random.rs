@@ -97,6 +97,7 @@ impl System {
         Model {
             tables: ["table0", "table1"].into_iter().zip(&self.tables).collect(),
             stateful: ["lm0", "lm1"].into_iter().zip(stateful).collect(),
+            spellings: Vec::new(),
         }
     }
 

@@ -1,0 +1,41 @@
+"""Foresees the memory that training a translator will take, from the size of its text.
+
+The rates are a little above the peaks measured on Europarl, from 200 to 500,000 pairs.
+"""
+
+import math
+
+from ssmt import _core
+from ssmt.errors import InputError
+
+_MB = 1_000_000
+# The interpreter, a batch of text, and the aligner's first pass.
+_FIXED_BYTES = 200 * _MB
+_WORD_BYTES = 150
+# For its n-best lists in all rounds.
+_TUNED_WORD_BYTES = 4_000
+# For a token of either side of the corpus, with phrases and n-grams of up to the usual length.
+_TOKEN_BYTES = 125
+_USUAL_LENGTH = 5
+_LONGER_PHRASE_BYTES = 25
+# For each order and target token.
+_NGRAM_BYTES = 35
+
+
+def check_budget(
+    megabytes: int, data: _core.TrainingData, tuned_words: int, phrase_length: int, order: int
+) -> None:
+    tokens, text_tokens, words = data.sizes
+    longer_phrases, longer_ngrams = (max(0, length - _USUAL_LENGTH) for length in (phrase_length, order))
+    needed = (
+        _FIXED_BYTES
+        + words * _WORD_BYTES
+        + tuned_words * _TUNED_WORD_BYTES
+        + tokens * (_TOKEN_BYTES + longer_phrases * _LONGER_PHRASE_BYTES + longer_ngrams * _NGRAM_BYTES / 2)
+        + text_tokens * (_USUAL_LENGTH + longer_ngrams) * _NGRAM_BYTES
+    )
+    if needed > megabytes * _MB:
+        raise InputError(
+            f"this translator needs about {math.ceil(needed / _MB)} MB to train, and the budget is "
+            f"{megabytes} MB; raise --memory, or use less text"
+        )

@@ -1,0 +1,148 @@
+//! N-gram models of a translation in which each target word stands for something else: its class, or itself with
+//! the source words that it is linked to (Niehues and others 2011), or the classes of both.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use ssmt_base::{Array, Link, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, UNKNOWN, WordId};
+use ssmt_decode::{PhrasePair, Spelling};
+use ssmt_lm::LanguageModel;
+use ssmt_phrase::{EMPTY_HASH, extend_hash};
+
+const VERSION: u32 = 1;
+const VACANT: u64 = 0;
+
+/// What a model sees of the words of one side.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    Nothing,
+    Words,
+    Classes,
+}
+
+/// Arrays of two are for the source and the target.
+#[derive(Clone)]
+pub struct Views {
+    pub kinds: [View; 2],
+    /// By word id. The last is that of rare words, and serves all further ids.
+    pub classes: [Array<u32>; 2],
+}
+
+/// Source words, target words and their links, in any order.
+pub type LinkedPair<'a> = (&'a [WordId], &'a [WordId], &'a [Link]);
+
+impl Views {
+    #[inline]
+    fn seen(&self, side: usize, word: WordId) -> u32 {
+        let classes = &self.classes[side];
+        classes.get(word as usize).or(classes.last()).copied().unwrap_or(word)
+    }
+
+    /// A hash of what is seen of a target word and of the source words that it is linked to.
+    #[inline]
+    fn key(&self, target: WordId, sources: impl Iterator<Item = WordId>) -> u64 {
+        let own = if self.kinds[1] == View::Nothing { 0 } else { self.seen(1, target) };
+        let mut key = extend_hash(EMPTY_HASH, own);
+        if self.kinds[0] != View::Nothing {
+            key = sources.fold(key, |key, word| extend_hash(key, self.seen(0, word)));
+        }
+        key.max(VACANT + 1)
+    }
+
+    fn keys(&self, (source, target, links): LinkedPair) -> Vec<u64> {
+        let mut links = links.to_vec();
+        links.sort_unstable_by_key(|&[i, j]| [j, i]);
+        let mut rest = &links[..];
+        let key = |(position, &word): (u32, &WordId)| {
+            let own = rest.split_off(..rest.iter().take_while(|link| link[1] == position).count());
+            self.key(word, own.into_iter().flatten().map(|link| source[link[0] as usize]))
+        };
+        (0..).zip(target).map(key).collect()
+    }
+}
+
+#[derive(Clone)]
+pub struct SequenceModel {
+    views: Views,
+    /// A hash table with linear probing. A key's slot is its word id in `ngrams`.
+    keys: Array<u64>,
+    pub ngrams: LanguageModel,
+}
+
+/// The key's slot, or else the vacant one where it would be.
+#[inline]
+fn slot_of(keys: &[u64], key: u64) -> Option<usize> {
+    let first = (((key >> 32) * keys.len() as u64) >> 32) as usize;
+    (first..keys.len()).chain(0..first).find(|&slot| keys[slot] == key || keys[slot] == VACANT)
+}
+
+#[inline]
+fn symbol(keys: &[u64], key: u64) -> WordId {
+    slot_of(keys, key).filter(|&slot| keys[slot] == key).map_or(UNKNOWN, |slot| slot as WordId)
+}
+
+impl SequenceModel {
+    /// The links must lie within their sentences. `pruning` is as for [`LanguageModel::estimate_pruned`].
+    pub fn estimate(
+        views: Views,
+        pairs: &[LinkedPair],
+        (order, pruning): (usize, &[u32]),
+        progress: &Progress,
+    ) -> Result<Self> {
+        let text: Vec<_> = pairs.par_iter().map(|&pair| views.keys(pair)).collect();
+        let mut distinct = Vec::from_iter(text.iter().flatten().copied().collect::<FxHashSet<_>>());
+        distinct.par_sort_unstable();
+        let mut keys = vec![VACANT; distinct.len() * 3 / 2 + 1];
+        for key in distinct {
+            let slot = slot_of(&keys, key).expect("there are more slots than keys");
+            keys[slot] = key;
+        }
+        progress.check()?;
+        let text: Ragged<WordId> =
+            text.into_iter().map(|sentence| sentence.into_iter().map(|key| symbol(&keys, key))).collect();
+        let ngrams = LanguageModel::estimate_pruned(&text, order, pruning, progress)?;
+        Ok(Self { views, keys: keys.into(), ngrams })
+    }
+}
+
+impl Spelling for SequenceModel {
+    fn spell(&self, PhrasePair { source, target, links }: PhrasePair, symbols: &mut Vec<WordId>) {
+        symbols.extend(target.iter().enumerate().map(|(position, &word)| {
+            let key = if links.is_empty() {
+                // A copy, a user's term or an induced pair: its words are taken to match in order.
+                self.views.key(word, source.get(position * source.len() / target.len()).copied().into_iter())
+            } else {
+                let own = links.iter().filter(|link| usize::from(link[1]) == position);
+                self.views.key(word, own.filter_map(|link| source.get(usize::from(link[0])).copied()))
+            };
+            symbol(&self.keys, key)
+        }));
+    }
+}
+
+const CLASS_SECTIONS: [&str; 2] = ["source_classes", "target_classes"];
+
+impl Stored for SequenceModel {
+    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        writer.json(&format!("{name}.views"), VERSION, &self.views.kinds);
+        for (section, classes) in CLASS_SECTIONS.iter().zip(&self.views.classes) {
+            writer.array(&format!("{name}.{section}"), VERSION, classes);
+        }
+        writer.array(&format!("{name}.keys"), VERSION, &self.keys);
+        self.ngrams.store(name, writer);
+    }
+
+    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        let [source, target] =
+            CLASS_SECTIONS.map(|section| file.array(&format!("{name}.{section}"), VERSION));
+        Ok(Self {
+            views: Views {
+                kinds: file.json(&format!("{name}.views"), VERSION)?,
+                classes: [source?, target?],
+            },
+            keys: file.array(&format!("{name}.keys"), VERSION)?,
+            ngrams: LanguageModel::restore(name, file)?,
+        })
+    }
+}

@@ -168,7 +168,8 @@ def biased(train):
 
 
 def direct(model, source, table="phrases"):
-    found = model.nbest([source], 9)[0]
+    # A list has only the best way to each text, which must be that of one phrase.
+    found = model.with_weights({"phrases": -10}).nbest([source], 9)[0]
     return {e.text: math.exp(e.features[f"{table}.direct"]) for e in found if e.features["phrases"] == 1}
 
 

@@ -16,9 +16,14 @@ def equivalent_weight(weights: Mapping[str, float]) -> float:
     return sum(_WORTH[name] * weight for name, weight in sequence_weights(weights).items())
 
 
+def scaled_down(weights: Mapping[str, float], factor: float) -> dict[str, float]:
+    """Their weights times `factor`, and that of `words` at which a model of words can take up the rest."""
+    words = weights["words"] - _WORD_COST * (1 - factor) * equivalent_weight(weights)
+    return {name: factor * weight for name, weight in sequence_weights(weights).items()} | {"words": words}
+
+
 def without_sequence_models(weights: Mapping[str, float], language_models: list[str]) -> dict[str, float]:
-    """The language models share their weight, and `words` keeps the length of the output."""
+    """The language models share their weight."""
     equivalent = equivalent_weight(weights)
-    plain = {name: weight for name, weight in weights.items() if name not in _WORTH}
-    plain["words"] -= _WORD_COST * equivalent
-    return plain | {name: plain[name] + equivalent / len(language_models) for name in language_models}
+    shares = {name: weights[name] + equivalent / len(language_models) for name in language_models}
+    return {**weights, **scaled_down(weights, 0), **shares}

@@ -9,7 +9,7 @@ from ssmt.adaptation.mixing import mixture_shares
 from ssmt.semisupervised.labelling import Labelling
 from ssmt.semisupervised.texts import SOURCE, TARGET, Texts
 from ssmt.semisupervised.updating import free_name, language_weight, language_weights
-from ssmt.sequence_models import sequence_weights
+from ssmt.sequence_models import scaled_down
 from ssmt.translator import Translator
 
 _ORDER = 5
@@ -43,13 +43,13 @@ def with_less_trust(texts: Texts, model: Translator, trust: float) -> Translator
     if trust == 1:
         return model
     rows = texts.spread(SOURCE, _SAMPLE_WORDS)
-    scaled = model.with_weights(_scaled(model, trust))
+    scaled = model.with_weights(_scaled(model, trust) | {"words": model.weights["words"]})
     return with_length(texts, scaled, rows, output_words(texts, model, rows))
 
 
 def _scaled(model: Translator, factor: float) -> dict[str, float]:
-    weights = language_weights(model) | sequence_weights(model.weights)
-    return {name: factor * weight for name, weight in weights.items()}
+    weights = {name: factor * weight for name, weight in language_weights(model).items()}
+    return weights | scaled_down(model.weights, factor)
 
 
 class DomainModel:

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use ssmt_base::{Chunk, Link, Progress, Ragged, Result, UNKNOWN, WordId, check_links};
+
+use crate::extract::Instance;
 
 /// Positions fit 16 bits. Longer pairs are not sentences, and give no phrases.
 pub const LONGEST_SENTENCE: usize = u16::MAX as usize - 1;
@@ -51,6 +54,16 @@ impl<'a> AlignedCorpus<'a> {
         let side = |side| Side::new(corpus, links, &weights, side, progress);
         let (source, target) = rayon::join(|| side(0), || side(1));
         Ok(Self { sides: [source?, target?], links, weights })
+    }
+
+    /// Sorted by phrase, occurrences lie all over the corpus, and each would miss the cache.
+    #[inline]
+    pub fn prefetch(&self, instance: &Instance) {
+        let sentence = instance.sentence as usize;
+        for (side, start) in self.sides.iter().zip(instance.starts) {
+            prefetch_index(&side.sentences[sentence], start.into());
+        }
+        prefetch_index(&self.links[sentence], instance.starts[0].into());
     }
 }
 

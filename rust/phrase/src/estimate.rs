@@ -10,6 +10,9 @@ use crate::table::{PhraseTable, TableBuilder, TablePart};
 /// A pair's links are counted in one byte.
 pub const LONGEST_PHRASE: usize = 15;
 
+/// How many occurrences ahead of the scoring their sentences are fetched.
+const LOOKAHEAD: usize = 8;
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
     /// In words, on either side.
@@ -55,7 +58,9 @@ pub fn estimate(
         let mut scorer = Scorer::new(&corpus, &marginals, settings.translations_kept);
         for word in words {
             instances_of(&corpus, (0, word), settings.max_length, &mut instances, progress)?;
+            let mut ahead = instances.iter().skip(LOOKAHEAD);
             for phrase in instances.chunk_by(same_phrase) {
+                ahead.by_ref().take(phrase.len()).for_each(|instance| corpus.prefetch(instance));
                 scorer.score(phrase, &mut part);
                 progress.check()?;
             }

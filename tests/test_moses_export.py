@@ -88,9 +88,8 @@ def test_moses2_runs_a_native_model(model, tmp_path):
 @needs_moses
 def test_moses_tunes_on_the_lists_and_its_weights_come_back(model, tmp_path):
     sources, references = toy.sides(toy.pairs(toy.DEV))
-    bad = model.with_weights(
-        dict.fromkeys(["lm", *sequence_weights(model.weights)], -0.2) | {"distortion": 0.1}
-    )
+    plain = model.with_weights(dict.fromkeys(sequence_weights(model.weights), 0))
+    bad = plain.with_weights({"lm": -0.2, "distortion": 0.1})
     with (tmp_path / "nbest").open("wb") as file:
         bad.write_moses_lists(sources, 50, file.write)
     start = "".join(f"{name.replace('_', '-')}= {weight}\n" for name, weight in bad.weights.items())

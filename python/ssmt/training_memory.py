@@ -9,15 +9,15 @@ from ssmt import _core
 from ssmt.errors import InputError
 
 _MB = 1_000_000
-# The interpreter, a batch of text, and the aligner's first pass.
-_FIXED_BYTES = 200 * _MB
+# The interpreter, a batch of text, the aligner's first pass, and what the allocator holds back.
+_FIXED_BYTES = 350 * _MB
 _WORD_BYTES = 150
 # For its n-best lists in all rounds.
 _TUNED_WORD_BYTES = 4_000
 # For a token of either side of the corpus, with phrases and n-grams of up to the usual length.
 _TOKEN_BYTES = 125
 _USUAL_LENGTH = 5
-_LONGER_PHRASE_BYTES = 25
+_LONGER_PHRASE_BYTES = 35
 # For each order and target token.
 _NGRAM_BYTES = 35
 

@@ -85,7 +85,8 @@ def train(
             data.add_dictionary(job, entries)
         if options.memory is not None:
             tuned_words = _tuned_words(data, len(corpus), dev) if options.tune else 0
-            check_budget(options.memory, data, tuned_words, options.phrase_length, options.order)
+            twice = options.tune and dev is None
+            check_budget(options.memory, data, tuned_words, options.phrase_length, options.order, twice=twice)
         if alignments is not None:
             links = core_links(alignments)
         elif isinstance(options.aligner, str):

@@ -17,13 +17,15 @@ _TUNED_WORD_BYTES = 4_000
 # For a token of either side of the corpus, with phrases and n-grams of up to the usual length.
 _TOKEN_BYTES = 125
 _USUAL_LENGTH = 5
+# What a first model, trained to tune on held-out pairs, leaves with the allocator.
+_LEFT_OVER_BYTES = 8
 _LONGER_PHRASE_BYTES = 35
 # For each order and target token.
 _NGRAM_BYTES = 35
 
 
 def check_budget(
-    megabytes: int, data: _core.TrainingData, tuned_words: int, phrase_length: int, order: int
+    megabytes: int, data: _core.TrainingData, tuned_words: int, phrase_length: int, order: int, *, twice: bool
 ) -> None:
     tokens, text_tokens, words = data.sizes
     longer_phrases, longer_ngrams = (max(0, length - _USUAL_LENGTH) for length in (phrase_length, order))
@@ -32,6 +34,7 @@ def check_budget(
         + words * _WORD_BYTES
         + tuned_words * _TUNED_WORD_BYTES
         + tokens * (_TOKEN_BYTES + longer_phrases * _LONGER_PHRASE_BYTES + longer_ngrams * _NGRAM_BYTES / 2)
+        + tokens * (_LEFT_OVER_BYTES if twice else 0)
         + text_tokens * (_USUAL_LENGTH + longer_ngrams) * _NGRAM_BYTES
     )
     if needed > megabytes * _MB:

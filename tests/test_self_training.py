@@ -123,6 +123,12 @@ def test_each_round_labels_with_the_last_model_and_updates_the_first(model):
     assert list(rounds[0].sample) == list(zip(UNLABELLED, seconds, strict=False))
 
 
+def test_a_model_with_other_word_ids_is_refused(model, train):
+    stranger = train(toy.pairs(toy.DEV), tune=False)
+    with pytest.raises(ssmt.InputError, match="numbers its words differently"):
+        self_train(model, UNLABELLED, update=lambda *_: stranger)
+
+
 def test_it_stops_when_the_labelling_no_longer_moves(model):
     rounds = []
     self_train(model, UNLABELLED, update=lambda first, _: first, on_round=rounds.append)

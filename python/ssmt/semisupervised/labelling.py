@@ -46,7 +46,9 @@ class Labelling:
         side: int = SOURCE,
     ) -> None:
         self.texts, self._side = texts, side
-        self._rows = list(texts.rows(side) if rows is None else rows)
+        texts.check(model, side)
+        every = texts.rows(side)
+        self._rows = list(every) if rows is None else [every[row] for row in rows]
         self._core = _labelled(texts, model, side, self._rows, (n, beam))
         starts, word_starts, scores, keys = self._core.arrays()
         bounds = np.frombuffer(starts, np.int64)

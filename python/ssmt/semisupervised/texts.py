@@ -39,6 +39,10 @@ class Texts:
         self.model = Translator(self.core.model)
         self._lengths = [np.diff(np.frombuffer(self.core.word_starts(side), np.int64)) for side in (0, 1)]
 
+    def check(self, model: Translator, side: int = SOURCE) -> None:
+        if not self.core.suits(model._core, side):
+            raise InputError("this model numbers its words differently; use one that is made from `texts.model`")
+
     def job(self) -> Job:
         return Job(self.threads)
 

@@ -55,6 +55,7 @@ class Mixture:
         return self.mix(model, sample.phrases(), sample.labelling.texts)
 
     def mix(self, model: Translator, table: _core.Table, texts: Texts) -> Translator:
+        texts.check(model)
         with texts.job() as job:
             return Translator(table.mixed_into(job, model._core, json.dumps(asdict(self))))
 
@@ -70,6 +71,7 @@ class ExtraTable:
     seed: int = DEFAULT_SEED
 
     def __call__(self, model: Translator, sample: Sample) -> Translator:
+        sample.labelling.texts.check(model)
         taken = {name for name, _ in model._core.tables}
         name = free_name("adapted", taken)
         weights, extended = model.weights, Translator(sample.phrases().added_to(model._core, name))

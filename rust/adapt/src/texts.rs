@@ -89,6 +89,12 @@ impl Texts {
         rows.par_iter().map(|&row| self.input(side, row)).collect()
     }
 
+    /// Whether a model that translates from `side` has the texts' word ids.
+    pub fn suits(&self, model: &Translator, side: usize) -> bool {
+        let own = [&self.model.source_words, &self.model.target_words];
+        model.source_words.extends(own[side]) && model.target_words.extends(own[1 - side])
+    }
+
     pub fn rows(&self, side: usize, rows: &[usize]) -> Ragged<WordId> {
         rows.iter().map(|&row| self.sentences[side][row].iter().copied()).collect()
     }

@@ -40,6 +40,11 @@ impl Vocabulary {
         self.words.iter()
     }
 
+    /// Whether each of the other's words has the same id here.
+    pub fn extends(&self, other: &Self) -> bool {
+        self.words.text.starts_with(&other.words.text) && self.words.ends.starts_with(&other.words.ends)
+    }
+
     pub(crate) fn bytes(&self, id: WordId) -> &[u8] {
         self.words.bytes(id as usize)
     }

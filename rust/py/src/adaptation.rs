@@ -64,6 +64,10 @@ impl Texts {
         Translator(self.0.model.clone())
     }
 
+    fn suits(&self, model: &Translator, side: usize) -> bool {
+        self.0.suits(&model.0, side)
+    }
+
     fn word_starts<'py>(&self, py: Python<'py>, side: usize) -> Bound<'py, PyBytes> {
         to_bytes(py, &starts(&self.0.sentences[side]))
     }

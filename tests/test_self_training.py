@@ -208,6 +208,13 @@ def test_the_methods_that_do_not_retrain_give_a_model_that_can_be_saved(model, m
     assert loaded.info()["adapted"] == [method]
 
 
+@pytest.mark.parametrize("method", ["mixture", "extra-table"])
+def test_a_copied_name_keeps_its_capitals_in_learned_phrases(model, method):
+    lines = [line.replace("rouge", "Rouge") for line in WITH_A_NAME]
+    output = ssmt.adapt(model, source_text=lines, method=method, select="all").translate(lines)
+    assert [line.count("Zorg") for line in output] == [line.count("Zorg") for line in lines]
+
+
 def test_an_empty_sample_changes_no_translation(model):
     adapted = ssmt.adapt(model, source_text=UNLABELLED, method="mixture", select=lambda *_: np.zeros(0, int))
     assert adapted.nbest(UNLABELLED, 2) == model.nbest(UNLABELLED, 2)

@@ -29,8 +29,9 @@ _BEAM = 10
 _WORDS_PER_ROUND = 300_000
 # Induced pairs count as the occurrences that they are given.
 _BY_COUNTS = Mixture(share=0.5, by_counts=1, fill=1)
-# A model's own output can choose among its translations, but new phrases from it mostly repeat its mistakes.
-_GENTLY = SelfTraining(update=Mixture(share=0.2, by_counts=0.5, fill=0.02), score=confidence, select=keep_all)
+_BACK_TRANSLATION = SelfTraining(update=Mixture(share=0.2, by_counts=0.5, fill=0.02), select=keep_all)
+# A model's own output can choose among its translations, but new phrases from it only repeat its mistakes.
+_SELF_TRAINING = SelfTraining(update=Mixture(share=0.2, by_counts=0.5, fill=0), score=confidence, select=keep_all)
 # A dev set with less than this share of the text's unknown words is of another domain.
 _LIKE_TEXT = 0.5
 _FEW_UNKNOWN = 0.01
@@ -118,13 +119,13 @@ class Adaptation:
 
     def _back_translated(self, model: Translator, turn: int) -> Translator:
         rows = self._texts.spread(TARGET, _WORDS_PER_ROUND, turn=turn)
-        sample = _GENTLY.sample(BackTranslator()(self._texts, model, rows))
-        return self._step("back-translation", _GENTLY.update(model, sample))
+        sample = _BACK_TRANSLATION.sample(BackTranslator()(self._texts, model, rows))
+        return self._step("back-translation", _BACK_TRANSLATION.update(model, sample))
 
     def _self_trained(self, model: Translator, turn: int) -> tuple[Translator, Sample]:
         rows = self._texts.spread(SOURCE, _WORDS_PER_ROUND, turn=turn)
-        sample = _GENTLY.sample(Labelling(self._texts, model, _NBEST, beam=_BEAM, rows=rows))
-        return self._step("self-training", _GENTLY.update(model, sample)), sample
+        sample = _SELF_TRAINING.sample(Labelling(self._texts, model, _NBEST, beam=_BEAM, rows=rows))
+        return self._step("self-training", _SELF_TRAINING.update(model, sample)), sample
 
     def _step(self, name: str, model: Translator) -> Translator:
         self._steps.append(name)

@@ -25,7 +25,8 @@ const FLOOR: f32 = 0.15;
 /// A known word is questioned if it is this rare, or this many times as frequent in the text as in the corpus...
 const RARE_COUNT: f32 = 4.0;
 const SURPRISE: f32 = 5.0;
-/// ...and if its own translation gets less than this share of the best guess's chance.
+/// ...and if the best guess has this chance, and the word's own translation less than this share of it.
+const OVERRULING_CHANCE: f32 = 0.2;
 const AGREEMENT: f32 = 0.4;
 /// In occurrences in the corpus: what a sure guess is worth.
 const STRENGTH: f32 = 2.0;
@@ -83,7 +84,7 @@ impl Chooser<'_> {
             crate::scores::best(guess.terms.iter().copied().chain([(copy, guess.copy)]), usize::MAX);
         let top = terms[0].1;
         if self.lexicon.knows(word) {
-            (top >= LEAST_CHANCE && self.doubts(word, &terms)).then_some(())?;
+            (top >= OVERRULING_CHANCE && self.doubts(word, &terms)).then_some(())?;
         } else if self.is_name(guess) {
             return None;
         } else if top < LEAST_CHANCE.max(COPY_MARGIN * guess.copy) {

@@ -153,7 +153,13 @@ impl<'a> Segment<'a> {
                     .for_each(|(place, word)| *place = Some(word));
             }
         }
-        let Translator { tokenizer, recaser, target_words, .. } = self.translator;
+        let Translator { tokenizer, recaser, target_words, language_models, .. } = self.translator;
+        // A phrase from self-training can hold a copied name, whose case no target text has shown.
+        for [from, to] in links.iter().map(|link| link.map(|end| end as usize)) {
+            if words[to] == self.input.copies[from] && !language_models.iter().any(|(_, lm)| lm.knows(words[to])) {
+                output[to].get_or_insert(Output::Copy(from));
+            }
+        }
         let known =
             |(given, &word): (Option<_>, _)| given.unwrap_or_else(|| Output::Word(&target_words[word]));
         let output: Vec<_> = output.into_iter().zip(&words).map(known).collect();

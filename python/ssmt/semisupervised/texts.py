@@ -32,6 +32,8 @@ class Texts:
         threads: int | None = None,
         client: "Client | None" = None,
     ) -> None:
+        if not model._core.language_models or "phrases.direct_lexical" not in model.weights:
+            raise InputError("to be adapted, a model needs a language model and the four usual phrase scores")
         self.lines = [sentences("the source text", sources), sentences("the target text", targets)]
         self.threads, self.client = threads, client
         with self.job() as job:

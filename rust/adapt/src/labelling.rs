@@ -77,13 +77,14 @@ impl Labelling {
     }
 
     /// By candidate, as `probabilities` is.
-    pub fn consensus(&self, probabilities: &[f64]) -> Result<Vec<f64>> {
+    pub fn consensus(&self, probabilities: &[f64], progress: &Progress) -> Result<Vec<f64>> {
         self.check(probabilities)?;
         let of = |sentence| {
             let range = self.scores.range(sentence);
-            consensus(range.clone().map(|at| &self.words[at]), &probabilities[range])
+            progress.check()?;
+            Ok(consensus(range.clone().map(|at| &self.words[at]), &probabilities[range]))
         };
-        Ok((0..self.scores.len()).into_par_iter().flat_map_iter(of).collect())
+        Ok((0..self.scores.len()).into_par_iter().map(of).collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// By candidate, a hash of its sentence's row and its words.

@@ -93,6 +93,7 @@ impl Chooser<'_> {
             return is_verbatim.then(|| Learned { word, terms: vec![(copy, guess.copy)], count: 1.0 });
         }
         drop_parts(&mut terms);
+        let top = terms[0].1;
         terms.retain(|term| term.1 >= FLOOR * top);
         let sure = terms.iter().map(|term| term.1).sum::<f32>().min(1.0);
         let count = STRENGTH * sure * self.surprise(word).max(1.0).sqrt();

@@ -47,7 +47,9 @@ impl<'a> Contexts<'a> {
         };
         let windows = if target.is_empty() { &[][..] } else { &WINDOWS };
         let across = windows.par_iter().map(across).collect::<Result<_>>()?;
+        progress.check()?;
         let profiles = Window::Ordered.profiles(sources, &glossed, None);
+        progress.check()?;
         let bigrams = summed(target.iter().flat_map(|words| words.windows(2)).map(|bigram| (bigram, 1.0)));
         Ok(Self { across, within: (Index::new(&profiles, sources), profiles), bigrams })
     }

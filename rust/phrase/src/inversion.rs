@@ -12,6 +12,9 @@ use crate::rows::{
 use crate::scoring::merit;
 use crate::table::{PhraseTable, SourcePhrase, TableBuilder};
 
+/// A frequent phrase has thousands of less likely translations, which would only fill memory.
+const LEAST_LOG_PROBABILITY: f32 = -9.0;
+
 fn phrase_hashes(text: &Ragged<WordId>, longest: usize) -> FxHashSet<u64> {
     let mut hashes = FxHashSet::default();
     for words in text.iter().flat_map(|words| (0..words.len()).map(|start| &words[start..])) {
@@ -31,7 +34,8 @@ fn turned<'a>(mut row: Row<'a>, phrase: &SourcePhrase) -> Row<'a> {
     // Of two swapped phrases, the one that was second is now first.
     let [own, next] = &mut row.reordering.0;
     std::mem::swap(&mut own[Orientation::Swap as usize], &mut next[Orientation::Swap as usize]);
-    Row { target_count: phrase.count, ..row }
+    row.target_count = phrase.count;
+    row
 }
 
 /// The pairs of `table` that could translate `text`, which is in its target language, with their sides swapped.
@@ -47,7 +51,8 @@ pub fn inverted(
     for phrase in table.iter() {
         let hashed = phrase.map(|entry| (hash(entry.words()), entry));
         let useful = hashed.filter(|(hash, _)| wanted.contains(hash));
-        found.extend(useful.map(|(hash, entry)| (hash, turned(Row::new(entry, columns), &phrase), phrase)));
+        let rows = useful.map(|(hash, entry)| (hash, turned(Row::new(entry, columns), &phrase), phrase));
+        found.extend(rows.filter(|(_, row, _)| row.scores[DIRECT] >= LEAST_LOG_PROBABILITY));
         progress.check()?;
     }
     let mut order: Vec<_> =

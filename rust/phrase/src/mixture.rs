@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use serde::Deserialize;
-use ssmt_base::{Error, Progress, Result, WordId};
+use ssmt_base::{Progress, Result, WordId};
 
 use crate::rows::{Columns, DIRECT, DIRECT_LEXICAL, RARITY, Row, RowWriter};
 use crate::scoring::merit;
@@ -88,7 +88,8 @@ impl<'a> Mixer<'a> {
     }
 }
 
-/// A table with the columns of `base`. A source phrase grows to at most `kept` translations.
+/// A table with the columns of `base`, which has the four usual probabilities.
+/// A source phrase grows to at most `kept` translations.
 pub fn mixture(
     base: &PhraseTable,
     added: &PhraseTable,
@@ -97,9 +98,6 @@ pub fn mixture(
     progress: &Progress,
 ) -> Result<PhraseTable> {
     let columns = [base, added].map(Columns::of);
-    if !columns[0].has_probabilities() {
-        return Err(Error::Input("the model's first phrase table lacks the four usual probabilities".into()));
-    }
     let phrases: Vec<_> = added.iter().collect();
     let mix = |phrases: &[SourcePhrase]| {
         let writer = RowWriter::new(columns[0]);

@@ -28,10 +28,6 @@ impl Columns {
         let names = table.score_names();
         Self { usual: SCORE_NAMES.map(|name| names.iter().position(|own| own == name)), count: names.len() }
     }
-
-    pub fn has_probabilities(self) -> bool {
-        self.usual[..=DIRECT_LEXICAL].iter().all(Option::is_some)
-    }
 }
 
 /// A translation whose scores can be changed.
@@ -44,13 +40,15 @@ pub struct Row<'a> {
     /// How often the pair occurred or, where the table does not say, a stand-in for that.
     pub count: f32,
     pub target_count: f32,
+    has_other_scores: bool,
 }
 
 impl<'a> Row<'a> {
     pub fn new(origin: Translation<'a>, columns: Columns) -> Self {
         let scores = columns.usual.map(|column| column.and_then(|at| origin.scores().nth(at)).unwrap_or(0.0));
         let count = if origin.count() > 0.0 { origin.count() } else { ASSUMED_COUNT * scores[DIRECT].exp() };
-        Self { origin, scores, reordering: origin.reordering(), count, target_count: origin.target_count() }
+        let has_other_scores = columns.count > columns.usual.iter().flatten().count();
+        Self { has_other_scores, origin, scores, reordering: origin.reordering(), count, target_count: origin.target_count() }
     }
 }
 
@@ -72,11 +70,8 @@ impl RowWriter {
         self.words.clear();
         self.words.extend(words);
         self.scores.clear();
-        self.scores.extend(row.origin.scores());
-        if self.scores.len() != self.columns.count {
-            self.scores.clear();
-            self.scores.resize(self.columns.count, 0.0);
-        }
+        self.scores.extend(row.origin.scores().filter(|_| row.has_other_scores));
+        self.scores.resize(self.columns.count, 0.0);
         for (column, score) in self.columns.usual.into_iter().zip(row.scores) {
             column.into_iter().for_each(|at| self.scores[at] = score);
         }

@@ -184,7 +184,7 @@ impl Labelling {
 
     fn texts(&self, py: Python, job: &Job, candidates: Vec<usize>) -> PyResult<Vec<String>> {
         let text = |&at: &usize| self.candidates.text(&self.texts.get().0, &self.model.get().0, at);
-        job.run(py, |_| Ok(candidates.par_iter().map(text).collect()))
+        job.run(py, |progress| candidates.par_iter().map(|at| progress.check().map(|()| text(at))).collect())
     }
 
     fn consensus<'py>(
@@ -193,7 +193,7 @@ impl Labelling {
         job: &Job,
         probabilities: PyBackedBytes,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        job.run(py, |_| self.candidates.consensus(&floats(&probabilities)))
+        job.run(py, |progress| self.candidates.consensus(&floats(&probabilities), progress))
             .map(|scores| to_bytes(py, &scores))
     }
 

@@ -2,7 +2,7 @@
 
 use ssmt_base::{Progress, Result};
 
-use super::{PhraseTable, SourcePhrase, TableBuilder};
+use super::{PhraseTable, TableBuilder};
 use crate::extract::hash;
 use crate::rows::{Columns, Row, RowWriter};
 
@@ -24,11 +24,5 @@ impl PhraseTable {
             changes.parts.push(writer.part);
         }
         Ok(Self { amendments: Some(changes.finish(progress)?.into()), ..self.clone() })
-    }
-
-    pub(super) fn is_amended(&self, phrase: &SourcePhrase) -> bool {
-        self.amendments
-            .as_ref()
-            .is_some_and(|amendments| amendments.find(&phrase.words().collect::<Vec<_>>()).is_some())
     }
 }

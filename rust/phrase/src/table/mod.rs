@@ -120,7 +120,15 @@ impl PhraseTable {
     /// Every source phrase, in the order in which they were added. Their ids are not those of [`Self::find`].
     pub fn iter(&self) -> impl Iterator<Item = SourcePhrase<'_>> {
         let amendments = self.amendments.iter().flat_map(|amendments| amendments.iter_own());
-        self.iter_own().filter(|phrase| !self.is_amended(phrase)).chain(amendments)
+        let mut words = Vec::new();
+        let mut is_hidden = move |phrase: &SourcePhrase| {
+            self.amendments.as_ref().is_some_and(|amendments| {
+                words.clear();
+                words.extend(phrase.words());
+                amendments.find(&words).is_some()
+            })
+        };
+        self.iter_own().filter(move |phrase| !is_hidden(phrase)).chain(amendments)
     }
 
     fn iter_own(&self) -> impl Iterator<Item = SourcePhrase<'_>> {

@@ -1,5 +1,7 @@
 """What ssmt raises and warns about."""
 
+import warnings
+
 
 class InputError(ValueError):
     """A user's mistake. The message is one line that names the place and the remedy."""
@@ -15,3 +17,7 @@ class LinkError(InputError):
 
 class SsmtWarning(UserWarning):
     """Something that the user should know, though the work goes on."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, SsmtWarning, stacklevel=3)

@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias, cast
 
 from ssmt.arguments import DEFAULT_SEED
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError, warn
 from ssmt.formats.languages import base_language
 from ssmt.formats.links import GoldLinks, Link
 
@@ -102,7 +101,7 @@ def evaluate_translation(
     compared = None
     if baseline is not None:
         if len(output) < _FEWEST_LINES_TO_RESAMPLE:
-            _warn(
+            warn(
                 f"p-values mean little on fewer than {_FEWEST_LINES_TO_RESAMPLE} lines; use a larger test set"
             )
         bleu_base, chrf_base = _statistics(bleu, baseline), _statistics(chrf, baseline)
@@ -164,7 +163,7 @@ def _reference_streams(references: Sequence[Sequence[str]], count: int) -> list[
         streams.append(_sentences(reference, name, count))
         if empty := [line for line, sentence in enumerate(streams[-1], 1) if not sentence.strip()]:
             more = f" (and {len(empty) - 1} more)" if len(empty) > 1 else ""
-            _warn(f"line {empty[0]} of {name} is empty{more}, and is scored as a reference of no words")
+            warn(f"line {empty[0]} of {name} is empty{more}, and is scored as a reference of no words")
     return streams
 
 
@@ -177,7 +176,7 @@ def _tokenizer(reference: list[str], tokenized: bool, target_lang: str | None) -
     unspaced = 4 * (han + other) > len(text)
     if tokenized:
         if unspaced and (len(text) > 8 * len(words) or len(words) <= len(reference)):
-            _warn("the reference is not split into words, so BLEU will be near zero; leave out --tokenized")
+            warn("the reference is not split into words, so BLEU will be near zero; leave out --tokenized")
         return "none"
     if target_lang and base_language(target_lang) in _TOKENIZERS:
         return _TOKENIZERS[base_language(target_lang)]
@@ -216,7 +215,3 @@ def _p_value(metric: Any, ours: _Statistics, theirs: _Statistics, seed: int) -> 
 
 def _comparison(score: float, baseline: float, p_value: float) -> str:
     return f"  baseline {baseline:6.2f}  {score - baseline:+6.2f}  p = {p_value:.3f}"
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, SsmtWarning, stacklevel=3)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,7 @@ from ssmt.adaptation.sides import check_sides
 from ssmt.arguments import DEFAULT_SEED, one_of
 from ssmt.corpus import Corpus
 from ssmt.dev_set import DevSet
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError, warn
 from ssmt.formats.files import StrPath
 from ssmt.formats.output import check_output
 from ssmt.jobs import Job
@@ -65,7 +64,7 @@ def adapt(
     corpus = None if corpus is None else Corpus.of(corpus)
     dev = None if dev is None else DevSet.of(dev)
     if corpus is not None and method != "yarowsky":
-        _warn(f"the method {method} does not retrain, so the corpus is not used")
+        warn(f"the method {method} does not retrain, so the corpus is not used")
     if method == "auto":
         plan: Recipe | SelfTraining = _recipe(sources + targets, options)
     else:
@@ -99,7 +98,7 @@ def _recipe(text: list[str], options: dict[str, Any]) -> Recipe:
             "there is no text to adapt to; give sentences as --source-text, --target-text or both"
         )
     if unused := [name for name in options if name in _LOOP_OPTIONS]:
-        _warn(f"the method auto has no use for {', '.join(unused)}; choose another method to set them")
+        warn(f"the method auto has no use for {', '.join(unused)}; choose another method to set them")
     return Recipe(**{name: value for name, value in options.items() if name not in unused})
 
 
@@ -159,7 +158,3 @@ def _key(model: Translator, inputs: list[Any], options: Mapping[str, Any]) -> st
         for piece in part.batches(10_000) if isinstance(part, Corpus) else [part]:
             digest.update(ascii(piece).encode())
     return digest.hexdigest()
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, SsmtWarning, stacklevel=3)

@@ -1,7 +1,6 @@
 """The default method: what has been found to help, in rounds that are kept only if they do."""
 
 import logging
-import warnings
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,7 @@ from ssmt.adaptation.domain import DomainModel, trust, with_less_trust
 from ssmt.adaptation.judges import DevJudge, Judge, TextJudge
 from ssmt.arguments import DEFAULT_SEED, one_of, whole_number
 from ssmt.dev_set import DevSet
-from ssmt.errors import SsmtWarning
+from ssmt.errors import warn
 from ssmt.semisupervised.journal import Journal, Round
 from ssmt.semisupervised.labelling import Labelling, Sample
 from ssmt.semisupervised.scoring import confidence
@@ -31,7 +30,9 @@ _WORDS_PER_ROUND = 300_000
 _BY_COUNTS = Mixture(share=0.5, by_counts=1, fill=1)
 _BACK_TRANSLATION = SelfTraining(update=Mixture(share=0.2, by_counts=0.5, fill=0.02), select=keep_all)
 # A model's own output can choose among its translations, but new phrases from it only repeat its mistakes.
-_SELF_TRAINING = SelfTraining(update=Mixture(share=0.2, by_counts=0.5, fill=0), score=confidence, select=keep_all)
+_SELF_TRAINING = SelfTraining(
+    update=Mixture(share=0.2, by_counts=0.5, fill=0), score=confidence, select=keep_all
+)
 # A dev set with less than this share of the text's unknown words is of another domain.
 _LIKE_TEXT = 0.5
 _FEW_UNKNOWN = 0.01
@@ -70,7 +71,7 @@ class Adaptation:
         if texts.rows(TARGET) and (domain := DomainModel(texts, self._start)).is_useful:
             self._domain = domain
         elif texts.rows(TARGET):
-            _warn("the target text is too small, or too unlike the source text, to be of use")
+            warn("the target text is too small, or too unlike the source text, to be of use")
 
     @cached_property
     def judge(self) -> Judge:
@@ -149,12 +150,8 @@ def _is_like_text(texts: Texts, own: range) -> bool:
         in_text, in_dev = (texts.core.unknown_shares(job, list(rows))[0] for rows in parts)
     is_like = in_dev + _FEW_UNKNOWN >= _LIKE_TEXT * in_text
     if not is_like:
-        _warn(
+        warn(
             f"the model lacks {in_text:.0%} of the source text's words but {in_dev:.0%} of the dev set's, "
             "so that is of another domain; the rounds are judged on the source text instead"
         )
     return is_like
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, SsmtWarning, stacklevel=2)

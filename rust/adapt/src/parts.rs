@@ -50,7 +50,8 @@ pub fn mixed(
 /// A model that translates `text` back. It has no language model yet.
 pub fn reversed(model: &Translator, text: &Ragged<WordId>, progress: &Progress) -> Result<Translator> {
     let (name, table) = &model.tables[0];
-    let inverted = ssmt_phrase::inverted(table, text, ssmt_decode::Settings::default().table_limit, progress)?;
+    let inverted =
+        ssmt_phrase::inverted(table, text, ssmt_decode::Settings::default().table_limit, progress)?;
     Ok(changed(model, |reversed| {
         reversed.tables = vec![(name.clone(), inverted)];
         reversed.language_models.clear();

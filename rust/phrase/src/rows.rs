@@ -48,7 +48,14 @@ impl<'a> Row<'a> {
         let scores = columns.usual.map(|column| column.and_then(|at| origin.scores().nth(at)).unwrap_or(0.0));
         let count = if origin.count() > 0.0 { origin.count() } else { ASSUMED_COUNT * scores[DIRECT].exp() };
         let has_other_scores = columns.count > columns.usual.iter().flatten().count();
-        Self { has_other_scores, origin, scores, reordering: origin.reordering(), count, target_count: origin.target_count() }
+        Self {
+            has_other_scores,
+            origin,
+            scores,
+            reordering: origin.reordering(),
+            count,
+            target_count: origin.target_count(),
+        }
     }
 }
 

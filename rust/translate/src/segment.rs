@@ -156,7 +156,9 @@ impl<'a> Segment<'a> {
         let Translator { tokenizer, recaser, target_words, language_models, .. } = self.translator;
         // A phrase from self-training can hold a copied name, whose case no target text has shown.
         for [from, to] in links.iter().map(|link| link.map(|end| end as usize)) {
-            if words[to] == self.input.copies[from] && !language_models.iter().any(|(_, lm)| lm.knows(words[to])) {
+            if words[to] == self.input.copies[from]
+                && !language_models.iter().any(|(_, lm)| lm.knows(words[to]))
+            {
                 output[to].get_or_insert(Output::Copy(from));
             }
         }

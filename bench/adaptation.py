@@ -6,7 +6,9 @@ seeds; the others are of the first seed.
 
 import warnings
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from statistics import correlation, fmean
+from tempfile import TemporaryDirectory
 
 import adaptation_extras
 from adaptation_runs import Run, measure
@@ -24,13 +26,14 @@ def main() -> None:
     options = parser.parse_args()
     prepare([])
     warnings.simplefilter("ignore")
-    runs = [
-        Run(name, options.split, seed, details=seed == options.seeds[0] and "details" not in options.skip)
-        for seed in options.seeds
-        for name in options.settings
-    ]
+    detailed = None if "details" in options.skip else options.seeds[0]
     # A process for each core wastes less than threads do, and the results are the same.
-    with ProcessPoolExecutor(THREADS) as pool:
+    with TemporaryDirectory(prefix="ssmt-bench-") as folder, ProcessPoolExecutor(THREADS) as pool:
+        runs = [
+            Run(name, options.split, seed, seed == detailed, Path(folder))
+            for seed in options.seeds
+            for name in options.settings
+        ]
         names = [] if "co-training" in options.skip else list(adaptation_extras.CO_TRAINING)
         co_training = pool.map(adaptation_extras.co_training, names, [options.split] * len(names))
         results = list(pool.map(measure, runs))

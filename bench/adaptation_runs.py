@@ -2,7 +2,9 @@
 
 import sys
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import pairwise
+from pathlib import Path
 
 import data
 import ssmt
@@ -29,6 +31,7 @@ class Run:
     split: str
     seed: int
     details: bool
+    folder: Path
 
 
 class _Induced(Exception):
@@ -44,10 +47,13 @@ class _Measuring:
     judged: list[tuple[float, float]] = field(default_factory=list)
 
     def train(self, pairs: data.Bitext, targets: list[str]) -> Translator:
-        tune, seed = self.text.tune.pairs(), self.run.seed
-        return Translator.train(
-            pairs.pairs(), tune, target_text=targets, tokenized=True, seed=seed, threads=1
-        )
+        """Settings share their corpora, so each model is trained once."""
+        seed = self.run.seed
+        path = self.run.folder / sha256(ascii([pairs, targets, seed]).encode()).hexdigest()
+        if not path.exists():
+            options = {"target_text": targets, "tokenized": True, "seed": seed, "threads": 1}
+            Translator.train(pairs.pairs(), self.text.tune.pairs(), **options).save(path)
+        return Translator.load(path, threads=1)
 
     def bleu(self, model: Translator, lines: int | None = None) -> float:
         return model.dev_bleu(self.text.scored[:lines].pairs(), threads=1)
@@ -83,7 +89,8 @@ class _Measuring:
         for previous, step in pairwise(["", *_STEPS[with_target]]):
             scores[step] = self.bleu(first_round[step]) if step in first_round else scores[previous]
             figures[f"{title}: + {step}"] = scores[step] - scores[previous]
-        figures[f"{title}: + later rounds"] = after - scores["self-training"]
+        if with_target:
+            figures[f"{title}: + the second round"] = after - scores["self-training"]
         for clue in CLUES:
             without = self.bleu(self._induced(model, sources, options, set(CLUES) - {clue}))
             figures[f"{title}: induction, what {clue} adds"] = scores["induced words"] - without

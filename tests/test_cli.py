@@ -172,7 +172,7 @@ def test_adapt_reports_each_round_and_gives_the_model_of_the_python_call(shell, 
 def test_adapt_says_when_no_round_is_better_on_the_dev_set(shell):
     _, err = shell.run(f"{ADAPT} {DEV} --rounds 1")
     assert "dev BLEU" in err[1]
-    assert err[-1] == "best on the dev set: the model as it was"
+    assert err[-1] == "no round helped, so the model stays as it was"
     assert shell.read("new") == shell.read("model.ssmt")
 
 

@@ -25,7 +25,7 @@ CLUES = ("morphology", "compounds", "spelling", "contexts")
 _NBEST = 8
 _BEAM = 10
 # Of each text. A longer one is taken a part at a time.
-_WORDS_PER_ROUND = 300_000
+_WORDS_PER_ROUND = {SOURCE: 150_000, TARGET: 300_000}
 # Induced pairs count as the occurrences that they are given.
 _BY_COUNTS = Mixture(share=0.5, by_counts=1, fill=1)
 _BACK_TRANSLATION = SelfTraining(update=Mixture(share=0.2, by_counts=0.5, fill=0.02), select=keep_all)
@@ -95,7 +95,8 @@ class Adaptation:
         journal.begin(self.judge.measure, lambda: before)
         _log.info("before adapting: %s %.2f", self.judge.measure, before)
         for number in range(len(journal.entries), self._recipe.max_rounds + 1):
-            if not journal.entries[-1].kept:
+            # Self-training alone has nothing to add in a second round.
+            if number > 1 and not (journal.entries[-1].kept and self._domain):
                 break
             model = journal.best or self._with_words(self._with_language_models())
             if self._domain:
@@ -119,12 +120,12 @@ class Adaptation:
         return self._step("word order", _BY_COUNTS.mix(model, swaps, self._texts))
 
     def _back_translated(self, model: Translator, turn: int) -> Translator:
-        rows = self._texts.spread(TARGET, _WORDS_PER_ROUND, turn=turn)
+        rows = self._texts.spread(TARGET, _WORDS_PER_ROUND[TARGET], turn=turn)
         sample = _BACK_TRANSLATION.sample(BackTranslator()(self._texts, model, rows))
         return self._step("back-translation", _BACK_TRANSLATION.update(model, sample))
 
     def _self_trained(self, model: Translator, turn: int) -> tuple[Translator, Sample]:
-        rows = self._texts.spread(SOURCE, _WORDS_PER_ROUND, turn=turn)
+        rows = self._texts.spread(SOURCE, _WORDS_PER_ROUND[SOURCE], turn=turn)
         sample = _SELF_TRAINING.sample(Labelling(self._texts, model, _NBEST, beam=_BEAM, rows=rows))
         return self._step("self-training", _SELF_TRAINING.update(model, sample)), sample
 

@@ -43,9 +43,7 @@ class Texts:
 
     def check(self, model: Translator, side: int = SOURCE) -> None:
         if not self.core.suits(model._core, side):
-            raise InputError(
-                "this model numbers its words differently; use one that is made from `texts.model`"
-            )
+            raise InputError("this model numbers its words differently; make it from `texts.model`")
 
     def job(self) -> Job:
         return Job(self.threads)

@@ -83,9 +83,8 @@ class SelfTraining:
             _log.info("round %d: %s, the labelling moved by %.3f%s", number, taken, change, score)
             done = Round(number, model, sample, change, bleu, kept)
             journal.record(done, taken, change if bleu is None else bleu, *marks)
-        if dev:
-            best = journal.best_entry.number
-            _log.info("best on the dev set: %s", f"round {best}" if best else "the model as it was")
+        if dev and journal.best:
+            _log.info("best on the dev set: round %d", journal.best_entry.number)
 
 
 def self_train(

@@ -52,6 +52,6 @@ def test_target_text_helps_and_self_training_does_not_break(data):
 def test_tuning_on_several_references_raises_their_bleu(data, optimizer):
     corpus = [(target, source) for source, target in europarl(data, "train.{}.xz", 2000)]
     names = ["test.en", *(f"test.ref{n}.fr" for n in range(4))]
-    dev = ssmt.DevSet(*(head(data / "multi-reference" / name, 50) for name in names))
+    dev = ssmt.DevSet(*(head(data / "multi-reference" / name, 200) for name in names))
     untuned = ssmt.Translator.train(corpus, tune=False)
     assert ssmt.Translator.train(corpus, dev, optimizer=optimizer).dev_bleu(dev) > untuned.dev_bleu(dev)

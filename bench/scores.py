@@ -1,6 +1,7 @@
 """BLEU, straight from sacrebleu."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from sacrebleu.metrics.bleu import BLEU
 from ssmt.evaluation import _p_value, _statistics
@@ -16,5 +17,5 @@ def bleu(output: Iterable[str], references: Sequence[str], *, tokenized: bool = 
 
 def p_value(output: Sequence[str], baseline: Sequence[str], references: Sequence[str]) -> float:
     """Of the difference in tokenised BLEU, by ssmt's paired bootstrap."""
-    metric = BLEU(tokenize="none", force=True, references=[references])
-    return _p_value(metric, _statistics(metric, output), _statistics(metric, baseline), seed=1)
+    metric, rows = _statistics(partial(BLEU, tokenize="none", force=True), [output, baseline], [references])
+    return _p_value(metric, *rows, seed=1)

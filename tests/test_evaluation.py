@@ -21,6 +21,8 @@ def noisy(rate, seed):
 @pytest.mark.parametrize(("tokenized", "tokenizer"), [(False, "13a"), (True, "none")])
 def test_scores_are_those_of_sacrebleu(tokenized, tokenizer):
     output, references = noisy(0.2, 1), [REFERENCE, noisy(0.3, 2)]
+    # Enough lines to be scored in several parts.
+    output, references = output * 7, [lines * 7 for lines in references]
     scores = evaluate_translation(output, references, tokenized=tokenized)
     assert scores.bleu == sacrebleu.corpus_bleu(output, references, tokenize=tokenizer).score
     assert scores.chrf == sacrebleu.corpus_chrf(output, references).score

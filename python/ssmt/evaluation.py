@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any, TypeAlias, cast
 
 from ssmt.arguments import DEFAULT_SEED
@@ -14,6 +15,7 @@ from ssmt.formats.links import GoldLinks, Link
 # One row of counts for each sentence. Their sum over any sample of sentences gives that sample's score.
 _Statistics: TypeAlias = list[list[int]]
 
+_LINES_PER_METRIC = 200
 _RESAMPLES = 1000
 _FEWEST_LINES_TO_RESAMPLE = 30
 
@@ -95,16 +97,18 @@ def evaluate_translation(
     if baseline is not None:
         baseline = _sentences(baseline, "the baseline", len(output))
     tokenizer = _tokenizer(streams[0], tokenized, target_lang)
-    bleu = BLEU(tokenize=tokenizer, force=True, references=streams)
-    chrf = CHRF(references=streams)
-    bleu_rows, chrf_rows = _statistics(bleu, output), _statistics(chrf, output)
+    systems = [output] if baseline is None else [output, baseline]
+    bleu, (bleu_rows, *bleu_others) = _statistics(
+        partial(BLEU, tokenize=tokenizer, force=True), systems, streams
+    )
+    chrf, (chrf_rows, *chrf_others) = _statistics(CHRF, systems, streams)
     compared = None
     if baseline is not None:
         if len(output) < _FEWEST_LINES_TO_RESAMPLE:
             warn(
                 f"p-values mean little on fewer than {_FEWEST_LINES_TO_RESAMPLE} lines; use a larger test set"
             )
-        bleu_base, chrf_base = _statistics(bleu, baseline), _statistics(chrf, baseline)
+        (bleu_base,), (chrf_base,) = bleu_others, chrf_others
         compared = BaselineScores(
             _score(bleu, bleu_base),
             _score(chrf, chrf_base),
@@ -186,8 +190,17 @@ def _tokenizer(reference: list[str], tokenized: bool, target_lang: str | None) -
 
 
 # sacrebleu has no public way to sentence statistics; its own significance tests use these methods.
-def _statistics(metric: Any, sentences: Sequence[str]) -> _Statistics:
-    return cast(_Statistics, metric._extract_corpus_statistics(sentences, None))
+def _statistics(
+    new_metric: Callable[..., Any], systems: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
+) -> tuple[Any, list[_Statistics]]:
+    """Gives a metric, and each system's rows. A metric holds its references' n-grams, so each gets few."""
+    rows: list[_Statistics] = [[] for _ in systems]
+    for start in range(0, len(systems[0]), _LINES_PER_METRIC):
+        part = slice(start, start + _LINES_PER_METRIC)
+        metric = new_metric(references=[lines[part] for lines in references])
+        for own, sentences in zip(rows, systems, strict=True):
+            own.extend(metric._extract_corpus_statistics(sentences[part], None))
+    return metric, rows
 
 
 def _score(metric: Any, rows: _Statistics) -> float:

@@ -2,7 +2,8 @@
 //!
 //! `counting` finds the n-grams of a text, `kneser_ney` weights them, `pruning` drops rare ones, and
 //! `builder` lays weighted n-grams out as the back-off automaton that `automaton` describes and `model`
-//! queries. `arpa` reads n-grams into a `trie` for the same builder, and writes them from the automaton.
+//! queries, a word at a time; `scoring` and `extending` do so for many sentences or phrases at once.
+//! `arpa` reads n-grams into a `trie` for the same builder, and writes them from the automaton.
 //! `text` adds words and a tokeniser.
 
 mod arpa;

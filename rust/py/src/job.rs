@@ -1,4 +1,4 @@
-//! Every call into the core runs here: on our own thread pool, while the caller's thread watches for Ctrl-C.
+//! Long calls into the core run here: on our own thread pool, while the caller's thread watches for Ctrl-C.
 
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};

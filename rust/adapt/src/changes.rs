@@ -18,7 +18,12 @@ pub type Change = (String, usize, Option<String>, String);
 fn best_translation(model: &Translator, phrase: &[WordId]) -> Option<String> {
     let rows = model.tables.iter().flat_map(|(_, table)| {
         let columns = Columns::of(table);
-        table.find(phrase).into_iter().flatten().map(move |entry| Row::new(entry, columns))
+        table
+            .find(phrase)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.fits(phrase.len(), model.target_words.len()))
+            .map(move |entry| Row::new(entry, columns))
     });
     let best = rows.min_by(|a, b| merit(&b.scores).total_cmp(&merit(&a.scores)))?;
     Some(spell(model, best.origin.words()))

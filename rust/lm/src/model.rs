@@ -177,8 +177,8 @@ impl Stored for LanguageModel {
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        let summary = |version| file.json::<Summary>(&format!("{name}.summary"), version);
-        let summary = summary(VERSION).or_else(|_| summary(UNSEEN_IN_NGRAMS_VERSION))?;
+        let section = format!("{name}.summary");
+        let summary: Summary = file.json(&section, file.version(&section, UNSEEN_IN_NGRAMS_VERSION)?)?;
         let cells: Array<u32> = file.deferrable_array(&format!("{name}.cells"), VERSION)?;
         if summary.ngram_counts.is_empty()
             || summary.words > MAX_WORDS

@@ -118,7 +118,7 @@ impl Export {
             self.write_pairs(index, &mut output, progress, |_, pair, text| {
                 write_scores(pair.reordering(), text)
             })?;
-            for copy in table.copies() {
+            for copy in table.copies().iter().filter(|copy| (copy.word as usize) < self.spellings[0].len()) {
                 let word = &self.spellings[0][copy.word];
                 let mut text = format!("{word} ||| {word} |||");
                 write_scores(copy.reordering, &mut text);

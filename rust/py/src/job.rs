@@ -79,7 +79,9 @@ impl Job {
                     let step =
                         match receiver.recv_timeout(next_watch.saturating_duration_since(Instant::now())) {
                             Ok(Message::Done(result)) => return result.map_err(to_python),
-                            Ok(Message::Item(item)) => Python::attach(|py| take(py, item)),
+                            Ok(Message::Item(item)) => {
+                                Python::attach(|py| py.check_signals().and_then(|()| take(py, item)))
+                            }
                             // The work panicked, which the scope passes on.
                             Err(RecvTimeoutError::Disconnected) => {
                                 return Err(PyOSError::new_err("the work stopped"));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use ssmt_base::{Link, Progress, Result};
+use ssmt_base::{Error, Link, Progress, Result};
 use ssmt_decode::Workspace;
 use ssmt_text::{Glossary, joint};
 
@@ -76,7 +76,8 @@ fn translate_segment(
             return Ok(distinct(kept.collect(), count));
         }
     }
-    Ok(Vec::new())
+    // An empty list would shift the lines after it.
+    Err(Error::damaged("it finds no way even to copy a sentence"))
 }
 
 /// Different words can be spelled alike, as when one is copied and one is translated.

@@ -112,3 +112,10 @@ def test_the_storing_of_accents_changes_no_score():
 def test_conll_may_have_every_cell_quoted(tmp_path):
     (tmp_path / "tags").write_text('"Zoé"\t"B-PER"\n""""\t"O"\n""\t""\n"dort"\t"O"\n', encoding="utf-8")
     assert ConllFile(InputFile(tmp_path / "tags")).texts == ['Zoé "', "dort"]
+
+
+def test_a_memory_matches_whatever_the_typography():
+    plain, typeset = 'L\'été "là" !', "L\u2019été\xa0\u201clà\u201d\u202f!"
+    assert ssmt.Memory([(plain, "Summer")]).line(typeset) == "Summer"
+    assert ssmt.Memory([(typeset, "Summer")]).line(plain) == "Summer"
+    assert ssmt.Memory([(plain, "Summer")]).line("L'été là !") is None

@@ -132,6 +132,25 @@ def test_conll_u_gives_parts_of_speech(project):
     assert out == ["the\tDET\t1.000", "very\t_\t_", "of\tADP\t1.000", ""]
 
 
+def test_a_last_column_that_may_not_be_labels_is_named(project):
+    pair = ["x y"], [[(0, 1), (1, 0)]]
+    with pytest.warns(ssmt.SsmtWarning, match="of 3 columns, the last is taken"):
+        assert project(["a N p", "b V q"], *pair) == ["x q", "y p", ""]
+    assert project(["a B-X p", "b O q"], *pair, label_columns=[3]) == ["x q", "y p", ""]
+    assert project(["a B-NP O", "b I-NP O"], *pair) == ["x O", "y O", ""]
+
+
+@pytest.mark.parametrize("text", [" Zoé dort", "Ah Zoé", "Zoe\u0301 dort", "Zo dort"])
+def test_offsets_that_the_text_has_outgrown_are_named(project, text):
+    with pytest.warns(ssmt.SsmtWarning, match="line 1: the span .* inside a word or on a space"):
+        project([json.dumps({"text": text, "spans": [[0, 3]]})], ["x y"], [[(0, 0)]])
+
+
+def test_a_span_in_unspaced_text_is_not_taken_for_shifted(project, recwarn):
+    project([json.dumps({"text": "東京に行く", "spans": [[0, 2]]})], ["x y"], [[(0, 0)]])
+    assert not any("inside a word" in str(warning.message) for warning in recwarn)
+
+
 def test_several_columns_are_projected(project):
     out = project(["a N B-X", "b V O"], ["x y"], [[(0, 1), (1, 0)]], label_columns=[2, 3])
     assert out == ["x V O", "y N B-X", ""]
@@ -162,6 +181,9 @@ def test_json_lines_keep_their_shape_and_other_fields(project, field, span, move
         (["a,B-X", "b,O"], "line 1: 'a,B-X' does not have 2 columns"),
         (["a O", "", "b O"], "2 sentences but .* 1 lines"),
         (["B-X a", "I-X b", "O c"], "the column of tokens holds labels"),
+        (["a B-X 0.9", "b O 0.8"], "column 2 has tags such as B-PER, but the last column, 3, has none"),
+        (["NOUN a", "VERB b", "NOUN c"], "the column of tokens holds labels"),
+        (["a B-X", "b PER"], "line 2: 'PER' is neither O"),
         (["a O"], "line 1 of the links has 1-2"),
         (['{"text": "ab", "spans": [[0, 3]]}'], "line 1: the span from 0 to 3"),
         (['{"text": "ab", "spans": [{"start": 0, "end": 1, "text": "ab"}]}'], "does not fit"),

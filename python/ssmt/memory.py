@@ -7,12 +7,15 @@ from ssmt.corpus import Corpus
 from ssmt.formats.files import StrPath
 from ssmt.formats.po import CataloguePairs, Plural, PluralForms
 
+# Editors put these in as one types.
+_TYPOGRAPHY = str.maketrans("\xa0\u202f\u2018\u2019\u201c\u201d", "  ''\"\"")
+
 
 class Memory:
     """Pairs that are indexed once, for any number of translations. Of two for one source, the first wins.
 
-    Texts match up to NFC and the white space around them. A gettext catalogue also gives its contexts and
-    plural forms.
+    Texts match up to NFC, no-break spaces, curly quotes and the white space around them. A gettext catalogue
+    also gives its contexts and plural forms.
     """
 
     def __init__(self, corpus: Corpus | Iterable[tuple[str, str]]) -> None:
@@ -76,4 +79,4 @@ class Memory:
 
 
 def _key(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip())
+    return unicodedata.normalize("NFC", text.strip()).translate(_TYPOGRAPHY)

@@ -1,14 +1,13 @@
 """CoNLL files: a token a line, and a blank line after each sentence."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ssmt.arguments import whole_number
 from ssmt.corpus import Corpus
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError, warn
 from ssmt.formats.files import InputFile
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.projection import schemes
@@ -59,11 +58,14 @@ class ConllFile:
             for sentence in self._sentences:
                 sentence.rows = [row for row in sentence.rows if not _NOT_A_WORD.fullmatch(row[1][0])]
         usual_label = _CONLL_U_TAG if is_numbered and self._width == _CONLL_U_WIDTH else self._width
-        tokens = self._column(token_column or (2 if is_numbered else 1))
-        if not token_column and _are_span_tags(tokens):
+        token_at = token_column or (2 if is_numbered else 1)
+        tokens = self._column(token_at)
+        if not token_column and (_are_span_tags(tokens) or self._are_plain_tags(tokens)):
             raise InputError(
                 f"{file.name}: the column of tokens holds labels; give --token-column and --label-column"
             )
+        if not label_columns and usual_label == self._width:
+            self._check_last_column(others=range(token_at + 1, self._width))
         # A token may hold a space, which would shift the links of those after it.
         self.texts = [" ".join("_".join(token.split()) for token in row) for row in tokens]
         self._labels = [self._checked_tags(column, scheme) for column in label_columns or [usual_label]]
@@ -115,7 +117,7 @@ class ConllFile:
             elif not sentences[-1].rows and self._is_comment(line, cells):
                 sentences[-1].before.append(line)
             elif number == 1 and _is_header(cells):
-                warnings.warn(f"{self._file.name}: skipped line 1 as a header", SsmtWarning, stacklevel=2)
+                warn(f"{self._file.name}: skipped line 1 as a header")
             elif len(cells) != self._width or len(cells) < 2:
                 raise self._file.error(
                     number,
@@ -141,6 +143,29 @@ class ConllFile:
                 if not cells[index].strip():
                     raise self._file.error(line, f"column {number} is blank; write _ for a missing value")
         return [[cells[index] for _, cells in sentence.rows] for sentence in self._sentences]
+
+    def _are_plain_tags(self, rows: list[list[str]]) -> bool:
+        """Tags such as NOUN are in capitals, and less varied than the words after them."""
+        cells, last = {cell for row in rows for cell in row}, "".join(self._last_cells)
+        return "".join(cells).isupper() and last != last.upper() and len(cells) < len(self._last_cells)
+
+    def _check_last_column(self, others: range) -> None:
+        """After other columns, one that marks no spans may hold notes or scores instead of labels."""
+        last = self._column(self._width)
+        if schemes.find_scheme(last) != schemes.PLAIN or all({*row} == {schemes.OUTSIDE} for row in last):
+            return
+        rows = [cells for sentence in self._sentences for _, cells in sentence.rows]
+        for number in others:
+            if _are_span_tags([[cells[number - 1] for cells in rows]]):
+                raise InputError(
+                    f"{self._file.name}: column {number} has tags such as B-PER, but the last column, "
+                    f"{self._width}, has none; choose a --label-column"
+                )
+        if others:
+            warn(
+                f"{self._file.name}: of {self._width} columns, the last is taken as the labels; "
+                "to choose another, give --label-column"
+            )
 
     def _checked_tags(self, column: int, scheme: str | None) -> tuple[list[list[str]], str]:
         rows = self._column(column)

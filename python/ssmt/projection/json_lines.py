@@ -1,12 +1,13 @@
 """JSON Lines: an object a line, with a text and spans of its characters."""
 
 import json
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
 from ssmt.alignment import Span
 from ssmt.corpus import Corpus
-from ssmt.errors import InputError
+from ssmt.errors import InputError, warn
 from ssmt.formats.files import InputFile
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.projection.boundaries import ProjectedSpan
@@ -37,6 +38,7 @@ class SpansFile:
             self._checked_spans(number, record)
             for (number, _), record in zip(lines, self._records, strict=True)
         ]
+        self._warn_of_shifted_spans([number for number, _ in lines])
 
     def projected(self, pairs: Corpus, projector: Projector) -> Iterator[str]:
         results = projector.spans(pairs, self._spans, disjoint=self._disjoint)
@@ -97,6 +99,28 @@ class SpansFile:
                 )
             offsets.append((start, end))
         return offsets
+
+    def _warn_of_shifted_spans(self, numbers: list[int]) -> None:
+        """Only a warning, since a span may be meant to cover a part of a word."""
+        found = [
+            (number, text[start:end])
+            for number, text, spans in zip(numbers, self.texts, self._spans, strict=True)
+            for start, end in spans
+            if text[start:end] != text[start:end].strip() or _cuts_word(text, start) or _cuts_word(text, end)
+        ]
+        if found:
+            number, covered = found[0]
+            warn(
+                f"{self._file.name}, line {number}: the span {excerpt(covered)} starts or ends inside a word "
+                f"or on a space ({len(found):,} in all); if the text was changed after it was labelled, or "
+                "the offsets do not count Unicode code points, correct them"
+            )
+
+
+def _cuts_word(text: str, offset: int) -> bool:
+    """Goes by accents and by letters with case, as other scripts may have no spaces between words."""
+    around = text[offset - 1 : offset + 1] if offset else ""
+    return len(around) == 2 and all(c.islower() or c.isupper() or unicodedata.combining(c) for c in around)
 
 
 def _offset_keys(span: dict[str, Any]) -> tuple[str, str]:

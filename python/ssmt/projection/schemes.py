@@ -28,7 +28,9 @@ def find_scheme(rows: Sequence[Sequence[str]]) -> str:
     """By most of the distinct tags, so that a mistyped one is refused and does not turn spans into words."""
     tags = {tag for row in rows for tag in row} - {OUTSIDE}
     prefixes = [tag[0] for tag in tags if SPAN_TAG.fullmatch(tag)]
-    if 2 * len(prefixes) <= len(tags):
+    # A tag with a kind, as in B-PER, breaks a tie.
+    has_kinds = any(len(tag) > 1 and SPAN_TAG.fullmatch(tag) for tag in tags)
+    if 2 * len(prefixes) + has_kinds <= len(tags):
         return PLAIN
     for scheme, own in (("bmes", "M"), ("bilou", "LU"), ("bioes", "ES")):
         if any(prefix in own for prefix in prefixes):

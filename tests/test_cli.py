@@ -213,3 +213,9 @@ def test_evaluate_alignment(shell):
 def test_info(shell, model):
     assert json.loads(shell.run("info model.ssmt --json")[0][0]) == model.info()
     assert {"kind: translator", "pairs: 400", "weights:"} <= set(shell.run("info model.ssmt")[0])
+
+
+def test_the_demo_beats_copying_before_and_after_adapting(shell):
+    pytest.importorskip("django")
+    copying, *translating = (float(line.split()[1]) for line in shell.run("demo -q")[0][-3:])
+    assert min(translating) > copying + 15

@@ -1,5 +1,5 @@
 """Train a translator on the translations that ship with Django, and translate
-messages that it has not seen, before and after self-training on them. Needs
+messages that it has not seen, before and after adapting to them. Needs
 the 'demo' extra.
 
 examples:
@@ -43,7 +43,7 @@ def run(args: Namespace) -> None:
         model = ssmt.Translator.train(
             corpus, source_lang="en", target_lang=args.target_lang, threads=args.threads
         )
-    adapted = ssmt.adapt(model, source_text=unseen, method="yarowsky", corpus=corpus, threads=args.threads)
+    adapted = ssmt.adapt(model, source_text=unseen, threads=args.threads)
     if args.output:
         model.save(args.output, threads=args.threads)
 
@@ -54,7 +54,7 @@ def run(args: Namespace) -> None:
     for name, outputs in [
         ("copying the English", list(unseen)),
         ("the translator", model.translate(unseen)),
-        ("after self-training", adapted.translate(unseen)),
+        ("after adapting to the English", adapted.translate(unseen)),
     ]:
         scores = ssmt.evaluate_translation(outputs, list(unseen.values()), target_lang=args.target_lang)
         lines.append(f"chrF {scores.chrf:5.1f}  {name}")

@@ -121,7 +121,7 @@ class Translator(Model[_core.Translator]):
         client: "Client | None" = None,
     ) -> list[list[Translation]]:
         """For each line, up to `n` translations with different texts, best first."""
-        work = partial(self._lists, _Search.of(beam, glossary), _list_length(n))
+        work = partial(self._lists, _Search.of(beam, glossary), nbest_length(n))
         return list(in_batches(work, lines_argument("nbest", lines), threads=threads, client=client))
 
     def write_moses_lists(
@@ -140,7 +140,7 @@ class Translator(Model[_core.Translator]):
 
         The lines are numbered from `first`. Returns how many there were.
         """
-        search, n = _Search.of(beam, glossary), _list_length(n)
+        search, n = _Search.of(beam, glossary), nbest_length(n)
         size = _batch_size(n if client else 1, client)
         starts = count(whole_number("first", first, 0, 1 << 48), size)
         batches = zip(starts, batched(lines_argument("write_moses_lists", lines), size), strict=False)
@@ -261,7 +261,7 @@ class Translator(Model[_core.Translator]):
         }
 
 
-def _list_length(n: int) -> int:
+def nbest_length(n: int) -> int:
     return whole_number("the length of an n-best list", n, 1, _MOST_TRANSLATIONS)
 
 

@@ -40,8 +40,6 @@ def trust(texts: Texts, rows: range) -> float:
 
 def with_less_trust(texts: Texts, model: Translator, trust: float) -> Translator:
     """Scales the language models' weights, and keeps the length of the translations."""
-    if trust == 1:
-        return model
     rows = texts.spread(SOURCE, _SAMPLE_WORDS)
     scaled = model.with_weights(_scaled(model, trust) | {"words": model.weights["words"]})
     return with_length(texts, scaled, rows, output_words(texts, model, rows))

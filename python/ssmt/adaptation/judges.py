@@ -29,7 +29,8 @@ class Judge(Protocol):
 
     def score(self, model: Translator) -> float: ...
 
-    def tuned(self, model: Translator) -> Translator: ...
+    def tuned(self, model: Translator) -> tuple[Translator, float]:
+        """The best of the model's variants, and its score."""
 
 
 class DevJudge:
@@ -43,13 +44,13 @@ class DevJudge:
     def score(self, model: Translator) -> float:
         return model.dev_bleu(self._dev, threads=self._threads)
 
-    def tuned(self, model: Translator) -> Translator:
+    def tuned(self, model: Translator) -> tuple[Translator, float]:
         """Moves weight to or from the last language model, and then the length, while that helps.
 
         The other weights were tuned on such a set already, and tuning them again only fits its noise.
         """
         weights, unit = language_weights(model), language_weight(model)
-        *others, last = weights or [""]
+        *others, last = weights
         rest = sum(abs(weights[name]) for name in others) or 1.0
         tilt = {name: -_TILT * unit * weights[name] / rest for name in others} | {last: _TILT * unit}
         best, best_score = model, self.score(model)
@@ -65,7 +66,7 @@ class DevJudge:
                     best, best_score = trial, score
                 if best is not start:
                     break
-        return best
+        return best, best_score
 
 
 class TextJudge:
@@ -94,6 +95,6 @@ class TextJudge:
         back = self._back(trip, trip.model, trip.rows(TARGET))
         return fluency + _ROUND_TRIP_WEIGHT * math.log(max(back.bleu(self._texts, self._rows), 1.0) / 100)
 
-    def tuned(self, model: Translator) -> Translator:
+    def tuned(self, model: Translator) -> tuple[Translator, float]:
         """Unchanged: the criterion is too coarse to tune on."""
-        return model
+        return model, self.score(model)

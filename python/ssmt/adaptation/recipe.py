@@ -102,8 +102,8 @@ class Adaptation:
             if self._domain:
                 model = self._back_translated(model, turn=number - 1)
             model, sample = self._self_trained(model, turn=number - 1)
-            model = self.judge.tuned(model)
-            self._record(journal, model, self.judge.score(model), sample)
+            model, score = self.judge.tuned(model)
+            self._record(journal, model, score, sample)
 
     def _with_language_models(self) -> Translator:
         if self._domain:

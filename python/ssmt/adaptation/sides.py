@@ -42,7 +42,7 @@ def _known_shares(model: Translator, lines: Sequence[str], threads: int | None) 
         unknown, _ = both.core.unknown_shares(job, rows)
         scores = np.frombuffer(both.core.language_scores(job, both.model._core, rows))
     words = both.words(TARGET, rows)
-    if words < _FEWEST_WORDS or not scores.size:
+    if words < _FEWEST_WORDS:
         return None
     # The first language model is of the corpus, as the source words are. It also scores each line's end.
     return 1 - unknown, (np.count_nonzero(scores[: words + len(rows)]) - len(rows)) / words

@@ -18,7 +18,7 @@ from ssmt.semisupervised.scoring import Score, length_normalized
 from ssmt.semisupervised.selection import ImportanceSampling, Select
 from ssmt.semisupervised.texts import SOURCE, Texts
 from ssmt.semisupervised.updating import Retraining, Update
-from ssmt.translator import Translator
+from ssmt.translator import Translator, nbest_length
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -43,7 +43,7 @@ class SelfTraining:
     seed: int = DEFAULT_SEED
 
     def __post_init__(self) -> None:
-        whole_number("the length of an n-best list", self.n, 1, 100_000)
+        nbest_length(self.n)
         whole_number("the number of rounds", self.max_rounds, 1, MOST_ROUNDS)
         share("the tolerance", self.tolerance)
         if not 0 <= self.scale < math.inf:

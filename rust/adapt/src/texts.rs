@@ -28,19 +28,13 @@ pub struct Texts {
 fn encode(known: &mut Vocabulary, lines: &[&str], split: impl Fn(&str, &mut Words) + Sync) -> Ragged<WordId> {
     let mut words = Vocabulary::default();
     let mut text = words.encode(lines, |line, words| split(line, words));
-    let counts = counts(&text, words.len());
+    let counts = text.word_counts(words.len());
     let mut order: Vec<_> = (0..words.len() as WordId).collect();
     order.par_sort_unstable_by_key(|&word| (Reverse(counts[word as usize]), &words[word]));
     let mut ids = vec![UNKNOWN; words.len()];
     order.into_iter().for_each(|word| ids[word as usize] = known.intern(&words[word]));
     text.items_mut().iter_mut().for_each(|word| *word = ids[*word as usize]);
     text
-}
-
-fn counts(text: &Ragged<WordId>, words: usize) -> Vec<usize> {
-    let mut counts = vec![0; words];
-    text.items().iter().for_each(|&word| counts[word as usize] += 1);
-    counts
 }
 
 /// Target words as they would stand in a line.
@@ -59,7 +53,7 @@ impl Texts {
         encode(&mut target_words, sources, |line, words| {
             tokenizer.tokens(line).iter().for_each(|token| words.push(&tokenizer.copied_word(line, token)));
         });
-        let used = counts(&target, target_words.len());
+        let used = target.word_counts(target_words.len());
         let back = target_words
             .iter()
             .zip(used)
@@ -155,7 +149,7 @@ impl Texts {
         let induced = self.with_material(model, induce)?;
         let mut model = model.clone();
         model.target_words = Arc::new(induced.target_words);
-        let counts = counts(&self.sentences[0], model.source_words.len());
+        let counts = self.sentences[0].word_counts(model.source_words.len());
         let words = induced.learned.iter().filter_map(|learned| {
             let (word, copy) = (learned.word, self.copies[0][learned.word as usize]);
             learned.terms().find(|term| term.0 != [copy])?;

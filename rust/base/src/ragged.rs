@@ -1,5 +1,7 @@
 use std::ops::{Index, Range};
 
+use crate::WordId;
+
 /// Rows of different lengths in one allocation: sentences, or the links of sentence pairs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ragged<T> {
@@ -73,6 +75,15 @@ impl<T> Ragged<T> {
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
         (0..self.len()).map(|row| &self[row])
+    }
+}
+
+impl Ragged<WordId> {
+    /// How often each id below `words` occurs. The text has no others.
+    pub fn word_counts(&self, words: usize) -> Vec<usize> {
+        let mut counts = vec![0; words];
+        self.items.iter().for_each(|&word| counts[word as usize] += 1);
+        counts
     }
 }
 

@@ -14,8 +14,7 @@ pub struct Occurrences {
 
 impl Occurrences {
     pub fn new(text: &Ragged<WordId>, words: usize) -> Self {
-        let mut counts = vec![0_usize; words];
-        text.items().iter().for_each(|&word| counts[word as usize] += 1);
+        let counts = text.word_counts(words);
         let (mut places, mut seen) = (vec![Vec::new(); words], vec![0; words]);
         for (sentence, words) in (0..).zip(text.iter()) {
             for (position, word) in (0..).zip(words.iter().map(|&word| word as usize)) {

@@ -21,7 +21,7 @@ mod tasks;
 mod text;
 mod trie;
 
-pub use arpa::{arpa_spelling, arpa_word};
+pub use arpa::arpa_spelling;
 pub use automaton::State;
 pub use classes::{MAX_CLASSES, word_classes};
 pub use extending::Extension;

@@ -31,8 +31,7 @@ impl DomainSelector {
     ) -> Result<Self> {
         let (mut all_words, mut words) = (Vocabulary::default(), Vocabulary::default());
         let text = all_words.encode(domain, |line, words| tokenizer.source_words(line, words));
-        let mut counts = vec![0; all_words.len()];
-        text.items().iter().for_each(|&word| counts[word as usize] += 1);
+        let counts = text.word_counts(all_words.len());
         for (word, _) in all_words.iter().zip(counts).filter(|&(_, count)| count >= LEAST_COUNT) {
             words.intern(word);
         }

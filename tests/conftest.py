@@ -14,6 +14,12 @@ PROGRAM = [sys.executable, "-m", "ssmt"]
 PATIENCE = 120
 
 
+def features(model, line, text, **options):
+    """Of one of the line's translations."""
+    (found,) = model.nbest([line], 50, **options)
+    return next(translation.features for translation in found if translation.text == text)
+
+
 @pytest.fixture(scope="session")
 def data():
     if not os.environ.get("SSMT_DATA"):

@@ -2,7 +2,7 @@ import pytest
 import ssmt
 import toy
 from moses_systems import FILES, SENTENCES, moses_lists, needs_moses, random_system, run, write
-from ssmt.sequence_models import sequence_weights
+from ssmt.weight_equivalents import sequence_weights
 
 SOURCES = toy.sentences("fr", toy.TEST)[:20]
 
@@ -22,16 +22,18 @@ def test_an_imported_system_leaves_with_its_scores(tmp_path, types):
     assert_same_lists(model, ssmt.import_moses(ssmt.export_moses(model, tmp_path / "new")), sentences)
 
 
-def test_a_native_model_differs_only_in_reordering_and_sequence_models(train, tmp_path):
+def test_a_native_model_differs_only_in_reordering_and_the_models_that_moses_lacks(train, tmp_path):
     extra = toy.sentences("en", toy.EXTRA)
     model = train(toy.pairs(toy.TRAIN), target_text=extra, tokenized=True, tune=False)
     again = ssmt.import_moses(ssmt.export_moses(model, tmp_path / "new"))
     assert again.translate(SOURCES) == model.translate(SOURCES)
     without = {name: 0 for name in model.weights if name.startswith("reordering.")}
+    no_context = {"context.choices": 0, "context.jumps": 0, "distortion": again.weights["distortion"]}
+    assert again.weights["distortion"] < model.weights["distortion"]
     moved = {name: again.weights[ours] for name, ours in [("lm", "lm"), ("target_text_lm", "lm2")]}
     assert all(weight > model.weights[name] for name, weight in moved.items())
     plain = moved | dict.fromkeys(sequence_weights(model.weights), 0) | {"words": again.weights["words"]}
-    assert_same_lists(model.with_weights(without | plain), again.with_weights(without), SOURCES)
+    assert_same_lists(model.with_weights(without | no_context | plain), again.with_weights(without), SOURCES)
 
 
 def test_only_what_moses_cannot_read_is_escaped(train, tmp_path):

@@ -2,13 +2,9 @@ import math
 
 import pytest
 import toy
+from conftest import features
 
-NAMES = ["class_lm", "bilingual_lm", "bilingual_class_lm"]
-
-
-def features(model, line, text, **options):
-    (found,) = model.nbest([line], 50, **options)
-    return next(translation.features for translation in found if translation.text == text)
+NAMES = ["class_lm", "bilingual_lm"]
 
 
 @pytest.fixture(scope="module")
@@ -19,10 +15,10 @@ def homonyms(train):
     return train(pairs, tokenized=True, tune=False, alignments=links, phrase_length=1)
 
 
-def test_bilingual_models_see_the_source_words_of_earlier_phrases(homonyms):
+def test_the_bilingual_model_sees_the_source_words_of_earlier_phrases(homonyms):
     assert homonyms.translate(["a c", "b c"]) == ["x y", "x z"]
     right, wrong = (features(homonyms, "a c", text) for text in ("x y", "x z"))
-    assert {name for name in right if right[name] > wrong[name] + 0.01} == set(NAMES[1:])
+    assert {name for name in right if right[name] > wrong[name] + 0.01} == {"bilingual_lm", "context.choices"}
 
 
 def test_the_features_of_a_translation_add_up_to_its_score(model):

@@ -19,6 +19,8 @@ from ssmt.formats.pairs import (
 
 __all__ = ["Batch", "Corpus"]
 
+_NOT_UNPACKED = (tuple, str, Set, Mapping)
+
 
 class _Part:
     """Pairs from one place, and their number once they have been read to the end."""
@@ -181,10 +183,10 @@ def _checked_sides(pairs: Iterable[object]) -> tuple[list[str], list[str]]:
     for index, pair in enumerate(pairs):
         sides = pair
         # A two-letter string, a set or a dict would give two strings as well.
-        if not isinstance(pair, tuple | str | Set | Mapping) and isinstance(pair, Iterable):
+        if not isinstance(pair, _NOT_UNPACKED) and isinstance(pair, Iterable):
             sides = tuple(pair)
         match sides:
-            case (str(source), str(target)):
+            case (source, target) if isinstance(source, str) and isinstance(target, str):
                 sources.append(source)
                 targets.append(target)
             case _:

@@ -17,7 +17,7 @@ from ssmt.dev_set import DevSet
 from ssmt.errors import InputError, LinkError, SsmtWarning
 from ssmt.formats.links import Link
 from ssmt.jobs import Job
-from ssmt.training_memory import check_budget
+from ssmt.training_memory import table_bytes
 from ssmt.tuning import OPTIMIZERS, default_weights, tune
 
 _BATCH = 16_384
@@ -60,10 +60,9 @@ class TrainingOptions:
         if self.memory is not None:
             whole_number("the memory budget, in MB,", self.memory, 1, 10**9)
 
-    def core_settings(self) -> str:
-        return json.dumps(
-            {name: getattr(self, name) for name in ("order", "phrase_length", "distortion_limit")}
-        )
+    def core_settings(self, table_room: int | None) -> str:
+        settings = {name: getattr(self, name) for name in ("order", "phrase_length", "distortion_limit")}
+        return json.dumps(settings | {"table_bytes": table_room})
 
 
 def train(
@@ -83,10 +82,13 @@ def train(
             data.add_target_text(job, lines)
         for entries in (dictionary or Corpus([])).batches(_BATCH):
             data.add_dictionary(job, entries)
+        room = None
         if options.memory is not None:
             tuned_words = _tuned_words(data, len(corpus), dev) if options.tune else 0
             twice = options.tune and dev is None
-            check_budget(options.memory, data, tuned_words, options.phrase_length, options.order, twice=twice)
+            room = table_bytes(
+                options.memory, data, tuned_words, options.phrase_length, options.order, twice=twice
+            )
         if alignments is not None:
             links = core_links(alignments)
         elif isinstance(options.aligner, str):
@@ -100,7 +102,7 @@ def train(
     def estimate(held_out: list[int]) -> _core.Translator:
         try:
             with Job(options.threads) as job:
-                model = data.train(job, links, held_out, options.core_settings())
+                model = data.train(job, links, held_out, options.core_settings(room))
         except InputError as error:
             if alignments is None:
                 raise
@@ -127,7 +129,7 @@ def train(
 
 
 def retrain(model: _core.Translator, corpus: Corpus, threads: int | None) -> _core.Translator:
-    """New links and phrases from `corpus`, beside the model's language models and weights."""
+    """New links, phrases and context model from `corpus`, beside the model's n-gram models and weights."""
     data = _core.TrainingData.extending(model)
     with Job(threads) as job:
         _add_pairs(job, data, corpus)

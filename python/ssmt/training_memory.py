@@ -1,6 +1,7 @@
 """Foresees the memory that training a translator will take, from the size of its text.
 
-The rates are a little above the peaks measured on Europarl, from 200 to 500,000 pairs.
+The rates are a little above the peaks measured on Europarl, from 200 to 500,000 pairs. They leave out the
+phrase table, which is the largest part: that gets what is left of the budget, and moves to disk beyond it.
 """
 
 import math
@@ -15,18 +16,19 @@ _WORD_BYTES = 150
 # For its n-best lists in all rounds.
 _TUNED_WORD_BYTES = 4_000
 # For a token of either side of the corpus, with phrases and n-grams of up to the usual length.
-_TOKEN_BYTES = 125
+_TOKEN_BYTES = 60
 _USUAL_LENGTH = 5
 # What a first model, trained to tune on held-out pairs, leaves with the allocator.
-_LEFT_OVER_BYTES = 8
-_LONGER_PHRASE_BYTES = 35
+_LEFT_OVER_BYTES = 3
+_LONGER_PHRASE_BYTES = 12
 # For each order and target token.
 _NGRAM_BYTES = 35
 
 
-def check_budget(
+def table_bytes(
     megabytes: int, data: _core.TrainingData, tuned_words: int, phrase_length: int, order: int, *, twice: bool
-) -> None:
+) -> int:
+    """What a budget leaves for the phrase table."""
     tokens, text_tokens, words = data.sizes
     longer_phrases, longer_ngrams = (max(0, length - _USUAL_LENGTH) for length in (phrase_length, order))
     needed = (
@@ -42,3 +44,4 @@ def check_budget(
             f"this translator needs about {math.ceil(needed / _MB)} MB to train, and the budget is "
             f"{megabytes} MB; raise --memory, or use less text"
         )
+    return int(megabytes * _MB - needed)

@@ -74,7 +74,7 @@ class Translator(Model[_core.Translator]):
     def retrain(
         self, corpus: Corpus | Iterable[tuple[str, str]], *, threads: int | None = None
     ) -> "Translator":
-        """A new model with the links and phrases of `corpus`, and this one's language models and weights."""
+        """A new model with the phrases and contexts of `corpus`, and this one's n-gram models and weights."""
         return Translator(training.retrain(self._core, Corpus.of(corpus), threads))
 
     def translate(

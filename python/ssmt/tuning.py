@@ -15,31 +15,32 @@ _ROUNDS = 6
 
 # Near the mean of weights tuned on three language pairs.
 _DEFAULT_WEIGHTS = {
-    "words": 0.6,
-    "phrases": 0.55,
-    "distortion": -0.25,
+    "words": 1.15,
+    "phrases": 0.6,
+    "distortion": -0.02,
     "copied": -1.0,
     "extra": 0.25,
-    "reordering.own_monotone": 0.37,
-    "reordering.own_swap": 0.35,
-    "reordering.own_forward": 0.47,
-    "reordering.own_back": 0.45,
-    "reordering.next_monotone": 0.09,
-    "reordering.next_swap": 0.16,
+    "reordering.own_monotone": 0.33,
+    "reordering.own_swap": 0.25,
+    "reordering.own_forward": 0.33,
+    "reordering.own_back": 0.3,
+    "reordering.next_monotone": 0.03,
+    "reordering.next_swap": 0.1,
     "reordering.next_forward": -0.1,
-    "reordering.next_back": 0.32,
-    "phrases.inverse": 0.37,
-    "phrases.inverse_lexical": 0.1,
-    "phrases.direct": 0.38,
-    "phrases.direct_lexical": 0.05,
-    "phrases.rarity": -0.5,
-    "phrases.dropped": -0.1,
-    "phrases.inserted": 0.35,
-    "class_lm": 0.24,
-    "bilingual_lm": 0.09,
-    "bilingual_class_lm": 0.13,
+    "reordering.next_back": 0.22,
+    "phrases.inverse": 0.45,
+    "phrases.inverse_lexical": 0.15,
+    "phrases.direct": 0.45,
+    "phrases.direct_lexical": 0.12,
+    "phrases.rarity": -0.42,
+    "phrases.dropped": -0.15,
+    "phrases.inserted": 0.28,
+    "class_lm": 0.27,
+    "bilingual_lm": 0.15,
+    "context.choices": 0.62,
+    "context.jumps": 0.4,
 }
-_DEFAULT_LANGUAGE_WEIGHT = 0.3
+_DEFAULT_LANGUAGE_WEIGHT = 0.44
 
 _log = logging.getLogger(__name__)
 
@@ -58,6 +59,10 @@ def default_weights(model: _core.Translator) -> list[float]:
     return [weights[name] for name in model.feature_names]
 
 
+def _best(rounds: list[Tuned]) -> Tuned:
+    return max(rounds, key=lambda tuned: tuned.bleu)
+
+
 def tune(model: _core.Translator, dev: DevSet, optimizer: str, seed: int, threads: int | None) -> Tuned:
     """Alternates decoding with optimising over all n-best lists so far, and keeps the best round."""
     seeds = random.Random(seed)
@@ -72,9 +77,14 @@ def tune(model: _core.Translator, dev: DevSet, optimizer: str, seed: int, thread
         rounds.append(Tuned(bleu, weights))
         if not new or number == _ROUNDS:
             break
+        # MERT leaps to weights that only suit the lists so far, so it goes halfway there from the best round.
+        is_damped = optimizer == "mert"
+        start = _best(rounds).weights if is_damped else weights
         with Job(threads) as job:
-            weights = tuning.optimize(job, optimizer, weights, seeds.getrandbits(64))
-    best = max(rounds, key=lambda tuned: tuned.bleu)
+            weights = tuning.optimize(job, optimizer, start, seeds.getrandbits(64))
+        if is_damped:
+            weights = [(old + new) / 2 for old, new in zip(start, weights, strict=True)]
+    best = _best(rounds)
     # BLEU does not depend on the size of the weights, but a softmax of model scores does.
     shrink = sum(map(abs, model.weights)) / sum(map(abs, best.weights))
     return Tuned(best.bleu, [weight * shrink for weight in best.weights])

@@ -7,6 +7,7 @@ from ssmt.semisupervised.labelling import Labelling
 from ssmt.semisupervised.texts import SOURCE, TARGET, Texts
 from ssmt.semisupervised.updating import language_weight
 from ssmt.translator import Translator
+from ssmt.weight_equivalents import order_without_context
 
 _ORDER = 4
 _BEAM = 5
@@ -26,7 +27,9 @@ class BackTranslator:
         with texts.job() as job:
             core = texts.core.reversed(job, model._core, list(rows))
             core = texts.core.with_language_model(job, core, "lm", (SOURCE, list(texts.rows(SOURCE))), _ORDER)
-        reverse = Translator(core).with_weights(self._weights or {"lm": language_weight(model)})
+        unit = language_weight(model)
+        forward = {"lm": unit} | order_without_context(model.weights, unit)
+        reverse = Translator(core).with_weights(self._weights or forward)
         if not self._weights:
             sources = texts.spread(SOURCE, _CALIBRATION_WORDS)
             targets = texts.spread(TARGET, _CALIBRATION_WORDS, rows)

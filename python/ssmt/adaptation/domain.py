@@ -9,8 +9,8 @@ from ssmt.adaptation.mixing import mixture_shares
 from ssmt.semisupervised.labelling import Labelling
 from ssmt.semisupervised.texts import SOURCE, TARGET, Texts
 from ssmt.semisupervised.updating import free_name, language_weight, language_weights
-from ssmt.sequence_models import scaled_down
 from ssmt.translator import Translator
+from ssmt.weight_equivalents import scaled_down
 
 _ORDER = 5
 _SAMPLE_WORDS = 8_000

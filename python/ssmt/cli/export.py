@@ -1,6 +1,6 @@
 """Write a translator as a system that Moses2 runs: moses.ini, text tables and
-ARPA files. No file in the folder is replaced. Moses2 has no class or
-bilingual models: they are left out, and the language models get their weight.
+ARPA files. No file in the folder is replaced. Moses2 has no class, bilingual
+or context model, so those are left out.
 
 A model of raw text has its own way to split and spell words. With --text, the
 command writes no system, but that text as the system must get it.

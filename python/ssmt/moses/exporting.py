@@ -15,8 +15,8 @@ from ssmt.formats.files import StrPath
 from ssmt.formats.output import compressing
 from ssmt.jobs import Job
 from ssmt.moses import names
-from ssmt.sequence_models import without_sequence_models
 from ssmt.translator import Translator
+from ssmt.weight_equivalents import order_without_context, without_sequence_models
 
 _INI = "moses.ini"
 _FACTORS = "input-factor=0 output-factor=0"
@@ -78,7 +78,9 @@ def _remove(remove: Callable[[], None]) -> None:
 
 def _features(model: Translator, job: _core.Job) -> Iterator[_Feature]:
     core = model._core
-    weights = without_sequence_models(model.weights, [name for name, _, _ in core.language_models])
+    language_models = [name for name, _, _ in core.language_models]
+    weights = without_sequence_models(model.weights, language_models)
+    weights |= order_without_context(weights, sum(abs(weights[name]) for name in language_models))
     export = _core.MosesExport(core)
     for kind, (name, unit) in names.PENALTIES.items():
         yield _Feature(kind, f"{kind}0", [weights[name] / unit])

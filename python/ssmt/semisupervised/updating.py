@@ -12,9 +12,9 @@ from ssmt.dev_set import DevSet
 from ssmt.errors import InputError
 from ssmt.semisupervised.labelling import Sample
 from ssmt.semisupervised.texts import Texts
-from ssmt.sequence_models import equivalent_weight
 from ssmt.translator import Translator
 from ssmt.tuning import tune
+from ssmt.weight_equivalents import equivalent_weight
 
 Update: TypeAlias = Callable[[Translator, Sample], Translator]
 

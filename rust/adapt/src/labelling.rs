@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result, WordId};
 use ssmt_phrase::PhraseTable;
-use ssmt_text::{Output, render};
+use ssmt_text::{Output, Renderer};
 use ssmt_translate::Translator;
 use ssmt_tune::{Candidate, Pool};
 
@@ -121,7 +121,7 @@ impl Labelling {
                 output[to] = Output::Copy(from);
             }
         }
-        render(model.tokenizer, &model.recaser, line, &tokens, &output, &self.links[at])
+        Renderer::new(model.tokenizer, &model.recaser, line, &tokens).render(&output, &self.links[at])
     }
 
     /// The phrase pairs of the candidates, from source to target. Each counts as often as its weight says.

@@ -58,6 +58,7 @@ pub fn reversed(model: &Translator, text: &Ragged<WordId>, progress: &Progress) 
         // Its ids would not fit the swapped vocabularies.
         reversed.dictionary = Default::default();
         reversed.sequence_models.clear();
+        reversed.context = None;
         std::mem::swap(&mut reversed.source_words, &mut reversed.target_words);
     }))
 }

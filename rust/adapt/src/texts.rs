@@ -8,7 +8,7 @@ use ssmt_base::{Progress, Ragged, Result, UNKNOWN, Vocabulary, WordId, Words};
 use ssmt_decode::Input;
 use ssmt_induce::{Capitals, Clue, Material};
 use ssmt_phrase::PhraseTable;
-use ssmt_text::{CasingCounts, Output, render};
+use ssmt_text::{CasingCounts, Output, Renderer};
 use ssmt_translate::Translator;
 
 /// A source word, its occurrences, and its induced translations with the chance that each is right.
@@ -40,7 +40,7 @@ fn encode(known: &mut Vocabulary, lines: &[&str], split: impl Fn(&str, &mut Word
 /// Target words as they would stand in a line.
 pub(crate) fn spell(model: &Translator, words: impl Iterator<Item = WordId>) -> String {
     let output: Vec<_> = words.map(|word| Output::Word(&model.target_words[word])).collect();
-    render(model.tokenizer, &Default::default(), "", &[], &output, &[])
+    Renderer::new(model.tokenizer, &Default::default(), "", &[]).render(&output, &[])
 }
 
 impl Texts {

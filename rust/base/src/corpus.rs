@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use crate::{Ragged, Result, Vocabulary, WordId};
+use crate::{Error, Ragged, Result, Vocabulary, WordId};
 
 /// Consecutive sentence pairs, each with the weight that its counts get.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -110,11 +110,7 @@ impl Corpus {
             self.free_bytes = free_bytes;
             self.chunks.push(Place::Memory(chunk));
         } else {
-            let offset = self.write_out(&chunk).map_err(|error| {
-                crate::Error::Input(format!(
-                    "cannot keep the corpus in a temporary file: {error}; set TMPDIR to a folder with room"
-                ))
-            })?;
+            let offset = self.write_out(&chunk).map_err(|error| Error::no_scratch("the corpus", &error))?;
             self.chunks.push(Place::Disk { offset });
         }
         self.pairs += pairs;

@@ -18,6 +18,12 @@ impl Error {
     pub fn damaged(what: &str) -> Self {
         Self::Model(format!("the model is damaged ({what}); copy or train it again"))
     }
+
+    pub(crate) fn no_scratch(what: &str, error: &dyn std::error::Error) -> Self {
+        Self::Input(format!(
+            "cannot keep {what} in a temporary file: {error}; set TMPDIR to a folder with room"
+        ))
+    }
 }
 
 /// For what indexing relies on in a model's part. Checksums also pass on a file that another program wrote.

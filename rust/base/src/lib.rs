@@ -4,19 +4,23 @@ mod array;
 pub mod check_links;
 mod corpus;
 mod error;
+mod in_order;
 mod model_file;
 mod pages;
 mod progress;
 mod ragged;
+mod spool;
 mod vocabulary;
 mod words;
 
 pub use array::Array;
 pub use corpus::{Chunk, Corpus, Pair};
 pub use error::{Error, Result, consistent};
+pub use in_order::InOrder;
 pub use model_file::{ModelFile, ModelWriter, Stored};
 pub use progress::{Progress, Stage};
 pub use ragged::Ragged;
+pub use spool::Spool;
 pub use vocabulary::{UNKNOWN, Vocabulary, WordId};
 pub use words::Words;
 

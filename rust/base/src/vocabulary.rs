@@ -125,6 +125,7 @@ impl Vocabulary {
 impl Index<WordId> for Vocabulary {
     type Output = str;
 
+    #[inline]
     fn index(&self, id: WordId) -> &str {
         &self.words[id as usize]
     }

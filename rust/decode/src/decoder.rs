@@ -1,4 +1,5 @@
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Error, Progress, Result};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -17,6 +18,10 @@ use crate::stateful::{MAX_STATEFUL, StatefulFeature, States};
 pub const WIDEST_BEAM: usize = 100_000;
 /// Extensions scored in full for each hypothesis that is kept.
 const POPS_PER_HYPOTHESIS: usize = 6;
+/// About what a context model takes off for each word that a jump passes.
+const COST_PER_JUMPED_WORD: f32 = 0.8;
+/// For a second search, when the first leaves a list short.
+const WIDER_MARGIN: f64 = 5.0;
 const LARGEST_WEIGHT: f32 = 1e6;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -33,11 +38,12 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { beam: 25, distortion_limit: 6, table_limit: 20, orientations: OrientationRule::Covered }
+        Self { beam: 40, distortion_limit: 6, table_limit: 20, orientations: OrientationRule::Covered }
     }
 }
 
 /// A model with its weights and settings, checked and ready.
+#[derive(Clone)]
 pub struct Decoder<'a> {
     pub(crate) model: Model<'a>,
     pub(crate) weights: Vec<f32>,
@@ -84,6 +90,8 @@ impl<'a> Decoder<'a> {
         let usual = weights.iter().enumerate().filter(|(feature, _)| ![COPIED, EXTRA].contains(feature));
         let size = usual.map(|(_, weight)| f64::from(weight.abs())).sum::<f64>().max(1e-6);
         let beam = settings.beam as f64;
+        let context_jumps =
+            model.context.map_or(0.0, |_| COST_PER_JUMPED_WORD * weights[model.context_features()[1]]);
         Ok(Self {
             model,
             weights: weights.to_vec(),
@@ -91,7 +99,7 @@ impl<'a> Decoder<'a> {
             pop_limit: POPS_PER_HYPOTHESIS * settings.beam,
             margin: size * (0.35 * beam.ln_1p() + beam / 1000.0),
             // A jump that is still to come also costs its orientations.
-            jump_estimate: 2.0 * weights[DISTORTION].min(0.0),
+            jump_estimate: 2.0 * (weights[DISTORTION] - context_jumps).min(0.0),
             filter: None,
         })
     }
@@ -164,18 +172,28 @@ impl Workspace<'_> {
     /// Up to `count` translations that differ in their words, best first.
     pub fn decode(&mut self, input: &Input, count: usize, progress: &Progress) -> Result<Vec<Derivation>> {
         self.options.collect(self.decoder, input, progress)?;
-        self.search.run(self.decoder, &self.options, count > 1, progress)?;
+        let mut derivations = self.search(self.decoder, count, progress)?;
+        // A sure model leaves few rivals within the margin. Those beyond it only follow, so the list starts the same.
+        if let Some(last) = derivations.last().map(|last| last.score).filter(|_| derivations.len() < count) {
+            let lenient = Decoder { margin: WIDER_MARGIN * self.decoder.margin, ..self.decoder.clone() };
+            let mut further = self.search(&lenient, count.saturating_add(derivations.len()), progress)?;
+            let listed: FxHashSet<_> = derivations.iter().map(|found| &found.words).collect();
+            further.retain(|found| found.score <= last && !listed.contains(&found.words));
+            derivations.append(&mut further);
+            derivations.truncate(count);
+        }
+        Ok(derivations)
+    }
+
+    fn search(&mut self, decoder: &Decoder, count: usize, progress: &Progress) -> Result<Vec<Derivation>> {
+        self.search.run(decoder, &self.options, count > 1, progress)?;
         self.paths.reset(&self.search.lattice);
         self.pieces.reset(&self.search);
         let mut derivations = Vec::new();
         while derivations.len() < count
             && let Some((score, arcs)) = self.paths.next(&self.search.lattice, &self.options, progress)?
         {
-            derivations.push(self.pieces.derivation(
-                (self.decoder, &self.options, &self.search),
-                arcs,
-                score,
-            ));
+            derivations.push(self.pieces.derivation((decoder, &self.options, &self.search), arcs, score));
         }
         Ok(derivations)
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use ssmt_base::{Link, WordId};
+use ssmt_context::Steps;
 use ssmt_lm::Extension;
 use ssmt_phrase::Orientation;
 
@@ -16,6 +17,8 @@ use crate::search::Search;
 
 /// Feature vectors are padded to a multiple of this, and summed this many at a time.
 const LANES: usize = 8;
+/// Nearly all pieces have no more words or links than this.
+const BLOCK: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Derivation {
@@ -48,6 +51,7 @@ pub struct Pieces {
     links: Vec<Link>,
     features: Vec<[f32; LANES]>,
     path: Vec<usize>,
+    steps: Steps,
 }
 
 impl Pieces {
@@ -60,6 +64,7 @@ impl Pieces {
         self.features.clear();
     }
 
+    #[inline(never)]
     pub fn derivation(
         &mut self,
         (decoder, options, search): (&Decoder, &Options, &Search),
@@ -76,6 +81,7 @@ impl Pieces {
                 self.features.resize(self.pieces.len() * width, [0.0; LANES]);
                 let features = self.features[(self.pieces.len() - 1) * width..].as_flattened_mut();
                 write_features((decoder, options, search), arc, features);
+                write_context_features((decoder, options, search), arc, &mut self.steps, features);
                 self.places[index] = self.pieces.len() as u32;
             }
             let place = self.places[index] as usize - 1;
@@ -83,16 +89,16 @@ impl Pieces {
             link_count += self.pieces[place].links.len();
             self.path.push(place);
         }
-        let (mut words, mut links) = (Vec::with_capacity(word_count), Vec::with_capacity(link_count));
+        let (mut words, mut links) =
+            (Vec::with_capacity(word_count + BLOCK), Vec::with_capacity(link_count + BLOCK));
         let mut copies = Vec::new();
         for piece in self.path.iter().map(|&place| &self.pieces[place]) {
-            let written = words.len() as u32;
-            let own_links = self.links[indices(&piece.links)].iter().map(|&[i, j]| [i, written + j]);
+            let (written, first_link) = (words.len() as u32, links.len());
+            append(&mut links, &self.links, &piece.links, |[i, j]| [i, written + j]);
+            append(&mut words, &self.words, &piece.words, |word| word);
             if piece.is_copy {
-                copies.extend(own_links.clone());
+                copies.extend_from_slice(&links[first_link..]);
             }
-            links.extend(own_links);
-            words.extend(self.words[indices(&piece.words)].iter().copied());
         }
         let sum = |lanes: usize| {
             let terms = self.path.iter().map(|place| self.features[place * width + lanes]);
@@ -107,7 +113,7 @@ impl Pieces {
         let (first_word, first_link) = (self.words.len() as u32, self.links.len() as u32);
         self.words.extend_from_slice(arc.words(options));
         let (span, outputs) = (arc.span.clone(), 0..self.words.len() as u32 - first_word);
-        let origin = options.store.origins.get(arc.option as usize);
+        let origin = options.store.origin(arc.option);
         match origin {
             Some(Origin::Table(_, translation)) => {
                 let links = translation.links.iter();
@@ -124,6 +130,17 @@ impl Pieces {
     }
 }
 
+/// Copies a whole block where it can and drops the excess, since a loop's length could not be predicted.
+#[inline(always)]
+fn append<T: Copy>(items: &mut Vec<T>, from: &[T], range: &Range<u32>, change: impl Fn(T) -> T) {
+    let end = items.len() + range.len();
+    match from[range.start as usize..].first_chunk::<BLOCK>() {
+        Some(block) if range.len() <= BLOCK => items.extend_from_slice(&block.map(change)),
+        _ => items.extend(from[indices(range)].iter().copied().map(change)),
+    }
+    items.truncate(end);
+}
+
 fn indices(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
@@ -136,12 +153,13 @@ fn write_features(
 ) {
     let context = search.context(arc.from);
     let last = search.lattice.incoming[arc.from as usize].first();
-    let after_last =
-        last.map(|last| options.store.origins[last.option as usize].reordering().log_probabilities()[1]);
+    let after_last = last
+        .and_then(|last| options.store.origin(last.option))
+        .map(|last| last.reordering().log_probabilities()[1]);
     let (rule, Range { start, end }) = (decoder.settings.orientations, arc.span.clone());
     let (features, stateful) = features.split_at_mut(decoder.weights.len() - decoder.model.stateful.len());
     let stateful = stateful.iter_mut().zip(decoder.stateful()).zip(context.states);
-    if arc.span.is_empty() {
+    let Some(origin) = options.store.origin(arc.option) else {
         // An empty line is not scored.
         let Some(after_last) = after_last else { return };
         stateful.for_each(|((value, (feature, _)), state)| *value = feature.finish(state));
@@ -150,8 +168,8 @@ fn write_features(
             features[REORDERING[1] + monotone] = after_last[monotone];
         }
         return;
-    }
-    let (origin, words) = (&options.store.origins[arc.option as usize], arc.words(options));
+    };
+    let words = arc.words(options);
     for (number, ((value, (feature, _)), state)) in stateful.enumerate() {
         let Extension { start, end, .. } = options.store.all[arc.option as usize].extension(state);
         *value = feature.extend(state, &options.store.symbols(decoder, number)[indices(&(start..end))]).0;
@@ -162,4 +180,21 @@ fn write_features(
     features[REORDERING[0] + own] = origin.reordering().log_probabilities()[0][own];
     features[REORDERING[1] + next] = after_last.unwrap_or_default()[next];
     features[DISTORTION] = start.abs_diff(context.trail.last_end) as f32;
+}
+
+fn write_context_features(
+    (decoder, options, search): (&Decoder, &Options, &Search),
+    arc: &Arc,
+    steps: &mut Steps,
+    features: &mut [f32],
+) {
+    let Some((model, sentence)) = decoder.model.context.zip(options.sentence.as_ref()) else { return };
+    let ([choices, jumps], from) = (decoder.model.context_features(), search.context(arc.from).exit.from);
+    let Some(origin) = options.store.origin(arc.option) else {
+        features[jumps] = sentence.reading.jump(from, arc.span.start);
+        return;
+    };
+    let passage = sentence.passage(model, arc.span.clone(), (origin, arc.words(options)), steps);
+    features[choices] = passage.choices;
+    features[jumps] = sentence.reading.jump(from, passage.entry) + passage.jumps;
 }

@@ -1,6 +1,7 @@
 //! The parts of the log-linear model, and where each one's features lie in the feature vector.
 
 use ssmt_base::WordId;
+use ssmt_context::ContextModel;
 use ssmt_phrase::{ORIENTATIONS, PhraseTable, Reordering};
 
 use crate::stateful::{Spelling, StatefulFeature};
@@ -14,10 +15,11 @@ pub const EXTRA: usize = 4;
 pub const REORDERING: [usize; 2] = [5, 5 + ORIENTATIONS];
 const FIXED: usize = 5 + 2 * ORIENTATIONS;
 
-/// Named phrase tables and stateful features.
+/// Named phrase tables, a model of the source context, and named stateful features.
 #[derive(Clone, Default)]
 pub struct Model<'a> {
     pub tables: Vec<(&'a str, &'a PhraseTable)>,
+    pub context: Option<&'a ContextModel>,
     pub stateful: Vec<(&'a str, &'a dyn StatefulFeature)>,
     /// Of the last stateful features. Those before them score the target words.
     pub spellings: Vec<&'a dyn Spelling>,
@@ -35,6 +37,9 @@ impl Model<'_> {
         for (name, table) in &self.tables {
             names.extend(table.score_names().iter().map(|score| format!("{name}.{score}")));
         }
+        if self.context.is_some() {
+            names.extend(["context.choices", "context.jumps"].map(String::from));
+        }
         names.extend(self.stateful.iter().map(|(name, _)| name.to_string()));
         names
     }
@@ -46,7 +51,12 @@ impl Model<'_> {
         })
     }
 
-    /// The first feature of a table. One past the last table, that of the first stateful feature.
+    /// The features of the context model, if there is one: for choices of words, and for jumps.
+    pub(crate) fn context_features(&self) -> [usize; 2] {
+        [0, 1].map(|at| self.table_offset(self.tables.len()) + at)
+    }
+
+    /// The first feature of a table.
     pub(crate) fn table_offset(&self, table: usize) -> usize {
         FIXED + self.tables[..table].iter().map(|(_, table)| table.score_names().len()).sum::<usize>()
     }

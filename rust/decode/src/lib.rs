@@ -11,6 +11,7 @@ mod nbest;
 mod option_store;
 mod options;
 mod orientation;
+mod placement;
 mod search;
 mod stateful;
 

@@ -4,7 +4,6 @@
 //! is known, so paths are found best first. Two paths that reach a node with the same words have the same
 //! beginnings, so the later is dropped there, and the list is exact however ambiguous the lattice is.
 
-use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
@@ -23,27 +22,25 @@ struct Suffix {
     hash: u64,
 }
 
-/// The best path that takes `arc` and then the suffix `rest`.
-#[derive(Clone, Copy, PartialEq)]
-struct Detour {
-    score: f64,
-    arc: u32,
-    rest: u32,
+/// The best path that takes an arc and then a suffix. It is one number, since comparing two is most of the work.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Detour(i128);
+
+/// Turns the bits of a float into an integer of the same order, and back.
+#[inline(always)]
+fn ordered(bits: i64) -> i64 {
+    bits ^ (bits >> 63 & i64::MAX)
 }
 
-impl Eq for Detour {}
-
-impl Ord for Detour {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.score.total_cmp(&other.score).then(self.rest.cmp(&other.rest))
+impl Detour {
+    #[inline(always)]
+    fn new(score: f64, arc: usize, rest: u32) -> Self {
+        Self(i128::from(ordered(score.to_bits() as i64)) << 64 | i128::from(rest) << 32 | arc as i128)
     }
-}
 
-impl PartialOrd for Detour {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
+    #[inline(always)]
+    fn parts(self) -> (f64, usize, u32) {
+        (f64::from_bits(ordered((self.0 >> 64) as i64) as u64), self.0 as u32 as usize, (self.0 >> 32) as u32)
     }
 }
 
@@ -63,12 +60,12 @@ impl Paths {
         self.seen.clear();
         self.detours.clear();
         let arcs = lattice.incoming.range(lattice.goal());
-        let best =
-            arcs.take(1).map(|arc| Detour { score: lattice.score(lattice.goal()), arc: arc as u32, rest: 0 });
+        let best = arcs.take(1).map(|arc| Detour::new(lattice.score(lattice.goal()), arc, 0));
         self.detours.extend(best);
     }
 
     /// The score of the next path, and its arcs in order.
+    #[inline(never)]
     pub fn next(
         &mut self,
         lattice: &Lattice,
@@ -76,15 +73,14 @@ impl Paths {
         progress: &Progress,
     ) -> Result<Option<(f64, impl Iterator<Item = usize> + Clone)>> {
         let arcs = lattice.incoming.items();
-        while let Some(Detour { score, arc, mut rest }) = self.detours.pop() {
+        while let Some((score, mut arc, mut rest)) = self.detours.pop().map(Detour::parts) {
             progress.check()?;
-            let mut arc = arc as usize;
             let mut node = if rest == 0 { lattice.goal() } else { self.start(lattice, rest) };
             let mut hash = self.suffixes[rest as usize].hash;
             while node != 0 {
                 if arc + 1 < lattice.incoming.range(node).end {
                     let score = score + (arcs[arc + 1].score - arcs[arc].score);
-                    self.detours.push(Detour { score, arc: arc as u32 + 1, rest });
+                    self.detours.push(Detour::new(score, arc + 1, rest));
                 }
                 hash = arcs[arc].words(options).iter().copied().rfold(hash, extend_hash);
                 node = arcs[arc].from as usize;

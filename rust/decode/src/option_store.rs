@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use ssmt_base::WordId;
+use ssmt_context::{ContextModel, Steps};
 use ssmt_lm::{Extension, State};
 use ssmt_phrase::{EMPTY_HASH, ORIENTATIONS, Reordering, Translation, extend_hash};
 
 use crate::decoder::Decoder;
 use crate::features::{COPIED, EXTRA, PHRASES, REORDERING, WORDS};
+use crate::placement::{Exit, Placement, Sentence};
 use crate::stateful::PhrasePair;
 
 /// What the search needs of an option, in one cache line. Scores are weighted.
@@ -44,7 +46,12 @@ pub enum Origin<'a> {
     Supplied { score: f32, reordering: Reordering },
 }
 
-impl Origin<'_> {
+impl<'a> Origin<'a> {
+    #[inline]
+    pub fn links(&self) -> &'a [[u8; 2]] {
+        if let Self::Table(_, translation) = self { translation.links } else { &[] }
+    }
+
     pub fn reordering(&self) -> Reordering {
         match self {
             Self::Table(_, translation) => translation.reordering(),
@@ -91,8 +98,15 @@ struct Draft<'a> {
 
 #[derive(Default)]
 pub struct OptionStore<'a> {
+    /// Those that hold in any sentence, and then those that are placed in this one.
     pub all: Vec<PhraseOption>,
-    pub origins: Vec<Origin<'a>>,
+    origins: Vec<Origin<'a>>,
+    /// With the stateful features out of context and without orientations.
+    estimates: Vec<f32>,
+    placements: Vec<Placement>,
+    /// Of one list, with their estimates and the changes to their scores and ranks.
+    placing: Vec<(f32, [f32; 2], Placement)>,
+    steps: Steps,
     words: Vec<WordId>,
     /// By spelling, a symbol for each of `words`.
     spelled: Vec<Vec<WordId>>,
@@ -109,9 +123,25 @@ impl<'a> OptionStore<'a> {
     pub fn clear(&mut self) {
         self.all.clear();
         self.origins.clear();
+        self.estimates.clear();
         self.words.clear();
         self.spelled.iter_mut().for_each(Vec::clear);
         self.lists.clear();
+    }
+
+    pub fn forget_placed(&mut self) {
+        self.all.truncate(self.origins.len());
+        self.placements.clear();
+    }
+
+    #[inline(always)]
+    pub fn placement(&self, option: u32) -> Option<&Placement> {
+        self.placements.get((option as usize).wrapping_sub(self.origins.len()))
+    }
+
+    #[inline]
+    pub fn origin(&self, option: u32) -> Option<&Origin<'a>> {
+        self.origins.get(self.placement(option).map_or(option, |placed| placed.original) as usize)
     }
 
     #[inline]
@@ -141,7 +171,7 @@ impl<'a> OptionStore<'a> {
     ) {
         let first = self.words.len() as u32;
         self.words.extend(words);
-        let links = if let Origin::Table(_, translation) = origin { translation.links } else { &[] };
+        let links = origin.links();
         self.spelled.resize_with(decoder.model.spellings.len(), Vec::new);
         for (spelling, symbols) in decoder.model.spellings.iter().zip(&mut self.spelled) {
             spelling.spell(PhrasePair { source, target: &self.words[first as usize..], links }, symbols);
@@ -194,10 +224,47 @@ impl<'a> OptionStore<'a> {
                     words: words.clone(),
                 });
                 self.origins.push(origin);
+                self.estimates.push(estimate);
             }
             self.lists.push(List { options: first..self.all.len() as u32, estimate: self.order[0].0 });
             start = end;
         }
         self.drafts.clear();
+    }
+
+    /// A copy of a list with the context model's scores at `span`, in their order. No drafts may follow.
+    pub fn place(
+        &mut self,
+        decoder: &Decoder,
+        (model, sentence): (&ContextModel, &Sentence),
+        list: usize,
+        span: Range<u32>,
+    ) -> List {
+        let [choice_weight, jump_weight] = decoder.model.context_features().map(|at| decoder.weights[at]);
+        self.placing.clear();
+        for original in self.lists[list].options.clone() {
+            let words = &self.all[original as usize].words;
+            let pair =
+                (&self.origins[original as usize], &self.words[words.start as usize..words.end as usize]);
+            let passage = sentence.passage(model, span.clone(), pair, &mut self.steps);
+            let exit = Exit { from: passage.exit, advance: sentence.detour(passage.exit, span.end) };
+            let score = choice_weight * passage.choices + jump_weight * passage.jumps + exit.advance;
+            let rank = score + sentence.jump(span.start, passage.entry);
+            let placement = Placement { original, entry: passage.entry, exit };
+            self.placing.push((self.estimates[original as usize] + rank, [score, rank], placement));
+        }
+        self.placing.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let first = self.all.len() as u32;
+        for &(_, [score, rank], placement) in &self.placing {
+            let option = &self.all[placement.original as usize];
+            self.all.push(PhraseOption {
+                scores: option.scores.map(|old| old + score),
+                ranks: option.ranks.map(|old| old + rank),
+                next_key: extend_hash(option.next_key, placement.exit.from),
+                ..option.clone()
+            });
+            self.placements.push(placement);
+        }
+        List { options: first..self.all.len() as u32, estimate: self.placing[0].0 }
     }
 }

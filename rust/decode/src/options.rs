@@ -8,7 +8,8 @@ use ssmt_phrase::{ORIENTATIONS, Translation};
 
 use crate::decoder::Decoder;
 use crate::input::{ExtraOption, Input};
-use crate::option_store::{OptionStore, Origin};
+use crate::option_store::{List, OptionStore, Origin};
+use crate::placement::{Exit, Sentence};
 
 /// Options are kept from sentence to sentence until there are this many.
 const CACHED_OPTIONS: usize = 1 << 17;
@@ -34,6 +35,8 @@ pub struct Span {
 #[derive(Default)]
 pub struct Options<'a> {
     pub store: OptionStore<'a>,
+    /// `None` without a context model.
+    pub sentence: Option<Sentence>,
     /// By table and source phrase, the number of a list in the store.
     cache: FxHashMap<(usize, usize), Option<usize>>,
     /// The end and the list of each span.
@@ -58,6 +61,7 @@ impl<'a> Options<'a> {
 
     pub fn collect(&mut self, decoder: &Decoder<'a>, input: &Input, progress: &Progress) -> Result<()> {
         input.check()?;
+        self.store.forget_placed();
         if self.store.all.len() > CACHED_OPTIONS {
             self.store.clear();
             self.cache.clear();
@@ -110,13 +114,51 @@ impl<'a> Options<'a> {
             }
         }
         self.first_spans.push(self.found.len());
+        self.make_spans(decoder, input, progress)
+    }
+
+    fn make_spans(&mut self, decoder: &Decoder, input: &Input, progress: &Progress) -> Result<()> {
+        let is_copied = |start: usize| {
+            let found = &self.found[self.first_spans[start]..self.first_spans[start + 1]];
+            let alone =
+                found.iter().filter(|found| found.0 == start + 1).map(|found| &self.store.lists[found.1]);
+            let best = alone.max_by(|a, b| a.estimate.total_cmp(&b.estimate));
+            best.is_none_or(|list| self.store.words(list.options.start) == [input.copies[start]])
+        };
+        let context = decoder.model.context.map(|model| {
+            let sentence = self.sentence.get_or_insert_default();
+            sentence.read(
+                model,
+                &input.words,
+                &is_copied,
+                decoder.weights[decoder.model.context_features()[1]],
+            );
+            (model, &*sentence)
+        });
         self.spans.clear();
-        self.spans.extend(self.found.iter().map(|&(end, list)| {
-            let list = &self.store.lists[list];
-            let ranks = self.store.all[list.options.start as usize].ranks;
-            Span { end, options: list.options.clone(), estimate: list.estimate, ranks }
-        }));
+        for (start, found) in (0..).zip(self.first_spans.windows(2)) {
+            for &(end, list) in &self.found[found[0]..found[1]] {
+                let List { options, estimate } = match context {
+                    Some(context) => self.store.place(decoder, context, list, start..end as u32),
+                    None => self.store.lists[list].clone(),
+                };
+                let ranks = self.store.all[options.start as usize].ranks;
+                self.spans.push(Span { end, options, estimate, ranks });
+            }
+            progress.check()?;
+        }
         Ok(())
+    }
+
+    #[inline(always)]
+    pub fn exit(&self, option: u32) -> Exit {
+        self.store.placement(option).map_or(Exit::default(), |placed| placed.exit)
+    }
+
+    /// What the context model adds for going on at the word `to`.
+    #[inline(always)]
+    pub fn jump(&self, exit: Exit, to: u32) -> f32 {
+        self.sentence.as_ref().map_or(0.0, |sentence| sentence.jump(exit.from, to) - exit.advance)
     }
 
     fn look_up(&mut self, decoder: &Decoder<'a>, index: usize, source: &[WordId]) -> Option<usize> {

@@ -15,7 +15,8 @@ const MOST_COGNATES: usize = 8_000;
 const SPELLINGS_TRIED: usize = 16;
 const BEAM: usize = 10;
 const EDGES: [&str; 2] = ["<w>", "</w>"];
-const SETTINGS: TrainingSettings = TrainingSettings { order: 6, phrase_length: 5, distortion_limit: 0 };
+const SETTINGS: TrainingSettings =
+    TrainingSettings { order: 6, phrase_length: 5, distortion_limit: 0, table_bytes: None, is_basic: true };
 /// Words compared on each side of a word, in the order of their skeletons.
 const REACH: usize = 12;
 

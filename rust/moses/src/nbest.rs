@@ -1,15 +1,20 @@
 //! N-best lists: `number ||| text ||| name= value ... ||| score ||| links`.
 
-use ssmt_translate::Translation;
+use std::sync::{Mutex, PoisonError};
+
+use ssmt_base::{InOrder, Link, Progress, Result};
+use ssmt_translate::{Search, Translation, Translator};
 
 const SEPARATOR: &str = " ||| ";
 const SMALL: usize = 100;
+/// Waking the thread that writes takes as long as formatting a list, so lists go to it together.
+const SENT_BYTES: usize = 1 << 19;
 
 pub struct ListWriter {
     /// Each with the space before it and its `= `.
     labels: Vec<String>,
-    /// Links are most of a list's numbers, and nearly all are small: their digits and their lengths.
-    small: [([u8; 2], u8); SMALL],
+    /// Links are most of a list's numbers, and nearly all are small: their digits, first byte lowest, and their lengths.
+    small: [(u64, usize); SMALL],
 }
 
 fn push_float(text: &mut Vec<u8>, value: f32) {
@@ -25,25 +30,50 @@ fn push_float(text: &mut Vec<u8>, value: f32) {
 impl ListWriter {
     /// Moses' tuners take a name with `_` for a sparse feature's, so it becomes `-`.
     pub fn new(feature_names: &[String]) -> Self {
-        let digit = |number: usize| b'0' + (number % 10) as u8;
+        let digit = |number: usize| u64::from(b'0') + number as u64 % 10;
         Self {
             labels: feature_names.iter().map(|name| format!(" {}= ", name.replace('_', "-"))).collect(),
             small: std::array::from_fn(|n| {
-                if n < 10 { ([digit(n), 0], 1) } else { ([digit(n / 10), digit(n)], 2) }
+                if n < 10 { (digit(n), 1) } else { (digit(n / 10) | digit(n) << 8, 2) }
             }),
         }
     }
 
-    #[inline]
-    fn push_position(&self, text: &mut Vec<u8>, position: u32, after: u8) {
-        if let Some(&([first, second], length)) = self.small.get(position as usize) {
-            let end = text.len() + usize::from(length) + 1;
-            text.extend_from_slice(&[first, if length == 1 { after } else { second }, after]);
-            text.truncate(end);
-        } else {
-            text.extend_from_slice(position.to_string().as_bytes());
-            text.push(after);
-        }
+    /// With a space after it.
+    #[inline(always)]
+    fn push_link(&self, text: &mut Vec<u8>, [source, output]: Link) {
+        let (Some(&(from, from_length)), Some(&(to, to_length))) =
+            (self.small.get(source as usize), self.small.get(output as usize))
+        else {
+            return text.extend_from_slice(format!("{source}-{output} ").as_bytes());
+        };
+        let rest = u64::from(b'-') | (to | u64::from(b' ') << (8 * to_length)) << 8;
+        let end = text.len() + from_length + to_length + 2;
+        text.extend_from_slice(&(from | rest << (8 * from_length)).to_le_bytes());
+        text.truncate(end);
+    }
+
+    /// Sends the lists of `lines`, numbered from `first`, in order and a few at a time.
+    pub fn translate(
+        &self,
+        model: &Translator,
+        (first, lines): (usize, &[&str]),
+        search: Search,
+        progress: &Progress,
+        send: impl Fn(Vec<Vec<u8>>) + Sync,
+    ) -> Result<()> {
+        let queue = Mutex::new((InOrder::default(), Vec::new(), 0));
+        model.translate_each(lines, search, progress, |index, list| {
+            let text = self.lines(first + index, &list);
+            let (waiting, ready, bytes) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
+            ready.extend(waiting.add(index, text).inspect(|text| *bytes += text.len()));
+            if *bytes >= SENT_BYTES {
+                *bytes = 0;
+                send(std::mem::take(ready));
+            }
+        })?;
+        send(queue.into_inner().unwrap_or_else(PoisonError::into_inner).1);
+        Ok(())
     }
 
     /// The lines of one sentence, in UTF-8.
@@ -51,7 +81,7 @@ impl ListWriter {
         let (start, mut text) = (format!("{number}{SEPARATOR}"), Vec::new());
         for (rank, found) in list.iter().enumerate() {
             if rank == 1 {
-                text.reserve(text.len() * list.len());
+                text.reserve(text.len() * list.len() * 9 / 8);
             }
             text.extend_from_slice(start.as_bytes());
             if found.text.as_bytes().contains(&b'|') {
@@ -67,10 +97,7 @@ impl ListWriter {
             text.extend_from_slice(SEPARATOR.as_bytes());
             push_float(&mut text, found.score as f32);
             text.extend_from_slice(SEPARATOR.as_bytes());
-            for &[source, output] in &found.links {
-                self.push_position(&mut text, source, b'-');
-                self.push_position(&mut text, output, b' ');
-            }
+            found.links.iter().for_each(|&link| self.push_link(&mut text, link));
             text.truncate(text.len() - usize::from(!found.links.is_empty()));
             text.push(b'\n');
         }

@@ -1,11 +1,12 @@
 //! A linked corpus, indexed for extraction.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use ssmt_base::{Chunk, Link, Progress, Ragged, Result, UNKNOWN, WordId, check_links};
+use ssmt_base::{Chunk, InOrder, Link, Progress, Ragged, Result, UNKNOWN, WordId, check_links};
 
 use crate::extract::Instance;
 
@@ -151,12 +152,14 @@ impl Side {
         &self.occurrences[self.starts[word]..self.starts[word + 1]]
     }
 
-    /// Runs `work` on every word's occurrences, in tasks of about equal size whose results come in order.
+    /// Runs `work` on every word's occurrences, in tasks of about equal size. `take` gets their results in order, and
+    /// as early as it can, so that few wait in memory.
     pub fn for_word_groups<T: Send>(
         &self,
         progress: &Progress,
         work: impl Fn(Range<usize>) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
+        take: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
         const OCCURRENCES_PER_TASK: usize = 4096;
         let (mut groups, mut first) = (Vec::new(), 0);
         for end in 1..self.starts.len() {
@@ -165,11 +168,12 @@ impl Side {
                 first = end;
             }
         }
-        (groups.into_par_iter().with_max_len(1))
-            .map(|words| {
-                progress.advance(self.starts[words.end] - self.starts[words.start])?;
-                work(words)
-            })
-            .collect()
+        let queue = Mutex::new((InOrder::default(), take));
+        groups.into_iter().enumerate().par_bridge().try_for_each(|(number, words)| {
+            progress.advance(self.starts[words.end] - self.starts[words.start])?;
+            let result = work(words)?;
+            let (waiting, take) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
+            waiting.add(number, result).try_for_each(take)
+        })
     }
 }

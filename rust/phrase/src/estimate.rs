@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result};
 
@@ -5,7 +7,7 @@ use crate::aligned::AlignedCorpus;
 use crate::extract::{instances_of, same_phrase};
 use crate::marginals::TargetMarginals;
 use crate::scoring::{SCORE_NAMES, Scorer};
-use crate::table::{PhraseTable, TableBuilder, TablePart};
+use crate::table::{PhraseTable, TablePart, TableWriter};
 
 /// A pair's links are counted in one byte.
 pub const LONGEST_PHRASE: usize = 15;
@@ -46,6 +48,16 @@ pub fn estimate(
     settings: Settings,
     progress: &Progress,
 ) -> Result<PhraseTable> {
+    estimate_within(corpus, links, (settings, usize::MAX), progress)
+}
+
+/// The same table. If its records take more than `memory_bytes`, they lie in a temporary file.
+pub fn estimate_within(
+    corpus: &Chunk,
+    links: &Ragged<Link>,
+    (settings, memory_bytes): (Settings, usize),
+    progress: &Progress,
+) -> Result<PhraseTable> {
     if !(1..=LONGEST_PHRASE).contains(&settings.max_length) {
         return Err(Error::Input(format!("the phrase length must be from 1 to {LONGEST_PHRASE}")));
     }
@@ -53,7 +65,8 @@ pub fn estimate(
     progress.begin("extracting phrases", corpus.source.items().len() + corpus.target.items().len());
     let corpus = AlignedCorpus::new(corpus, links, progress)?;
     let marginals = TargetMarginals::count(&corpus, settings.max_length, progress)?;
-    let parts = corpus.sides[0].for_word_groups(progress, |words| {
+    let mut writer = TableWriter::new(SCORE_NAMES.map(String::from).into(), memory_bytes);
+    let score = |words: Range<usize>| {
         let (mut instances, mut part) = (Vec::new(), TablePart::default());
         let mut scorer = Scorer::new(&corpus, &marginals, settings.translations_kept);
         for word in words {
@@ -66,7 +79,8 @@ pub fn estimate(
             }
         }
         Ok(part)
-    })?;
+    };
+    corpus.sides[0].for_word_groups(progress, score, |part| writer.add(part))?;
     drop((corpus, marginals));
-    TableBuilder { score_names: SCORE_NAMES.map(String::from).into(), parts }.finish(progress)
+    writer.finish(progress)
 }

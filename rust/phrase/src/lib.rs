@@ -14,7 +14,7 @@ mod rows;
 mod scoring;
 mod table;
 
-pub use estimate::{LONGEST_PHRASE, Settings, estimate};
+pub use estimate::{LONGEST_PHRASE, Settings, estimate, estimate_within};
 pub use extract::{EMPTY_HASH, extend_hash};
 pub use inversion::inverted;
 pub use mixture::{Blend, mixture};

@@ -1,5 +1,7 @@
 //! Totals of target phrases, and the discount that the corpus calls for.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use ssmt_base::{Progress, Result, WordId};
 
@@ -23,7 +25,7 @@ pub struct TargetMarginals {
 
 impl TargetMarginals {
     pub fn count(corpus: &AlignedCorpus, longest: usize, progress: &Progress) -> Result<Self> {
-        let parts = corpus.sides[1].for_word_groups(progress, |words| {
+        let tally = |words: Range<usize>| {
             let (mut instances, mut marginals) = (Vec::new(), FxHashMap::default());
             // Distinct pairs seen once, twice, and more often.
             let mut seen = [0_u64; 3];
@@ -42,13 +44,14 @@ impl TargetMarginals {
                 }
             }
             Ok((words, marginals, seen))
-        })?;
+        };
         let (mut groups, mut group_of_word, mut seen) = (Vec::new(), Vec::new(), [0; 3]);
-        for (words, marginals, seen_here) in parts {
+        corpus.sides[1].for_word_groups(progress, tally, |(words, marginals, seen_here)| {
             group_of_word.resize(words.end, groups.len() as u32);
             groups.push(marginals);
             seen = std::array::from_fn(|times| seen[times] + seen_here[times]);
-        }
+            Ok(())
+        })?;
         let [once, twice, more] = seen.map(|pairs| pairs as f32);
         let discount = ((once + 1.0) / (once + 2.0 * twice + 2.0)).clamp(0.1, 0.95);
         Ok(Self { groups, group_of_word, distinct_pairs: (once + twice + more).max(1.0), discount })

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use ssmt_moses::ListWriter;
@@ -140,20 +138,13 @@ impl Translator {
     ) -> PyResult<()> {
         let ((first, lines), search) = (batch, (count, beam, glossary.map(|glossary| &glossary.0)));
         let (py, write, writer) = (write.py(), write.unbind(), ListWriter::new(&self.0.feature_names()));
-        let (mut next, mut early) = (0, BTreeMap::new());
-        let in_order = |py: Python, (index, list): (usize, Vec<u8>)| {
-            early.insert(index, list);
-            while let Some(list) = early.remove(&next) {
-                write.call1(py, (list,))?;
-                next += 1;
-            }
-            Ok(())
-        };
         let work = |progress: &_, send: &(dyn Fn(_) + Sync)| {
-            let finish = |index, list: Vec<_>| send((index, writer.lines(first + index, &list)));
-            self.0.translate_each(&borrowed(&lines), search, progress, finish).map(drop)
+            writer.translate(&self.0, (first, &borrowed(&lines)), search, progress, send)
         };
-        job.run_sending(py, work, in_order)
+        let take = |py: Python, lists: Vec<Vec<u8>>| {
+            lists.into_iter().try_for_each(|list| write.call1(py, (list,)).map(drop))
+        };
+        job.run_sending(py, work, take)
     }
 
     fn nbest(

@@ -1,5 +1,6 @@
 //! Tokenising, casing and detokenising, and what a translation must keep of its source.
 
+mod arrangement;
 mod casing;
 mod characters;
 mod elision;
@@ -23,6 +24,6 @@ pub use glossary::{Glossary, Term};
 pub use layout::Layout;
 pub use literals::{Literals, is_balanced};
 pub use markup::insert_tags;
-pub use render::{Output, render};
+pub use render::{Output, Renderer};
 pub use segments::joint;
 pub use tokenizer::{Token, Tokenizer};

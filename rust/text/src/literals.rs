@@ -81,9 +81,15 @@ pub fn is_digit(c: char) -> bool {
     class(c) == Class::Digit
 }
 
-/// A quick test that most words fail. Every protected span has one of these signs.
+/// A quick test that most words and sentences fail. Every protected span has one of these signs.
 fn may_hold_literal(text: &str) -> bool {
-    text.contains(|c| matches!(c, '%' | '{' | '<' | '&' | '@' | ':' | '.') || is_digit(c))
+    let bytes = text.as_bytes();
+    let is_sign = |byte: u8| matches!(byte, b'%' | b'{' | b'<' | b'&' | b'@' | b'/') | byte.is_ascii_digit();
+    let is_host = |(&letter, &stop): (&u8, &u8)| letter.eq_ignore_ascii_case(&b'w') & (stop == b'.');
+    // Folds have no early exit, and so take many bytes at a time.
+    bytes.iter().fold(false, |found, &byte| found | is_sign(byte))
+        || bytes.iter().zip(bytes.iter().skip(1)).fold(false, |found, pair| found | is_host(pair))
+        || !text.is_ascii() && text.contains(is_digit)
 }
 
 /// The numbers in a word, each with its separators: `1` in `1st`, `2.5` in `v2.5`.

@@ -25,12 +25,13 @@ impl Gap {
         }
     }
 
-    pub fn text(self) -> &'static str {
+    #[inline]
+    pub fn write(self, line: &mut String) {
         match self {
-            Self::Glue => "",
-            Self::Space => " ",
-            Self::NoBreak => "\u{a0}",
-            Self::NarrowNoBreak => "\u{202f}",
+            Self::Glue => {}
+            Self::Space => line.push(' '),
+            Self::NoBreak => line.push('\u{a0}'),
+            Self::NarrowNoBreak => line.push('\u{202f}'),
         }
     }
 

@@ -1,14 +1,11 @@
-//! One sentence of a line: what the decoder is given, and which of its answers can be used.
+//! One sentence of a line, and what the decoder is given for it.
 
 use std::ops::Range;
 
-use ssmt_base::{Link, UNKNOWN, Vocabulary, WordId, Words};
-use ssmt_decode::{Derivation, ExtraOption, Input, PhraseFilter};
-use ssmt_text::{
-    Glossary, Layout, Literals, Output, Term, Token, Tokenizer, insert_tags, is_balanced, render,
-};
+use ssmt_base::{UNKNOWN, Vocabulary, WordId, Words};
+use ssmt_decode::{ExtraOption, Input, PhraseFilter};
+use ssmt_text::{Glossary, Layout, Literals, Term, Token, Tokenizer};
 
-use crate::translation::Translation;
 use crate::translator::Translator;
 
 /// Walls cost quality, so a segment gets more of them only when its translation has broken a rule.
@@ -78,14 +75,14 @@ impl PhraseFilter for Translator {
 }
 
 pub struct Segment<'a> {
-    translator: &'a Translator,
-    text: &'a str,
-    tokens: Vec<Token>,
-    layout: Layout,
-    terms: Vec<(Range<usize>, &'a Term)>,
+    pub translator: &'a Translator,
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+    pub layout: Layout,
+    pub terms: Vec<(Range<usize>, &'a Term)>,
     /// The tokens that the decoder sees: all but the pairs of tags.
-    shown: Vec<usize>,
-    input: Input,
+    pub shown: Vec<usize>,
+    pub input: Input,
 }
 
 impl<'a> Segment<'a> {
@@ -132,82 +129,5 @@ impl<'a> Segment<'a> {
                 _ => self.input.extras.iter().map(moved).collect(),
             },
         }
-    }
-
-    /// `None` if the derivation breaks a rule.
-    pub fn spell_out(&self, derivation: Derivation, attempt: Attempt) -> Option<Translation> {
-        let Derivation { words, mut links, mut copies, features, score } = derivation;
-        links.iter_mut().chain(&mut copies).for_each(|link| link[0] = self.shown[link[0] as usize] as u32);
-        let mut output = vec![None; words.len()];
-        for [from, to] in copies {
-            output[to as usize] = Some(Output::Copy(from as usize));
-        }
-        for &[from, to] in &links {
-            // The first link of a term is that between the first words.
-            if let Ok(index) = self.terms.binary_search_by_key(&(from as usize), |(span, _)| span.start)
-                && output[to as usize].is_none()
-            {
-                output[to as usize..]
-                    .iter_mut()
-                    .zip(self.terms[index].1.output())
-                    .for_each(|(place, word)| *place = Some(word));
-            }
-        }
-        let Translator { tokenizer, recaser, target_words, language_models, .. } = self.translator;
-        // A phrase from self-training can hold a copied name, whose case no target text has shown.
-        for [from, to] in links.iter().map(|link| link.map(|end| end as usize)) {
-            if words[to] == self.input.copies[from]
-                && !language_models.iter().any(|(_, lm)| lm.knows(words[to]))
-            {
-                output[to].get_or_insert(Output::Copy(from));
-            }
-        }
-        let known =
-            |(given, &word): (Option<_>, _)| given.unwrap_or_else(|| Output::Word(&target_words[word]));
-        let output: Vec<_> = output.into_iter().zip(&words).map(known).collect();
-        let output = insert_tags(&self.layout.pairs, output, &mut links)?;
-        let text = render(*tokenizer, recaser, self.text, &self.tokens, &output, &links);
-        (attempt == Attempt::Copied || self.keeps_order(&links, &output) && self.keeps_literals(&text))
-            .then_some(Translation { text, length: output.len(), links, features, score })
-    }
-
-    /// Phrases often bring one half of the quotation marks that a placeholder had in the corpus.
-    pub fn is_tidy(&self, translation: &Translation) -> bool {
-        !self.tokens.iter().any(|token| token.protected)
-            || is_balanced(&translation.text)
-            || !is_balanced(self.text)
-    }
-
-    /// Identical placeholders can change places without a trace in the text, so this goes by the links.
-    fn keeps_order(&self, links: &[Link], output: &[Output]) -> bool {
-        let is_twin = |&&[from, to]: &&Link| {
-            self.layout.ordered.binary_search(&(from as usize)).is_ok()
-                && match output[to as usize] {
-                    Output::Word(word) => word.contains(['%', '{']),
-                    _ => true,
-                }
-        };
-        let mut twins: Vec<_> = links.iter().filter(is_twin).collect();
-        twins.sort_unstable();
-        twins.is_sorted_by_key(|link| link[1])
-    }
-
-    /// Phrases keep their literals, but spacing can still join two of them, or make one out of a `%` and a word.
-    fn keeps_literals(&self, translation: &str) -> bool {
-        if self.translator.tokenizer == Tokenizer::Whitespace {
-            return true;
-        }
-        let (mut expected, mut end) = (String::new(), 0);
-        for (span, term) in &self.terms {
-            expected.extend([
-                &self.text[end..self.tokens[span.start].bytes.start],
-                " ",
-                &term.translation,
-                " ",
-            ]);
-            end = self.tokens[span.end - 1].bytes.end;
-        }
-        expected.push_str(&self.text[end..]);
-        Literals::of_text(&expected).agree_with(&Literals::of_text(translation))
     }
 }

@@ -4,7 +4,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use ssmt_base::{Array, Link, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, UNKNOWN, WordId};
+use ssmt_base::{Array, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, UNKNOWN, WordId};
+use ssmt_context::LinkedPair;
 use ssmt_decode::{PhrasePair, Spelling};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::{EMPTY_HASH, extend_hash};
@@ -28,9 +29,6 @@ pub struct Views {
     /// By word id. The last is that of rare words, and serves all further ids.
     pub classes: [Array<u32>; 2],
 }
-
-/// Source words, target words and their links, in any order.
-pub type LinkedPair<'a> = (&'a [WordId], &'a [WordId], &'a [Link]);
 
 impl Views {
     #[inline]

@@ -9,7 +9,11 @@ use ssmt_text::{Glossary, joint};
 
 use crate::combination::best_combinations;
 use crate::segment::{Attempt, Segment};
+use crate::spelling_out::Writer;
 use crate::translator::Translator;
+
+/// How many translations of a line to find, the beam, and the terms to force.
+pub type Search<'a> = (usize, Option<usize>, Option<&'a Glossary>);
 
 #[derive(Default)]
 pub struct Translation {
@@ -39,7 +43,7 @@ impl Translator {
     pub fn translate_each<T: Send>(
         &self,
         lines: &[&str],
-        (count, beam, glossary): (usize, Option<usize>, Option<&Glossary>),
+        (count, beam, glossary): Search,
         progress: &Progress,
         finish: impl Fn(usize, Vec<Translation>) -> T + Sync,
     ) -> Result<Vec<T>> {
@@ -62,17 +66,17 @@ fn translate_segment(
     count: usize,
     progress: &Progress,
 ) -> Result<Vec<Translation>> {
+    let mut writer = Writer::new(segment);
     for attempt in [Attempt::Free, Attempt::Walled, Attempt::Copied] {
         let derivations =
             workspace.decode(&segment.input(attempt), count.max(attempt.candidates()), progress)?;
-        let spelled: Vec<_> =
-            derivations.into_iter().map(|found| segment.spell_out(found, attempt)).collect();
+        let spelled: Vec<_> = derivations.into_iter().map(|found| writer.spell_out(found, attempt)).collect();
         // Only the head of the list decides, so the best does not depend on how many are asked for.
         let head = &spelled[..spelled.len().min(attempt.candidates())];
-        let has_tidy = head.iter().flatten().any(|translation| segment.is_tidy(translation));
+        let has_tidy = head.iter().flatten().any(|translation| writer.is_tidy(translation));
         if has_tidy || attempt != Attempt::Free && head.iter().any(Option::is_some) {
             let kept =
-                spelled.into_iter().flatten().filter(|translation| !has_tidy || segment.is_tidy(translation));
+                spelled.into_iter().flatten().filter(|translation| !has_tidy || writer.is_tidy(translation));
             return Ok(distinct(kept.collect(), count));
         }
     }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Chunk, Error, ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
+use ssmt_context::ContextModel;
 use ssmt_decode::{Decoder, Model, OrientationRule, Spelling, StatefulFeature};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::PhraseTable;
@@ -16,6 +17,9 @@ const VERSION: u32 = 1;
 const MOSES_VERSION: u32 = 2;
 /// Of settings that name sequence models.
 const SEQUENCE_VERSION: u32 = 3;
+/// Of settings of a model with a context model.
+const CONTEXT_VERSION: u32 = 4;
+const CONTEXT: &str = "context";
 /// A smaller section is verified whole in a few hundredths of a second.
 const PAGED_BYTES: usize = 64 << 20;
 
@@ -36,6 +40,7 @@ pub struct Translator {
     pub tables: Vec<(String, PhraseTable)>,
     pub language_models: Vec<(String, LanguageModel)>,
     pub sequence_models: Vec<(String, SequenceModel)>,
+    pub context: Option<ContextModel>,
     /// In the order of [`Self::feature_names`].
     pub weights: Vec<f32>,
 }
@@ -85,6 +90,7 @@ impl Translator {
             tables,
             language_models,
             sequence_models: Vec::new(),
+            context: None,
             weights: Vec::new(),
         };
         translator.weights = vec![0.0; translator.feature_names().len()];
@@ -94,6 +100,7 @@ impl Translator {
     fn model(&self) -> Model<'_> {
         Model {
             tables: self.tables.iter().map(|(name, table)| (name.as_str(), table)).collect(),
+            context: self.context.as_ref(),
             stateful: (self.language_models.iter().map(|(name, model)| (name, model)))
                 .chain(self.sequence_models.iter().map(|(name, model)| (name, &model.ngrams)))
                 .map(|(name, model)| (name.as_str(), model as &dyn StatefulFeature))
@@ -133,6 +140,7 @@ impl Translator {
                 .collect(),
         };
         let version = match self.search.orientations {
+            _ if self.context.is_some() => CONTEXT_VERSION,
             _ if !self.sequence_models.is_empty() => SEQUENCE_VERSION,
             OrientationRule::Covered => VERSION,
             _ => MOSES_VERSION,
@@ -144,13 +152,15 @@ impl Translator {
         self.tables.iter().for_each(|(name, table)| table.store(name, &mut writer));
         self.language_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
         self.sequence_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
+        self.context.iter().for_each(|model| model.store(CONTEXT, &mut writer));
         writer.add_page_checksums(PAGED_BYTES);
         writer
     }
 
     pub fn read(file: &ModelFile) -> Result<Self> {
         file.expect_kind(KIND)?;
-        let contents: Contents = file.json("settings", file.version("settings", SEQUENCE_VERSION)?)?;
+        let version = file.version("settings", CONTEXT_VERSION)?;
+        let contents: Contents = file.json("settings", version)?;
         let mut dictionary = Chunk::default();
         for (source, target, weight) in contents.dictionary {
             dictionary.source.push(source);
@@ -169,6 +179,9 @@ impl Translator {
             tables: restore_all(contents.tables, file)?,
             language_models: restore_all(contents.language_models, file)?,
             sequence_models: restore_all(contents.sequence_models, file)?,
+            context: (version == CONTEXT_VERSION)
+                .then(|| ContextModel::restore(CONTEXT, file))
+                .transpose()?,
             weights: Vec::new(),
         };
         let weight = |name: String| contents.weights.get(&name).copied().ok_or_else(|| Error::damaged(&name));

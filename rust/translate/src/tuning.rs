@@ -46,7 +46,10 @@ impl Tuning {
     pub fn decode(&mut self, weights: &[f32], count: usize, progress: &Progress) -> Result<Added> {
         progress.begin("tuning", self.inputs.len());
         let decoder = self.translator.decoder(weights, None)?;
-        let lists = decoder.decode_all(&self.inputs, count, progress, |_, derivations| derivations)?;
+        let lists = decoder.decode_all(&self.inputs, count, progress, |_, derivations| {
+            self.translator.tables.iter().for_each(|(_, table)| table.release());
+            derivations
+        })?;
         let candidates: Vec<Vec<_>> = (lists.iter())
             .map(|list| {
                 list.iter()

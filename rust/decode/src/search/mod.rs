@@ -19,6 +19,7 @@ use crate::future::Future;
 use crate::lattice::{Arc, Lattice};
 use crate::options::Options;
 use crate::orientation::{Blocks, Trail};
+use crate::placement::Exit;
 use crate::stateful::States;
 use moves::{Agendas, Group};
 use scoring::Scoring;
@@ -33,6 +34,7 @@ pub struct Context {
     pub coverage: Coverage,
     pub trail: Trail,
     pub states: States,
+    pub exit: Exit,
 }
 
 /// Scores are 64-bit: in a long line, 32 bits could no longer tell hypotheses apart.

@@ -27,6 +27,8 @@ pub struct Move {
     pub options: Range<u32>,
     pub orientations: [Orientation; 2],
     pub jump: f32,
+    /// `jump` with what a context model is expected to add.
+    pub expected_jump: f32,
     /// With the span.
     pub coverage: Coverage,
     pub trail: Trail,
@@ -110,13 +112,16 @@ impl Agendas {
                 let last = if start == first_gap { room } else { room.min(first_gap + limit) };
                 let before = elsewhere + f64::from(future.gap(gap_start, start));
                 let jump = jump_cost * start.abs_diff(last_end) as f32;
+                let detour =
+                    options.sentence.as_ref().map(|sentence| sentence.detour(trail.last_end, start as u32));
+                let expected_jump = jump + detour.unwrap_or(0.0);
                 for span in options.starting_at(start).iter().take_while(|span| span.end <= last) {
                     let (from, to) = (start as u32, span.end as u32);
                     let orientations @ [own, next] = rule.orientations((coverage, trail), blocks, from, to);
                     let future = before + future.until(span.end, gap_end);
                     let way_back = if start == first_gap { 0 } else { 2 * span.end - first_gap - start };
                     let outlook = future + f64::from(decoder.jump_estimate * (ahead + way_back) as f32);
-                    let rank = base_rank(best_scores[next as usize], jump, outlook)
+                    let rank = base_rank(best_scores[next as usize], expected_jump, outlook)
                         + f64::from(span.ranks[own as usize]);
                     let agenda = self.of(covered + span.end - start);
                     if rank >= agenda.best - decoder.margin {
@@ -129,6 +134,7 @@ impl Agendas {
                             options: span.options.clone(),
                             orientations,
                             jump,
+                            expected_jump,
                             coverage,
                             trail,
                             key: trail.key(coverage.key(EMPTY_HASH)),

@@ -80,7 +80,10 @@ impl Scoring {
             let (step, option) =
                 (&moves[candidate.step as usize], &options.store.all[candidate.option as usize]);
             let [own, next] = step.orientations.map(|orientation| orientation as usize);
-            let before = hypotheses[candidate.parent as usize].scores[next] + f64::from(step.jump);
+            let parent = &hypotheses[candidate.parent as usize];
+            let placed = options.store.placement(candidate.option);
+            let entering = placed.map_or(0.0, |placed| options.jump(parent.context.exit, placed.entry));
+            let before = parent.scores[next] + f64::from(step.jump + entering);
             candidate.score = before + f64::from(option.scores[own] + candidate.stateful_score);
             candidate.key ^= step.key ^ option.next_key;
         }
@@ -105,7 +108,8 @@ pub fn finish(decoder: &Decoder, options: &Options, candidates: &mut [Candidate]
     let ends_monotone = decoder.settings.orientations == OrientationRule::Covered;
     for candidate in candidates {
         let next = options.store.all[candidate.option as usize].next_scores[Orientation::Monotone as usize];
+        let leaving = options.jump(options.exit(candidate.option), options.next_walls.len() as u32);
         candidate.score +=
-            f64::from(decoder.finish(&candidate.states) + if ends_monotone { next } else { 0.0 });
+            f64::from(decoder.finish(&candidate.states) + leaving + if ends_monotone { next } else { 0.0 });
     }
 }

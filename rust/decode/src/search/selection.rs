@@ -92,8 +92,11 @@ impl Selection {
             let (option, options_end) = (found.options.start, found.options.end);
             let first = f64::from(options.store.all[option as usize].ranks[own as usize]);
             for parent in found.parents.clone() {
-                let base =
-                    base_rank(hypotheses[parent as usize].scores[next as usize], found.jump, found.outlook);
+                let base = base_rank(
+                    hypotheses[parent as usize].scores[next as usize],
+                    found.expected_jump,
+                    found.outlook,
+                );
                 let edge = Edge {
                     base,
                     rank: base + first,

@@ -96,7 +96,8 @@ impl Stack {
                 let best @ &Candidate { option, states, score, .. } = &candidates[index];
                 let scores =
                     options.store.all[option as usize].next_scores.map(|next| score + f64::from(next));
-                hypotheses.push(Hypothesis { context: Context { coverage, trail, states }, scores });
+                let context = Context { coverage, trail, states, exit: options.exit(option) };
+                hypotheses.push(Hypothesis { context, scores });
                 if alternatives && self.chains[index] != NONE {
                     let next =
                         |&index: &usize| (self.chains[index] != NONE).then(|| self.chains[index] as usize);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use ssmt_base::{Link, WordId};
+use ssmt_context::{ContextModel, Reading, Steps};
 use ssmt_decode::{Input, Neighbour, OrientationRule, Settings};
 use ssmt_lm::{LanguageModel, State};
 use ssmt_phrase::Reordering;
@@ -28,6 +29,8 @@ struct Phrase {
     /// From the start of the span and of the words.
     links: Vec<[usize; 2]>,
     is_copy: bool,
+    /// Whether the links are a table's own.
+    is_linked: bool,
     features: Vec<f64>,
     reordering: Reordering,
 }
@@ -42,6 +45,7 @@ pub struct Oracle<'a> {
     reordering: [[usize; 4]; 2],
     forced: Vec<Range<usize>>,
     walls: Vec<usize>,
+    context: Option<(&'a ContextModel, Reading)>,
 }
 
 fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
@@ -77,7 +81,19 @@ impl<'a> Oracle<'a> {
         let features: HashMap<_, _> = system.model().feature_names().into_iter().zip(0..).collect();
         let reordering = ["own", "next"]
             .map(|phrase| ORIENTATION_NAMES.map(|name| features[&format!("reordering.{phrase}_{name}")]));
-        Self { system, weights, settings, input, features, reordering, forced, walls }
+        let mut oracle =
+            Self { system, weights, settings, input, features, reordering, forced, walls, context: None };
+        oracle.context = system.model().context.map(|model| {
+            let (phrases, mut reading) = (oracle.phrases(), Reading::default());
+            let is_copied = |at: usize| {
+                let alone = phrases.iter().filter(|phrase| phrase.span == (at..at + 1));
+                let best = alone.max_by(|a, b| oracle.out_of_context(a).total_cmp(&oracle.out_of_context(b)));
+                best.is_none_or(|phrase| phrase.words == [input.copies[at]])
+            };
+            model.read(&input.words, &is_copied, &mut reading);
+            (model, reading)
+        });
+        oracle
     }
 
     /// Grouped by their words.
@@ -102,7 +118,7 @@ impl<'a> Oracle<'a> {
             OrientationRule::Covered => Reordering::from_steps([[8, 60, 48, 60]; 2]),
             OrientationRule::Moses(_) => Reordering::default(),
         };
-        Phrase { span, words: words.into(), links, is_copy: false, features, reordering }
+        Phrase { span, words: words.into(), links, is_copy: false, is_linked: false, features, reordering }
     }
 
     fn copy(&self, span: Range<usize>) -> Phrase {
@@ -110,6 +126,14 @@ impl<'a> Oracle<'a> {
         let mut phrase = self.phrase(span.clone(), &self.input.copies[span], links);
         phrase.features[self.features["copied"]] = phrase.words.len() as f64;
         Phrase { is_copy: true, ..phrase }
+    }
+
+    fn out_of_context(&self, phrase: &Phrase) -> f64 {
+        let mut features = phrase.features.clone();
+        for (name, model) in ["lm0", "lm1"].into_iter().zip(&self.system.language_models) {
+            features[self.features[name]] = log_probability(model, model.empty(), &phrase.words).0;
+        }
+        dot(self.weights, features)
     }
 
     fn table_phrases(&self, table: usize, span: Range<usize>) -> Vec<Phrase> {
@@ -122,16 +146,9 @@ impl<'a> Oracle<'a> {
             for (index, &score) in rule.scores.iter().enumerate() {
                 phrase.features[self.features[&format!("table{table}.{index}")]] = score.into();
             }
-            phrases.push(Phrase { reordering: rule.reordering, ..phrase });
+            phrases.push(Phrase { reordering: rule.reordering, is_linked: !rule.links.is_empty(), ..phrase });
         }
-        let out_of_context = |phrase: &Phrase| {
-            let mut features = phrase.features.clone();
-            for (name, model) in ["lm0", "lm1"].into_iter().zip(&self.system.language_models) {
-                features[self.features[name]] = log_probability(model, model.empty(), &phrase.words).0;
-            }
-            dot(self.weights, features)
-        };
-        phrases.sort_by(|a, b| out_of_context(b).total_cmp(&out_of_context(a)));
+        phrases.sort_by(|a, b| self.out_of_context(b).total_cmp(&self.out_of_context(a)));
         phrases.truncate(self.settings.table_limit);
         phrases
     }
@@ -216,10 +233,45 @@ impl<'a> Oracle<'a> {
                 let (score, state) = log_probability(model, model.start(), &all.words);
                 all.features[self.features[name]] = score + f64::from(model.end(state));
             }
+            if let Some((model, reading)) = &self.context {
+                let [choices, jumps] = in_context(model, reading, path, self.input.words.len());
+                all.features[self.features["context.choices"]] = choices;
+                all.features[self.features["context.jumps"]] = jumps;
+            }
         }
         all.score = dot(self.weights, all.features.iter().copied());
         all
     }
+}
+
+/// The scores of each source word's translation, and of each jump in the whole sentence.
+fn in_context(model: &ContextModel, reading: &Reading, path: &[&Phrase], length: usize) -> [f64; 2] {
+    let (mut choices, mut order) = (0.0, Vec::new());
+    for Phrase { span, words, links, is_linked, .. } in path {
+        if !is_linked {
+            order.extend(span.clone());
+            continue;
+        }
+        let cells = (0..words.len()).flat_map(|j| (0..span.len()).map(move |i| [i, j]));
+        for [i, _] in cells.filter(|cell| links.contains(cell)) {
+            if !order.contains(&(span.start + i)) {
+                order.push(span.start + i);
+            }
+        }
+        for (i, position) in span.clone().enumerate() {
+            let rarest = links.iter().filter(|link| link[0] == i).map(|link| words[link[1]]).max();
+            let mut alone = Steps::default();
+            alone.trace(
+                position as u32..position as u32 + 1,
+                rarest.as_slice(),
+                rarest.iter().map(|_| [0, 0]),
+            );
+            choices += f64::from(model.choices(reading, alone.all()));
+        }
+    }
+    let departures = [0].into_iter().chain(order.iter().map(|position| position + 1));
+    let jumps = departures.zip(order.iter().chain([&length]));
+    [choices, jumps.map(|(from, &to)| f64::from(reading.jump(from as u32, to as u32))).sum()]
 }
 
 /// Of a span after the phrases `done`: its own orientation, and the one that the last of them scores.

@@ -1,10 +1,12 @@
 //! Tiny models and inputs. Vocabularies are small, so that many derivations spell the same words.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ssmt_base::{Progress, UNKNOWN, WordId};
+use ssmt_context::ContextModel;
 use ssmt_decode::{
     Decoder, ExtraOption, Input, Model, Neighbour, OrientationRule, Settings, StatefulFeature,
 };
@@ -74,11 +76,26 @@ fn table(rules: &[Rule], scores: usize) -> PhraseTable {
     TableBuilder { score_names, parts: vec![part] }.finish(&Progress::default()).unwrap()
 }
 
-/// Two phrase tables and two language models.
+/// Its corpus is random, and small enough to be learned by heart, so that scores differ from place to place.
+static CONTEXT: LazyLock<ContextModel> = LazyLock::new(|| {
+    let rng = &mut Pcg64::seed_from_u64(0);
+    let pair = |_| {
+        let source: Vec<_> = (0..6).map(|_| rng.random_range(0..SOURCE_WORDS)).collect();
+        let links: Vec<_> = (0..6).map(|j| [rng.random_range(0..6), j]).collect();
+        (source, target_words(rng, 6..7), links)
+    };
+    let corpus: Vec<_> = (0..8).map(pair).collect();
+    let pairs: Vec<_> = corpus.iter().map(|pair| (&pair.0[..], &pair.1[..], &pair.2[..])).collect();
+    let classes = [&[0; SOURCE_WORDS as usize][..], &[0; TARGET_WORDS as usize]];
+    ContextModel::train(&pairs, classes, 20, &Progress::default()).unwrap()
+});
+
+/// Two phrase tables, two language models and, half of the time, a context model.
 pub struct System {
     pub rules: [Vec<Rule>; 2],
     tables: [PhraseTable; 2],
     pub language_models: [LanguageModel; 2],
+    has_context: bool,
 }
 
 impl System {
@@ -89,13 +106,14 @@ impl System {
             let text = (0..8).map(|_| target_words(rng, 1..7)).collect();
             LanguageModel::estimate(&text, order, &Progress::default()).unwrap()
         });
-        Self { rules, tables, language_models }
+        Self { rules, tables, language_models, has_context: rng.random() }
     }
 
     pub fn model(&self) -> Model<'_> {
         let stateful = self.language_models.iter().map(|model| model as &dyn StatefulFeature);
         Model {
             tables: ["table0", "table1"].into_iter().zip(&self.tables).collect(),
+            context: self.has_context.then(|| &*CONTEXT),
             stateful: ["lm0", "lm1"].into_iter().zip(stateful).collect(),
             spellings: Vec::new(),
         }

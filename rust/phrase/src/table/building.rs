@@ -1,17 +1,16 @@
-//! Writing the records of a table, and indexing them.
+//! Writing the records of a table, in parts.
 
 use std::hash::BuildHasher;
 
 use bytemuck::{bytes_of, cast_slice, from_bytes_mut, pod_read_unaligned};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use ssmt_base::{Error, Progress, Ragged, Result, WordId};
+use ssmt_base::{Progress, Ragged, Result, WordId};
 
+use super::joining::TableWriter;
 use super::records::{DetailsHeader, Reordering, SCORE_STEP, SourceHeader, TranslationHeader};
-use super::{CopyReordering, Description, OFFSET_BITS, PhraseTable, first_slot};
+use super::{CopyReordering, PhraseTable};
 use crate::extract::hash;
-
-const MOST_DETAIL_BYTES: usize = 1 << 31;
 
 /// A translation to be written. Links count from the start of each phrase.
 pub struct Entry<'a> {
@@ -25,13 +24,13 @@ pub struct Entry<'a> {
 
 /// Distinct strings of bytes, numbered in order of first appearance.
 #[derive(Default)]
-struct Distinct {
-    all: Ragged<u8>,
+pub(super) struct Distinct {
+    pub all: Ragged<u8>,
     numbers: HashTable<u32>,
 }
 
 impl Distinct {
-    fn number(&mut self, bytes: &[u8]) -> u32 {
+    pub fn number(&mut self, bytes: &[u8]) -> u32 {
         let Self { all, numbers } = self;
         let hash = |bytes: &[u8]| FxBuildHasher.hash_one(bytes);
         let entry =
@@ -47,15 +46,15 @@ impl Distinct {
 /// Some records of a table, built apart from the others. How a table is cut into parts leaves no trace in it.
 #[derive(Default)]
 pub struct TablePart {
-    is_exact: bool,
+    pub(super) is_exact: bool,
     /// Translations have the number of their details in this part, until the table is finished.
-    records: Vec<u8>,
-    details: Distinct,
+    pub(super) records: Vec<u8>,
+    pub(super) details: Distinct,
     new_details: Vec<u8>,
     /// The hash and offset of each source phrase.
-    phrases: Vec<(u64, usize)>,
-    longest: usize,
-    pairs: usize,
+    pub(super) phrases: Vec<(u64, usize)>,
+    pub(super) longest: usize,
+    pub(super) pairs: usize,
     score_bytes: usize,
 }
 
@@ -120,7 +119,7 @@ impl TablePart {
     }
 
     /// Replaces the numbers of details by their offsets.
-    fn place_details(&mut self, offsets: &[u32]) {
+    pub(super) fn place_details(&mut self, offsets: &[u32]) {
         for &(_, mut at) in &self.phrases {
             let header: SourceHeader = pod_read_unaligned(&self.records[at..][..size_of::<SourceHeader>()]);
             at += size_of::<SourceHeader>();
@@ -150,42 +149,9 @@ impl TableBuilder {
     }
 
     pub fn finish(self, progress: &Progress) -> Result<PhraseTable> {
-        let total = |size: fn(&TablePart) -> usize| self.parts.iter().map(size).sum::<usize>();
-        let description = Description {
-            longest: self.parts.iter().map(|part| part.longest).max().unwrap_or(0),
-            pairs: total(|part| part.pairs),
-            score_names: self.score_names.clone(),
-            is_exact: self.parts.iter().any(|part| part.is_exact),
-            limit: None,
-        };
-        let mut index = vec![0_u64; total(|part| part.phrases.len()) * 4 / 3 + 1];
-        let mut records = Vec::with_capacity(total(|part| part.records.len()));
-        let mut details = Distinct::default();
-        for mut part in self.parts {
-            let offset = |bytes| {
-                let number = details.number(bytes);
-                details.all.offsets()[number as usize] as u32
-            };
-            let offsets: Vec<_> = part.details.all.iter().map(offset).collect();
-            if details.all.items().len() > MOST_DETAIL_BYTES {
-                return Err(Error::Input(
-                    "the phrase table is too large; use less text or shorter phrases".into(),
-                ));
-            }
-            part.place_details(&offsets);
-            for (hash, offset) in part.phrases {
-                let mut slot = first_slot(hash, index.len());
-                while index[slot] != 0 {
-                    slot = if slot + 1 == index.len() { 0 } else { slot + 1 };
-                }
-                index[slot] = hash << OFFSET_BITS | (records.len() + offset + 1) as u64;
-            }
-            records.extend_from_slice(&part.records);
-            progress.check()?;
-        }
-        let (index, records, details) =
-            (index.into(), records.into(), Some(details.all.items().to_vec().into()));
-        Ok(PhraseTable { description, index, records, details, copies: Default::default(), amendments: None })
+        let mut writer = TableWriter::new(self.score_names, usize::MAX);
+        self.parts.into_iter().try_for_each(|part| writer.add(part).and_then(|()| progress.check()))?;
+        writer.finish(progress)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod amending;
 mod building;
+mod joining;
 mod records;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 
 use crate::extract::{EMPTY_HASH, extend_hash, hash};
 pub use building::{Entry, TableBuilder, TablePart};
+pub use joining::TableWriter;
 use records::Layout;
 pub use records::{Reordering, SourcePhrase, Translation};
 
@@ -81,6 +83,11 @@ impl PhraseTable {
     /// By ascending word. Only a table that was pruned apart from its orientations has any.
     pub fn copies(&self) -> &[CopyReordering] {
         &self.copies
+    }
+
+    /// If the table is too large for its memory budget, gives back the memory of what was read of it so far.
+    pub fn release(&self) {
+        self.records.release();
     }
 
     /// Starts fetching what [`Self::find`] will read first, for the phrases that `words` begins with.
@@ -158,7 +165,7 @@ impl Stored for PhraseTable {
         writer.json(name, if self.amendments.is_some() { AMENDED_VERSION } else { plain }, &self.description);
         self.amendments.iter().for_each(|amendments| amendments.store(&format!("{name}.amendments"), writer));
         writer.array(&format!("{name}.index"), ARRAY_VERSION, &self.index);
-        writer.array(&format!("{name}.records"), ARRAY_VERSION, &self.records);
+        writer.spooled_array(&format!("{name}.records"), ARRAY_VERSION, &self.records);
         if let Some(details) = &self.details {
             writer.array(&format!("{name}.details"), ARRAY_VERSION, details);
             writer.array(&format!("{name}.copies"), ARRAY_VERSION, &self.copies);

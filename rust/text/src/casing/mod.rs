@@ -2,13 +2,15 @@
 
 mod counts;
 mod estimate;
+mod piece;
 mod recaser;
 mod restore;
 mod sentences;
 mod shape;
 
 pub use counts::CasingCounts;
+pub use piece::{Piece, Placed};
 pub use recaser::Recaser;
-pub use restore::{Piece, restore_case};
+pub use restore::Restorer;
 pub use sentences::Role;
 pub use shape::Shape;

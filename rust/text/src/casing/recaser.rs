@@ -14,7 +14,8 @@ const VERSION: u32 = 1;
 pub type Key = u64;
 
 pub fn key(token: &str) -> Key {
-    xxh3_64(normalize(token).as_bytes())
+    let is_normal = token.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    if is_normal { xxh3_64(token.as_bytes()) } else { xxh3_64(normalize(token).as_bytes()) }
 }
 
 /// The two commonest shapes of a word away from sentence starts.
@@ -92,27 +93,18 @@ impl Recaser {
         self.entries.binary_search_by_key(&word, |entry| entry.key).ok().map(|index| self.entries[index])
     }
 
-    pub(super) fn is_usually_capital(&self, word: Key) -> bool {
-        self.entry(word).is_some_and(|entry| entry.usual != Shape::LOWER)
-    }
-
     pub(super) fn is_abbreviation(&self, word: Key) -> bool {
         self.abbreviations.binary_search(&word).is_ok()
     }
 
-    /// The log odds of a word's other shape between these neighbours.
-    pub(super) fn odds(&self, entry: Entry, neighbours: [Option<Key>; 2]) -> f32 {
-        let shift = |side, neighbour| {
-            let key = context_key(entry.key, side, neighbour);
+    /// What a neighbour, which may usually have a `capital`, adds to the log odds of a word's other shape.
+    pub(super) fn shift(&self, word: Key, side: usize, neighbour: Key, capital: bool) -> f32 {
+        let shift = |neighbour| {
+            let key = context_key(word, side, neighbour);
             let index = self.contexts.binary_search_by_key(&key, |context| context.key).ok()?;
             Some(self.contexts[index].shift)
         };
-        let shifts = neighbours.into_iter().enumerate().filter_map(|(side, neighbour)| {
-            let word = neighbour?;
-            shift(side, Neighbour::Word(word))
-                .or_else(|| shift(side, Neighbour::Class { capital: self.is_usually_capital(word) }))
-        });
-        entry.odds + shifts.sum::<f32>()
+        [Neighbour::Word(neighbour), Neighbour::Class { capital }].into_iter().find_map(shift).unwrap_or(0.0)
     }
 }
 

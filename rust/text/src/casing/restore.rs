@@ -1,140 +1,132 @@
-//! Casing a translation, from the recaser and from the source.
+//! Casing the translations of a line, from the recaser and from the source.
 
-use std::borrow::Cow;
-
+use rustc_hash::FxHashMap;
 use ssmt_base::Link;
 
-use super::recaser::{Key, Recaser, key};
-use super::sentences::{Role, Start, starts};
-use super::shape::{Shape, capitals_only, is_all_capitals, upper_case};
-use crate::scanner::Kind;
+use super::piece::{Piece, Placed, SourceCase};
+use super::recaser::{Entry, Key, Recaser};
+use super::sentences::{Start, starts};
+use super::shape::{Shape, upper_case};
 use crate::spacing::Gap;
 
-/// Fewer capitals in a word and its neighbour are taken for an acronym, whose translation has its own case.
-const MIN_EMPHASIS_LETTERS: usize = 5;
 /// The log odds that a word's shape gains when the source has the same word in that shape.
 const SOURCE_VOTE: f32 = 2.0;
 
-/// A token of the source or of the translation.
-pub struct Piece<'a> {
-    pub text: Cow<'a, str>,
-    pub kind: Kind,
-    /// What stands before it.
-    pub gap: Gap,
-    pub copy_of: Option<usize>,
-    /// A copy or a glossary's word, whose text has its capitals already.
-    pub has_case: bool,
+/// What the source tokens that a target token is linked to say of it.
+#[derive(Clone, Copy, Default)]
+struct Sources {
+    /// The first that is the same word.
+    same: Option<u32>,
+    /// Whether all of them are emphasised, if there are any.
+    emphasised: Option<bool>,
+    /// Whether a capital starts a sentence after them, by the first that tells.
+    capital_after: Option<bool>,
 }
 
-struct Sentence<'a> {
-    pieces: &'a [Piece<'a>],
-    keys: Vec<Key>,
-    starts: Vec<Option<Start>>,
-}
-
-impl<'a> Sentence<'a> {
-    fn new(pieces: &'a [Piece]) -> Self {
-        let keys = pieces.iter().map(|piece| key(&piece.text)).collect();
-        Self {
-            pieces,
-            keys,
-            starts: starts(pieces.iter().map(|piece| Role::of(&piece.text, piece.kind))).collect(),
-        }
-    }
-
-    /// For each index up to the length, whether the next word from there starts a sentence with a capital.
-    /// `None` where it starts none, or tells nothing: a number, `iPhone`, a script without case.
-    fn capital_starts(&self) -> Vec<Option<bool>> {
-        let mut capitals = vec![None; self.pieces.len() + 1];
-        for (index, piece) in self.pieces.iter().enumerate().rev() {
-            let text = &piece.text;
-            capitals[index] = match self.starts[index] {
-                None if !Role::of(text, piece.kind).is_word() => capitals[index + 1],
-                Some(_) if piece.kind.is_word() && text.starts_with(char::is_uppercase) => Some(true),
-                Some(_) if piece.kind.is_word() && !text.contains(char::is_uppercase) => {
-                    // Georgian letters are lower case to Unicode, but start sentences as they are.
-                    (Shape::title(false).apply(text) != *text).then_some(false)
-                }
-                _ => None,
-            };
-        }
-        capitals
-    }
-
-    fn is_all_capitals(&self) -> bool {
-        let unprotected = self.pieces.iter().filter(|piece| !piece.kind.is_protected());
-        is_all_capitals(unprotected.map(|piece| capitals_only(&piece.text)))
-    }
-
-    fn is_emphasised(&self, index: usize) -> bool {
-        let letters = |index: usize| {
-            let word = self.pieces.get(index).filter(|piece| piece.kind.is_word());
-            word.and_then(|word| capitals_only(&word.text)).unwrap_or(0)
-        };
-        let beside = || letters(index.wrapping_sub(1)).max(letters(index + 1));
-        letters(index) > 0 && letters(index) + beside() >= MIN_EMPHASIS_LETTERS
-    }
-}
-
-struct Translation<'a> {
+/// Keeps what holds for every translation of the line, and its buffers.
+pub struct Restorer<'a> {
     recaser: &'a Recaser,
-    source: Sentence<'a>,
-    target: Sentence<'a>,
-    /// The source tokens of each target token.
-    linked: Vec<Vec<usize>>,
-    source_capitals: Vec<Option<bool>>,
+    source: SourceCase,
+    /// What each side's neighbour adds to a word's odds, by the numbers of their pieces.
+    shifts: [FxHashMap<[u32; 2], f32>; 2],
+    starts: Vec<Option<Start>>,
+    sources: Vec<Sources>,
+    /// For each source token with a capital inside a sentence, whether its translation keeps it, if it has one.
+    is_name: Vec<Option<bool>>,
 }
 
-/// The text of each target piece, with its capitals.
-pub fn restore_case(recaser: &Recaser, source: &[Piece], target: &[Piece], links: &[Link]) -> Vec<String> {
-    let mut linked: Vec<Vec<usize>> =
-        target.iter().map(|piece| piece.copy_of.into_iter().collect()).collect();
-    for &[from, to] in links.iter().filter(|link| (link[0] as usize) < source.len()) {
-        if let Some(sources) = linked.get_mut(to as usize) {
-            sources.push(from as usize);
+/// The pieces start with the source's tokens.
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    pieces: &'a [Piece<'a>],
+    placed: &'a [Placed],
+}
+
+impl<'a> Target<'a> {
+    #[inline]
+    fn piece(self, index: usize) -> &'a Piece<'a> {
+        &self.pieces[self.placed[index].piece as usize]
+    }
+}
+
+impl<'a> Restorer<'a> {
+    pub fn new(recaser: &'a Recaser, source: &[Piece]) -> Self {
+        Self {
+            recaser,
+            source: SourceCase::new(source),
+            shifts: Default::default(),
+            starts: Vec::new(),
+            sources: Vec::new(),
+            is_name: Vec::new(),
         }
     }
-    let source = Sentence::new(source);
-    let source_capitals = source.capital_starts();
-    let translation = Translation { recaser, source, target: Sentence::new(target), linked, source_capitals };
-    let all_capitals = translation.source.is_all_capitals();
-    let names_only = translation.source_capitals_mark_names();
-    (0..target.len()).map(|index| translation.cased(index, all_capitals, names_only)).collect()
-}
 
-impl Translation<'_> {
-    fn cased(&self, index: usize, all_capitals: bool, names_only: bool) -> String {
-        let Piece { text, kind, has_case, .. } = &self.target.pieces[index];
-        if kind.is_protected() {
-            return text.to_string();
+    /// Appends a translation with its gaps and capitals. `pieces` starts with the source's tokens, and only grows.
+    pub fn write(&mut self, pieces: &[Piece], placed: &[Placed], links: &[Link], line: &mut String) {
+        let target = Target { pieces, placed };
+        self.starts.clear();
+        self.starts.extend(starts((0..placed.len()).map(|index| target.piece(index).role)));
+        self.follow_links(target, links);
+        // Not so when the source capitalises a word whose translation has no capital, as German and headlines do.
+        let capitals_mark_names = !self.is_name.contains(&Some(false));
+        for (index, placed) in placed.iter().enumerate() {
+            if !target.piece(index).text.is_empty() {
+                if !line.is_empty() {
+                    placed.gap.write(line);
+                }
+                self.write_cased(target, index, capitals_mark_names, line);
+            }
+        }
+    }
+
+    fn follow_links(&mut self, target: Target, links: &[Link]) {
+        let tokens = self.source.tokens.len();
+        self.sources.clear();
+        self.sources.resize(target.placed.len(), Sources::default());
+        self.is_name.clear();
+        self.is_name.resize(tokens, None);
+        let copies = (0..).zip(target.placed).map(|(to, placed)| [placed.piece, to]);
+        for [from, to] in copies.chain(links.iter().copied()).map(|link| link.map(|end| end as usize)) {
+            let (Some(token), Some(sources)) = (self.source.tokens.get(from), self.sources.get_mut(to))
+            else {
+                continue;
+            };
+            let is_same = target.pieces[from].key == target.piece(to).key;
+            sources.same = sources.same.or(is_same.then_some(from as u32));
+            sources.emphasised = Some(sources.emphasised.unwrap_or(true) & token.is_emphasised);
+            sources.capital_after = sources.capital_after.or(token.capital_after);
+            if token.has_own_capital {
+                let is_kept = is_same || target.piece(to).is_usually_capital();
+                self.is_name[from] = self.is_name[from].max(Some(is_kept));
+            }
+        }
+    }
+
+    #[inline]
+    fn write_cased(&mut self, target: Target, index: usize, capitals_mark_names: bool, line: &mut String) {
+        let piece @ Piece { text, has_case, .. } = target.piece(index);
+        if piece.kind.is_protected() {
+            return line.push_str(text);
         }
         let dotted_i = self.recaser.habits.dotted_i;
-        let shape = if *has_case { Shape::of(text) } else { self.shape(index, names_only) };
-        let sources = &self.linked[index];
-        let emphasised = !sources.is_empty() && sources.iter().all(|&from| self.source.is_emphasised(from));
-        if !has_case && (all_capitals || emphasised) {
-            upper_case(&shape.apply(text), dotted_i)
-        } else if shape == Shape::LOWER && self.starts_with_capital(index) {
-            Shape::title(dotted_i).apply(text)
-        } else if !has_case {
-            shape.apply(text)
+        let shape = if *has_case { piece.shape } else { self.shape(target, index, capitals_mark_names) };
+        if !has_case && (self.source.is_all_capitals || self.sources[index].emphasised == Some(true)) {
+            line.push_str(&upper_case(&shape.apply(text), dotted_i));
+        } else if shape == Shape::LOWER && self.starts_with_capital(target, index) {
+            Shape::title(dotted_i).write(text, line);
         } else {
-            text.to_string()
+            if *has_case { Shape::LOWER } else { shape }.write(text, line);
         }
     }
 
     /// The shape of the same word among the linked source tokens, unless its position explains it.
+    #[inline]
     fn source_shape(&self, index: usize) -> Option<Shape> {
-        let &from = self.linked.get(index)?.iter().find(|&&from| self.is_same_word(from, index))?;
-        let shape = Shape::of(&self.source.pieces[from].text);
-        (self.source.starts[from].is_none() || shape.has_inner_capital()).then_some(shape)
+        self.source.tokens[self.sources.get(index)?.same? as usize].own_shape
     }
 
-    fn is_same_word(&self, from: usize, index: usize) -> bool {
-        self.source.keys[from] == self.target.keys[index]
-    }
-
-    fn shape(&self, index: usize, names_only: bool) -> Shape {
+    #[inline]
+    fn shape(&mut self, target: Target, index: usize, capitals_mark_names: bool) -> Shape {
         let neighbours = [index.wrapping_sub(1), index + 1];
         let in_source = self.source_shape(index);
         // Two capitalised words that translation leaves alone are a name, whatever each means: `Bill Gates`.
@@ -142,48 +134,37 @@ impl Translation<'_> {
             neighbours.iter().any(|&index| self.source_shape(index).is_some_and(Shape::starts_with_capital))
         };
         if let Some(shape) = in_source.filter(|&shape| shape != Shape::LOWER)
-            && (shape.has_inner_capital() || names_only || in_name())
+            && (shape.has_inner_capital() || capitals_mark_names || in_name())
         {
             return shape;
         }
-        let Some(entry) = self.recaser.entry(self.target.keys[index]) else { return Shape::LOWER };
+        let Some(Entry { key, usual, other, odds }) = target.piece(index).entry else { return Shape::LOWER };
         let vote = |shape| if in_source == Some(shape) { SOURCE_VOTE } else { 0.0 };
-        let odds = self.recaser.odds(entry, neighbours.map(|index| self.target.keys.get(index).copied()));
-        if odds + vote(entry.other) > vote(entry.usual) { entry.other } else { entry.usual }
+        let [left, right] = [0, 1].map(|side| self.shift(target, (index, key), side, neighbours[side]));
+        if odds + (left + right) + vote(other) > vote(usual) { other } else { usual }
     }
 
-    /// False when the source capitalises a word whose translation has no capital, as German and headlines do.
-    fn source_capitals_mark_names(&self) -> bool {
-        let mut is_name = vec![None; self.source.pieces.len()];
-        for (index, sources) in self.linked.iter().enumerate() {
-            for &from in sources {
-                if self.source.starts[from].is_none()
-                    && self.source.pieces[from].text.starts_with(char::is_uppercase)
-                {
-                    let kept = self.is_same_word(from, index)
-                        || self.recaser.is_usually_capital(self.target.keys[index]);
-                    is_name[from] = is_name[from].max(Some(kept));
-                }
-            }
-        }
-        !is_name.contains(&Some(false))
+    #[inline]
+    fn shift(&mut self, target: Target, (index, word): (usize, Key), side: usize, neighbour: usize) -> f32 {
+        let Some(beside) = target.placed.get(neighbour) else { return 0.0 };
+        *self.shifts[side].entry([target.placed[index].piece, beside.piece]).or_insert_with(|| {
+            let neighbour = target.piece(neighbour);
+            self.recaser.shift(word, side, neighbour.key, neighbour.is_usually_capital())
+        })
     }
 
-    fn starts_with_capital(&self, index: usize) -> bool {
-        let at_line_start = self.source_capitals[0].unwrap_or(self.recaser.habits.capital_starts);
-        let in_source =
-            |mark: usize| self.linked[mark].iter().find_map(|from| self.source_capitals[from + 1]);
-        match self.target.starts[index] {
-            None => false,
-            Some(Start::Line) => at_line_start,
-            Some(Start::Pause(mark)) => in_source(mark).unwrap_or(false),
+    #[inline]
+    fn starts_with_capital(&self, target: Target, index: usize) -> bool {
+        let Some(start) = self.starts[index] else { return false };
+        let at_line_start = self.source.starts_with_capital.unwrap_or(self.recaser.habits.capital_starts);
+        match start {
+            Start::Line => at_line_start,
+            Start::Pause(mark) => self.sources[mark].capital_after.unwrap_or(false),
             // As in `.txt`.
-            Some(Start::Stop(mark)) if mark + 1 == index && self.target.pieces[index].gap == Gap::Glue => {
-                false
-            }
-            Some(Start::Stop(mark)) => in_source(mark).unwrap_or_else(|| {
-                let abbreviated = self.target.pieces[mark].text == "."
-                    && self.recaser.is_abbreviation(self.target.keys[mark - 1]);
+            Start::Stop(mark) if mark + 1 == index && target.placed[index].gap == Gap::Glue => false,
+            Start::Stop(mark) => self.sources[mark].capital_after.unwrap_or_else(|| {
+                let abbreviated = target.piece(mark).text == "."
+                    && self.recaser.is_abbreviation(target.piece(mark - 1).key);
                 (at_line_start || self.recaser.habits.capital_starts) && !abbreviated
             }),
         }

@@ -44,9 +44,17 @@ impl Shape {
 
     pub fn apply(self, word: &str) -> String {
         let mut cased = String::with_capacity(word.len());
-        for (index, c) in word.chars().enumerate() {
+        self.write(word, &mut cased);
+        cased
+    }
+
+    #[inline]
+    pub fn write(self, word: &str, cased: &mut String) {
+        let mut letters = word.chars();
+        let last_capital = u32::BITS - (self.0 & !DOTTED).leading_zeros();
+        for (index, c) in (0..last_capital).zip(&mut letters) {
             match c {
-                _ if index >= LETTERS || self.0 >> index & 1 == 0 => cased.push(c),
+                _ if self.0 >> index & 1 == 0 => cased.push(c),
                 'i' if self.0 & DOTTED != 0 => cased.push('İ'),
                 // Georgian has capitals, but starts no word with one.
                 'ა'..='ჿ' if !self.has_inner_capital() => cased.push(c),
@@ -59,7 +67,7 @@ impl Shape {
                 }
             }
         }
-        cased
+        cased.push_str(letters.as_str());
     }
 }
 

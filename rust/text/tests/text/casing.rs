@@ -1,5 +1,5 @@
 use ssmt_base::{ModelFile, ModelWriter, Stored};
-use ssmt_text::{CasingCounts, Output, Recaser, Tokenizer, render};
+use ssmt_text::{CasingCounts, Output, Recaser, Renderer, Tokenizer};
 
 use crate::{RAW, surface, translate};
 
@@ -87,7 +87,9 @@ fn names_keep_the_case_of_the_source_but_german_nouns_do_not() {
 
 #[test]
 fn copies_change_only_to_start_a_sentence() {
-    let copied = |line, output: &[Output]| render(RAW, &learn(ENGLISH), line, &RAW.tokens(line), output, &[]);
+    let copied = |line, output: &[Output]| {
+        Renderer::new(RAW, &learn(ENGLISH), line, &RAW.tokens(line)).render(output, &[])
+    };
     assert_eq!(copied("Le zorg paris", &[Output::Copy(1), Output::Copy(2)]), "Zorg paris");
     assert_eq!(copied("Le eZorg", &[Output::Copy(1), Output::Copy(0)]), "eZorg Le");
 }

@@ -5,7 +5,7 @@ mod spacing;
 mod tokens;
 
 use ssmt_base::{Link, Words};
-use ssmt_text::{Output, Recaser, Tokenizer, render};
+use ssmt_text::{Output, Recaser, Renderer, Tokenizer};
 use unicode_normalization::UnicodeNormalization;
 
 const RAW: Tokenizer = Tokenizer::Unicode;
@@ -32,7 +32,7 @@ fn target(line: &str) -> Vec<String> {
 fn translate(recaser: &Recaser, line: &str, translation: &str, links: &[Link]) -> String {
     let words = target(translation);
     let output: Vec<_> = words.iter().map(|word| Output::Word(word)).collect();
-    render(RAW, recaser, line, &RAW.tokens(line), &output, links)
+    Renderer::new(RAW, recaser, line, &RAW.tokens(line)).render(&output, links)
 }
 
 fn round_trip(line: &str) -> String {

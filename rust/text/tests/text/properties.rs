@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
-use ssmt_text::{CasingCounts, Output, Recaser, Tokenizer, render};
+use ssmt_text::{CasingCounts, Output, Recaser, Renderer, Tokenizer};
 use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::is_nfc;
 use unicode_segmentation::UnicodeSegmentation;
@@ -86,7 +86,7 @@ fn copying_every_token_gives_the_line_back() {
         let tokens = RAW.tokens(&line);
         let copies: Vec<_> = (0..tokens.len()).map(Output::Copy).collect();
         assert_eq!(
-            canonical(&render(RAW, &Recaser::default(), &line, &tokens, &copies, &[])),
+            canonical(&Renderer::new(RAW, &Recaser::default(), &line, &tokens).render(&copies, &[])),
             canonical(&line)
         );
     }
@@ -115,7 +115,7 @@ fn any_output_renders_to_one_line_with_its_protected_copies() {
             })
             .collect();
         let links: Vec<_> = (0..8).map(|_| [rng.random_range(0..12), rng.random_range(0..12)]).collect();
-        let text = render(RAW, &recaser, line, &tokens, &output, &links);
+        let text = Renderer::new(RAW, &recaser, line, &tokens).render(&output, &links);
         assert!(!text.contains(['\n', '\r', '\x1c', '\u{85}']), "{text:?}");
         for (index, token) in tokens.iter().enumerate() {
             let kept = text.contains(&line[token.bytes.clone()]);

@@ -1,10 +1,10 @@
 use ssmt_text::Output::{Copy, Word};
-use ssmt_text::{Output, Recaser, Tokenizer, render};
+use ssmt_text::{Output, Recaser, Renderer, Tokenizer};
 
 use crate::{RAW, round_trip, target};
 
 fn rendered(tokenizer: Tokenizer, line: &str, output: &[Output]) -> String {
-    render(tokenizer, &Recaser::default(), line, &tokenizer.tokens(line), output, &[])
+    Renderer::new(tokenizer, &Recaser::default(), line, &tokenizer.tokens(line)).render(output, &[])
 }
 
 #[test]

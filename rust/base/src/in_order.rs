@@ -1,0 +1,21 @@
+use std::collections::BTreeMap;
+
+/// Puts the results of numbered jobs back in order.
+pub struct InOrder<T> {
+    next: usize,
+    early: BTreeMap<usize, T>,
+}
+
+impl<T> Default for InOrder<T> {
+    fn default() -> Self {
+        Self { next: 0, early: BTreeMap::new() }
+    }
+}
+
+impl<T> InOrder<T> {
+    /// Gives the results whose turn has now come.
+    pub fn add(&mut self, number: usize, result: T) -> impl Iterator<Item = T> {
+        self.early.insert(number, result);
+        std::iter::from_fn(|| self.early.remove(&self.next).inspect(|_| self.next += 1))
+    }
+}

@@ -1,0 +1,122 @@
+//! A network with one hidden layer over a window of source words.
+//!
+//! Each word of the window adds a row for its class and, if it is frequent, one for itself. The upper half of the
+//! sum is rectified, and also gates the lower half, which lets two words act together. An outcome's score is the
+//! product of that with the outcome's row.
+
+use fearless_simd::{f32x16, prelude::*};
+use ssmt_base::{Array, ModelFile, ModelWriter, Result, WordId};
+
+use crate::symbols::Symbols;
+use crate::vector::{BLOCKS, Loaded, Vector, by_block, plus_scaled};
+
+const VERSION: u32 = 1;
+/// Words on either side of the one in question.
+pub const RADIUS: usize = 3;
+pub const SLOTS: usize = 2 * RADIUS + 1;
+const HALF: usize = BLOCKS / 2;
+/// A gate is half open while its sum is zero.
+const GATE_BIAS: f32 = 0.5;
+/// Beyond any score that a network learns. It keeps those of a damaged one finite.
+const LARGEST_SCORE: f32 = 20.0;
+
+#[derive(Clone)]
+pub struct Network {
+    /// By slot of the window, and symbol.
+    pub inputs: Array<Vector>,
+    pub outcomes: Array<Vector>,
+}
+
+impl Network {
+    pub fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
+        writer.array(&format!("{name}.inputs"), VERSION, &self.inputs);
+        writer.array(&format!("{name}.outcomes"), VERSION, &self.outcomes);
+    }
+
+    pub fn restore(name: &str, file: &ModelFile, symbols: &Symbols, outcomes: usize) -> Result<Self> {
+        let part = |part| file.array(&format!("{name}.{part}"), VERSION);
+        let network = Self { inputs: part("inputs")?, outcomes: part("outcomes")? };
+        let fits = network.inputs.len() == SLOTS * symbols.len() && network.outcomes.len() == outcomes;
+        ssmt_base::consistent(name, fits).map(|()| network)
+    }
+}
+
+/// The input rows around one word.
+#[derive(Clone, Copy)]
+pub struct Window {
+    rows: [u32; 2 * SLOTS],
+    len: usize,
+}
+
+impl Window {
+    #[inline(always)]
+    pub fn around(symbols: &Symbols, words: &[WordId], position: usize) -> Self {
+        let mut window = Self { rows: [0; 2 * SLOTS], len: SLOTS };
+        for slot in 0..SLOTS {
+            let first = slot * symbols.len();
+            let Some(&word) = words.get((position + slot).wrapping_sub(RADIUS)) else {
+                window.rows[slot] = (first + usize::from(slot > RADIUS)) as u32;
+                continue;
+            };
+            let own = symbols.own(word);
+            window.rows[slot] = (first + symbols.class(word)) as u32;
+            window.rows[window.len] = (first + own.unwrap_or(0)) as u32;
+            window.len += usize::from(own.is_some());
+        }
+        window
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> &[u32] {
+        &self.rows[..self.len]
+    }
+
+    /// The rows of classes are few, and stay in the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, inputs: &[Vector]) {
+        for &row in &self.rows()[SLOTS..] {
+            inputs[row as usize].prefetch();
+        }
+    }
+
+    #[inline(always)]
+    pub fn sum<S: Simd>(&self, simd: S, inputs: &[Vector]) -> Loaded<S> {
+        let mut sum = [f32x16::splat(simd, 0.0); BLOCKS];
+        for &row in self.rows() {
+            sum = plus_scaled(simd, sum, 1.0, inputs[row as usize].load(simd));
+        }
+        sum
+    }
+}
+
+#[inline(always)]
+pub fn activate<S: Simd>(simd: S, sum: Loaded<S>) -> Loaded<S> {
+    by_block(
+        simd,
+        #[inline(always)]
+        |at| if at < HALF { sum[at] * (sum[at + HALF] + GATE_BIAS) } else { sum[at].max(0.0) },
+    )
+}
+
+/// The gradient by `sum`, from that by its activation.
+#[inline(always)]
+pub fn propagate<S: Simd>(simd: S, sum: Loaded<S>, gradient: Loaded<S>) -> Loaded<S> {
+    by_block(
+        simd,
+        #[inline(always)]
+        |at| {
+            if at < HALF {
+                gradient[at] * (sum[at + HALF] + GATE_BIAS)
+            } else {
+                let rectified = sum[at].simd_gt(0.0).select(gradient[at], f32x16::splat(simd, 0.0));
+                gradient[at - HALF].mul_add(sum[at - HALF], rectified)
+            }
+        },
+    )
+}
+
+#[inline(always)]
+#[expect(clippy::manual_clamp, reason = "`clamp` would let NaN through")]
+pub fn bounded(score: f32) -> f32 {
+    score.max(-LARGEST_SCORE).min(LARGEST_SCORE)
+}

@@ -1,0 +1,82 @@
+//! Joining the parts of a table as they come, and indexing the whole.
+
+use ssmt_base::{Error, Progress, Result, Spool};
+
+use super::building::{Distinct, TablePart};
+use super::{Description, OFFSET_BITS, PhraseTable, first_slot};
+use crate::extract::hash;
+
+const MOST_DETAIL_BYTES: usize = 1 << 31;
+/// Their slots are filled in a loop of its own, so that the cache misses overlap.
+const PHRASES_PER_BATCH: usize = 1 << 16;
+
+pub struct TableWriter {
+    description: Description,
+    records: Spool,
+    phrases: usize,
+    details: Distinct,
+}
+
+impl TableWriter {
+    /// Records of more than `memory_bytes` go to a temporary file.
+    pub fn new(score_names: Vec<String>, memory_bytes: usize) -> Self {
+        Self {
+            description: Description { score_names, longest: 0, pairs: 0, is_exact: false, limit: None },
+            records: Spool::new("the phrase table", memory_bytes),
+            phrases: 0,
+            details: Distinct::default(),
+        }
+    }
+
+    pub fn add(&mut self, mut part: TablePart) -> Result<()> {
+        let offset = |bytes| {
+            let number = self.details.number(bytes);
+            self.details.all.offsets()[number as usize] as u32
+        };
+        let offsets: Vec<_> = part.details.all.iter().map(offset).collect();
+        if self.details.all.items().len() > MOST_DETAIL_BYTES {
+            return Err(Error::Input(
+                "the phrase table is too large; use less text or shorter phrases".into(),
+            ));
+        }
+        part.place_details(&offsets);
+        self.description.longest = self.description.longest.max(part.longest);
+        self.description.pairs += part.pairs;
+        self.description.is_exact |= part.is_exact;
+        self.phrases += part.phrases.len();
+        self.records.append(&part.records)
+    }
+
+    pub fn finish(self, progress: &Progress) -> Result<PhraseTable> {
+        let mut table = PhraseTable {
+            description: self.description,
+            index: Default::default(),
+            records: self.records.finish()?,
+            details: Some(self.details.all.items().to_vec().into()),
+            copies: Default::default(),
+            amendments: None,
+        };
+        drop(self.details);
+        table.index = index(&table, self.phrases, progress)?.into();
+        Ok(table)
+    }
+}
+
+/// The records are read again, since a list of their hashes and offsets would be larger than the index.
+fn index(table: &PhraseTable, count: usize, progress: &Progress) -> Result<Vec<u64>> {
+    let (mut index, mut batch) = (vec![0_u64; count * 4 / 3 + 1], Vec::new());
+    let mut phrases = table.iter_own().map(|phrase| (hash(phrase.words()), phrase.id as u64));
+    for _ in 0..count.div_ceil(PHRASES_PER_BATCH) {
+        batch.extend(phrases.by_ref().take(PHRASES_PER_BATCH));
+        for (hash, id) in batch.drain(..) {
+            let mut slot = first_slot(hash, index.len());
+            while index[slot] != 0 {
+                slot = if slot + 1 == index.len() { 0 } else { slot + 1 };
+            }
+            index[slot] = hash << OFFSET_BITS | id;
+        }
+        table.release();
+        progress.check()?;
+    }
+    Ok(index)
+}

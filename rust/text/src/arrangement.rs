@@ -1,0 +1,155 @@
+//! The pieces of a raw translation, and the gaps between them.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::casing::{Piece, Placed};
+use crate::characters::is_double_quote;
+use crate::scanned_line::ScannedLine;
+use crate::scanner::Kind;
+use crate::spacing::{self, Gap, Sides};
+use crate::{Output, Recaser, Token, model_word};
+
+/// How far a tag looks past other tags for a word.
+const MAX_JOINED_TAGS: usize = 8;
+
+/// Serves all translations of one line. An n-best list has few distinct words, and each is read once.
+pub struct Arrangement<'a> {
+    recaser: &'a Recaser,
+    source: ScannedLine<'a>,
+    /// The source's tokens, an empty one, and then the target words so far.
+    pub pieces: Vec<Piece<'a>>,
+    /// For each piece, the gaps that it asks for.
+    sides: Vec<Sides>,
+    /// Of the pieces of model words, by their address and length, which are quicker to hash than their text.
+    numbers: FxHashMap<[usize; 2], u32>,
+    /// The latest translation.
+    pub placed: Vec<Placed>,
+}
+
+impl<'a> Arrangement<'a> {
+    pub fn new(recaser: &'a Recaser, line: &'a str, tokens: &[Token]) -> Self {
+        let source = ScannedLine { line, spans: tokens.iter().map(|token| token.span(line)).collect() };
+        let piece = |index| Piece::new(recaser, source.token(index).into(), source.kind(index), true);
+        Self {
+            recaser,
+            pieces: (0..=tokens.len()).map(piece).collect(),
+            sides: (0..=tokens.len()).map(|index| source.copy_sides(index)).collect(),
+            source,
+            numbers: FxHashMap::with_capacity_and_hasher(2 * tokens.len(), Default::default()),
+            placed: Vec::new(),
+        }
+    }
+
+    pub fn source_pieces(&self) -> &[Piece<'a>] {
+        &self.pieces[..self.source.spans.len()]
+    }
+
+    fn add_piece(&mut self, word: &'a str, spelling: Option<&'a str>) -> u32 {
+        let (text, sides) = model_word::read_target(word);
+        let text = spelling.map_or(text, Cow::Borrowed);
+        let kind = Kind::of(&text);
+        self.pieces.push(Piece::new(self.recaser, text, kind, spelling.is_some()));
+        self.sides.push(sides);
+        self.pieces.len() as u32 - 1
+    }
+
+    #[inline]
+    fn number(&mut self, item: Output<'a>) -> u32 {
+        match item {
+            Output::Word(word) => {
+                let place = [word.as_ptr().addr(), word.len()];
+                self.numbers.get(&place).copied().unwrap_or_else(|| {
+                    let number = self.add_piece(word, None);
+                    self.numbers.insert(place, number);
+                    number
+                })
+            }
+            Output::Spelled { word, spelling } => self.add_piece(word, Some(spelling)),
+            Output::Copy(index) | Output::Tag(index) => index.min(self.source.spans.len()) as u32,
+        }
+    }
+
+    #[inline]
+    fn is_copy(&self, piece: usize) -> bool {
+        piece < self.source.spans.len()
+    }
+
+    pub fn arrange(&mut self, output: &[Output<'a>]) {
+        self.placed.clear();
+        // The last piece that is not an `Output::Tag`.
+        let mut previous = None;
+        for (at, &item) in output.iter().enumerate() {
+            let piece = self.number(item);
+            self.placed.push(Placed { piece, gap: Gap::Glue });
+            if !matches!(item, Output::Tag(_))
+                && let Some(before) = previous.replace(at)
+            {
+                // The gap stands outside the elements.
+                let kind = |tag: usize| self.pieces[self.placed[tag].piece as usize].kind;
+                let outside = (before + 1..at).find(|&tag| kind(tag) != Kind::ClosingTag);
+                self.placed[outside.unwrap_or(at)].gap = self.gap(before, at);
+            }
+        }
+    }
+
+    /// Between two placed pieces that have only tags between them.
+    #[inline]
+    fn gap(&self, before: usize, at: usize) -> Gap {
+        let [last, piece] = [before, at].map(|at| self.placed[at].piece as usize);
+        let joins =
+            |tag: &Placed| self.is_copy(tag.piece as usize) && self.source.joins_words(tag.piece as usize);
+        if self.is_copy(piece) && piece == last + 1 {
+            self.source.gap(piece)
+        } else if self.placed[before + 1..at].iter().any(joins) {
+            Gap::Glue
+        } else {
+            let asked = self.sides[piece][0].or(self.sides[last][1]);
+            asked.unwrap_or_else(|| Gap::usual(self.kind_beside(last, piece), self.kind_beside(piece, last)))
+        }
+    }
+
+    /// A copy from a script without spaces stands in another script's text as a word does.
+    #[inline]
+    fn kind_beside(&self, piece: usize, other: usize) -> Kind {
+        match self.pieces[piece].kind {
+            Kind::Unspaced if self.is_copy(piece) && !self.pieces[other].kind.is_unspaced() => Kind::Word,
+            kind => kind,
+        }
+    }
+}
+
+impl ScannedLine<'_> {
+    fn kind(&self, index: usize) -> Kind {
+        self.spans.get(index).map_or(Kind::Mark, |span| span.kind)
+    }
+
+    fn gap(&self, index: usize) -> Gap {
+        self.gap_before(index).map_or(Gap::Space, Gap::of)
+    }
+
+    /// Whether a tag lies inside a word, as in `H<sub>2</sub>O`.
+    fn joins_words(&self, tag: usize) -> bool {
+        let is_word = |index: usize| matches!(self.spans[index].kind, Kind::Word | Kind::Verbatim);
+        let is_text = |&index: &usize| !self.spans[index].kind.is_tag();
+        let before =
+            (0..tag).rev().take(MAX_JOINED_TAGS).take_while(|&index| self.is_glued(index + 1)).find(is_text);
+        let after = (tag + 1..).take(MAX_JOINED_TAGS).take_while(|&index| self.is_glued(index)).find(is_text);
+        before.is_some_and(is_word) && after.is_some_and(is_word)
+    }
+
+    /// The source's spacing, less what it owes to the script of the source's words.
+    fn copy_sides(&self, index: usize) -> Sides {
+        let Some(span) = self.spans.get(index) else { return [None; 2] };
+        let before = index.checked_sub(1).map(|index| &self.spans[index]);
+        let sides = spacing::sides(self.line, before, span, self.spans.get(index + 1));
+        let [left, right] = sides.map(|side| side.filter(|&gap| gap != Gap::Space));
+        let closes = span.kind == Kind::ClosingTag
+            || span.kind == Kind::Mark
+                && before.is_some_and(|before| before.kind.is_unspaced())
+                && !self.token(index).starts_with(is_double_quote);
+        let glued = |leans: bool, gap: Gap| (leans && gap == Gap::Glue).then_some(gap);
+        [left.or(glued(closes, self.gap(index))), right.or(glued(span.kind.opens(), self.gap(index + 1)))]
+    }
+}

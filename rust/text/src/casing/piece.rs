@@ -1,0 +1,99 @@
+//! What casing needs to know of a token, and of the source's capitals. Both are worked out once for a line.
+
+use std::borrow::Cow;
+
+use super::recaser::{Entry, Key, Recaser, key};
+use super::sentences::{Role, starts};
+use super::shape::{Shape, capitals_only, is_all_capitals};
+use crate::scanner::Kind;
+use crate::spacing::Gap;
+
+/// Fewer capitals in a word and its neighbour are taken for an acronym, whose translation has its own case.
+const MIN_EMPHASIS_LETTERS: usize = 5;
+
+/// A token of the source or of a translation.
+pub struct Piece<'a> {
+    pub text: Cow<'a, str>,
+    pub kind: Kind,
+    /// A copy or a glossary's word, whose text has its capitals already.
+    pub(super) has_case: bool,
+    pub(super) key: Key,
+    pub(super) role: Role,
+    pub(super) shape: Shape,
+    pub(super) entry: Option<Entry>,
+}
+
+impl<'a> Piece<'a> {
+    pub fn new(recaser: &Recaser, text: Cow<'a, str>, kind: Kind, has_case: bool) -> Self {
+        let (key, role) = (key(&text), Role::of(&text, kind));
+        let shape = if has_case { Shape::of(&text) } else { Shape::LOWER };
+        Self { text, kind, has_case, key, role, shape, entry: recaser.entry(key) }
+    }
+
+    pub(super) fn is_usually_capital(&self) -> bool {
+        self.entry.is_some_and(|entry| entry.usual != Shape::LOWER)
+    }
+}
+
+/// A piece in a translation, by its number, with what stands before it.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    pub piece: u32,
+    pub gap: Gap,
+}
+
+pub struct SourceToken {
+    /// Unless its position explains it.
+    pub own_shape: Option<Shape>,
+    /// Starts with a capital inside a sentence.
+    pub has_own_capital: bool,
+    pub is_emphasised: bool,
+    /// Whether the next word starts a sentence with a capital. `None` where it starts none, or tells nothing: a
+    /// number, `iPhone`, a script without case.
+    pub capital_after: Option<bool>,
+}
+
+pub struct SourceCase {
+    pub tokens: Vec<SourceToken>,
+    /// As [`SourceToken::capital_after`], for the first word.
+    pub starts_with_capital: Option<bool>,
+    pub is_all_capitals: bool,
+}
+
+impl SourceCase {
+    pub fn new(pieces: &[Piece]) -> Self {
+        let starts: Vec<_> = starts(pieces.iter().map(|piece| piece.role)).collect();
+        let (mut tokens, mut capital) = (Vec::with_capacity(pieces.len()), None);
+        for (index, Piece { text, kind, role, shape, .. }) in pieces.iter().enumerate().rev() {
+            let (is_inside, has_capital) = (starts[index].is_none(), text.starts_with(char::is_uppercase));
+            tokens.push(SourceToken {
+                own_shape: (is_inside || shape.has_inner_capital()).then_some(*shape),
+                has_own_capital: is_inside && has_capital,
+                is_emphasised: is_emphasised(pieces, index),
+                capital_after: capital,
+            });
+            capital = match starts[index] {
+                None if !role.is_word() => capital,
+                Some(_) if kind.is_word() && has_capital => Some(true),
+                Some(_) if kind.is_word() && !text.contains(char::is_uppercase) => {
+                    // Georgian letters are lower case to Unicode, but start sentences as they are.
+                    (Shape::title(false).apply(text) != *text).then_some(false)
+                }
+                _ => None,
+            };
+        }
+        tokens.reverse();
+        let unprotected = pieces.iter().filter(|piece| !piece.kind.is_protected());
+        let is_all_capitals = is_all_capitals(unprotected.map(|piece| capitals_only(&piece.text)));
+        Self { tokens, starts_with_capital: capital, is_all_capitals }
+    }
+}
+
+fn is_emphasised(pieces: &[Piece], index: usize) -> bool {
+    let letters = |index: usize| {
+        let word = pieces.get(index).filter(|piece| piece.kind.is_word());
+        word.and_then(|word| capitals_only(&word.text)).unwrap_or(0)
+    };
+    let beside = || letters(index.wrapping_sub(1)).max(letters(index + 1));
+    letters(index) > 0 && letters(index) + beside() >= MIN_EMPHASIS_LETTERS
+}

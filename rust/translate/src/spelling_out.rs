@@ -1,0 +1,122 @@
+//! The decoder's answers for a segment as text, and which of them can be used.
+
+use ssmt_base::Link;
+use ssmt_decode::Derivation;
+use ssmt_text::{Literals, Output, Renderer, Tokenizer, insert_tags, is_balanced};
+
+use crate::segment::{Attempt, Segment};
+use crate::translation::Translation;
+use crate::translator::Translator;
+
+/// Keeps what all of a segment's translations share.
+pub struct Writer<'a> {
+    segment: &'a Segment<'a>,
+    renderer: Renderer<'a>,
+    /// `None` for tokenised text, which has none.
+    literals: Option<Literals>,
+    must_balance: bool,
+    output: Vec<Output<'a>>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(segment: &'a Segment<'a>) -> Self {
+        let Translator { tokenizer, recaser, .. } = segment.translator;
+        Self {
+            segment,
+            renderer: Renderer::new(*tokenizer, recaser, segment.text, &segment.tokens),
+            literals: (*tokenizer != Tokenizer::Whitespace).then(|| expected_literals(segment)),
+            must_balance: segment.tokens.iter().any(|token| token.protected) && is_balanced(segment.text),
+            output: Vec::new(),
+        }
+    }
+
+    /// `None` if the derivation breaks a rule.
+    pub fn spell_out(&mut self, mut derivation: Derivation, attempt: Attempt) -> Option<Translation> {
+        let Segment { shown, layout, .. } = self.segment;
+        if !layout.pairs.is_empty() {
+            let links = derivation.links.iter_mut().chain(&mut derivation.copies);
+            links.for_each(|link| link[0] = shown[link[0] as usize] as u32);
+        }
+        self.choose_output(&derivation);
+        let Derivation { mut links, features, score, .. } = derivation;
+        self.output = insert_tags(&layout.pairs, std::mem::take(&mut self.output), &mut links)?;
+        let text = self.renderer.render(&self.output, &links);
+        // Phrases keep their literals, but spacing can still join two of them, or make one out of a `%` and a word.
+        let keeps_literals =
+            || self.literals.as_ref().is_none_or(|own| own.agree_with(&Literals::of_text(&text)));
+        (attempt == Attempt::Copied || self.keeps_order(&links) && keeps_literals()).then_some(Translation {
+            text,
+            length: self.output.len(),
+            links,
+            features,
+            score,
+        })
+    }
+
+    fn choose_output(&mut self, Derivation { words, links, copies, .. }: &Derivation) {
+        let (Segment { translator, terms, input, .. }, output) = (self.segment, &mut self.output);
+        let Translator { target_words, language_models, .. } = translator;
+        // An id that the vocabulary lacks is a copy's or a term's, and is replaced below.
+        let known =
+            |&word| Output::Word(if (word as usize) < target_words.len() { &target_words[word] } else { "" });
+        output.clear();
+        output.extend(words.iter().map(known));
+        for &[from, to] in copies {
+            output[to as usize] = Output::Copy(from as usize);
+        }
+        let mut term_end = 0;
+        for [from, to] in links.iter().map(|link| link.map(|end| end as usize)) {
+            // The first link of a term is that between the first words.
+            if let Ok(index) = terms.binary_search_by_key(&from, |(span, _)| span.start)
+                && to >= term_end
+                && !matches!(output[to], Output::Copy(_))
+            {
+                let term = terms[index].1;
+                output[to..].iter_mut().zip(term.output()).for_each(|(place, word)| *place = word);
+                term_end = to + term.words.len();
+            }
+            // A phrase from self-training can hold a copied name, whose case no target text has shown.
+            if words[to] == input.copies[from]
+                && to >= term_end
+                && !matches!(output[to], Output::Copy(_))
+                && !language_models.iter().any(|(_, lm)| lm.knows(words[to]))
+            {
+                output[to] = Output::Copy(from);
+            }
+        }
+    }
+
+    /// Phrases often bring one half of the quotation marks that a placeholder had in the corpus.
+    pub fn is_tidy(&self, translation: &Translation) -> bool {
+        !self.must_balance || is_balanced(&translation.text)
+    }
+
+    /// Identical placeholders can change places without a trace in the text, so this goes by the links.
+    fn keeps_order(&self, links: &[Link]) -> bool {
+        let ordered = &self.segment.layout.ordered;
+        if ordered.is_empty() {
+            return true;
+        }
+        let is_twin = |&&[from, to]: &&Link| {
+            ordered.binary_search(&(from as usize)).is_ok()
+                && match self.output[to as usize] {
+                    Output::Word(word) => word.contains(['%', '{']),
+                    _ => true,
+                }
+        };
+        let mut twins: Vec<_> = links.iter().filter(is_twin).collect();
+        twins.sort_unstable();
+        twins.is_sorted_by_key(|link| link[1])
+    }
+}
+
+/// Of the segment, with its terms translated.
+fn expected_literals(Segment { text, tokens, terms, .. }: &Segment) -> Literals {
+    let (mut expected, mut end) = (String::new(), 0);
+    for (span, term) in terms {
+        expected.extend([&text[end..tokens[span.start].bytes.start], " ", &term.translation, " "]);
+        end = tokens[span.end - 1].bytes.end;
+    }
+    expected.push_str(&text[end..]);
+    Literals::of_text(&expected)
+}

@@ -1,0 +1,97 @@
+//! Reading and aligning the text that a translator learns from.
+
+use ssmt_align::{Dictionary, Linking, Method, Training};
+use ssmt_base::{Chunk, Corpus, Link, Progress, Ragged, Result, WordId};
+use ssmt_text::{CasingCounts, Tokenizer};
+
+use crate::translator::Translator;
+
+/// The text as word ids.
+pub struct TrainingData {
+    pub(crate) tokenizer: Tokenizer,
+    pub(crate) corpus: Corpus,
+    /// In the ids of the corpus.
+    pub(crate) dictionary: Chunk,
+    pub(crate) target_text: Ragged<WordId>,
+    pub(crate) casing: CasingCounts,
+    /// Of both sides of the corpus.
+    tokens: usize,
+}
+
+impl TrainingData {
+    pub fn new(tokenizer: Tokenizer) -> Self {
+        // Phrase extraction needs the whole corpus in memory, so nothing is gained by spilling it.
+        let corpus = Corpus::new(usize::MAX);
+        Self {
+            tokenizer,
+            corpus,
+            dictionary: Chunk::default(),
+            target_text: Ragged::default(),
+            casing: CasingCounts::default(),
+            tokens: 0,
+        }
+    }
+
+    /// Keeps the model's word ids, so that new parts can stand beside its own.
+    pub fn extending(model: &Translator) -> Self {
+        let mut data = Self::new(model.tokenizer);
+        data.corpus.source_words = (*model.source_words).clone();
+        data.corpus.target_words = (*model.target_words).clone();
+        data.dictionary = (*model.dictionary).clone();
+        data
+    }
+
+    fn encode(&mut self, [sources, targets]: [&[&str]; 2], weights: Vec<f32>) -> Chunk {
+        let tokenizer = self.tokenizer;
+        let Corpus { source_words, target_words, .. } = &mut self.corpus;
+        let (source, target) = rayon::join(
+            || source_words.encode(sources, |line, words| tokenizer.source_words(line, words)),
+            || target_words.encode(targets, |line, words| tokenizer.target_words(line, words)),
+        );
+        Chunk { source, target, weights }
+    }
+
+    pub fn add_pairs(&mut self, lines: [&[&str]; 2], weights: Vec<f32>) -> Result<()> {
+        self.casing.observe(self.tokenizer, lines[1]);
+        let chunk = self.encode(lines, weights);
+        self.tokens += chunk.source.items().len() + chunk.target.items().len();
+        self.corpus.push(chunk)
+    }
+
+    /// The tokens of the corpus, those of the target text, and the distinct words of both languages.
+    pub fn sizes(&self) -> [usize; 3] {
+        let words = self.corpus.source_words.len() + self.corpus.target_words.len();
+        [self.tokens, self.target_text.items().len(), words]
+    }
+
+    pub fn add_dictionary(&mut self, lines: [&[&str]; 2], weights: Vec<f32>) {
+        let entries = self.encode(lines, weights);
+        self.dictionary.append(entries);
+    }
+
+    pub fn add_target_text(&mut self, lines: &[&str]) {
+        let tokenizer = self.tokenizer;
+        self.target_text.append(
+            self.corpus.target_words.encode(lines, |line, words| tokenizer.target_words(line, words)),
+        );
+        self.casing.observe(tokenizer, lines);
+    }
+
+    /// Trains an aligner on the corpus, and gives the links to extract phrases from.
+    pub fn align(&self, method: Method, threshold: f32, progress: &Progress) -> Result<Ragged<Link>> {
+        let words = [self.corpus.source_words.clone(), self.corpus.target_words.clone()];
+        let training = Training {
+            corpus: &self.corpus,
+            settings: ssmt_align::Settings { method, ..Default::default() },
+            dictionary: &Dictionary { words, entries: self.dictionary.clone() },
+            forced: &Ragged::default(),
+            start: None,
+            model_bytes: usize::MAX,
+        };
+        training.run(progress)?.link_corpus(
+            &self.corpus,
+            Linking { threshold: Some(threshold), ..Linking::default() },
+            progress,
+        )
+    }
+}

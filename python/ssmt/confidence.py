@@ -22,8 +22,8 @@ class Evidence(NamedTuple):
 
 
 # Least squares on dev sets of four domains: `python bench/confidence.py --fit`.
-_BASE = 0.474
-_WEIGHTS = Evidence(agreement=0.259, untranslated=-0.337, log_phrase_probability=0.076)
+_BASE = 0.433
+_WEIGHTS = Evidence(agreement=0.318, untranslated=-0.421, log_phrase_probability=0.078)
 # Stands in for each of a phrase's two log probabilities, where an imported table has other scores.
 _USUAL_LOG_PROBABILITY = -1.0
 

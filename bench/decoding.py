@@ -24,6 +24,7 @@ from ssmt.moses.names import PENALTIES
 BEAMS = (3, 5, 8, 12, 16, 20, 25, 35, 50, 70, 100, 140, 200, 280, 400, 560, 800)
 LINE_LENGTHS = (10_000, 100_000)
 TOLERANCE = 1e-3
+_NOTHING = Path("/dev/null")
 
 
 @dataclass(frozen=True)
@@ -53,23 +54,24 @@ def main() -> None:
     text = data.europarl(options.size, None, None, tokenized=True)
     with workspace(train=text.train, dev=text.dev, test=text.test) as space:
         bench = Bench(report, space, options)
-        if "moses" in options.systems:
-            with moses_system(options.moses_folder, text) as folder:
-                bench.compare(folder)
+        native = (options.native or space.folder / "native.ssmt").absolute()
         if OURS in options.systems:
             if options.native is None:
-                ours.train(space, "native.ssmt", tokenized=True, tuning_seed=1)
-            bench.measure_costs("Native model", (options.native or space.folder / "native.ssmt").absolute())
+                ours.train(space, native.name, tokenized=True, tuning_seed=1)
+            bench.measure_costs("Native model", native)
+        if "moses" in options.systems:
+            with moses_system(options.moses_folder, text) as folder:
+                if OURS in options.systems:
+                    bench.compare_systems(folder, native)
+                bench.compare(folder)
     print(report.table())
 
 
 @contextmanager
 def moses_system(folder: Path | None, text: data.TranslationSet) -> Iterator[Path]:
     """A tuned system's folder, where binarised.ini and pruned.ini are one model as binary and as text."""
-    with workspace() as temporary:
-        space = temporary if folder is None else Workspace(folder.absolute())
+    with workspace(folder) as space:
         if not (space.folder / "pruned.ini").exists():
-            space.folder.mkdir(exist_ok=True)
             space.write_bitexts(train=text.train, dev=text.dev)
             system = moses.Moses(space)
             system.train_language_model("train.tgt")
@@ -100,6 +102,16 @@ class Bench:
     def _moses2(self, folder: Path, options: str, threads: int = 1) -> Callable[[Path], Usage]:
         command = f"cd {folder} && moses2 -f binarised.ini -threads {threads} -search-algorithm 1 {options}"
         return lambda source: self._space.run(f"{command} < {source} > {self._space.folder / 'output'}")
+
+    def compare_systems(self, folder: Path, native: Path) -> None:
+        """Each with its own model: the default beam, against the narrow pop limit."""
+        limit = f"-cube-pruning-pop-limit {moses.NARROW_POP_LIMIT}"
+        for threads in self._options.threads:
+            runs = {"Moses": self._moses2(folder, limit, threads), OURS: self._translate(native, "", threads)}
+            for system, run in runs.items():
+                start, case = self._seconds(run, _NOTHING), f"Own models, {_threads(threads)}"
+                seconds = self._seconds(run, self._source) - start
+                self._report.add(Figure(case, "Decoding", system, seconds, "s", f"{start:.2f} s to start"))
 
     def compare(self, folder: Path) -> None:
         path = self._space.folder / "imported.ssmt"
@@ -141,9 +153,8 @@ class Bench:
     def _curves(
         self, folder: Path, model: ssmt.Translator, path: Path, threads: int
     ) -> dict[str, list[Point]]:
-        nothing = Path("/dev/null")
-        their_start = self._seconds(self._moses2(folder, "", threads), nothing)
-        our_start = self._seconds(self._translate(path, "", threads), nothing)
+        their_start = self._seconds(self._moses2(folder, "", threads), _NOTHING)
+        our_start = self._seconds(self._translate(path, "", threads), _NOTHING)
         theirs = []
         for limit in self._options.pop_limits:
             run = self._moses2(folder, f"-cube-pruning-pop-limit {limit} -output-hypo-score", threads)
@@ -163,7 +174,7 @@ class Bench:
                 break
         for their in theirs:
             our = next((point for point in points if point.score >= their.score), points[-1])
-            case = f"Pop limit {their.setting}, {threads} thread{'s' * (threads > 1)}"
+            case = f"Pop limit {their.setting}, {_threads(threads)}"
             for system, point, start in (("Moses", their, their_start), (OURS, our, our_start)):
                 speed = f"{len(self._words) / point.seconds:,.0f} words a second"
                 note = (
@@ -186,12 +197,16 @@ class Bench:
         self._space.write("long", data.europarl(120_000, 1, 1, tokenized=True).train.sources[100_000:])
         one, two = (self._seconds(self._translate(model, "", threads), folder / "long") for threads in (1, 2))
         self._add(case, "Two threads against one, 20,000 lines", OURS, one / two)
-        start = self._seconds(one_best, Path("/dev/null"))
+        start = self._seconds(one_best, _NOTHING)
         words = " ".join(self._space.read("long")).split()
         for length in LINE_LENGTHS:
             self._space.write("line", [" ".join(words[:length])])
             each = 1e6 * (self._seconds(one_best, folder / "line") - start) / length
             self._add(case, f"Microseconds a word after the start, one line of {length:,}", OURS, each)
+
+
+def _threads(number: int) -> str:
+    return f"{number} thread{'s' * (number > 1)}"
 
 
 def in_moses_terms(features: dict[str, float]) -> dict[str, list[float]]:
@@ -225,7 +240,7 @@ def plot(path: Path, curves: dict[int, dict[str, list[Point]]], words: int) -> N
             for point in points:
                 at = (point.seconds, point.score)
                 axes.annotate(str(point.setting), at, (4, -10), textcoords="offset points", fontsize=7)
-        axes.set(xscale="log", xlabel=f"Seconds for {words:,} words, {threads} thread{'s' * (threads > 1)}")
+        axes.set(xscale="log", xlabel=f"Seconds for {words:,} words, {_threads(threads)}")
         axes.set(ylabel="Mean model score")
         axes.ticklabel_format(axis="y", useOffset=False)
         axes.legend(loc="lower right")

@@ -71,7 +71,9 @@ class Moses:
         """From a bitext to the table that the decoder reads."""
         usage = fast_align.align(self._space, text)
         usage += fast_align.symmetrise(self._space, "grow-diag-final-and", "links")
-        return usage + self._score_phrases(text) + self._binarise()
+        usage += self._score_phrases(text)
+        self._space.run("rm spans* direct* inverse*")
+        return usage + self._binarise()
 
     def tune(self, dev: str, rounds: int) -> Usage:
         """Keeps the weights with the best BLEU on `dev`, of the first ones and those after each round."""
@@ -169,11 +171,11 @@ class Moses:
         for _, group in groupby(entries, key=lambda entry: entry[0][0]):
             best = heapq.nlargest(_KEPT_TRANSLATIONS, group, key=lambda entry: _direct_probability(entry[0]))
             for phrase, reordering in best:
-                yield _SEPARATOR.join(phrase[:5]) + " ||| ||| {{LexRO " + reordering[2] + "}}"
+                yield _SEPARATOR.join(phrase[:5]) + " ||| ||| {{LexRO " + reordering[2].strip() + "}}"
 
     def _fields(self, table: str) -> Iterator[list[str]]:
         with gzip.open(self._space.folder / table, "rt", encoding="utf-8") as lines:
-            yield from ([field.strip() for field in line.split("|||")] for line in lines)
+            yield from (line.split(_SEPARATOR) for line in lines)
 
     def _optimise(self, number: int, references: str) -> Usage:
         """Runs batch MIRA on the lists of all rounds so far."""

@@ -15,7 +15,8 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 from data import Bitext
 from ssmt.formats.lines import read_lines
 
-THREADS = 2
+# Under `taskset -c 0`, every program gets one thread.
+THREADS = min(2, len(os.sched_getaffinity(0)))
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,11 @@ class Workspace:
 
 
 @contextmanager
-def workspace(**texts: Bitext) -> Iterator[Workspace]:
+def workspace(kept: Path | None = None, /, **texts: Bitext) -> Iterator[Workspace]:
+    """In the folder `kept`, or in a temporary one."""
     with TemporaryDirectory(prefix="ssmt-bench-") as folder:
-        space = Workspace(Path(folder))
+        space = Workspace((kept or Path(folder)).absolute())
+        space.folder.mkdir(parents=True, exist_ok=True)
         space.write_bitexts(**texts)
         yield space
 

@@ -36,6 +36,12 @@ def parse_options() -> Namespace:
     add("--dev-lines", type=count, metavar="N", help="tune on the first N lines only")
     add("--test-lines", type=count, metavar="N", help="test on the first N lines only")
     add("--moses-rounds", type=count, default=6, metavar="N", help="rounds of Moses' tuning")
+    add(
+        "--keep",
+        type=Path,
+        metavar="FOLDER",
+        help="leave the systems in FOLDER/SIZE, for decoding.py",
+    )
     add("--unlabelled", type=count, default=500, metavar="N", help="test sentences to self-train on")
     return parser.parse_args()
 
@@ -46,7 +52,7 @@ def main() -> None:
     report = Report(options.json)
     for size in options.sizes:
         compare(report, size, options)
-    if OURS in options.systems:
+    if OURS in options.systems and not {"raw", "api"} <= set(options.skip):
         raw = data.europarl(options.sizes[0], options.dev_lines, options.test_lines, tokenized=False)
         case = f"Raw Europarl {len(raw.train):,}"
         with workspace(train=raw.train, dev=raw.dev, test=raw.test) as space:
@@ -62,7 +68,8 @@ def compare(report: Report, size: int, options: Namespace) -> None:
     case = f"Europarl {size:,}"
     self_trains = size == options.sizes[0] and "yarowsky" not in options.skip
     self_training = SelfTraining(report, text, options.unlabelled)
-    with workspace(train=text.train, dev=text.dev, test=text.test) as space:
+    kept = options.keep and options.keep / str(size)
+    with workspace(kept, train=text.train, dev=text.dev, test=text.test) as space:
         if OURS in options.systems:
             model = measure_ours(report, case, space, text, options.seeds, options.repeats)
             if self_trains:
@@ -81,6 +88,7 @@ def measure_moses(
     training = system.train_language_model("train.tgt") + system.train_phrases("train")
     report.add_time(case, UNTUNED, "Moses", [training])
     training += system.tune("dev", rounds)
+    system.write_configurations()
     report.add_time(case, TUNED, "Moses", [training])
     report.add_memory(case, "Moses", [training])
     report.add(Figure(case, SIZE, "Moses", megabytes(system.binarised_files()), "MB"))

@@ -91,7 +91,7 @@ def test_moses2_runs_a_native_model(model, tmp_path):
 def test_moses_tunes_on_the_lists_and_its_weights_come_back(model, tmp_path):
     sources, references = toy.sides(toy.pairs(toy.DEV))
     plain = model.with_weights(dict.fromkeys(sequence_weights(model.weights), 0))
-    bad = plain.with_weights({"lm": -0.2, "distortion": 0.1})
+    bad = plain.with_weights({"lm": -0.2, "distortion": 0.1, "context.choices": 0, "context.jumps": 0})
     with (tmp_path / "nbest").open("wb") as file:
         bad.write_moses_lists(sources, 50, file.write)
     start = "".join(f"{name.replace('_', '-')}= {weight}\n" for name, weight in bad.weights.items())

@@ -9,9 +9,9 @@ import ssmt
 from programs import THREADS
 from ssmt import Translator
 from ssmt.semisupervised import Labelling, Mixture, co_train
-from ssmt.semisupervised.labelling import distance
-from ssmt.semisupervised.texts import Texts
-from ssmt.semisupervised.yarowsky import SelfTraining
+from ssmt.semisupervised.monolingual import Texts
+from ssmt.semisupervised.self_training.nbest_lists import distance
+from ssmt.semisupervised.self_training.yarowsky import SelfTraining
 
 # The languages, and how many labelled pairs each has.
 CO_TRAINING = {"multi30k": (("de", "fr", "cs"), 2_000), "news": (("de", "fr", "es", "cs"), 600)}

@@ -10,12 +10,12 @@ import data
 import ssmt
 from scores import p_value
 from ssmt import DevSet, Translator
-from ssmt.adaptation.recipe import CLUES, Adaptation, Recipe
 from ssmt.semisupervised import ImportanceSampling, Labelling, Mixture
-from ssmt.semisupervised.journal import Journal
-from ssmt.semisupervised.texts import SOURCE, Texts
-from ssmt.semisupervised.updating import language_weights
-from ssmt.semisupervised.yarowsky import SelfTraining
+from ssmt.semisupervised.adaptation.recipe import CLUES, Adaptation, Recipe
+from ssmt.semisupervised.history import Journal
+from ssmt.semisupervised.monolingual import SOURCE, Texts
+from ssmt.semisupervised.self_training.updating import language_weights
+from ssmt.semisupervised.self_training.yarowsky import SelfTraining
 
 _PAPER_SENTENCES = 500
 _PAPER_ROUNDS = 3

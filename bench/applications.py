@@ -24,7 +24,7 @@ from data import XL_WA, AlignmentSet, Bitext
 from options import common_parser, count
 from programs import prepare, workspace
 from report import OURS, Figure, Report
-from ssmt.filtering import DEFAULT_THRESHOLD
+from ssmt.corpora.filtering import DEFAULT_THRESHOLD
 from ssmt.formats.links import Link, read_links
 
 JOBS = ("project", "filter")

@@ -19,7 +19,7 @@ from programs import THREADS, prepare
 from report import OURS, Figure, Report
 from ssmt import Aligner, SsmtWarning, Translator
 from ssmt.semisupervised import Labelling
-from ssmt.semisupervised.texts import Texts
+from ssmt.semisupervised.monolingual import Texts
 
 # As in a round of `ssmt adapt`.
 NBEST, BEAM = 8, 10

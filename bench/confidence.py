@@ -9,7 +9,7 @@ import numpy as np
 from data import Bitext, bitext
 from sacrebleu import CHRF
 from ssmt import Translator
-from ssmt.confidence import CANDIDATES, Evidence, evidence
+from ssmt.translation.confidence import CANDIDATES, Evidence, evidence
 
 # The corpus, its pairs and languages, and by domain a dev set and a test set.
 SYSTEMS = {
@@ -51,7 +51,7 @@ def least_squares_rows(model: Translator, text: Bitext) -> np.ndarray:
     """chrF, a constant and the evidence, scaled so that every domain counts alike."""
     lists = model.nbest(text.sources, CANDIDATES)
     chrf = sentence_chrf([found[0].text for found in lists], text.targets)
-    columns = [chrf, np.ones(len(text)), np.array(evidence(model._core, text.sources, lists, None))]
+    columns = [chrf, np.ones(len(text)), np.array(evidence(model.core, text.sources, lists, None))]
     return np.column_stack(columns) / np.sqrt(len(text))
 
 

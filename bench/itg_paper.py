@@ -19,8 +19,8 @@ from options import common_parser, count
 from programs import THREADS, prepare
 from report import OURS, Figure, Report
 from ssmt import Aligner, Corpus, GoldCorpus, evaluate_alignment
-from ssmt.aligner_training import AlignerOptions
-from ssmt.evaluation import AlignmentScores
+from ssmt.alignment.training import AlignerOptions
+from ssmt.evaluation.alignment import AlignmentScores
 from ssmt.semisupervised import BlockItgTraining, ItgOptions, entropy_regularization
 
 LABELLED, UNLABELLED, TEST = 29, 1_533, 252

@@ -19,10 +19,10 @@ from options import common_parser, count
 from programs import THREADS, prepare, workspace
 from report import OURS, Figure, Report
 from ssmt import Aligner, Corpus, GoldCorpus, Translator, evaluate_translation
-from ssmt.aligner_training import METHODS, AlignerOptions
+from ssmt.alignment.labelled.cross_validation import Choice
+from ssmt.alignment.training import METHODS, AlignerOptions
 from ssmt.formats.links import format_links
 from ssmt.semisupervised import BlockItgTraining, ItgOptions, entropy_regularization
-from ssmt.semisupervised.cross_validation import Choice
 
 JOBS = ("errors", "entropy", "encoder", "earlier", "speed", "bleu")
 FEW = 30

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from programs import THREADS, Usage, Workspace
-from ssmt.arguments import batched
 from ssmt.formats.links import Link, format_links
+from ssmt.runtime.arguments import batched
 
 PROGRAMS = ("plain2snt", "mkcls", "snt2cooc", "mgiza", "atools")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from sacrebleu.metrics.bleu import BLEU
-from ssmt.evaluation import _p_value, _statistics
+from ssmt.evaluation.translation import _p_value, _statistics
 
 
 def bleu(output: Iterable[str], references: Sequence[str], *, tokenized: bool = True) -> float:

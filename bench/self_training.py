@@ -8,7 +8,7 @@ from programs import Workspace
 from report import OURS, Report
 from scipy.special import log_softmax
 from ssmt import Translation
-from ssmt.arguments import DEFAULT_SEED
+from ssmt.runtime.arguments import DEFAULT_SEED
 
 _NBEST = 21
 _ROUND = "A full round"

@@ -7,9 +7,9 @@ from functools import cache
 import moses_systems
 import ssmt
 import toy
-from ssmt.formats.linked_pair import LinkedPair
 from ssmt.formats.links import WRITERS
-from ssmt.formats.output import write_lines
+from ssmt.formats.links.linked_pair import LinkedPair
+from ssmt.runtime.output import write_lines
 
 PAIRS = toy.tokenized_pairs(toy.TEST)
 FRENCH, ENGLISH = toy.sides(PAIRS)

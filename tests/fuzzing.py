@@ -23,8 +23,8 @@ import released
 import ssmt
 import toy
 from ssmt.cli import main
-from ssmt.formats.linked_pair import LinkedPair
 from ssmt.formats.links import WRITERS
+from ssmt.formats.links.linked_pair import LinkedPair
 
 _MEMORY_BYTES = 2 << 30
 _PATIENCE = 30

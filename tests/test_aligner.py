@@ -8,8 +8,8 @@ import warnings
 import pytest
 import ssmt
 import toy
-from ssmt.aligner_training import METHODS
-from ssmt.alignment import HEURISTICS
+from ssmt.alignment.linking import HEURISTICS
+from ssmt.alignment.training import METHODS
 
 TRAIN, TEST = toy.tokenized_pairs(toy.TRAIN), toy.tokenized_pairs(toy.TEST)
 # Nothing but the order of the words says which goes with which.
@@ -89,7 +89,7 @@ def test_a_corpus_that_spills_to_disk_gives_the_same_model(saved, monkeypatch):
     corpus = TRAIN * 45
     in_memory = saved(ssmt.Aligner.train(corpus))
     assert saved(ssmt.Aligner.train(corpus, memory=160)) == in_memory
-    monkeypatch.setattr("ssmt.aligner_training._CORPUS_BYTES", 0)
+    monkeypatch.setattr("ssmt.alignment.training._CORPUS_BYTES", 0)
     assert saved(ssmt.Aligner.train(corpus)) == in_memory
 
 

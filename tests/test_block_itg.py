@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import ssmt
 from particles import error
-from ssmt.aligner_training import AlignerOptions
+from ssmt.alignment.training import AlignerOptions
 from ssmt.formats.links import GoldLinks, format_links
 from ssmt.semisupervised import BlockItgTraining, ItgOptions, entropy_regularization, renyi_entropy
 

@@ -9,7 +9,7 @@ import polib
 import pytest
 import ssmt
 import toy
-from ssmt.formats.plurals import parse_plural_forms, usual_plural_forms
+from ssmt.formats.gettext.plurals import parse_plural_forms, usual_plural_forms
 
 ROBOT, ROBOT_RU = "The black robot sees the red train.", "Чёрный автомат видит красный поезд."
 RULE = usual_plural_forms("ru")

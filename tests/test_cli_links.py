@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import ssmt
-from ssmt.alignment import HEURISTICS
+from ssmt.alignment.linking import HEURISTICS
 from ssmt.formats.links import format_links
 
 FORWARD, REVERSE = "0-0 1-1 1-2 4-4 3-0", "0-0 1-1 4-6"

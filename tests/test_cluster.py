@@ -11,10 +11,11 @@ import pytest
 import ssmt
 import toy
 from conftest import PATIENCE
-from ssmt import aligner as aligner_module
-from ssmt import cluster, translator
-from ssmt.semisupervised import labelling
-from ssmt.semisupervised.texts import SOURCE, TARGET, Texts
+from ssmt.alignment import aligner as aligner_module
+from ssmt.runtime import cluster
+from ssmt.semisupervised.monolingual import SOURCE, TARGET, Texts
+from ssmt.semisupervised.self_training import nbest_lists as labelling
+from ssmt.translation import translator
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.filterwarnings("ignore::ssmt.SsmtWarning")
@@ -92,10 +93,10 @@ def test_labellings_equal_the_local_ones_in_both_directions(train, client, jobs)
     for where in (None, client):
         texts = Texts(model, LINES, toy.sentences("en", toy.EXTRA)[:40], client=where)
         with texts.job() as job:
-            reverse = ssmt.Translator(texts.core.reversed(job, texts.model._core, list(texts.rows(TARGET))))
+            reverse = ssmt.Translator(texts.core.reversed(job, texts.model.core, list(texts.rows(TARGET))))
         for one, side in ((texts.model, SOURCE), (reverse, TARGET)):
             found = labelling.Labelling(texts, one, 3, side=side)
-            results.append((found._core.arrays(), found.pairs(range(len(found)))))
+            results.append((found.core.arrays(), found.pairs(range(len(found)))))
     assert results[:2] == results[2:]
     assert len(jobs) == 2
 
@@ -142,7 +143,7 @@ def test_the_commands_write_what_they_write_locally(client, shell):
 
 
 def test_a_worker_with_another_version_is_named(model, client, monkeypatch):
-    monkeypatch.setattr(cluster._core, "VERSION", "99.0")
+    monkeypatch.setattr(cluster._core, "__version__", "99.0")
     with pytest.raises(ssmt.InputError, match=r"worker at tcp://127\S+ has ssmt \S+; install ssmt 99\.0"):
         model.translate(LINES, client=client)
     assert held(client) == []

@@ -6,7 +6,7 @@ import threading
 
 import numpy as np
 import pytest
-from ssmt.corpus import Batch, Corpus
+from ssmt.data.corpus import Batch, Corpus
 from ssmt.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -167,7 +167,7 @@ def test_a_pipe_can_be_read_many_times_at_once(tmp_path):
 
 
 def test_standard_input_can_be_read_twice():
-    script = "from ssmt.corpus import Corpus; c = Corpus.read('-'); print(c.name, *c, *c)"
+    script = "from ssmt.data.corpus import Corpus; c = Corpus.read('-'); print(c.name, *c, *c)"
     run = subprocess.run([sys.executable, "-c", script], input=gzip.compress(b"a\tb\n"), capture_output=True)
     assert run.stdout.decode().strip() == "standard input ('a', 'b') ('a', 'b')"
     with pytest.raises(InputError, match="both sides"):

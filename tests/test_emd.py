@@ -3,9 +3,9 @@ import math
 import pytest
 import ssmt
 from particles import CORPUS, GOLD, TEST, assert_same_links, error, labelled_pairs
-from ssmt.aligner_training import AlignerOptions
-from ssmt.semisupervised.emd import _IBM4_WEIGHTS, _discriminate, _LogLinear
-from ssmt.semisupervised.supervised_ibm4 import Em, Proposals, choosing
+from ssmt.alignment.labelled.emd import _IBM4_WEIGHTS, _discriminate, _LogLinear
+from ssmt.alignment.labelled.supervised_ibm4 import Em, Proposals, choosing
+from ssmt.alignment.training import AlignerOptions
 
 
 def emd(gold=GOLD, corpus=CORPUS, **options):
@@ -38,7 +38,7 @@ def test_the_d_step_repairs_a_bad_weight(em):
 @pytest.mark.parametrize(("errors", "kept"), [([3, 4], 1), ([3, 2, 1, 1], 3), ([5, 4, 3, 2, 1], 5)])
 def test_rounds_go_on_while_the_held_out_error_falls(monkeypatch, errors, kept):
     remaining = iter(errors)
-    monkeypatch.setattr("ssmt.semisupervised.emd._discriminate", lambda model, *_: model)
+    monkeypatch.setattr("ssmt.alignment.labelled.emd._discriminate", lambda model, *_: model)
     monkeypatch.setattr(Proposals, "error", lambda *_: next(remaining))
     assert emd().info()["chosen"]["round"] == kept
     assert not list(remaining)

@@ -2,7 +2,7 @@
 
 import pytest
 import ssmt
-from ssmt.extra_features import load_encoder
+from ssmt.alignment.extra_features import load_encoder
 
 pytest.importorskip("torch")
 pytest.importorskip("transformers")

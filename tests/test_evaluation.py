@@ -3,8 +3,8 @@ import random
 
 import pytest
 import sacrebleu
+from ssmt import evaluate_alignment, evaluate_translation
 from ssmt.errors import InputError, SsmtWarning
-from ssmt.evaluation import evaluate_alignment, evaluate_translation
 from ssmt.formats.links import GoldLinks
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -5,8 +5,8 @@ import math
 import pytest
 import ssmt
 import toy
-from ssmt.filtering import DEFAULT_THRESHOLD
-from ssmt.keeping import Keeping
+from ssmt.corpora.cutoff import Keeping
+from ssmt.corpora.filtering import DEFAULT_THRESHOLD
 
 GOOD = toy.tokenized_pairs(toy.TEST)[:4]
 WRONG = ("le bateau rouge tire le camion neuf .", "nothing here is about that at all")

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from ssmt import InputError, SsmtWarning
-from ssmt.records import records
+from ssmt.corpora.records import records
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 from ssmt.errors import InputError
-from ssmt.formats import files
 from ssmt.formats.lines import read_lines
+from ssmt.runtime import files
 from xopen import xopen
 
 COMPRESSIONS = ["gz", "xz", "bz2", "zst"]
@@ -111,7 +111,7 @@ def test_standard_input_gives_each_line_as_it_arrives():
     import select
 
     script = (
-        "from ssmt.formats.lines import read_lines; from ssmt.formats.output import write_lines;"
+        "from ssmt.formats.lines import read_lines; from ssmt.runtime.output import write_lines;"
         "write_lines(None, map(str.upper, read_lines('-')), flush=True)"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}

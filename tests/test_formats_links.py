@@ -1,7 +1,7 @@
 import pytest
 from ssmt.errors import InputError, SsmtWarning
-from ssmt.formats.linked_pair import LinkedPair
 from ssmt.formats.links import WRITERS, GoldLinks, format_links, read_gold, read_links
+from ssmt.formats.links.linked_pair import LinkedPair
 
 
 def test_links_survive_a_round_trip(tmp_path):

@@ -7,7 +7,7 @@ import sys
 import pytest
 from ssmt.errors import InputError
 from ssmt.formats.lines import read_lines
-from ssmt.formats.output import check_output, replacing, write_lines
+from ssmt.runtime.output import check_output, replacing, write_lines
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -78,7 +78,7 @@ def test_a_pipe_is_written_in_place(tmp_path):
 @posix
 @pytest.mark.parametrize("name", ["/dev/stdout", "-", None])
 def test_standard_output_is_utf8_and_keeps_what_it_is_appended_to(old, name):
-    script = f"from ssmt.formats.output import *; check_output({name!r}); write_lines({name!r}, ['\\xe9'])"
+    script = f"from ssmt.runtime.output import *; check_output({name!r}); write_lines({name!r}, ['\\xe9'])"
     with old.open("ab") as file:
         environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
         subprocess.run([sys.executable, "-c", script], stdout=file, env=environment, check=True)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from ssmt.corpus import Corpus
+from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError, SsmtWarning
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -8,8 +8,8 @@ import unicodedata
 import pytest
 import ssmt
 import toy
-from ssmt.formats.files import InputFile
 from ssmt.projection.conll import ConllFile
+from ssmt.runtime.files import InputFile
 
 PAIRS = [("le chat", "the cat"), ("l'été", "the summer"), ("un chien", "a dog")]
 

@@ -3,8 +3,8 @@ import warnings
 
 import pytest
 from ssmt import Corpus, InputError, SsmtWarning
-from ssmt.formats import xml
-from ssmt.formats.files import InputFile
+from ssmt.formats.xml import parsing as xml
+from ssmt.runtime.files import InputFile
 
 pytestmark = pytest.mark.filterwarnings("error")
 

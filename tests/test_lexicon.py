@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 import ssmt
 import toy
-from ssmt.alignment import SOFT_THRESHOLD
+from ssmt.alignment.linking import SOFT_THRESHOLD
 
 PAIRS = [(source.capitalize(), target.capitalize()) for source, target in toy.tokenized_pairs(toy.TRAIN)]
 

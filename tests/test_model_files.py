@@ -6,7 +6,7 @@ import pytest
 import ssmt
 import toy
 from moses_systems import FILES, write
-from ssmt.aligner import Aligner
+from ssmt.alignment.aligner import Aligner
 
 SOURCES, REFERENCES = toy.sides(toy.pairs(toy.TEST))
 SECRET = (

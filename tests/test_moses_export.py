@@ -2,7 +2,7 @@ import pytest
 import ssmt
 import toy
 from moses_systems import FILES, SENTENCES, moses_lists, needs_moses, random_system, run, write
-from ssmt.weight_equivalents import sequence_weights
+from ssmt.translation.weight_equivalents import sequence_weights
 
 SOURCES = toy.sentences("fr", toy.TEST)[:20]
 

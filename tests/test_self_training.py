@@ -19,8 +19,8 @@ from ssmt.semisupervised import (
     mt_yarowsky,
     self_train,
 )
-from ssmt.semisupervised.labelling import distance
-from ssmt.semisupervised.texts import Texts
+from ssmt.semisupervised.monolingual import Texts
+from ssmt.semisupervised.self_training.nbest_lists import distance
 
 LABELLED = toy.pairs(toy.TRAIN)
 UNLABELLED = toy.sentences("fr", toy.EXTRA)

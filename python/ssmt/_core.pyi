@@ -9,7 +9,6 @@ __all__ = [
     "LONGEST_JUMP",
     "LONGEST_PHRASE",
     "MOST_LANGUAGE_MODELS",
-    "VERSION",
     "WIDEST_BEAM",
     "AlignedBatch",
     "Aligner",
@@ -32,6 +31,7 @@ __all__ = [
     "Translations",
     "Translator",
     "Tuning",
+    "__version__",
     "check_bounds",
     "choosing",
     "consensus",
@@ -52,7 +52,7 @@ _Pairs: TypeAlias = tuple[Sequence[str], Sequence[str], Sequence[float] | None]
 # Text, length in tokens, score, feature values and links.
 _Hypothesis: TypeAlias = tuple[str, int, float, list[float], list[_Link]]
 
-VERSION: Final[str]
+__version__: Final[str]
 HIGHEST_ORDER: Final[int]
 LONGEST_JUMP: Final[int]
 LONGEST_PHRASE: Final[int]

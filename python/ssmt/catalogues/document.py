@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from ssmt.formats.gettext.po import Plural
 from ssmt.formats.pairs import Languages
-from ssmt.formats.po import Plural
 
 
 class Message(NamedTuple):

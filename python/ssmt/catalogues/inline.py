@@ -3,9 +3,9 @@
 import re
 
 from ssmt.catalogues.masks import Masks
-from ssmt.formats import xml
-from ssmt.formats.xml import Element
-from ssmt.formats.xml_text import XmlText, escaped
+from ssmt.formats.xml import parsing as xml
+from ssmt.formats.xml.parsing import Element
+from ssmt.formats.xml.positions import XmlText, escaped
 
 _WRAPPERS = {"g", "mrk", "pc"}
 # The two ends of a span that is not one element, and the attributes by which an end names its start.

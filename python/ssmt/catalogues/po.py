@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from ssmt.catalogues.directives import syntaxes
 from ssmt.catalogues.document import Edit, Filling, Message, edited
 from ssmt.errors import InputError, SsmtWarning
-from ssmt.formats.files import InputFile
+from ssmt.formats.gettext.plurals import PluralRule, parse_plural_forms, usual_plural_forms
+from ssmt.formats.gettext.po import ParsedCatalogue, Plural
 from ssmt.formats.languages import written_tag
 from ssmt.formats.pairs import Languages
-from ssmt.formats.plurals import PluralRule, parse_plural_forms, usual_plural_forms
-from ssmt.formats.po import ParsedCatalogue, Plural
+from ssmt.runtime.files import InputFile
 
 if TYPE_CHECKING:
     import polib

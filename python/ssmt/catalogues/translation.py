@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 from ssmt.catalogues.directives import syntaxes
 from ssmt.catalogues.document import Document, Filling, Message
 from ssmt.catalogues.pieces import Piece, edges, pieces
-from ssmt.dictionary import Dictionary
+from ssmt.data.dictionary import Dictionary
 from ssmt.errors import InputError, SsmtWarning
-from ssmt.formats.files import InputFile, StrPath
 from ssmt.formats.languages import contradicts
 from ssmt.formats.lines import excerpt
-from ssmt.formats.output import check_output, write_bytes
 from ssmt.formats.pairs import Languages
 from ssmt.formats.readers import document_format
-from ssmt.glossary import Glossary
-from ssmt.memory import Memory
-from ssmt.translator import Translator
+from ssmt.runtime.files import InputFile, StrPath
+from ssmt.runtime.output import check_output, write_bytes
+from ssmt.translation.glossary import Glossary
+from ssmt.translation.translation_memory import Memory
+from ssmt.translation.translator import Translator
 
 # Translations of a piece that are tried before its message is left out.
 _CANDIDATES = 100

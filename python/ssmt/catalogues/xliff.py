@@ -7,12 +7,13 @@ from typing import NamedTuple
 from ssmt.catalogues.document import Edit, Filling, Message, edited
 from ssmt.catalogues.inline import MaskedSource
 from ssmt.errors import InputError
-from ssmt.formats import xliff, xml
-from ssmt.formats.files import InputFile
 from ssmt.formats.languages import written_tag
 from ssmt.formats.pairs import Languages
-from ssmt.formats.xml import Element
-from ssmt.formats.xml_text import XmlText, with_attributes
+from ssmt.formats.xml import parsing as xml
+from ssmt.formats.xml import xliff
+from ssmt.formats.xml.parsing import Element
+from ssmt.formats.xml.positions import XmlText, with_attributes
+from ssmt.runtime.files import InputFile
 
 _APPROVED_STATES = {"final", "signed-off", "reviewed"}
 

@@ -16,14 +16,14 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 
-from ssmt.adaptation.methods import DEFAULT_THRESHOLD, METHODS, SCORES, SELECTIONS, adapt
-from ssmt.adaptation.recipe import Recipe
 from ssmt.cli import options
-from ssmt.cluster import connected
-from ssmt.formats.output import check_outputs
-from ssmt.semisupervised.updating import Mixture
-from ssmt.semisupervised.yarowsky import SelfTraining
-from ssmt.translator import Translator
+from ssmt.runtime.cluster import connected
+from ssmt.runtime.output import check_outputs
+from ssmt.semisupervised.adaptation.methods import DEFAULT_THRESHOLD, METHODS, SCORES, SELECTIONS, adapt
+from ssmt.semisupervised.adaptation.recipe import Recipe
+from ssmt.semisupervised.self_training.updating import Mixture
+from ssmt.semisupervised.self_training.yarowsky import SelfTraining
+from ssmt.translation.translator import Translator
 
 # Each option, the API's name for it, its type and its help.
 _LOOP = [

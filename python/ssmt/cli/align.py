@@ -18,16 +18,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ssmt.aligner import Aligner
-from ssmt.alignment import SELECTIONS, Linking
+from ssmt.alignment.aligner import Aligner
+from ssmt.alignment.linking import SELECTIONS, Linking
 from ssmt.cli import options
 from ssmt.cli.aligner_options import add_aligner_options, aligner_inputs, obtain_aligner, update_aligner
-from ssmt.cluster import connected
-from ssmt.corpus import Corpus
+from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError, LinkError
-from ssmt.formats.linked_pair import LinkedPair
 from ssmt.formats.links import WRITERS, LinkFile
-from ssmt.formats.output import check_output, write_lines
+from ssmt.formats.links.linked_pair import LinkedPair
+from ssmt.runtime.cluster import connected
+from ssmt.runtime.output import check_output, write_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:

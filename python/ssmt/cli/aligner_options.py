@@ -6,14 +6,14 @@ The command calls `options.add_general` itself.
 from argparse import ArgumentParser, Namespace, _ActionsContainer
 from typing import Any
 
-from ssmt.aligner import Aligner
-from ssmt.aligner_training import LABELLED_METHODS, METHODS, AlignerOptions
+from ssmt.alignment.aligner import Aligner
+from ssmt.alignment.training import LABELLED_METHODS, METHODS, AlignerOptions
 from ssmt.cli import options
-from ssmt.corpus import Corpus
-from ssmt.dictionary import read_dictionary
+from ssmt.data.corpus import Corpus
+from ssmt.data.dictionary import read_dictionary
+from ssmt.data.gold import GoldCorpus
 from ssmt.errors import InputError
 from ssmt.formats.weights import read_weights
-from ssmt.gold import GoldCorpus
 
 _LABELLED_OPTIONS = ("alpha", "gamma", "l2", "optimizer", "unlabelled", "encoder", "mixture_weight")
 TRAINING_OPTIONS = (

@@ -12,17 +12,17 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from ssmt import _core
-from ssmt.alignment import HEURISTICS
+from ssmt.alignment.linking import HEURISTICS
+from ssmt.alignment.symmetrization import merged_text, paired_batches, pharaoh_batches
 from ssmt.cli.options import check_files
 from ssmt.cli.parser import Parser
 from ssmt.cli.process import exit_status
 from ssmt.errors import InputError
-from ssmt.formats import pharaoh
-from ssmt.formats.files import InputFile
 from ssmt.formats.lines import lines_of
-from ssmt.formats.output import write_lines
-from ssmt.jobs import Job
-from ssmt.symmetrization import merged_text, paired_batches, pharaoh_batches
+from ssmt.formats.links import pharaoh
+from ssmt.runtime.files import InputFile
+from ssmt.runtime.jobs import Job
+from ssmt.runtime.output import write_lines
 
 _OF_ONE_FILE = ("convert", "invert", "display")
 _COMMANDS = (*HEURISTICS, "fmeasure", *_OF_ONE_FILE)

@@ -15,7 +15,7 @@ from pathlib import Path
 import ssmt
 from ssmt.cli import options
 from ssmt.errors import InputError, SsmtWarning
-from ssmt.formats.output import write_lines
+from ssmt.runtime.output import write_lines
 
 _HELD_OUT_EVERY = 10
 _SHOWN = 5

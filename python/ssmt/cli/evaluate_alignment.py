@@ -12,7 +12,7 @@ from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import options
 from ssmt.errors import InputError
-from ssmt.evaluation import evaluate_alignment
+from ssmt.evaluation.alignment import evaluate_alignment
 from ssmt.formats.links import LinkFile, pair_count
 
 # A numbered format omits pairs without links, but few gold pairs have none.

@@ -10,7 +10,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import options
-from ssmt.evaluation import evaluate_translation
+from ssmt.evaluation.translation import evaluate_translation
 from ssmt.formats.lines import read_lines
 
 

@@ -15,9 +15,9 @@ from argparse import ArgumentParser, Namespace
 from ssmt.cli import options
 from ssmt.errors import InputError
 from ssmt.formats.lines import read_lines
-from ssmt.formats.output import write_lines
 from ssmt.moses.exporting import export_moses, moses_input
-from ssmt.translator import Translator
+from ssmt.runtime.output import write_lines
+from ssmt.translation.translator import Translator
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -15,14 +15,14 @@ from argparse import SUPPRESS, Namespace
 from collections.abc import Iterator, Sequence
 
 from ssmt import _core
-from ssmt.aligner import Aligner
-from ssmt.alignment import Linking
+from ssmt.alignment.aligner import Aligner
+from ssmt.alignment.linking import Linking
 from ssmt.cli.parser import Parser
 from ssmt.cli.process import exit_status, report_to_standard_error
-from ssmt.corpus import Corpus
+from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError
-from ssmt.formats.output import write_lines
-from ssmt.jobs import Job
+from ssmt.runtime.jobs import Job
+from ssmt.runtime.output import write_lines
 
 # These set up fast_align's own model and buffers. Each has the type of its value, if it takes one.
 _WITHOUT_EFFECT = [

@@ -14,8 +14,8 @@ import logging
 from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import aligner_options, options
+from ssmt.corpora.filtering import DEFAULT_THRESHOLD, check_destinations, filter_corpus, score_pairs
 from ssmt.errors import InputError
-from ssmt.filtering import DEFAULT_THRESHOLD, check_destinations, filter_corpus, score_pairs
 
 _log = logging.getLogger(__name__)
 

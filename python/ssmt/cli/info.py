@@ -8,11 +8,11 @@ examples:
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 
-from ssmt.aligner import Aligner
+from ssmt.alignment.aligner import Aligner
 from ssmt.cli import options
-from ssmt.language_model import LanguageModel
-from ssmt.model_file import opened
-from ssmt.translator import Translator
+from ssmt.lm.model import LanguageModel
+from ssmt.runtime.model_file import opened
+from ssmt.translation.translator import Translator
 
 _KINDS: dict[str, type[Aligner | LanguageModel | Translator]] = {
     "aligner": Aligner,

@@ -15,10 +15,10 @@ from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import options
 from ssmt.cli.aligner_options import add_aligner_options, aligner_inputs, obtain_aligner
-from ssmt.corpus import Corpus
+from ssmt.data.corpus import Corpus
+from ssmt.data.gold import GoldCorpus
 from ssmt.errors import LinkError
 from ssmt.formats.links import read_gold
-from ssmt.gold import GoldCorpus
 from ssmt.labelling import choose_pairs, write_gold_page, write_page
 from ssmt.labelling.selection import DEFAULT_COUNT, DEFAULT_MAX_TOKENS, check_limits
 

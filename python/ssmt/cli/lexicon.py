@@ -13,8 +13,8 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import aligner_options, options
+from ssmt.corpora.lexicon import DICTIONARY_PRUNING, FORMATS, Lexicon, checked_pruning
 from ssmt.errors import InputError
-from ssmt.lexicon import DICTIONARY_PRUNING, FORMATS, Lexicon, checked_pruning
 
 
 def add_arguments(parser: ArgumentParser) -> None:

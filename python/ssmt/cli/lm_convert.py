@@ -8,7 +8,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import lm_options, options
-from ssmt.language_model import LanguageModel
+from ssmt.lm.model import LanguageModel
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from dataclasses import asdict
 
 from ssmt.cli import lm_options, options
 from ssmt.formats.lines import read_lines
-from ssmt.language_model import LanguageModel
+from ssmt.lm.model import LanguageModel
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -13,10 +13,10 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import lm_options, options
-from ssmt.formats.files import InputFile
 from ssmt.formats.lines import line_blocks
-from ssmt.formats.output import write_lines
-from ssmt.language_model import LanguageModel, WordScore
+from ssmt.lm.model import LanguageModel, WordScore
+from ssmt.runtime.files import InputFile
+from ssmt.runtime.output import write_lines
 
 _DECIMALS = 6
 

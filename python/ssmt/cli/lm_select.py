@@ -14,10 +14,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ssmt.cli import lm_options, options
-from ssmt.domain_selection import DEFAULT_ORDER, DomainSelector
-from ssmt.formats.files import InputFile
+from ssmt.corpora.domain_selection import DEFAULT_ORDER, DomainSelector
 from ssmt.formats.lines import lines_of, read_lines
-from ssmt.formats.output import write_lines
+from ssmt.runtime.files import InputFile
+from ssmt.runtime.output import write_lines
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import logging
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from ssmt.cli import lm_options, options
-from ssmt.language_model import DEFAULT_ORDER, LanguageModel
+from ssmt.lm.model import DEFAULT_ORDER, LanguageModel
 
 _log = logging.getLogger(__name__)
 

@@ -9,13 +9,13 @@ from dataclasses import asdict
 from itertools import chain
 from typing import Any
 
-from ssmt.arguments import DEFAULT_SEED
-from ssmt.corpus import Corpus
-from ssmt.dev_set import DevSet
+from ssmt.corpora.cutoff import Keeping
+from ssmt.data.corpus import Corpus
+from ssmt.data.dev_set import DevSet
 from ssmt.errors import InputError
-from ssmt.formats.files import input_name
-from ssmt.formats.output import check_output, write_lines
-from ssmt.keeping import Keeping
+from ssmt.runtime.arguments import DEFAULT_SEED
+from ssmt.runtime.files import input_name
+from ssmt.runtime.output import check_output, write_lines
 
 CORPUS_FORMS = (
     "two line-parallel files, or one: TSV, CSV, JSON Lines, TMX, XLIFF, 'source ||| target', "

@@ -14,16 +14,16 @@ examples:
 import logging
 from argparse import ArgumentParser, Namespace
 
-from ssmt.aligner import Aligner
-from ssmt.arguments import share
+from ssmt.alignment.aligner import Aligner
 from ssmt.cli import aligner_options, options
-from ssmt.corpus import Corpus
+from ssmt.data.corpus import Corpus
+from ssmt.data.forced_links import LinkRows
 from ssmt.errors import LinkError
-from ssmt.forced_links import LinkRows
 from ssmt.formats.links import read_links
 from ssmt.projection.labelled import FORMATS, LabelledText
 from ssmt.projection.projector import DEFAULT_MIN_CONFIDENCE, Projector
 from ssmt.projection.schemes import SCHEMES
+from ssmt.runtime.arguments import share
 
 _log = logging.getLogger(__name__)
 

@@ -13,16 +13,16 @@ examples:
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
-from ssmt.alignment import DEFAULT_HEURISTIC, HEURISTICS
+from ssmt.alignment.linking import DEFAULT_HEURISTIC, HEURISTICS
+from ssmt.alignment.symmetrization import in_step, is_target_first, merged_pairs, merged_text, paired_batches
 from ssmt.cli import options
-from ssmt.corpus import Corpus
+from ssmt.data.corpus import Corpus
+from ssmt.data.forced_links import check_bounds
 from ssmt.errors import InputError, LinkError
-from ssmt.forced_links import check_bounds
-from ssmt.formats.linked_pair import LinkedPair
 from ssmt.formats.links import WRITERS, LinkFile, pair_count
-from ssmt.formats.output import write_lines
-from ssmt.jobs import Job
-from ssmt.symmetrization import in_step, is_target_first, merged_pairs, merged_text, paired_batches
+from ssmt.formats.links.linked_pair import LinkedPair
+from ssmt.runtime.jobs import Job
+from ssmt.runtime.output import write_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:

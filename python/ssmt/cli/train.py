@@ -16,15 +16,15 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from ssmt.aligner import Aligner
-from ssmt.aligner_training import METHODS
+from ssmt.alignment.aligner import Aligner
+from ssmt.alignment.training import METHODS
 from ssmt.cli import options
 from ssmt.cli.aligner_options import add_dictionary, dictionary_of
 from ssmt.errors import InputError, LinkError, SsmtWarning
 from ssmt.formats.links import LinkFile
-from ssmt.training import TrainingOptions
-from ssmt.translator import Translator
-from ssmt.tuning import OPTIMIZERS
+from ssmt.translation.training import TrainingOptions
+from ssmt.translation.translator import Translator
+from ssmt.translation.tuning import OPTIMIZERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

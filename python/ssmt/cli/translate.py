@@ -34,16 +34,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ssmt.cli import options
-from ssmt.cluster import connected
-from ssmt.dictionary import read_dictionary
+from ssmt.data.dictionary import read_dictionary
 from ssmt.errors import InputError
-from ssmt.formats.files import InputFile
 from ssmt.formats.lines import line_blocks, lines_of
-from ssmt.formats.output import block_writer, write_lines
 from ssmt.formats.readers import is_catalogue
-from ssmt.glossary import Glossary
-from ssmt.memory import Memory
-from ssmt.translator import Translation, Translator, in_batches
+from ssmt.runtime.cluster import connected
+from ssmt.runtime.files import InputFile
+from ssmt.runtime.output import block_writer, write_lines
+from ssmt.translation.glossary import Glossary
+from ssmt.translation.translation_memory import Memory
+from ssmt.translation.translator import Translation, Translator, in_batches
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -147,7 +147,7 @@ def _translate_lines(
 
 
 def _adapted(args: Namespace, model: Translator, document: list[str], where: dict[str, Any]) -> Translator:
-    from ssmt.adaptation import adapt
+    from ssmt.semisupervised.adaptation.methods import adapt
 
     if not any(map(str.strip, document)):
         return model

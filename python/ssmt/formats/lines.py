@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ssmt.errors import InputError
-from ssmt.formats.files import InputFile, StrPath
+from ssmt.runtime.files import InputFile, StrPath
 
 _BOM = "\ufeff"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from ssmt.arguments import batched
+from ssmt.runtime.arguments import batched
 
 # Far above real use, and low enough that the core's 32-bit counts stay finite.
 LARGEST_WEIGHT = 1e9

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ssmt.errors import InputError
-from ssmt.formats.files import InputFile
 from ssmt.formats.lines import line_blocks
 from ssmt.formats.pairs import Batch
+from ssmt.runtime.files import InputFile
 
 
 class ParallelFiles:

@@ -10,27 +10,27 @@ from pathlib import Path
 from typing import cast
 
 from ssmt.errors import InputError
-from ssmt.formats.bars import SEPARATOR, BarsFile
-from ssmt.formats.csv import SEPARATOR_LINE, looks_like_csv, read_csv
-from ssmt.formats.files import InputFile, StrPath, plain_extension
-from ssmt.formats.json_lines import JsonLinesFile
+from ssmt.formats.fast_align import SEPARATOR, BarsFile
+from ssmt.formats.gettext.po import read_po
+from ssmt.formats.gettext.po_folder import read_po_folder
 from ssmt.formats.lines import line_blocks, lines_of
 from ssmt.formats.pairs import Languages, Pairs
 from ssmt.formats.parallel import ParallelFiles
-from ssmt.formats.po import read_po
-from ssmt.formats.po_folder import read_po_folder
-from ssmt.formats.tsv import read_tsv
+from ssmt.formats.tables.csv import SEPARATOR_LINE, looks_like_csv, read_csv
+from ssmt.formats.tables.json_lines import JsonLinesFile
+from ssmt.formats.tables.tsv import read_tsv
+from ssmt.runtime.files import InputFile, StrPath, plain_extension
 
 
 # Importing lxml would slow the reading of every other format.
 def _read_tmx(file: InputFile, languages: Languages) -> Pairs:
-    from ssmt.formats.tmx import read_tmx
+    from ssmt.formats.xml.tmx import read_tmx
 
     return read_tmx(file, languages)
 
 
 def _read_xliff(file: InputFile, languages: Languages) -> Pairs:
-    from ssmt.formats.xliff import read_xliff
+    from ssmt.formats.xml.xliff import read_xliff
 
     return read_xliff(file, languages)
 

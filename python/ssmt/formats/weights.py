@@ -5,9 +5,9 @@ from array import array
 from collections.abc import Sequence
 
 from ssmt.errors import SsmtWarning
-from ssmt.formats.files import InputFile, StrPath
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.formats.pairs import LARGEST_WEIGHT
+from ssmt.runtime.files import InputFile, StrPath
 
 HEADINGS = {"weight", "weights", "count", "frequency", "freq", "probability", "prob", "score", "confidence"}
 

@@ -10,14 +10,14 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from ssmt.aligner import Aligner, Pairs
-from ssmt.alignment import SOFT_THRESHOLD, Alignment
-from ssmt.corpus import Corpus
+from ssmt.alignment.aligner import Aligner, Pairs
+from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment
+from ssmt.data.corpus import Corpus
+from ssmt.data.gold import GoldCorpus
 from ssmt.errors import InputError
-from ssmt.formats.files import StrPath
 from ssmt.formats.links import GoldLinks, Link
-from ssmt.formats.output import write_lines
-from ssmt.gold import GoldCorpus
+from ssmt.runtime.files import StrPath
+from ssmt.runtime.output import write_lines
 
 SPACE_IN_TOKEN = "_"
 

@@ -11,13 +11,13 @@ from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
-from ssmt.aligner import Aligner, Pairs, _batches
-from ssmt.alignment import SOFT_THRESHOLD, Alignment
-from ssmt.arguments import DEFAULT_SEED, batched, whole_number
-from ssmt.corpus import Corpus
+from ssmt.alignment.aligner import Aligner, Pairs, _batches
+from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment
+from ssmt.corpora.filtering import DEFAULT_THRESHOLD
+from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError, SsmtWarning
-from ssmt.filtering import DEFAULT_THRESHOLD
 from ssmt.labelling.page import SPACE_IN_TOKEN
+from ssmt.runtime.arguments import DEFAULT_SEED, batched, whole_number
 
 DEFAULT_COUNT = 50
 DEFAULT_MAX_TOKENS = 40

@@ -9,14 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from ssmt import _core
-from ssmt.arguments import lines_argument
 from ssmt.errors import InputError
-from ssmt.formats.files import StrPath
-from ssmt.formats.output import compressing
-from ssmt.jobs import Job
 from ssmt.moses import names
-from ssmt.translator import Translator
-from ssmt.weight_equivalents import order_without_context, without_sequence_models
+from ssmt.runtime.arguments import lines_argument
+from ssmt.runtime.files import StrPath
+from ssmt.runtime.jobs import Job
+from ssmt.runtime.output import compressing
+from ssmt.translation.translator import Translator
+from ssmt.translation.weight_equivalents import order_without_context, without_sequence_models
 
 _INI = "moses.ini"
 _FACTORS = "input-factor=0 output-factor=0"
@@ -61,7 +61,7 @@ def export_moses(model: Translator, folder: StrPath, *, threads: int | None = No
 
 def moses_input(model: Translator, lines: Iterable[str]) -> Iterator[str]:
     """Lines in the words of the model's exported tables."""
-    return map(_core.MosesExport(model._core).source_line, lines_argument("moses_input", lines))
+    return map(_core.MosesExport(model.core).source_line, lines_argument("moses_input", lines))
 
 
 def _create(path: Path, fill: Callable[[Callable[[bytes], object]], object], undo: ExitStack) -> None:
@@ -77,7 +77,7 @@ def _remove(remove: Callable[[], None]) -> None:
 
 
 def _features(model: Translator, job: _core.Job) -> Iterator[_Feature]:
-    core = model._core
+    core = model.core
     language_models = [name for name, _, _ in core.language_models]
     weights = without_sequence_models(model.weights, language_models)
     weights |= order_without_context(weights, sum(abs(weights[name]) for name in language_models))
@@ -125,9 +125,9 @@ def _ini(model: Translator, features: list[_Feature], folder: Path) -> Iterator[
         yield "# Run Moses in this folder, whose name it cannot read in a path.\n"
         place = Path()
     yield from ("[input-factors]", "0", "", "[mapping]")
-    yield from (f"{number} T {number}" for number in range(len(model._core.tables)))
-    yield from ("", "[distortion-limit]", str(json.loads(model._core.search)["distortion_limit"]))
-    yield from ("", "[max-phrase-length]", str(model._core.longest_phrase), "", "[feature]")
+    yield from (f"{number} T {number}" for number in range(len(model.core.tables)))
+    yield from ("", "[distortion-limit]", str(json.loads(model.core.search)["distortion_limit"]))
+    yield from ("", "[max-phrase-length]", str(model.core.longest_phrase), "", "[feature]")
     for feature in features:
         path = f" path={place / feature.file} {feature.options}" if feature.file else ""
         yield f"{feature.kind} name={feature.name}{path}"

@@ -8,13 +8,13 @@ from itertools import chain
 from pathlib import Path
 
 from ssmt import _core
-from ssmt.arguments import batched
 from ssmt.errors import InputError
-from ssmt.formats.files import InputFile, StrPath
 from ssmt.formats.lines import line_blocks, lines_of
-from ssmt.jobs import Job
 from ssmt.moses.system import System, read_system
-from ssmt.translator import Translator
+from ssmt.runtime.arguments import batched
+from ssmt.runtime.files import InputFile, StrPath
+from ssmt.runtime.jobs import Job
+from ssmt.translation.translator import Translator
 
 _LINES_PER_CALL = 32_768
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ssmt.errors import InputError
-from ssmt.formats.files import InputFile, StrPath
 from ssmt.formats.lines import excerpt, lines_of
+from ssmt.runtime.files import InputFile, StrPath
 
 _SHORT_NAMES = {
     "b": "beam-threshold",

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ssmt._core import LONGEST_JUMP, MOST_LANGUAGE_MODELS
 from ssmt.errors import InputError
-from ssmt.formats.files import StrPath, input_name
 from ssmt.formats.lines import excerpt
 from ssmt.moses import names
 from ssmt.moses.ini import Feature, Section, features_of, read_sections, weights_of
+from ssmt.runtime.files import StrPath, input_name
 
 _NO_LIMIT = 1 << 31
 _STANDARD_SCORES = ["inverse", "inverse_lexical", "direct", "direct_lexical"]

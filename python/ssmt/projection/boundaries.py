@@ -10,7 +10,7 @@ from collections.abc import Container, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from ssmt.alignment import Alignment
+from ssmt.alignment.linking import Alignment
 
 # No posterior is taken as certain.
 _DOUBT = 0.02

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ssmt.arguments import whole_number
-from ssmt.corpus import Corpus
+from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError, warn
-from ssmt.formats.files import InputFile
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.projection import schemes
 from ssmt.projection.projector import ProjectedTags, Projector
+from ssmt.runtime.arguments import whole_number
+from ssmt.runtime.files import InputFile
 
 _DOCUMENT = "-DOCSTART-"
 _HEADINGS = {"token", "tokens", "word", "words", "form"}, {"tag", "tags", "label", "labels", "ner", "pos"}

@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from ssmt.alignment import Span
-from ssmt.corpus import Corpus
+from ssmt.alignment.linking import Span
+from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError, warn
-from ssmt.formats.files import InputFile
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.projection.boundaries import ProjectedSpan
 from ssmt.projection.projector import Projector
+from ssmt.runtime.files import InputFile
 
 _SPAN_FIELDS = ("spans", "entities", "labels", "label")
 # These describe the source's tokens, and would be wrong beside the translation.

@@ -3,16 +3,16 @@
 import re
 from typing import Any
 
-from ssmt.arguments import one_of
-from ssmt.corpus import Corpus
+from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError
-from ssmt.formats.files import InputFile, StrPath, input_name
 from ssmt.formats.lines import lines_of, read_lines
-from ssmt.formats.output import check_output, write_lines
 from ssmt.formats.readers import named_format
 from ssmt.projection.conll import ConllFile
 from ssmt.projection.json_lines import SpansFile
 from ssmt.projection.projector import Projector
+from ssmt.runtime.arguments import one_of
+from ssmt.runtime.files import InputFile, StrPath, input_name
+from ssmt.runtime.output import check_output, write_lines
 
 # Each format, and its own options.
 FORMATS = {

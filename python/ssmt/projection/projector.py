@@ -9,14 +9,14 @@ from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from ssmt import _core
-from ssmt.aligner import Aligner, Pairs
-from ssmt.alignment import SOFT_THRESHOLD, Alignment, Span
-from ssmt.arguments import one_of, share
+from ssmt.alignment.aligner import Aligner, Pairs
+from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment, Span
+from ssmt.data.forced_links import LinkRows
 from ssmt.errors import InputError, LinkError, SsmtWarning
-from ssmt.forced_links import LinkRows
 from ssmt.formats.links import Link
 from ssmt.projection import schemes
 from ssmt.projection.boundaries import ProjectedSpan, SoftLinks
+from ssmt.runtime.arguments import one_of, share
 
 DEFAULT_MIN_CONFIDENCE = 0.3
 UNTAGGED = "_"

@@ -1,15 +1,15 @@
 """Training loops that learn from unlabelled text, for researchers to call and recombine."""
 
-from ssmt.semisupervised.block_itg import BlockItgTraining, ItgOptions
+from ssmt.alignment.labelled.block_itg import BlockItgTraining, ItgOptions
+from ssmt.alignment.labelled.entropy import Objective, entropy_regularization, renyi_entropy
 from ssmt.semisupervised.classifier import ClassifierRound, classifier_yarowsky
 from ssmt.semisupervised.co_training import CoTrainingRound, co_train
-from ssmt.semisupervised.entropy import Objective, entropy_regularization, renyi_entropy
-from ssmt.semisupervised.journal import Round
-from ssmt.semisupervised.labelling import Labelling, Sample
-from ssmt.semisupervised.scoring import confidence, length_normalized
-from ssmt.semisupervised.selection import ImportanceSampling, Threshold, TopK, keep_all
-from ssmt.semisupervised.updating import ExtraTable, Mixture, Retraining
-from ssmt.semisupervised.yarowsky import mt_yarowsky, self_train
+from ssmt.semisupervised.history import Round
+from ssmt.semisupervised.self_training.nbest_lists import Labelling, Sample
+from ssmt.semisupervised.self_training.scoring import confidence, length_normalized
+from ssmt.semisupervised.self_training.selection import ImportanceSampling, Threshold, TopK, keep_all
+from ssmt.semisupervised.self_training.updating import ExtraTable, Mixture, Retraining
+from ssmt.semisupervised.self_training.yarowsky import mt_yarowsky, self_train
 
 __all__ = [
     "BlockItgTraining",

@@ -9,9 +9,9 @@ from typing import Any, Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ssmt.arguments import share, whole_number
 from ssmt.errors import InputError
-from ssmt.semisupervised.yarowsky import MOST_ROUNDS
+from ssmt.runtime.arguments import share, whole_number
+from ssmt.semisupervised.self_training.yarowsky import MOST_ROUNDS
 
 _UNLABELLED = -1
 # Keeps the objective finite for a classifier that rules a class out.

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from ssmt import _core
-from ssmt.arguments import batched, lines_argument, share, whole_number
-from ssmt.corpus import Corpus
-from ssmt.dev_set import DevSet
+from ssmt.data.corpus import Corpus
+from ssmt.data.dev_set import DevSet
 from ssmt.errors import InputError
-from ssmt.jobs import Job
-from ssmt.semisupervised.yarowsky import MOST_ROUNDS
-from ssmt.translator import Translation, Translator
+from ssmt.runtime.arguments import batched, lines_argument, share, whole_number
+from ssmt.runtime.jobs import Job
+from ssmt.semisupervised.self_training.yarowsky import MOST_ROUNDS
+from ssmt.translation.translator import Translation, Translator
 
 _NBEST = 5
 _BATCH = 2_000
@@ -111,7 +111,7 @@ def _parallel_rows(
     """The sentences that every language has, in the order of the models."""
     if len(models) < 2 or any(set(mapping) != set(models) for mapping in (labelled, unlabelled, dev)):
         raise InputError("co-training needs two or more source languages, and the same ones in each argument")
-    if len({model._core.tokenized for model in models.values()}) > 1:
+    if len({model.core.tokenized for model in models.values()}) > 1:
         raise InputError("some models take tokenised text and some raw; train them all alike")
     columns = {language: list(lines_argument("unlabelled", unlabelled[language])) for language in models}
     if len({len(lines) for lines in columns.values()}) > 1:
@@ -142,7 +142,7 @@ def _agreed(
         total = sum(weight for _, weight in votes)
         lists.append([(text, weight / total) for text, weight in votes])
     with Job(threads) as job:
-        scores = _core.consensus(job, models[0]._core, lists)
+        scores = _core.consensus(job, models[0].core, lists)
     best = (
         max(zip(votes, row, strict=True), key=lambda pair: pair[1])
         for votes, row in zip(lists, scores, strict=True)
@@ -157,4 +157,4 @@ def _agreement(models: Sequence[Translator], rows: Sequence[Sequence[str]], thre
     ]
     lists = [[(text, 1 / len(models)) for text in texts] for texts in zip(*views, strict=True)]
     with Job(threads) as job:
-        return fmean(map(fmean, _core.consensus(job, models[0]._core, lists)))
+        return fmean(map(fmean, _core.consensus(job, models[0].core, lists)))

@@ -83,7 +83,7 @@ impl<'a> Decoder<'a> {
         )?;
         require(settings.table_limit > 0, "the table limit must be at least 1".into())?;
         require(
-            (model.spellings.len()..=MAX_STATEFUL).contains(&model.stateful.len()),
+            (model.factors.len()..=MAX_STATEFUL).contains(&model.stateful.len()),
             format!("a model has at most {MAX_STATEFUL} language and sequence models"),
         )?;
         // The margin follows the size of the weights, so that scaling them changes nothing.

@@ -4,7 +4,7 @@ use ssmt_base::WordId;
 use ssmt_context::ContextModel;
 use ssmt_phrase::{ORIENTATIONS, PhraseTable, Reordering};
 
-use crate::stateful::{Spelling, StatefulFeature};
+use crate::stateful::{Factor, StatefulFeature};
 
 pub const WORDS: usize = 0;
 pub const PHRASES: usize = 1;
@@ -22,7 +22,7 @@ pub struct Model<'a> {
     pub context: Option<&'a ContextModel>,
     pub stateful: Vec<(&'a str, &'a dyn StatefulFeature)>,
     /// Of the last stateful features. Those before them score the target words.
-    pub spellings: Vec<&'a dyn Spelling>,
+    pub factors: Vec<&'a dyn Factor>,
 }
 
 impl Model<'_> {

@@ -23,4 +23,4 @@ pub use input::{ExtraOption, Input};
 pub use lattice::{Arc, Lattice};
 pub use options::PhraseFilter;
 pub use orientation::{Neighbour, OrientationRule};
-pub use stateful::{MAX_STATEFUL, PhrasePair, Spelling, StatefulFeature};
+pub use stateful::{Factor, MAX_STATEFUL, PhrasePair, StatefulFeature};

@@ -108,7 +108,7 @@ pub struct OptionStore<'a> {
     placing: Vec<(f32, [f32; 2], Placement)>,
     steps: Steps,
     words: Vec<WordId>,
-    /// By spelling, a symbol for each of `words`.
+    /// By factor, a symbol for each of `words`.
     spelled: Vec<Vec<WordId>>,
     pub lists: Vec<List>,
     /// Stateful features are quicker with many phrases at once, so lists wait for [`Self::rank_drafts`].
@@ -153,7 +153,7 @@ impl<'a> OptionStore<'a> {
     /// What a stateful feature scores, which [`PhraseOption::extension`] indexes.
     #[inline]
     pub fn symbols(&self, decoder: &Decoder, feature: usize) -> &[WordId] {
-        let first_spelled = decoder.model.stateful.len() - decoder.model.spellings.len();
+        let first_spelled = decoder.model.stateful.len() - decoder.model.factors.len();
         feature.checked_sub(first_spelled).and_then(|at| self.spelled.get(at)).unwrap_or(&self.words)
     }
 
@@ -172,9 +172,9 @@ impl<'a> OptionStore<'a> {
         let first = self.words.len() as u32;
         self.words.extend(words);
         let links = origin.links();
-        self.spelled.resize_with(decoder.model.spellings.len(), Vec::new);
-        for (spelling, symbols) in decoder.model.spellings.iter().zip(&mut self.spelled) {
-            spelling.spell(PhrasePair { source, target: &self.words[first as usize..], links }, symbols);
+        self.spelled.resize_with(decoder.model.factors.len(), Vec::new);
+        for (factor, symbols) in decoder.model.factors.iter().zip(&mut self.spelled) {
+            factor.symbols(PhrasePair { source, target: &self.words[first as usize..], links }, symbols);
         }
         let (words, mut score) = (first..self.words.len() as u32, 0.0);
         origin.features(decoder, words.len(), |feature, value| score += decoder.weights[feature] * value);

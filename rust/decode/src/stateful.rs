@@ -33,9 +33,9 @@ pub struct PhrasePair<'a> {
 }
 
 /// Lets a stateful feature score something else in place of the target words.
-pub trait Spelling: Send + Sync {
+pub trait Factor: Send + Sync {
     /// Appends one symbol for each target word.
-    fn spell(&self, pair: PhrasePair, symbols: &mut Vec<WordId>);
+    fn symbols(&self, pair: PhrasePair, symbols: &mut Vec<WordId>);
 }
 
 impl StatefulFeature for LanguageModel {

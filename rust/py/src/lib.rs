@@ -43,7 +43,8 @@ mod _core {
     use crate::translator::{Glossary, Translator};
 
     #[pymodule_export]
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[allow(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
 
     // The core's limits, by which Python refuses a setting before the work starts.
     #[pymodule_export]

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Array, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, UNKNOWN, WordId};
 use ssmt_context::LinkedPair;
-use ssmt_decode::{PhrasePair, Spelling};
+use ssmt_decode::{Factor, PhrasePair};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::{EMPTY_HASH, extend_hash};
 
@@ -104,8 +104,8 @@ impl SequenceModel {
     }
 }
 
-impl Spelling for SequenceModel {
-    fn spell(&self, PhrasePair { source, target, links }: PhrasePair, symbols: &mut Vec<WordId>) {
+impl Factor for SequenceModel {
+    fn symbols(&self, PhrasePair { source, target, links }: PhrasePair, symbols: &mut Vec<WordId>) {
         symbols.extend(target.iter().enumerate().map(|(position, &word)| {
             let key = if links.is_empty() {
                 // A copy, a user's term or an induced pair: its words are taken to match in order.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Chunk, Error, ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
 use ssmt_context::ContextModel;
-use ssmt_decode::{Decoder, Model, OrientationRule, Spelling, StatefulFeature};
+use ssmt_decode::{Decoder, Factor, Model, OrientationRule, StatefulFeature};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::PhraseTable;
 use ssmt_text::{CasingCounts, Recaser, Tokenizer};
@@ -105,7 +105,7 @@ impl Translator {
                 .chain(self.sequence_models.iter().map(|(name, model)| (name, &model.ngrams)))
                 .map(|(name, model)| (name.as_str(), model as &dyn StatefulFeature))
                 .collect(),
-            spellings: self.sequence_models.iter().map(|(_, model)| model as &dyn Spelling).collect(),
+            factors: self.sequence_models.iter().map(|(_, model)| model as &dyn Factor).collect(),
         }
     }
 

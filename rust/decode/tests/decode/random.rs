@@ -115,7 +115,7 @@ impl System {
             tables: ["table0", "table1"].into_iter().zip(&self.tables).collect(),
             context: self.has_context.then(|| &*CONTEXT),
             stateful: ["lm0", "lm1"].into_iter().zip(stateful).collect(),
-            spellings: Vec::new(),
+            factors: Vec::new(),
         }
     }
 

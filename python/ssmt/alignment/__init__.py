@@ -1,0 +1,1 @@
+"""Word alignment: the aligner and its training."""

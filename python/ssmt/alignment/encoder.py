@@ -1,0 +1,119 @@
+"""Similarities of source and target words according to a multilingual encoder. Needs the 'encoder' extra."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from pathlib import Path
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+from torch.nn.utils.rnn import pad_sequence
+
+from ssmt.errors import InputError
+from ssmt.runtime.arguments import batched
+
+# Words of two languages are most alike about two thirds of the way up; the layers above are never run.
+_DEPTH = 2 / 3
+_TEMPERATURE = 0.03
+# What all of a sentence's vectors share is mostly its language. A one-word sentence must keep a part.
+_CENTRING = 0.8
+_LONGEST_INPUT = 512
+
+
+class Encoder:
+    """Loads a model by its name on Hugging Face, or from a folder. It runs no code that comes with one."""
+
+    def __init__(self, name: str | Path) -> None:
+        # A saved aligner must find the folder from anywhere.
+        self.name = os.fspath(Path(name).resolve() if Path(name).is_dir() else name)
+        try:
+            with _quietly():
+                config = transformers.AutoConfig.from_pretrained(self.name, trust_remote_code=False)
+                config.num_hidden_layers = max(1, round(_DEPTH * config.num_hidden_layers))
+                self._tokenizer = transformers.AutoTokenizer.from_pretrained(
+                    self.name, trust_remote_code=False
+                )
+                model = transformers.AutoModel.from_pretrained(
+                    self.name, config=config, trust_remote_code=False
+                )
+            longest = min(
+                self._tokenizer.model_max_length, config.max_position_embeddings - 2, _LONGEST_INPUT
+            )
+        except (AttributeError, OSError, ValueError) as error:
+            cause = str(error).strip().split("\n")[0]
+            raise InputError(f"{name}: cannot load the encoder ({cause}); give its name or folder") from None
+        self._model = model.eval()
+        ends = self._tokenizer("")["input_ids"]
+        self._opening, self._closing = ends[:-1], ends[-1:]
+        self._window = longest - len(ends)
+
+    def similarities(
+        self, source: list[str], target: list[str], threads: int | None = None
+    ) -> NDArray[np.float32]:
+        """Two grids of source by target words: how surely they choose each other, and their cosine.
+
+        A pair is run alone, so that no other can change it.
+        """
+        pieces = [self._pieces(words) for words in (source, target)]
+        owners = [torch.tensor([at for at, word in enumerate(side) for _ in word]) for side in pieces]
+        with torch.inference_mode(), _threads(threads):
+            vectors = self._embed([[piece for word in side for piece in word] for side in pieces])
+            scaled = _cosines(*vectors) / _TEMPERATURE
+            of_pieces = (scaled.softmax(0) * scaled.softmax(1)).sqrt().flatten()
+            # Two words' best pieces speak for them.
+            cells = (owners[0][:, None] * len(target) + owners[1]).flatten()
+            mutual = torch.zeros(len(source) * len(target)).scatter_reduce(0, cells, of_pieces, "amax")
+            words = (
+                torch.zeros(len(side), rows.shape[1]).index_add(0, owner, rows - _CENTRING * rows.mean(0))
+                for side, owner, rows in zip(pieces, owners, vectors, strict=True)
+            )
+            return np.asarray(torch.stack([mutual.view(len(source), -1), _cosines(*words)]).numpy())
+
+    def _pieces(self, words: list[str]) -> list[list[int]]:
+        pieces = self._tokenizer(words, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        return [ids or [self._tokenizer.unk_token_id] for ids in pieces["input_ids"]]
+
+    def _embed(self, sides: list[list[int]]) -> list[torch.Tensor]:
+        """The vectors of each side's pieces. A long sentence is read a window at a time, never cut short."""
+        vectors: list[list[torch.Tensor]] = [[] for _ in sides]
+        for windows in zip_longest(*(batched(side, self._window) for side in sides), fillvalue=[]):
+            rows = [torch.tensor(self._opening + window + self._closing) for window in windows]
+            mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
+            states = self._model(pad_sequence(rows, batch_first=True), attention_mask=mask).last_hidden_state
+            for side, window, state in zip(vectors, windows, states, strict=True):
+                side.append(state[len(self._opening) :][: len(window)].float())
+        return [torch.cat(side) for side in vectors]
+
+
+def _cosines(rows: torch.Tensor, columns: torch.Tensor) -> torch.Tensor:
+    return torch.nn.functional.normalize(rows) @ torch.nn.functional.normalize(columns).T
+
+
+@contextmanager
+def _threads(threads: int | None) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Leaving out the upper layers makes the library list every weight that it did not load."""
+    logging = transformers.utils.logging
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()

@@ -1,0 +1,72 @@
+"""Link features that are computed in Python: a multilingual encoder's, and the user's own."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ssmt import _core
+from ssmt.data.corpus import Batch
+from ssmt.errors import InputError
+
+if TYPE_CHECKING:
+    from ssmt.alignment.encoder import Encoder
+
+FeatureFunction: TypeAlias = Callable[[list[str], list[str]], ArrayLike]
+
+
+class ExtraFeatures:
+    def __init__(
+        self, encoder: "str | Encoder | None", features: FeatureFunction | None, threads: int | None
+    ) -> None:
+        self.encoder = load_encoder(encoder) if isinstance(encoder, str | Path) else encoder
+        self.encoder_name = self.encoder and self.encoder.name
+        self._features = features
+        self._threads = threads
+        self._channels = 0
+
+    def of(self, batch: Batch, *, raw: bool) -> tuple[int, list[bytes]]:
+        """The number of channels, and each pair's values by channel, source word and target word."""
+        if self.encoder is None and self._features is None:
+            return 0, []
+        pairs = zip(batch.sources, batch.targets, strict=True)
+        values = [self._of_pair(_tokens(source, raw), _tokens(target, raw)) for source, target in pairs]
+        return self._channels, values
+
+    def _of_pair(self, source: list[str], target: list[str]) -> bytes:
+        if not source or not target:
+            return b""
+        grids = [] if self.encoder is None else [self.encoder.similarities(source, target, self._threads)]
+        if self._features is not None:
+            grids.append(_checked(self._features(source, target), len(source), len(target)))
+        stacked = np.concatenate(grids)
+        if self._channels not in (0, len(stacked)):
+            raise InputError("the feature function must give the same number of features for every pair")
+        self._channels = len(stacked)
+        return stacked.astype(np.float32).tobytes()
+
+
+def load_encoder(name: str | Path) -> "Encoder":
+    try:
+        from ssmt.alignment.encoder import Encoder
+    except ImportError:
+        raise InputError(
+            "an encoder needs torch and transformers; install ssmt with its 'encoder' extra"
+        ) from None
+    return Encoder(name)
+
+
+def _tokens(line: str, raw: bool) -> list[str]:
+    return [line[start:end] for start, end in _core.token_offsets(line, raw)]
+
+
+def _checked(features: ArrayLike, rows: int, columns: int) -> NDArray[np.float32]:
+    values = np.asarray(features, dtype=np.float32)
+    if values.ndim not in (2, 3) or values.shape[:2] != (rows, columns) or not np.isfinite(values).all():
+        raise InputError(
+            f"the feature function gave an array of shape {values.shape} for {rows} source and {columns} "
+            f"target words; give finite numbers, shaped ({rows}, {columns}) or ({rows}, {columns}, features)"
+        )
+    return np.moveaxis(np.atleast_3d(values), 2, 0)

@@ -1,0 +1,131 @@
+"""A sentence pair's links, and the choice of which links to keep."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ssmt import _core
+from ssmt.errors import InputError
+from ssmt.formats.links import Link
+from ssmt.runtime.arguments import one_of
+
+if TYPE_CHECKING:
+    from ssmt.alignment.extra_features import FeatureFunction
+
+HEURISTICS = ("intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
+DEFAULT_HEURISTIC = "grow-diag-final-and"
+SELECTIONS = ("posterior", "forward", "reverse", *HEURISTICS, "viterbi")
+# Keeps every link that matters to a sum of posteriors.
+SOFT_THRESHOLD = 0.01
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """`links` index the tokens `source` and `target`, and each has its posterior in `probabilities`.
+
+    `score` is higher the likelier the two sides are translations, whatever their length. It is `None` for a
+    pair that was not aligned, having an empty or an overlong side.
+    """
+
+    source_text: str
+    target_text: str
+    raw: bool
+    links: list[Link]
+    probabilities: list[float]
+    score: float | None
+
+    @cached_property
+    def source_offsets(self) -> list[Span]:
+        """The start and end of each token in `source_text`."""
+        return _core.token_offsets(self.source_text, self.raw)
+
+    @cached_property
+    def target_offsets(self) -> list[Span]:
+        return _core.token_offsets(self.target_text, self.raw)
+
+    @cached_property
+    def source(self) -> list[str]:
+        return _tokens(self.source_text, self.source_offsets) if self.raw else self.source_text.split()
+
+    @cached_property
+    def target(self) -> list[str]:
+        return _tokens(self.target_text, self.target_offsets) if self.raw else self.target_text.split()
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--format json` writes. Numbers keep the six decimals that mean something."""
+        fields: dict[str, Any] = {
+            "source": self.source,
+            "target": self.target,
+            "links": self.links,
+            "probabilities": [round(probability, 6) for probability in self.probabilities],
+            "score": self.score and round(self.score, 6),
+        }
+        if self.raw:
+            fields |= {"source_offsets": self.source_offsets, "target_offsets": self.target_offsets}
+        return fields
+
+
+def _tokens(text: str, offsets: list[Span]) -> list[str]:
+    return [text[start:end] for start, end in offsets]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Linking:
+    """The keyword options of `Aligner.align`.
+
+    `select` is one of `SELECTIONS`: links by their mean posterior, the best link of each target word
+    (forward) or of each source word (reverse), or a heuristic that merges those two. A higher `threshold`
+    gives fewer and surer links. `raw` overrides the tokenising that the model was trained with.
+
+    A block ITG takes `posterior` or `viterbi`, its best alignment. If it was trained with `features`, it
+    needs the same function here.
+    """
+
+    select: str | None = None
+    threshold: float | None = None
+    raw: bool | None = None
+    features: "FeatureFunction | None" = None
+
+    def __post_init__(self) -> None:
+        if self.select is not None:
+            one_of("the selection of links", self.select, SELECTIONS)
+        if self.threshold is not None and not 0 < self.threshold < 1:
+            raise InputError(f"the threshold is a probability, above 0 and below 1, not {self.threshold}")
+
+    def core_settings(self, *, is_itg: bool) -> str:
+        threshold = self.threshold and float(self.threshold)
+        if self.select not in (None, "posterior") and (self.select == "viterbi") != is_itg:
+            raise InputError(
+                "a block ITG selects links by posterior or viterbi, and no other model by viterbi"
+            )
+        if is_itg:
+            return json.dumps({"viterbi": self.select == "viterbi", "threshold": threshold})
+        return json.dumps({"selection": self.select, "threshold": threshold})
+
+
+def core_links(rows: Iterable[Iterable[Link]], earlier: _core.Links | None = None) -> _core.Links:
+    """`rows`, added to `earlier` if that is given."""
+    links = _core.Links() if earlier is None else earlier
+    for row in rows:
+        try:
+            links.append(list(row))
+        except (OverflowError, TypeError, ValueError):
+            raise InputError(
+                f"row {len(links) + 1} of the links is {row!r:.60}; give pairs of positions from 0"
+            ) from None
+    return links
+
+
+def symmetrize(
+    forward: Iterable[Link], reverse: Iterable[Link], heuristic: str = DEFAULT_HEURISTIC
+) -> list[Link]:
+    """Merges one pair's links of two directions, both source first, as `atools` does."""
+    one_of("the heuristic", heuristic, HEURISTICS)
+    try:
+        return _core.symmetrize(list(forward), list(reverse), heuristic)
+    except (OverflowError, TypeError, ValueError):
+        raise InputError("give each direction's links as pairs of positions from 0, such as (0, 1)") from None

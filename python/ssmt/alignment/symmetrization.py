@@ -1,0 +1,92 @@
+"""Merges whole files of links, such as other aligners write."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import NamedTuple, TypeVar
+
+from ssmt import _core
+from ssmt.alignment.linking import symmetrize
+from ssmt.errors import InputError
+from ssmt.formats.lines import lines_of
+from ssmt.formats.links import LinkFile, pharaoh
+from ssmt.formats.links.linked_pair import LinkedPair
+from ssmt.runtime.arguments import batched
+from ssmt.runtime.files import InputFile
+
+_BATCH = 4096
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+
+class PharaohLines(NamedTuple):
+    """Consecutive lines of a file, from the line `first`."""
+
+    file: InputFile
+    first: int
+    lines: list[str]
+
+    def plain(self) -> list[str]:
+        """Just the links of each line. A fault is raised with its place."""
+        numbered = enumerate(self.lines, self.first)
+        return list(pharaoh.write(pharaoh.parse(self.file, *line, gold=False) for line in numbered))
+
+
+def pharaoh_batches(file: InputFile) -> Iterator[PharaohLines]:
+    for index, lines in enumerate(batched(lines_of(file), _BATCH)):
+        yield PharaohLines(file, 1 + index * _BATCH, lines)
+
+
+def paired_batches(first: InputFile, second: InputFile) -> Iterator[tuple[PharaohLines, PharaohLines]]:
+    for batches in in_step(pharaoh_batches(first), pharaoh_batches(second), first.name, second.name):
+        if len(batches[0].lines) != len(batches[1].lines):
+            raise _unequal(
+                first.name, second.name, first_is_shorter=len(batches[0].lines) < len(batches[1].lines)
+            )
+        yield batches
+
+
+def merged_text(
+    job: _core.Job, first: PharaohLines, second: PharaohLines, heuristic: str, *, invert: bool = False
+) -> str:
+    """The core reads only bare links, which nearly every file holds; other lines are cleaned for it."""
+    text = _core.merge_pharaoh(job, first.lines, second.lines, heuristic, invert)
+    return text or _core.merge_pharaoh(job, first.plain(), second.plain(), heuristic, invert) or ""
+
+
+def merged_pairs(
+    forward: LinkFile, reverse: LinkFile, heuristic: str, count: int | None, *, target_first: bool
+) -> Iterator[LinkedPair]:
+    """`target_first` says that `reverse` has the sides swapped, as GIZA writes it."""
+    seconds = map(LinkedPair.inverted, reverse.pairs(count)) if target_first else reverse.pairs(count)
+    for first, second in in_step(forward.pairs(count), seconds, forward.name, reverse.name):
+        yield LinkedPair(symmetrize(first.sure, second.sure, heuristic), words=first.words or second.words)
+
+
+def is_target_first(forward: LinkFile, reverse: LinkFile) -> bool:
+    """Tells it from the words of two GIZA files."""
+    for number in sorted(set(forward.numbers).intersection(reverse.numbers)):
+        first, second = forward.numbered_pair(number), reverse.numbered_pair(number)
+        if (first.words == second.words) != (first.words == second.inverted().words):
+            return first.words != second.words
+    raise InputError(
+        f"the words do not show which side comes first in {reverse.name}; "
+        f"check that it and {forward.name} are of one corpus, or give --reverse-order"
+    )
+
+
+def in_step(
+    first: Iterable[A], second: Iterable[B], first_name: str, second_name: str
+) -> Iterator[tuple[A, B]]:
+    for one, other in zip_longest(first, second):
+        if one is None or other is None:
+            raise _unequal(first_name, second_name, first_is_shorter=one is None)
+        yield one, other
+
+
+def _unequal(first: str, second: str, *, first_is_shorter: bool) -> InputError:
+    shorter, longer = (first, second) if first_is_shorter else (second, first)
+    return InputError(
+        f"{shorter} has fewer lines than {longer}; "
+        "give one line for each sentence pair in both (blank lines count, even at the end)"
+    )

@@ -1,0 +1,1 @@
+"""Tools that run a model over a corpus: filtering, lexicon extraction and domain selection."""

@@ -1,0 +1,1 @@
+"""What models learn from: corpora, dev sets, dictionaries and gold links."""

@@ -1,0 +1,207 @@
+"""Parallel text, from memory or streamed from files."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import chain
+from numbers import Real
+
+from ssmt.errors import InputError
+from ssmt.formats.pairs import (
+    LARGEST_WEIGHT,
+    Batch,
+    HeldPairs,
+    Languages,
+    Pairs,
+    WeightedPairs,
+    declared_languages,
+)
+from ssmt.runtime.files import StrPath
+
+__all__ = ["Batch", "Corpus"]
+
+_NOT_UNPACKED = (tuple, str, Set, Mapping)
+
+
+class _Part:
+    """Pairs from one place, and their number once they have been read to the end."""
+
+    def __init__(self, pairs: Pairs, *, weighted: bool = False) -> None:
+        self.pairs = pairs
+        self.weighted = weighted
+        self._count: int | None = None
+
+    def blocks(self) -> Iterator[Batch]:
+        count = 0
+        for block in self.pairs.blocks():
+            count += len(block.sources)
+            yield block
+        self._count = count
+
+    def count(self) -> int:
+        return sum(len(block.sources) for block in self.blocks()) if self._count is None else self._count
+
+
+class Corpus:
+    """Sentence pairs that can be iterated over any number of times, as (source, target) strings.
+
+    A pair's weight multiplies its counts in training. Pairs with an empty side are kept, so that results
+    stay parallel to the input.
+    """
+
+    def __init__(self, pairs: Iterable[tuple[str, str]], weights: Iterable[float] | None = None) -> None:
+        sources, targets = _checked_sides(pairs)
+        batch = Batch(sources, targets, None if weights is None else _checked_weights(weights, len(sources)))
+        self._name = "the corpus"
+        self._parts = [_Part(HeldPairs(self._name, batch), weighted=weights is not None)]
+
+    @classmethod
+    def read(
+        cls,
+        path: StrPath,
+        target_path: StrPath | None = None,
+        *,
+        source_lang: str | None = None,
+        target_lang: str | None = None,
+        encoding: str = "utf-8",
+        once: bool = False,
+    ) -> "Corpus":
+        """Opens two line-parallel files, a folder of PO files, or one file: TSV, CSV, JSON Lines, TMX, XLIFF,
+        PO or `source ||| target` lines.
+
+        The languages choose a table's columns, a folder's catalogues, and the languages and direction of
+        the others. PO is read at once, and TMX and XLIFF are checked at once. All but PO are streamed on
+        each iteration, so a fault in the rest is raised when it is reached; `len` checks them to the end.
+        With `once`, a promise to iterate only once and not to ask for `len`, `source ||| target` lines on
+        standard input are not copied to disk first.
+        """
+        from ssmt.formats.readers import open_pairs
+
+        found = open_pairs(path, target_path, Languages(source_lang, target_lang), encoding, once=once)
+        name = found[0].name if len(found) == 1 else os.fspath(path)
+        return cls._of_parts(name, [_Part(pairs) for pairs in found])
+
+    @classmethod
+    def of(cls, pairs: "Corpus | Iterable[tuple[str, str]]") -> "Corpus":
+        return pairs if isinstance(pairs, Corpus) else cls(pairs)
+
+    @classmethod
+    def _of_parts(cls, name: str, parts: list[_Part]) -> "Corpus":
+        corpus = cls([])
+        corpus._name = name
+        corpus._parts = parts
+        return corpus
+
+    @property
+    def name(self) -> str:
+        """What to call the corpus in a message."""
+        return self._name
+
+    @property
+    def readers(self) -> list[Pairs]:
+        """One for each place that the pairs come from."""
+        return [part.pairs for part in self._parts]
+
+    @property
+    def languages(self) -> Languages:
+        """Of the source and of the target: what the files declare, or None if they name none or several."""
+        sides = zip(*map(declared_languages, self.readers), strict=True)
+        named = [set(tags) - {None} for tags in sides]
+        return Languages(*(tags.pop() if len(tags) == 1 else None for tags in named))
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {self._name}>"
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return chain.from_iterable(zip(block.sources, block.targets, strict=True) for block in self._blocks())
+
+    def __len__(self) -> int:
+        return sum(part.count() for part in self._parts)
+
+    def __add__(self, other: "Corpus") -> "Corpus":
+        if not isinstance(other, Corpus):
+            return NotImplemented
+        name = self._name if self._name == other._name else f"{self._name} + {other._name}"
+        return self._of_parts(name, self._parts + other._parts)
+
+    def weighted(self, weights: Iterable[float]) -> "Corpus":
+        """The same pairs, still streamed, with these weights."""
+        checked = _checked_weights(weights, len(self))
+        parts = []
+        for part in self._parts:
+            parts.append(_Part(WeightedPairs(part.pairs, checked[: part.count()]), weighted=True))
+            del checked[: part.count()]
+        return self._of_parts(self._name, parts)
+
+    def batches(self, size: int) -> Iterator[Batch]:
+        """Batches of `size` pairs, the last perhaps fewer. Either all of them have weights or none has."""
+        if size < 1:
+            raise ValueError(f"a batch needs at least one pair, not {size}")
+        weighted = any(part.weighted for part in self._parts)
+        batch = Batch([], [], [] if weighted else None)
+        for sources, targets, weights in self._blocks():
+            start = 0
+            while start < len(sources):
+                end = min(len(sources), start + size - len(batch.sources))
+                batch.sources.extend(sources[start:end])
+                batch.targets.extend(targets[start:end])
+                if batch.weights is not None:
+                    batch.weights.extend([1.0] * (end - start) if weights is None else weights[start:end])
+                start = end
+                if len(batch.sources) == size:
+                    yield batch
+                    batch = Batch([], [], [] if weighted else None)
+        if batch.sources:
+            yield batch
+
+    def line_number(self, index: int) -> int:
+        """The line, counted from 1, on which the pair at `index` starts in its own file."""
+        pairs, index = self._locate(index)
+        return pairs.line_number(index)
+
+    def place(self, index: int) -> str:
+        """The file and line of the pair at `index`, for a message. It tells joined files apart."""
+        pairs, index = self._locate(index)
+        return f"{pairs.name}, line {pairs.line_number(index)}"
+
+    def _blocks(self) -> Iterator[Batch]:
+        return chain.from_iterable(part.blocks() for part in self._parts)
+
+    def _locate(self, index: int) -> tuple[Pairs, int]:
+        rest = index
+        for part in self._parts:
+            if 0 <= rest < part.count():
+                return part.pairs, rest
+            rest -= part.count()
+        raise IndexError(f"{self._name} has no pair {index}")
+
+
+def _checked_sides(pairs: Iterable[object]) -> tuple[list[str], list[str]]:
+    if isinstance(pairs, str | os.PathLike):
+        raise InputError("Corpus takes (source, target) pairs; to read a file, call Corpus.read")
+    sources: list[str] = []
+    targets: list[str] = []
+    for index, pair in enumerate(pairs):
+        sides = pair
+        # A two-letter string, a set or a dict would give two strings as well.
+        if not isinstance(pair, _NOT_UNPACKED) and isinstance(pair, Iterable):
+            sides = tuple(pair)
+        match sides:
+            case (source, target) if isinstance(source, str) and isinstance(target, str):
+                sources.append(source)
+                targets.append(target)
+            case _:
+                raise InputError(f"pairs[{index}] is {pair!r:.60}; give two strings, (source, target)")
+    return sources, targets
+
+
+def _checked_weights(weights: Iterable[object], count: int) -> list[float]:
+    checked = []
+    for index, weight in enumerate(weights):
+        if not isinstance(weight, Real) or not 0 <= float(weight) <= LARGEST_WEIGHT:
+            raise InputError(
+                f"weights[{index}] is {weight!r:.60}; give a finite number from 0 to {LARGEST_WEIGHT:g}"
+            )
+        checked.append(float(weight))
+    if len(checked) != count:
+        raise InputError(f"there are {count} pairs but {len(checked)} weights; give one for each pair")
+    return checked

@@ -1,0 +1,70 @@
+"""Sentence pairs with links that a person has checked."""
+
+from collections.abc import Iterable, Iterator
+
+from ssmt.data.corpus import Corpus
+from ssmt.data.forced_links import check_bounds
+from ssmt.errors import InputError, LinkError
+from ssmt.formats.links import GoldLinks, Link, read_gold
+from ssmt.runtime.files import StrPath, input_name
+
+
+class GoldCorpus:
+    """Tokenised pairs, each with its gold links. Plain lists of links count as sure."""
+
+    def __init__(
+        self, pairs: Corpus | Iterable[tuple[str, str]], links: Iterable[GoldLinks | Iterable[Link]]
+    ) -> None:
+        self.pairs = list(Corpus.of(pairs))
+        self.links = [row if isinstance(row, GoldLinks) else GoldLinks(frozenset(row)) for row in links]
+        if len(self.links) != len(self.pairs):
+            raise LinkError(
+                f"{len(self.links):,} lines of links for {len(self.pairs):,} pairs; give one line a pair"
+            )
+        for number, (pair, gold) in enumerate(self, 1):
+            check_bounds(sorted(gold.possible), [len(side.split()) for side in pair], number)
+
+    @classmethod
+    def read(
+        cls, source: StrPath, target: StrPath, gold: StrPath, *, encoding: str = "utf-8"
+    ) -> "GoldCorpus":
+        """Reads two line-parallel files, and their links: `i-j` (sure) and `i?j` (possible)."""
+        pairs = list(Corpus.read(source, target, encoding=encoding))
+        links = read_gold(gold, encoding, pairs=len(pairs))
+        # Blank lines at the end of a file shift nothing.
+        while len(links) > len(pairs) and not links[-1].possible:
+            links.pop()
+        while len(pairs) > len(links) and not "".join(pairs[-1]).strip():
+            pairs.pop()
+        try:
+            return cls(pairs, links)
+        except LinkError as error:
+            # No longer a LinkError, to which a command would add the name of its own file of links.
+            raise InputError(f"{input_name(gold)}: {error}") from None
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def __iter__(self) -> Iterator[tuple[tuple[str, str], GoldLinks]]:
+        return zip(self.pairs, self.links, strict=True)
+
+    def subset(self, indexes: Iterable[int]) -> "GoldCorpus":
+        chosen = list(indexes)
+        return GoldCorpus([self.pairs[index] for index in chosen], [self.links[index] for index in chosen])
+
+    def added_to(self, corpus: Corpus) -> Corpus:
+        """`corpus`, followed by those of these pairs that it lacks.
+
+        A pair that EM reads twice confirms its own links. It would then be unlike other pairs, and what is
+        learned from it would not carry over.
+        """
+        missing = {(_unspaced(source), _unspaced(target)): (source, target) for source, target in self.pairs}
+        sources = {source for source, _ in missing}
+        for source, target in corpus:
+            if (key := _unspaced(source)) in sources:
+                missing.pop((key, _unspaced(target)), None)
+        return corpus + Corpus(missing.values())
+
+
+def _unspaced(line: str) -> str:
+    return line.replace(" ", "").lower()

@@ -1,0 +1,188 @@
+"""BLEU and chrF, through sacrebleu."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any, TypeAlias, cast
+
+from ssmt.errors import InputError, warn
+from ssmt.formats.languages import base_language
+from ssmt.runtime.arguments import DEFAULT_SEED
+
+# One row of counts for each sentence. Their sum over any sample of sentences gives that sample's score.
+_Statistics: TypeAlias = list[list[int]]
+
+_LINES_PER_METRIC = 200
+_RESAMPLES = 1000
+_FEWEST_LINES_TO_RESAMPLE = 30
+
+# sacrebleu's own choice for Japanese needs MeCab and a dictionary.
+_TOKENIZERS = {"zh": "zh", **dict.fromkeys(["ja", "th", "lo", "km", "my", "bo"], "char")}
+_HAN = "[\u3400-\u9fff]"
+# Thai, Lao, Tibetan, Burmese, Khmer and kana.
+_OTHER_UNSPACED = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff]"
+
+
+@dataclass(frozen=True)
+class BaselineScores:
+    """A baseline's scores, and for each the p-value of its difference from the output's."""
+
+    bleu: float
+    chrf: float
+    bleu_p_value: float
+    chrf_p_value: float
+
+
+@dataclass(frozen=True)
+class TranslationScores:
+    """Scores from 0 to 100. Only those with the same signature can be compared."""
+
+    bleu: float
+    chrf: float
+    bleu_signature: str
+    chrf_signature: str
+    baseline: BaselineScores | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value is not None}
+
+    def __str__(self) -> str:
+        bleu, chrf = f"BLEU {self.bleu:6.2f}", f"chrF {self.chrf:6.2f}"
+        if base := self.baseline:
+            bleu += _comparison(self.bleu, base.bleu, base.bleu_p_value)
+            chrf += _comparison(self.chrf, base.chrf, base.chrf_p_value)
+        return f"{bleu}  {self.bleu_signature}\n{chrf}  {self.chrf_signature}"
+
+
+def evaluate_translation(
+    output: Sequence[str],
+    references: Sequence[Sequence[str]] | Sequence[str],
+    *,
+    baseline: Sequence[str] | None = None,
+    tokenized: bool = False,
+    target_lang: str | None = None,
+    seed: int = DEFAULT_SEED,
+) -> TranslationScores:
+    """Scores `output` against one list of sentences, or against several such lists, one for each reference.
+
+    With another system's output as `baseline`, a paired bootstrap tests the differences. With `tokenized`,
+    BLEU splits on whitespace alone; otherwise `target_lang` or the references' script chooses its tokeniser.
+    """
+    from sacrebleu.metrics.bleu import BLEU
+    from sacrebleu.metrics.chrf import CHRF
+
+    output = _sentences(output, "the output")
+    if not output:
+        raise InputError("the output has no lines; give at least one translation")
+    streams = _reference_streams(references, len(output))
+    if baseline is not None:
+        baseline = _sentences(baseline, "the baseline", len(output))
+    tokenizer = _tokenizer(streams[0], tokenized, target_lang)
+    systems = [output] if baseline is None else [output, baseline]
+    bleu, (bleu_rows, *bleu_others) = _statistics(
+        partial(BLEU, tokenize=tokenizer, force=True), systems, streams
+    )
+    chrf, (chrf_rows, *chrf_others) = _statistics(CHRF, systems, streams)
+    compared = None
+    if baseline is not None:
+        if len(output) < _FEWEST_LINES_TO_RESAMPLE:
+            warn(
+                f"p-values mean little on fewer than {_FEWEST_LINES_TO_RESAMPLE} lines; use a larger test set"
+            )
+        (bleu_base,), (chrf_base,) = bleu_others, chrf_others
+        compared = BaselineScores(
+            _score(bleu, bleu_base),
+            _score(chrf, chrf_base),
+            _p_value(bleu, bleu_rows, bleu_base, seed),
+            _p_value(chrf, chrf_rows, chrf_base, seed),
+        )
+    signatures = str(bleu.get_signature()), str(chrf.get_signature())
+    return TranslationScores(_score(bleu, bleu_rows), _score(chrf, chrf_rows), *signatures, compared)
+
+
+def _sentences(lines: Iterable[str], name: str, count: int | None = None) -> list[str]:
+    sentences = list(lines)
+    if isinstance(lines, str) or not all(isinstance(sentence, str) for sentence in sentences):
+        raise InputError(f"{name} must be a list of strings, one for each sentence")
+    if count is not None and len(sentences) != count:
+        raise InputError(
+            f"the output has {count} lines but {name} has {len(sentences)}; "
+            "give one line for each sentence in both (blank lines count, even at the end)"
+        )
+    # An accent is the same whether it was saved as one character or two.
+    return [unicodedata.normalize("NFC", sentence) for sentence in sentences]
+
+
+def _reference_streams(references: Sequence[Sequence[str]], count: int) -> list[list[str]]:
+    given: list[Sequence[str]] = list(references)
+    if all(isinstance(reference, str) for reference in given):
+        given = [references if isinstance(references, str) else cast(list[str], given)]
+    streams = []
+    for number, reference in enumerate(given, 1):
+        name = "the reference" if len(given) == 1 else f"reference {number}"
+        streams.append(_sentences(reference, name, count))
+        if empty := [line for line, sentence in enumerate(streams[-1], 1) if not sentence.strip()]:
+            more = f" (and {len(empty) - 1} more)" if len(empty) > 1 else ""
+            warn(f"line {empty[0]} of {name} is empty{more}, and is scored as a reference of no words")
+    return streams
+
+
+def _tokenizer(reference: list[str], tokenized: bool, target_lang: str | None) -> str:
+    """The usual tokeniser takes a sentence without spaces for one word, which gives a BLEU near zero."""
+    words = " ".join(reference).split()
+    text = "".join(words)
+    han, other = len(re.findall(_HAN, text)), len(re.findall(_OTHER_UNSPACED, text))
+    # One such character stands for about three letters, so this is about half of the content.
+    unspaced = 4 * (han + other) > len(text)
+    if tokenized:
+        if unspaced and (len(text) > 8 * len(words) or len(words) <= len(reference)):
+            warn("the reference is not split into words, so BLEU will be near zero; leave out --tokenized")
+        return "none"
+    if target_lang and base_language(target_lang) in _TOKENIZERS:
+        return _TOKENIZERS[base_language(target_lang)]
+    if unspaced:
+        return "char" if 10 * other > han else "zh"
+    return "13a"
+
+
+# sacrebleu has no public way to sentence statistics; its own significance tests use these methods.
+def _statistics(
+    new_metric: Callable[..., Any], systems: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
+) -> tuple[Any, list[_Statistics]]:
+    """Gives a metric, and each system's rows. A metric holds its references' n-grams, so each gets few."""
+    rows: list[_Statistics] = [[] for _ in systems]
+    for start in range(0, len(systems[0]), _LINES_PER_METRIC):
+        part = slice(start, start + _LINES_PER_METRIC)
+        metric = new_metric(references=[lines[part] for lines in references])
+        for own, sentences in zip(rows, systems, strict=True):
+            own.extend(metric._extract_corpus_statistics(sentences[part], None))
+    return metric, rows
+
+
+def _score(metric: Any, rows: _Statistics) -> float:
+    return float(metric._aggregate_and_compute(rows).score)
+
+
+def _p_value(metric: Any, ours: _Statistics, theirs: _Statistics, seed: int) -> float:
+    """Two-sided: how often a resampled difference is as far from the observed one as that is from zero.
+
+    Ties count, so equal systems get 1. sacrebleu's test leaves them out and gives such systems 0.001.
+    """
+    import numpy as np
+
+    observed = _score(metric, ours) - _score(metric, theirs)
+    both = np.array([ours, theirs])
+    random = np.random.default_rng(seed % 2**64)
+    as_far = 0
+    for _ in range(_RESAMPLES):
+        draws = np.bincount(random.integers(len(ours), size=len(ours)), minlength=len(ours))
+        our_sum, their_sum = (draws @ both).tolist()
+        difference = _score(metric, [our_sum]) - _score(metric, [their_sum])
+        as_far += abs(difference - observed) >= abs(observed)
+    return (as_far + 1) / (_RESAMPLES + 1)
+
+
+def _comparison(score: float, baseline: float, p_value: float) -> str:
+    return f"  baseline {baseline:6.2f}  {score - baseline:+6.2f}  p = {p_value:.3f}"

@@ -1,0 +1,1 @@
+"""Corpora in rows and columns: TSV, CSV and JSON Lines."""

@@ -1,0 +1,118 @@
+"""Rows of CSV, with whichever separator the spreadsheet's locale gave them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from ssmt.errors import InputError
+from ssmt.formats.lines import lines_of
+from ssmt.formats.pairs import Languages
+from ssmt.formats.tables.columns import SAMPLE_ROWS, Row, header_index
+from ssmt.formats.tables.table import Rows, TableFile
+from ssmt.formats.tables.tsv import TsvRows
+from ssmt.runtime.files import InputFile
+
+# Excel's way to name the separator, on a line above the rows.
+SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\r\n ])"?\1*\r?(?:\n|$)', re.IGNORECASE)
+
+_NAMES = {",": "comma", ";": "semicolon", "|": "bar", "\t": "tab"}
+
+
+def read_csv(file: InputFile, languages: Languages) -> TableFile:
+    return TableFile(file, languages, csv_rows(file))
+
+
+def format_row(cells: Iterable[str]) -> str:
+    """Every cell is quoted, which also keeps the spaces at its start."""
+    row = io.StringIO()
+    csv.writer(row, quoting=csv.QUOTE_ALL, lineterminator="").writerow(cells)
+    return row.getvalue()
+
+
+def csv_rows(file: InputFile) -> Rows:
+    first = next(lines_of(file), "")
+    if named := SEPARATOR_LINE.match(first):
+        return _CsvRows(file, named[1], above=[first])
+    samples = _best_splits(file)
+    if "\t" in samples:
+        return TsvRows(file)
+    separator, *others = [each for each in samples if not _is_punctuation(file, each)] or [*samples] or [","]
+    if others:
+        raise InputError(
+            f"{file.name}: either the {_NAMES[separator]} or the {_NAMES[others[0]]} could separate the "
+            f"columns; name it in a first line, such as sep={separator}"
+        )
+    return _CsvRows(file, separator, above=[])
+
+
+def looks_like_csv(file: InputFile, languages: Languages) -> bool:
+    """For a file that is not named so. Sentences have commas too, so it takes a header or even columns."""
+    for separator, rows in _best_splits(file).items():
+        is_even = len({len(cells) for cells in rows if any(cells)}) == 1
+        if header_index(rows, languages) is not None or (is_even and not _is_punctuation(file, separator)):
+            return True
+    return False
+
+
+class _CsvRows:
+    remedy = "put the cell that holds one in quotes"
+    is_row_per_line = False
+
+    def __init__(self, file: InputFile, separator: str, above: list[str]) -> None:
+        self.separator_name = _NAMES.get(separator, repr(separator))
+        self._file = file
+        self._separator = separator
+        self._above = above
+
+    def __iter__(self) -> Iterator[Row]:
+        return ((first, cells) for first, _, cells in self._spans())
+
+    def verbatim(self) -> tuple[list[str], Iterator[str]]:
+        lines = self._lines()
+        return self._above, ("\n".join(islice(lines, end - first)) for first, end, _ in self._spans())
+
+    def _lines(self) -> Iterator[str]:
+        return islice(lines_of(self._file), len(self._above), None)
+
+    def _spans(self) -> Iterator[tuple[int, int, list[str]]]:
+        """Each row's first line, the line after its last, and its cells."""
+        lines = (line + "\n" for line in self._lines())
+        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+        first = start = len(self._above) + 1
+        try:
+            for cells in reader:
+                end = start + reader.line_num
+                yield first, end, cells
+                first = end
+        except csv.Error as error:
+            raise self._file.error(
+                first,
+                f"the row is not valid CSV ({str(error).partition(' - ')[0]}); "
+                "put each cell that holds a quote or a line break in quotes, and double the quotes inside it",
+            ) from None
+
+
+def _best_splits(file: InputFile) -> dict[str, list[list[str]]]:
+    """The separators that split the most of the first rows evenly, each with those rows."""
+    samples: dict[str, list[list[str]]] = {separator: [] for separator in _NAMES}
+    even = {}
+    for separator, rows in samples.items():
+        # A wrong separator often breaks the quoting. A true fault is met again when the rows are read.
+        with suppress(InputError):
+            for _, cells in islice(_CsvRows(file, separator, above=[]), SAMPLE_ROWS):
+                rows.append([cell.strip() for cell in cells])
+        even[separator] = max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
+    return {
+        separator: rows for separator, rows in samples.items() if 0 < even[separator] == max(even.values())
+    }
+
+
+def _is_punctuation(file: InputFile, separator: str) -> bool:
+    """Whether most lines have it only before a space, at the end or inside a number."""
+    separating = re.compile(r"(?<!\d){0}\S|{0}[^\s\d]".format(re.escape(separator)))
+    lines = [line for line in islice(lines_of(file), SAMPLE_ROWS) if separator in line]
+    return 2 * sum(not separating.search(line) for line in lines) > len(lines)

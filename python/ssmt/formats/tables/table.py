@@ -1,0 +1,73 @@
+"""A corpus in the columns of a table, as scripts and spreadsheets save it."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Protocol
+
+from ssmt.formats.lines import excerpt
+from ssmt.formats.pairs import Batch, Languages, blocks_of
+from ssmt.formats.tables.columns import SAMPLE_ROWS, Row, find_layout
+from ssmt.runtime.files import InputFile
+
+
+class Rows(Protocol):
+    """The rows of a table, which can be read any number of times."""
+
+    separator_name: str
+    # What to do about a cell that holds the separator.
+    remedy: str
+    is_row_per_line: bool
+
+    def __iter__(self) -> Iterator[Row]: ...
+
+    def verbatim(self) -> tuple[list[str], Iterator[str]]:
+        """Any lines above the rows, and each row as it is written."""
+
+
+class TableFile:
+    def __init__(self, file: InputFile, languages: Languages, rows: Rows) -> None:
+        self.name = file.name
+        self.has_tabs = rows.separator_name == "tab"
+        self._file = file
+        self._rows = rows
+        self._layout = find_layout(file, list(islice(rows, SAMPLE_ROWS)), languages)
+        self.languages = self._layout.languages
+
+    def blocks(self) -> Iterator[Batch]:
+        return blocks_of(self._pairs())
+
+    def line_number(self, index: int) -> int:
+        index += self._layout.skipped_rows
+        return index + 1 if self._rows.is_row_per_line else next(islice(self._rows, index, None))[0]
+
+    def verbatim(self) -> tuple[list[str], Iterator[str]]:
+        """The rows above the pairs, and the row of each pair."""
+        above, written = self._rows.verbatim()
+        return [*above, *islice(written, self._layout.skipped_rows)], written
+
+    def _pairs(self) -> Iterator[tuple[str, str]]:
+        skipped_rows, source, target, width, _ = self._layout
+        for number, cells in islice(self._rows, skipped_rows, None):
+            if len(cells) != width:
+                cells = self._fit(cells, number)
+            yield cells[source], cells[target]
+
+    def _fit(self, cells: list[str], number: int) -> list[str]:
+        """Lets a row of unusual width pass when that cannot put the wrong text in a pair."""
+        _, source, target, width, _ = self._layout
+        if not "".join(cells).strip():
+            return [""] * width
+        if len(cells) > max(source, target) and not "".join(cells[width:]).strip():
+            return cells
+        separator = self._rows.separator_name
+        if len(cells) == 1:
+            raise self._file.error(
+                number,
+                f"{excerpt(cells[0])} has no {separator}; put one between source and target, "
+                "or delete the line if it is a title or a note",
+            )
+        raise self._file.error(
+            number,
+            f"the row has {len(cells)} columns instead of {width}; "
+            f"look for a stray or missing {separator}, or {self._rows.remedy}",
+        )

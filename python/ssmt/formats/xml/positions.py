@@ -1,0 +1,94 @@
+"""An XML document with the place of each element in its text, so that an edit can leave the rest as it is."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+from lxml import etree
+
+from ssmt.errors import InputError
+from ssmt.formats.xml import parsing as xml
+from ssmt.formats.xml.parsing import Element
+from ssmt.runtime.files import InputFile
+
+_QUOTED = r""""[^"]*"|'[^']*'"""
+# lxml gives no offsets. It has found the text well-formed, so this need only tell tags from look-alikes.
+_MARKUP = re.compile(
+    rf"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!(?:{_QUOTED}|[^"'<>])*|(<(?:{_QUOTED}|[^"'>])*>)""",
+    re.DOTALL,
+)
+_DECLARED = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)""")
+# These keep the mark as a character, so it is written again, in the same byte order.
+_BY_MARK = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Place(NamedTuple):
+    """Where an element starts, where its content starts and ends, and where it ends."""
+
+    start: int
+    content_start: int
+    content_end: int
+    end: int
+
+
+class XmlText:
+    def __init__(self, file: InputFile, root: str) -> None:
+        self.root = xml.parse(file, root)
+        data = b"".join(file.chunks())
+        marked = next((name for mark, name in _BY_MARK.items() if data.startswith(mark)), None)
+        declared = _DECLARED.match(data)
+        self.encoding = marked or (declared[1].decode() if declared else file.encoding)
+        try:
+            self.text = data.decode(self.encoding)
+            self.places = dict(zip(self.root.iter(etree.Element), _places(self.text), strict=True))
+        except (LookupError, ValueError):
+            raise InputError(
+                f"{file.name}: it has a rare encoding, or entities that hold elements; "
+                "save it as UTF-8, with the elements written out"
+            ) from None
+
+    def start_tag(self, element: Element) -> str:
+        return self.text[self.places[element].start : self.places[element].content_start]
+
+    def end_tag(self, element: Element) -> str:
+        return self.text[self.places[element].content_end : self.places[element].end]
+
+    def whole(self, element: Element) -> str:
+        return self.text[self.places[element].start : self.places[element].end]
+
+
+def escaped(text: str) -> str:
+    """As the content of an element or of an attribute's quotes, less what XML cannot hold."""
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
+    return _UNWRITABLE.sub(" ", text)
+
+
+def with_attributes(tag: str, attributes: dict[str, str]) -> str:
+    """A start tag with these attributes set, and its others as they were written."""
+    for name, value in attributes.items():
+        written = '{}="{}"'.format(name, escaped(value).replace('"', "&quot;"))
+        present = re.finditer(rf"([^\s=]+)\s*=\s*(?:{_QUOTED})", tag)
+        if old := next((found for found in present if found[1] == name), None):
+            tag = tag[: old.start()] + written + tag[old.end() :]
+        else:
+            end = len(tag.rstrip("/> \t\r\n"))
+            tag = f"{tag[:end]} {written}{tag[end:]}"
+    return tag
+
+
+def _places(text: str) -> list[Place]:
+    """In the order of the start tags."""
+    places: list[Place] = []
+    unclosed: list[int] = []
+    for found in _MARKUP.finditer(text):
+        if not (tag := found[1]):
+            continue
+        if tag.startswith("</"):
+            index = unclosed.pop()
+            places[index] = places[index]._replace(content_end=found.start(), end=found.end())
+        else:
+            if not tag.endswith("/>"):
+                unclosed.append(len(places))
+            places.append(Place(found.start(), found.end(), found.end(), found.end()))
+    return places

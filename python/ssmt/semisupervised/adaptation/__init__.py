@@ -1,0 +1,1 @@
+"""`adapt`: its default recipe, the choice of another method, and its report."""

@@ -1,0 +1,145 @@
+"""One HTML page on what a run of adaptation did. It needs no script and no network."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import TypeAlias
+
+from ssmt.runtime.files import StrPath
+from ssmt.runtime.output import replacing
+from ssmt.semisupervised.history import Entry, Journal
+from ssmt.semisupervised.monolingual import SOURCE, Texts
+from ssmt.translation.translator import Translator
+
+# A source word, its occurrences, and its translations with their chances.
+Word: TypeAlias = tuple[str, int, list[tuple[str, float]]]
+
+_WORDS = 300
+_TRANSLATIONS_OF_A_WORD = 3
+_PHRASES = 100
+_COMPARED_WORDS = 10_000
+_SENTENCES = 60
+_LONGEST_SENTENCE = 600
+_WIDTH, _HEIGHT, _MARGIN = 640, 220, 40
+
+
+def write_report(
+    path: StrPath,
+    method: str,
+    texts: Texts,
+    rows: range,
+    models: tuple[Translator, Translator],
+    journal: Journal,
+    words: Sequence[Word],
+) -> None:
+    """`rows` are those of the source text, and `models` are from before and after."""
+    with texts.job() as job:
+        phrases = texts.core.changed_phrases(job, models[1].core, _PHRASES) if journal.best else []
+    sizes = f"{len(rows):,} source and {len(texts.lines[1]):,} target sentences"
+    best = journal.best_entry.number
+    page = Template(files(__package__).joinpath("report.html").read_text("utf-8")).substitute(
+        summary=escape(f"Method {method}, on {sizes}. ")
+        + (
+            f"The new model is that of round {best}."
+            if best
+            else "No round was kept: the model is unchanged."
+        ),
+        curve=_curve(journal),
+        rounds=_table(
+            ["Round", "What was done", journal.measure[:1].upper() + journal.measure[1:], ""],
+            (
+                [str(e.number), escape(e.description), _value(e), "" if e.kept else "dropped"]
+                for e in journal.entries
+            ),
+        ),
+        words=_words(words),
+        phrases=_table(
+            ["Phrase", "Occurrences", "Before", "After"],
+            (
+                [escape(text), f"{count:,}", escape(old or "—"), escape(new)]
+                for text, count, old, new in phrases
+            ),
+        ),
+        sentences=_sentences(texts, rows, models),
+    )
+    with replacing(path) as file:
+        file.write(page.encode())
+
+
+def _value(entry: Entry) -> str:
+    return "" if entry.value is None else f"{entry.value:.2f}"
+
+
+def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells are HTML."""
+    body = "".join(
+        "<tr>" + "".join(f'<td dir="auto">{cell}</td>' for cell in row) + "</tr>\n" for row in rows
+    )
+    head = "".join(f"<th>{escape(text)}</th>" for text in heads)
+    return f"<table>\n<tr>{head}</tr>\n{body}</table>" if body else "<p>None.</p>"
+
+
+def _curve(journal: Journal) -> str:
+    values = {entry.number: entry.value for entry in journal.entries if entry.value is not None}
+    if not values:
+        return ""
+    low, high = min(values.values()), max(values.values())
+    places = {
+        number: (
+            _MARGIN + (_WIDTH - 2 * _MARGIN) * number / max(1, *values),
+            _HEIGHT
+            - _MARGIN
+            - (_HEIGHT - 2 * _MARGIN) * ((value - low) / (high - low) if high > low else 0.5),
+        )
+        for number, value in values.items()
+    }
+    shapes = [f'<polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in places.values())}"/>']
+    for number, (x, y) in places.items():
+        entry = journal.entries[number]
+        shapes.append(
+            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="5" class="{"kept" if entry.kept else "dropped"}"/>'
+        )
+        if number % (len(places) // 12 + 1) == 0:
+            shapes.append(f'<text x="{x:.1f}" y="{y - 12:.1f}">{_value(entry)}</text>')
+            shapes.append(f'<text x="{x:.1f}" y="{_HEIGHT - 8}">round {number}</text>')
+    label = escape(f"{journal.measure} by round")
+    return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label}">{"".join(shapes)}</svg>'
+
+
+def _words(words: Sequence[Word]) -> str:
+    def row(word: str, count: int, translations: list[tuple[str, float]]) -> list[str]:
+        best = translations[:_TRANSLATIONS_OF_A_WORD]
+        return [
+            escape(word),
+            f"{count:,}",
+            ", ".join(f"{escape(text)} <small>{p:.0%}</small>" for text, p in best),
+        ]
+
+    frequent = sorted(words, key=lambda word: (-word[1], word[0]))[:_WORDS]
+    note = f"<p>The {len(frequent):,} most frequent of {len(words):,}.</p>" if len(words) > _WORDS else ""
+    return note + _table(
+        ["Word", "Occurrences", "Translations, and the chance of each"], (row(*w) for w in frequent)
+    )
+
+
+def _sentences(texts: Texts, rows: range, models: tuple[Translator, Translator]) -> str:
+    lines = [texts.lines[SOURCE][row] for row in texts.spread(SOURCE, _COMPARED_WORDS, rows)]
+    lines = [line for line in lines if len(line) <= _LONGEST_SENTENCE]
+    before, after = (model.translate(lines, threads=texts.threads) for model in models)
+    changed = [row for row in zip(lines, before, after, strict=True) if row[1] != row[2]]
+    shown = changed[:: len(changed) // _SENTENCES + 1]
+    table = _table(
+        ["Source", "Before", "After"], ([escape(line), *_marked(old, new)] for line, old, new in shown)
+    )
+    return f"<p>Of {len(lines):,} sentences, {len(changed):,} changed.</p>{table}"
+
+
+def _marked(old: str, new: str) -> list[str]:
+    sides, marked = (old.split(), new.split()), (list[str](), list[str]())
+    for kind, *bounds in difflib.SequenceMatcher(None, *sides, autojunk=False).get_opcodes():
+        for side, tag in enumerate(("del", "ins")):
+            if text := escape(" ".join(sides[side][bounds[2 * side] : bounds[2 * side + 1]])):
+                marked[side].append(text if kind == "equal" else f"<{tag}>{text}</{tag}>")
+    return [" ".join(parts) for parts in marked]

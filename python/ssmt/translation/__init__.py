@@ -1,0 +1,1 @@
+"""Phrase-based translation: the translator, its training and its tuning."""

@@ -1,0 +1,35 @@
+"""Terms whose translations are forced."""
+
+from ssmt import _core
+from ssmt.data.dictionary import Dictionary, weighted_terms
+
+_BATCH = 16_384
+
+
+class Glossary:
+    """A dictionary that is indexed once, for any number of calls of `Translator.translate`.
+
+    Of the entries for one term, the heaviest wins, and then the first. Those of weight 0 are left out.
+    """
+
+    def __init__(self, dictionary: Dictionary) -> None:
+        entries = [
+            entry
+            for sources, targets, weights in weighted_terms(dictionary).batches(_BATCH)
+            for entry in zip(sources, targets, weights or [1.0] * len(sources), strict=True)
+        ]
+        entries.sort(key=lambda entry: -entry[2])
+        self._entries = [(term, translation) for term, translation, weight in entries if weight]
+        self._indexes: dict[bool, _core.Glossary] = {}
+
+    @classmethod
+    def of(cls, glossary: "Glossary | Dictionary") -> "Glossary":
+        return glossary if isinstance(glossary, Glossary) else cls(glossary)
+
+    def indexed(self, *, tokenized: bool) -> _core.Glossary:
+        if tokenized not in self._indexes:
+            self._indexes[tokenized] = _core.Glossary(self._entries, tokenized)
+        return self._indexes[tokenized]
+
+    def __reduce__(self) -> tuple[type["Glossary"], tuple[list[tuple[str, str]]]]:
+        return Glossary, (self._entries,)

@@ -50,6 +50,12 @@ pub struct Reading {
 }
 
 impl ContextModel {
+    /// Whether `file` holds a context model under `name`. Any one part counts, so that a file that has lost another
+    /// is reported as damaged when it is restored.
+    pub fn is_stored(name: &str, file: &ModelFile) -> bool {
+        ["source", "target", "jump_odds"].iter().any(|part| file.has(&format!("{name}.{part}")))
+    }
+
     /// `is_copied` tells, by its position, whether a new word is likely to stay as it is.
     pub fn read(&self, words: &[WordId], is_copied: &dyn Fn(usize) -> bool, reading: &mut Reading) {
         let Reading { hidden, jumps, windows } = reading;

@@ -1,4 +1,8 @@
-//! The parts of the log-linear model, and where each one's features lie in the feature vector.
+//! The features of the log-linear model: their names, default weights and places in the feature vector.
+//!
+//! The vector holds the built-in features, the lexicalised reordering features, each table's scores (declared in
+//! `ssmt_phrase`'s `scores.rs`), the context model's features and the stateful features, in that order.
+//! Default weights are near the mean of weights tuned on three language pairs.
 
 use ssmt_base::WordId;
 use ssmt_context::ContextModel;
@@ -6,14 +10,60 @@ use ssmt_phrase::{ORIENTATIONS, PhraseTable, Reordering};
 
 use crate::stateful::{Factor, StatefulFeature};
 
-pub const WORDS: usize = 0;
-pub const PHRASES: usize = 1;
-pub const DISTORTION: usize = 2;
-pub const COPIED: usize = 3;
-pub const EXTRA: usize = 4;
-/// A phrase's own orientation, then the next phrase's.
-pub const REORDERING: [usize; 2] = [5, 5 + ORIENTATIONS];
-const FIXED: usize = 5 + 2 * ORIENTATIONS;
+pub const WORD_PENALTY: &str = "words";
+pub const PHRASE_PENALTY: &str = "phrases";
+pub const UNKNOWN_WORD_PENALTY: &str = "copied";
+
+/// Names and default weights. Stored models list their weights in this order.
+const BUILT_IN: &[(&str, f32)] = &[
+    (WORD_PENALTY, 1.15),
+    (PHRASE_PENALTY, 0.6),
+    ("distortion", -0.02),
+    (UNKNOWN_WORD_PENALTY, -1.0),
+    ("extra", 0.25),
+];
+
+/// Names, default weights and the weights for [`reordering_weights_without_context`]. A phrase's own orientations
+/// come first and then the next phrase's, each in the order of `Orientation`.
+const LEXICALISED_REORDERING: [(&str, f32, f64); 2 * ORIENTATIONS] = [
+    ("reordering.own_monotone", 0.33, 0.63),
+    ("reordering.own_swap", 0.25, 0.6),
+    ("reordering.own_forward", 0.33, 0.8),
+    ("reordering.own_back", 0.3, 0.77),
+    ("reordering.next_monotone", 0.03, 0.15),
+    ("reordering.next_swap", 0.1, 0.27),
+    ("reordering.next_forward", -0.1, -0.17),
+    ("reordering.next_back", 0.22, 0.54),
+];
+const DISTORTION_WITHOUT_CONTEXT: f64 = -0.42;
+
+/// Names and default weights of the context model's scores for word choice and for jumps.
+const CONTEXT: [(&str, f32); 2] = [("context.choices", 0.62), ("context.jumps", 0.4)];
+
+pub const WORDS: usize = index(WORD_PENALTY);
+pub const PHRASES: usize = index(PHRASE_PENALTY);
+pub const DISTORTION: usize = index("distortion");
+pub const COPIED: usize = index(UNKNOWN_WORD_PENALTY);
+pub const EXTRA: usize = index("extra");
+/// The first feature of a phrase's own orientation, and the first of the next phrase's.
+pub const REORDERING: [usize; 2] = [BUILT_IN.len(), BUILT_IN.len() + ORIENTATIONS];
+const FIRST_TABLE_FEATURE: usize = BUILT_IN.len() + LEXICALISED_REORDERING.len();
+
+/// The position of a feature in [`BUILT_IN`]. In a constant, a name that is not there fails to compile.
+const fn index(name: &str) -> usize {
+    let mut index = 0;
+    while !BUILT_IN[index].0.eq_ignore_ascii_case(name) {
+        index += 1;
+    }
+    index
+}
+
+/// Weights for distortion and lexicalised reordering when the context model is left out, as multiples of the
+/// language models' total weight. They are near the mean of weights tuned without a context model.
+pub fn reordering_weights_without_context() -> impl Iterator<Item = (String, f64)> {
+    let lexicalised = LEXICALISED_REORDERING.map(|(name, _, weight)| (name.into(), weight));
+    std::iter::once((BUILT_IN[DISTORTION].0.into(), DISTORTION_WITHOUT_CONTEXT)).chain(lexicalised)
+}
 
 /// Named phrase tables, a model of the source context, and named stateful features.
 #[derive(Clone, Default)]
@@ -21,43 +71,49 @@ pub struct Model<'a> {
     pub tables: Vec<(&'a str, &'a PhraseTable)>,
     pub context: Option<&'a ContextModel>,
     pub stateful: Vec<(&'a str, &'a dyn StatefulFeature)>,
-    /// Of the last stateful features. Those before them score the target words.
+    /// One factor for each of the last stateful features. The features before those score the target words.
     pub factors: Vec<&'a dyn Factor>,
 }
 
 impl Model<'_> {
-    pub fn feature_names(&self) -> Vec<String> {
-        let mut names: Vec<_> =
-            ["words", "phrases", "distortion", "copied", "extra"].map(String::from).into();
-        for phrase in ["own", "next"] {
-            names.extend(
-                ["monotone", "swap", "forward", "back"].map(|name| format!("reordering.{phrase}_{name}")),
-            );
-        }
-        for (name, table) in &self.tables {
-            names.extend(table.score_names().iter().map(|score| format!("{name}.{score}")));
-        }
-        if self.context.is_some() {
-            names.extend(["context.choices", "context.jumps"].map(String::from));
-        }
-        names.extend(self.stateful.iter().map(|(name, _)| name.to_string()));
-        names
+    /// Each feature's name and default weight, in the order of the feature vector.
+    fn features(&self) -> impl Iterator<Item = (String, f32)> {
+        let owned = |&(name, weight): &(&str, f32)| (name.to_string(), weight);
+        let reordering = LEXICALISED_REORDERING.map(|(name, weight, _)| (name.into(), weight));
+        let tables = self.tables.iter().flat_map(|(name, table)| {
+            let scores = table.score_names().iter();
+            scores.map(move |score| (format!("{name}.{score}"), ssmt_phrase::default_weight(score)))
+        });
+        let context = CONTEXT.iter().filter(|_| self.context.is_some()).map(owned);
+        let stateful = self.stateful.iter().map(|(name, _)| (name.to_string(), 0.0));
+        BUILT_IN.iter().map(owned).chain(reordering).chain(tables).chain(context).chain(stateful)
     }
 
-    /// What a table knows of a word that has no translation.
+    pub fn feature_names(&self) -> Vec<String> {
+        self.features().map(|(name, _)| name).collect()
+    }
+
+    /// In the order of [`Self::feature_names`]. Stateful features get zero, since only the caller knows them.
+    pub fn default_weights(&self) -> Vec<f32> {
+        self.features().map(|(_, weight)| weight).collect()
+    }
+
+    /// The reordering scores of an out-of-vocabulary word that is copied through, if a table has any.
     pub(crate) fn copy_reordering(&self, word: WordId) -> Option<Reordering> {
         self.tables.iter().map(|(_, table)| table.copies()).find_map(|copies| {
             copies.binary_search_by_key(&word, |copy| copy.word).ok().map(|at| copies[at].reordering)
         })
     }
 
-    /// The features of the context model, if there is one: for choices of words, and for jumps.
+    /// The indices of the context model's two features, for word choice and for jumps.
     pub(crate) fn context_features(&self) -> [usize; 2] {
-        [0, 1].map(|at| self.table_offset(self.tables.len()) + at)
+        let first = self.table_offset(self.tables.len());
+        [first, first + 1]
     }
 
-    /// The first feature of a table.
+    /// The index of a table's first feature.
     pub(crate) fn table_offset(&self, table: usize) -> usize {
-        FIXED + self.tables[..table].iter().map(|(_, table)| table.score_names().len()).sum::<usize>()
+        let earlier_scores = self.tables[..table].iter().map(|(_, table)| table.score_names().len());
+        FIRST_TABLE_FEATURE + earlier_scores.sum::<usize>()
     }
 }

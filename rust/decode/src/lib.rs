@@ -18,7 +18,9 @@ mod stateful;
 pub use coverage::WINDOW;
 pub use decoder::{Decoder, Settings, WIDEST_BEAM, Workspace};
 pub use derivation::Derivation;
-pub use features::Model;
+pub use features::{
+    COPIED, Model, PHRASE_PENALTY, UNKNOWN_WORD_PENALTY, WORD_PENALTY, reordering_weights_without_context,
+};
 pub use input::{ExtraOption, Input};
 pub use lattice::{Arc, Lattice};
 pub use options::PhraseFilter;

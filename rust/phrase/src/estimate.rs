@@ -6,7 +6,8 @@ use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result};
 use crate::aligned::AlignedCorpus;
 use crate::extract::{instances_of, same_phrase};
 use crate::marginals::TargetMarginals;
-use crate::scoring::{SCORE_NAMES, Scorer};
+use crate::scores::SCORE_NAMES;
+use crate::scoring::Scorer;
 use crate::table::{PhraseTable, TablePart, TableWriter};
 
 /// A pair's links are counted in one byte.

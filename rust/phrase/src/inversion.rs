@@ -6,10 +6,8 @@ use ssmt_base::{Progress, Ragged, Result, WordId};
 
 use crate::extract::{EMPTY_HASH, extend_hash, hash};
 use crate::orientation::Orientation;
-use crate::rows::{
-    Columns, DIRECT, DIRECT_LEXICAL, DROPPED, INSERTED, INVERSE, INVERSE_LEXICAL, Row, RowWriter,
-};
-use crate::scoring::merit;
+use crate::rows::{Columns, Row, RowWriter};
+use crate::scores::{DIRECT, DIRECT_LEXICAL, DROPPED, INSERTED, INVERSE, INVERSE_LEXICAL, merit};
 use crate::table::{PhraseTable, SourcePhrase, TableBuilder};
 
 /// A frequent phrase has thousands of less likely translations, which would only fill memory.

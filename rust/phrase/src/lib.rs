@@ -11,6 +11,7 @@ mod marginals;
 mod mixture;
 mod orientation;
 mod rows;
+mod scores;
 mod scoring;
 mod table;
 
@@ -19,8 +20,9 @@ pub use extract::{EMPTY_HASH, extend_hash};
 pub use inversion::inverted;
 pub use mixture::{Blend, mixture};
 pub use orientation::{ORIENTATIONS, Orientation};
-pub use rows::{Columns, DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, Row};
-pub use scoring::{SCORE_NAMES, USUAL_ORIENTATIONS, merit};
+pub use rows::{Columns, Row};
+pub use scores::{DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, SCORE_NAMES, default_weight, merit};
+pub use scoring::USUAL_ORIENTATIONS;
 pub use table::{
     CopyReordering, Entry, PhraseTable, Reordering, SourcePhrase, TableBuilder, TablePart, Translation,
 };

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use ssmt_base::{Progress, Result, WordId};
 
-use crate::rows::{Columns, DIRECT, DIRECT_LEXICAL, RARITY, Row, RowWriter};
-use crate::scoring::merit;
+use crate::rows::{Columns, Row, RowWriter};
+use crate::scores::{DIRECT, DIRECT_LEXICAL, RARITY, merit};
 use crate::table::{PhraseTable, Reordering, SourcePhrase, TableBuilder};
 
 const PHRASES_PER_TASK: usize = 2_048;

@@ -2,16 +2,8 @@
 
 use ssmt_base::WordId;
 
-use crate::scoring::SCORE_NAMES;
+use crate::scores::{DIRECT, SCORE_NAMES};
 use crate::table::{Entry, PhraseTable, Reordering, TablePart, Translation};
-
-pub const INVERSE: usize = 0;
-pub const INVERSE_LEXICAL: usize = 1;
-pub const DIRECT: usize = 2;
-pub const DIRECT_LEXICAL: usize = 3;
-pub const RARITY: usize = 4;
-pub const DROPPED: usize = 5;
-pub const INSERTED: usize = 6;
 
 /// What a source phrase of a table without counts is taken to be worth.
 const ASSUMED_COUNT: f32 = 4.0;

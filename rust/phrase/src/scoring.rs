@@ -6,11 +6,8 @@ use crate::aligned::{AlignedCorpus, Token};
 use crate::extract::{Instance, count, same_pair};
 use crate::marginals::{Marginal, TargetMarginals};
 use crate::orientation::{ORIENTATIONS, orientations};
-use crate::rows::{DIRECT, DIRECT_LEXICAL, INVERSE, INVERSE_LEXICAL};
+use crate::scores::{PairStatistics, SCORES, merit};
 use crate::table::{Entry, Reordering, TablePart};
-
-pub const SCORE_NAMES: [&str; 7] =
-    ["inverse", "inverse_lexical", "direct", "direct_lexical", "rarity", "dropped", "inserted"];
 
 /// What a rare pair's orientations are smoothed towards.
 pub const USUAL_ORIENTATIONS: [f32; ORIENTATIONS] = [0.7, 0.08, 0.14, 0.08];
@@ -34,11 +31,6 @@ pub struct Scorer<'a> {
     candidates: Vec<Candidate>,
     words: Vec<WordId>,
     links: Vec<[u8; 2]>,
-}
-
-/// What decides which translations a table keeps, from the first four scores.
-pub fn merit(scores: &[f32]) -> f32 {
-    scores[DIRECT] + 0.3 * (scores[INVERSE] + scores[INVERSE_LEXICAL] + scores[DIRECT_LEXICAL])
 }
 
 fn evenly(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
@@ -117,13 +109,17 @@ impl<'a> Scorer<'a> {
         self.links.extend(
             inside.map(|&[i, j]| [(i as usize - source.start) as u8, (j as usize - target.start) as u8]),
         );
-        let unlinked =
-            |side| self.tokens(best, side).iter().filter(|token| !token.is_linked()).count() as f32;
-        let [a, b, c, d] = candidate.probabilities;
+        let pair = PairStatistics {
+            log_probabilities: candidate.probabilities,
+            count: candidate.count,
+            source: self.tokens(best, 0),
+            target: self.tokens(best, 1),
+        };
+        let scores: [f32; SCORES.len()] = std::array::from_fn(|column| (SCORES[column].value)(&pair));
         table.push_translation(&Entry {
             words: &self.words,
             links: &self.links,
-            scores: &[a, b, c, d, 1.0 / candidate.count.max(1.0), unlinked(0), unlinked(1)],
+            scores: &scores,
             reordering: self.reordering(instances),
             count: candidate.count,
             target_count: candidate.target_count,

@@ -65,6 +65,11 @@ impl PhraseTable {
         &self.description.score_names
     }
 
+    /// The source phrases that were changed after training, as a table of their own.
+    pub fn amendments(&self) -> Option<&PhraseTable> {
+        self.amendments.as_deref()
+    }
+
     /// The length of the longest source phrase.
     pub fn longest(&self) -> usize {
         self.description.longest.max(self.amendments.as_ref().map_or(0, |amendments| amendments.longest()))

@@ -1,4 +1,4 @@
-"""ssmt's aligner at both ends of the scale: a saved model called from Python, and budgets of memory.
+"""The speed of a saved aligner that is called from Python, and of aligning a large corpus with `--memory`.
 
 SSMT_DATA names the folder of data sets. The saved model is trained on the first pairs of Hansards, and
 aligns the pairs after them. Its file is in the page cache when it is loaded.
@@ -16,7 +16,7 @@ import data
 import ours
 from alignment import size
 from data import Bitext
-from options import common_parser, count
+from options import common_parser, count, parse
 from programs import THREADS, prepare, workspace
 from report import OURS, Figure, Report
 from ssmt import Aligner, SsmtWarning
@@ -31,10 +31,10 @@ def parse_options() -> Namespace:
     add = parser.add_argument
     add("--jobs", nargs="+", choices=JOBS, default=JOBS, help="what to measure")
     add("--model-size", type=count, default=100_000, metavar="SIZE", help="training pairs of the saved model")
-    add("--batch-size", type=count, default=50_000, metavar="SIZE", help="pairs in its batch")
-    add("--size", type=size, default="all", help="pairs of Hansards to align within a budget")
-    add("--copies", type=count, default=10, help="how often the larger job repeats them")
-    return parser.parse_args()
+    add("--batch-size", type=count, default=50_000, metavar="SIZE", help="pairs that it aligns in one call")
+    add("--size", type=size, default="all", help="pairs of Hansards to align with --memory")
+    add("--copies", type=count, default=10, help="copies of those pairs in the larger job")
+    return parse(parser, model_size=300, batch_size=300, size=300, copies=2)
 
 
 def main() -> None:

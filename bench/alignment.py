@@ -1,8 +1,11 @@
 """ssmt's aligner beside fast_align, eflomal and mgiza: AER, time and peak memory.
 
-SSMT_DATA names the folder of data sets, and SSMT_PEERS the folder of the peers' programs.
-The test pairs end the training text. Peers get it lowercased, and each gets the symmetrisation with its
-best AER on the test pairs. Their times cover both directions but not symmetrising; ssmt's cover it all.
+SSMT_DATA names the folder of data sets. SSMT_PEERS names that of the peers' programs; without it, only ssmt
+is measured.
+
+The test pairs are appended to the training text. Peers get that text lowercased, and each gets the
+symmetrisation with its best AER on the test pairs. A peer's time covers both directions but not
+symmetrising, whereas ssmt's includes it.
 The set `ibm4` is Hansards again, for mgiza and `ssmt align --method ibm4`.
 """
 
@@ -20,7 +23,7 @@ import fast_align
 import mgiza
 import ours
 from data import XL_WA, AlignmentSet
-from options import common_parser, count
+from options import common_parser, count, parse
 from programs import Usage, Workspace, prepare, workspace
 from report import OURS, Figure, Report
 from ssmt import evaluate_alignment
@@ -44,12 +47,12 @@ PEERS = {
 
 
 def parse_options() -> Namespace:
-    parser = common_parser(__doc__, (*PEERS, OURS))
+    parser = common_parser(__doc__, (OURS,), peers=tuple(PEERS))
     add = parser.add_argument
     add("--sets", nargs="+", choices=SETS, default=SETS, help="what to align")
     add("--sizes", nargs="+", type=size, default=[10_000, 100_000, "all"], help="training pairs of Hansards")
     add("--ibm4-size", type=size, default=10_000, metavar="SIZE", help="training pairs for IBM-4")
-    return parser.parse_args()
+    return parse(parser, sets=["en-es", "hansards", "ibm4"], sizes=[200], ibm4_size=200)
 
 
 def size(text: str) -> int | Literal["all"]:

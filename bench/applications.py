@@ -1,6 +1,8 @@
-"""What word links are for: projecting spans, beside eflomal, and filtering misaligned pairs.
+"""The accuracy of projecting labelled spans, compared with eflomal, and of filtering out misaligned pairs.
 
-SSMT_DATA names the folder of data sets, and SSMT_PEERS the folder of the peers' programs.
+SSMT_DATA names the folder of data sets. SSMT_PEERS names that of the peers' programs; without it, only ssmt
+is measured.
+
 `project` takes every source span of 1 to 4 words that has gold links in XL-WA's test pairs. The right answer
 is the smallest target span that covers those links; eflomal's answer is the same for its own links, with
 the symmetrisation that is best on the test pairs. `filter` swaps a tenth of Europarl's targets with their
@@ -21,7 +23,7 @@ import fast_align
 import ours
 from alignment import keep_test_lines
 from data import XL_WA, AlignmentSet, Bitext
-from options import common_parser, count
+from options import common_parser, count, parse
 from programs import prepare, workspace
 from report import OURS, Figure, Report
 from ssmt.corpora.filtering import DEFAULT_THRESHOLD
@@ -33,17 +35,17 @@ LONGEST_SPAN = 4
 SWAPPED_SHARE = 0.1
 SPAN_F1 = "F1 of spans"
 
-# From a test pair's index and a source span to a target span. Spans are of tokens, with exclusive ends.
+# Maps a test pair's index and a source span to a target span. Spans count tokens, and exclude their end.
 Projections = dict[tuple[int, int, int], tuple[int, int]]
 
 
 def parse_options() -> Namespace:
-    parser = common_parser(__doc__, (*STEM_LENGTHS, OURS))
+    parser = common_parser(__doc__, (OURS,), peers=tuple(STEM_LENGTHS))
     add = parser.add_argument
     add("--jobs", nargs="+", choices=JOBS, default=JOBS, help="what to measure")
     add("--sets", nargs="+", choices=XL_WA, default=XL_WA, help="what to project")
     add("--size", type=count, default=50_000, help="pairs of Europarl to filter")
-    return parser.parse_args()
+    return parse(parser, sets=["en-es"], size=300)
 
 
 def main() -> None:
@@ -53,7 +55,7 @@ def main() -> None:
     report = Report(options.json)
     if "project" in options.jobs:
         for task in map(data.small_set, options.sets):
-            gold = through_links(task, [links.sure for links in task.gold])
+            gold = project_through_links(task, [links.sure for links in task.gold])
             if OURS in options.systems:
                 report.add(Figure(task.name, SPAN_F1, OURS, f1(project(task, gold), gold)))
             for name in peers:
@@ -64,7 +66,7 @@ def main() -> None:
     print(report.table())
 
 
-def through_links(task: AlignmentSet, links: Iterable[Iterable[Link]]) -> Projections:
+def project_through_links(task: AlignmentSet, links: Iterable[Iterable[Link]]) -> Projections:
     found = {}
     for index, (source, row) in enumerate(zip(task.test.sources, links, strict=True)):
         length = len(source.split())
@@ -76,7 +78,7 @@ def through_links(task: AlignmentSet, links: Iterable[Iterable[Link]]) -> Projec
 
 
 def f1(found: Projections, gold: Projections) -> float:
-    """In percent, on the spans of `gold`. A dropped span costs recall, and a wrong one precision too."""
+    """F1 in percent. A missing span lowers recall, and a wrong one lowers both recall and precision."""
     answers = [found[span] == right for span, right in gold.items() if span in found]
     return 200 * sum(answers) / (len(answers) + len(gold))
 
@@ -105,7 +107,7 @@ def measure_peer(report: Report, task: AlignmentSet, name: str, gold: Projection
             keep_test_lines(space, direction, task)
         for method in fast_align.SYMMETRISATIONS:
             fast_align.symmetrise(space, method, method)
-            scores.append((f1(through_links(task, read_links(space.folder / method)), gold), method))
+            scores.append((f1(project_through_links(task, read_links(space.folder / method)), gold), method))
     score, best = max(scores)
     report.add(Figure(task.name, SPAN_F1, name, score, note=best))
 
@@ -129,7 +131,7 @@ def measure_filter(report: Report, pairs: int, repeats: int) -> None:
 
 
 def roc_area(good: Sequence[float], bad: Sequence[float]) -> float:
-    """How often a good pair scores above a bad one, with ties as halves."""
+    """The probability that a good pair scores above a bad one. A tie counts as half."""
     ranked = sorted(bad)
     below = sum(bisect_left(ranked, score) + bisect_right(ranked, score) for score in good) / 2
     return below / (len(good) * len(bad))

@@ -1,8 +1,8 @@
-"""Filling in messages that were held out of Django's catalogues, beside copying them and a fuzzy match.
+"""The quality of ssmt's translations of held-out Django messages, compared with copying and a fuzzy match.
 
 The distinct messages of a language are shuffled and cut into tenths. One tenth becomes an empty catalogue;
-the others are the corpus and the memory. Settings are chosen on the dev tenth, and the test tenth is
-reported. Needs Django, and gettext's msgfmt.
+the others are the corpus and the translation memory. Settings are chosen on the dev tenth, and the test
+tenth is reported. Needs Django, and gettext's msgfmt.
 """
 
 import random
@@ -20,13 +20,13 @@ from tempfile import TemporaryDirectory
 import django
 import polib
 import ssmt
-from options import common_parser
+from options import common_parser, parse
 from report import OURS, Figure, Report
 
 LANGUAGES = ("fr", "de", "ru")
 TENTHS = {"test": 0, "dev": 1}
 COPY, NEAREST = "copying the source", "the nearest match"
-# Written apart from the product's own rules, so that it can find fault with them.
+# This pattern is independent of ssmt's own placeholder rules, so that it can reveal their mistakes.
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[\d.]*[a-z%]|\{\w*\}|</?\w[^>]*>|https?://[^\s\"<]*\w")
 
 
@@ -34,7 +34,7 @@ def parse_options() -> Namespace:
     parser = common_parser(__doc__, (COPY, NEAREST, OURS))
     parser.add_argument("--languages", nargs="+", default=LANGUAGES, help="from English into these")
     parser.add_argument("--tenth", choices=TENTHS, default="test", help="which messages to hold out")
-    return parser.parse_args()
+    return parse(parser, languages=["fr"])
 
 
 def main() -> None:
@@ -92,7 +92,7 @@ def django_messages(language: str) -> tuple[dict[str, str], list[polib.POEntry]]
     entries: dict[tuple[str | None, str], polib.POEntry] = {}
     for path in sorted(root.glob(f"**/{language}/LC_MESSAGES/*.po")):
         for entry in polib.pofile(str(path)).translated_entries():
-            # The French catalogues have a form more than their header allows.
+            # The French catalogues have one more plural form than their header allows.
             entry.msgstr_plural = {form: text for form, text in entry.msgstr_plural.items() if form < count}
             entries.setdefault((entry.msgctxt, entry.msgid), entry)
     return header, list(entries.values())
@@ -104,7 +104,7 @@ def emptied(entry: polib.POEntry) -> polib.POEntry:
 
 
 def forms(entry: polib.POEntry) -> Iterator[tuple[str, str]]:
-    """Each source with its translation."""
+    """The source text and the translation of a message, or of each of its plural forms."""
     if not entry.msgid_plural:
         yield entry.msgid, entry.msgstr
     for form, text in sorted(entry.msgstr_plural.items()):

@@ -1,4 +1,4 @@
-"""Every command and the main Python calls, on a tiny input, a usual one and one ten times larger.
+"""The time and peak memory of every command and of the main Python calls, on inputs of several sizes.
 
 SSMT_DATA names the folder of data sets. The text is Europarl, raw and tokenised. Each job runs once, in a
 process of its own, so its time includes start-up. A job that takes a model gets the one that was trained at
@@ -8,22 +8,21 @@ the same size. A catalogue has a message for each line.
 import json
 import shlex
 import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import data
-from options import count
+from options import base_parser, count, parse
 from programs import Usage, Workspace, prepare, workspace
 
-TINY = 10
-GROWTH = 10
 PYTHON = shlex.quote(sys.executable)
 
 
 @dataclass(frozen=True)
 class Job:
-    """`flags` end the command: the first for raw text, the second for tokenised. None skips that form."""
+    """One of `flags` is appended: the first for raw text, the second for tokenised. None skips that run."""
 
     name: str
     command: str
@@ -45,7 +44,7 @@ def call(name: str, code: str) -> Job:
     return Job(f"`{name}`", f"{PYTHON} -c {shlex.quote(f'{start}; {code}')}", ("raw", ""))
 
 
-# In order: later jobs read what earlier ones wrote.
+# The order matters, because later jobs read what earlier ones wrote.
 JOBS = (
     command("train", "train.src train.tgt -o model", TOKENIZED_OPTION),
     command("translate", "model new.src -o output"),
@@ -76,28 +75,26 @@ JOBS = (
 )
 WITHOUT_INPUT = (command("--help"), command("demo"))
 
-# By job, then by whether the text is tokenised: the usage at each size.
+# Maps a job's name, and then whether the text is tokenised, to the usage at each size.
 Usages = dict[str, dict[bool, list[Usage]]]
 
 
 def parse_options() -> Namespace:
-    parser = ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("--size", type=count, default=2_000, help="usual pairs or lines (default: 2000)")
-    parser.add_argument("--quick", dest="size", action="store_const", const=20, help="only check the script")
-    return parser.parse_args()
+    parser = base_parser(__doc__)
+    parser.add_argument("--sizes", nargs="+", type=count, default=[10, 2_000, 20_000], help="pairs or lines")
+    return parse(parser, sizes=[20])
 
 
 def main() -> None:
-    usual = parse_options().size
+    sizes = parse_options().sizes
     prepare(())
-    sizes = TINY, usual, GROWTH * usual
     usages: Usages = {job.name: {} for job in JOBS}
     for tokenized in False, True:
         text = data.europarl(2 * max(sizes), 0, 0, tokenized=tokenized).train
         for size in sizes:
             print(f"{size:,} pairs, {'tokenised' if tokenized else 'raw'}", file=sys.stderr)
             new = text[size : 2 * size]
-            # For the slowest jobs. Its sides are not translations of each other.
+            # The slowest jobs get this smaller text, whose sides are not translations of each other.
             part = data.Bitext(new.sources[: size // 5], new.targets[-(size // 5) :])
             with workspace(train=text[:size], new=new, part=part) as space:
                 write_documents(space, new.sources)
@@ -111,7 +108,7 @@ def main() -> None:
 
 
 def write_documents(space: Workspace, lines: list[str]) -> None:
-    """The lines as a catalogue's messages, and as texts whose first word is labelled."""
+    """Writes the lines as a catalogue's messages, and as texts whose first word is a labelled span."""
     quoted = (json.dumps(line, ensure_ascii=False) for line in lines)
     entries = (f'msgctxt "{number}"\nmsgid {text}\nmsgstr ""\n' for number, text in enumerate(quoted))
     space.write("new.pot", entries)
@@ -119,16 +116,18 @@ def write_documents(space: Workspace, lines: list[str]) -> None:
     space.write("new.jsonl", map(json.dumps, records))
 
 
-def table(sizes: tuple[int, ...], usages: Usages, alone: dict[str, Usage]) -> Iterator[list[str]]:
-    _, usual, large = names = [f"{size:,}" for size in sizes]
-    yield ["Job", *names, f"Raw over tokenised, at {usual}", f"At {large}", f"Growth from {usual} to {large}"]
-    yield ["---"] * 7
+def table(sizes: Sequence[int], usages: Usages, alone: dict[str, Usage]) -> Iterator[list[str]]:
+    names = [f"{size:,}" for size in sizes]
+    header = ["Job", *names, *(f"Raw over tokenised, at {name}" for name in names)]
+    header += (f"Growth from {smaller} to {larger}" for smaller, larger in pairwise(names))
+    yield header
+    yield ["---"] * len(header)
     for name, forms in usages.items():
         runs = forms.get(False) or forms[True]
-        ratios = [ratio(runs[at], forms[True][at]) if len(forms) == 2 else "" for at in (1, 2)]
-        yield [name, *map(cell, runs), *ratios, ratio(runs[2], runs[1])]
+        ratios = map(ratio, runs, forms[True]) if len(forms) == 2 else [""] * len(sizes)
+        yield [name, *map(cell, runs), *ratios, *map(ratio, runs[1:], runs)]
     for name, usage in alone.items():
-        yield [name, cell(usage), *[""] * 5]
+        yield [name, cell(usage), *[""] * (len(header) - 2)]
 
 
 def cell(usage: Usage) -> str:

@@ -70,7 +70,11 @@ def europarl(pairs: int, dev_lines: int | None, test_lines: int | None, *, token
 
 @dataclass(frozen=True)
 class AdaptationSet:
-    """`sources` and `targets` are never translations of each other. `more` would double `train`."""
+    """The data of one adaptation experiment.
+
+    `sources` and `targets` are monolingual text, and never translations of each other. `more` holds as many
+    pairs again as `train`, to show what twice the parallel text would gain.
+    """
 
     train: Bitext
     more: Bitext
@@ -104,7 +108,7 @@ def adaptation_set(name: str, split: str) -> AdaptationSet:
 
 @cache
 def tokenized(stem: str, source: str = "fr") -> Bitext:
-    """Into English."""
+    """The tokenised bitext from the language `source` into English."""
     packed = ".xz" if stem.endswith("train") else ""
     return bitext(f"{stem}.tok", source + packed, "en" + packed)
 
@@ -116,7 +120,7 @@ def hansards(pairs: int | None) -> AlignmentSet:
 
 
 def small_set(name: str) -> AlignmentSet:
-    """An XL-WA language pair, or one that has nothing but its test pairs."""
+    """An XL-WA language pair, or zh-en or ja-en, which have only test pairs."""
     source, target = name.split("-")
     parts = ("train", "dev") if name in XL_WA else ()
     unlabelled = sum((bitext(f"gold/{name}/{part}", source, target) for part in parts), Bitext([], []))

@@ -1,7 +1,9 @@
-"""ssmt's decoder beside Moses2 on the same Moses system, and the costs of a native model of the same text.
+"""The decoding speed of ssmt and Moses2 on one Moses system, and of ssmt on a model that it trained.
 
-SSMT_DATA names the folder of data sets, and SSMT_PEERS the folder of the peers' programs.
-A decoder's time is that of its command less that of the same command on no input, unless it says otherwise.
+SSMT_DATA names the folder of data sets. SSMT_PEERS names that of Moses' programs; without it, only ssmt is
+measured, and the system to import is made by `ssmt export`. A "native" model is one that ssmt trained.
+
+Decoding times leave out start-up, which is measured by running the same command on empty input.
 """
 
 import re
@@ -16,15 +18,16 @@ import data
 import moses
 import ours
 import ssmt
-from options import common_parser, count
+from options import common_parser, count, parse
 from programs import Usage, Workspace, prepare, workspace
 from report import OURS, Figure, Report
 from ssmt.moses.names import PENALTIES
 
 BEAMS = (3, 5, 8, 12, 16, 20, 25, 35, 50, 70, 100, 140, 200, 280, 400, 560, 800)
-LINE_LENGTHS = (10_000, 100_000)
 TOLERANCE = 1e-3
-_NOTHING = Path("/dev/null")
+# The long text starts five times its own length into Europarl: by default, after the training pairs.
+_SKIPPED_PER_LONG_LINE = 5
+_EMPTY_INPUT = Path("/dev/null")
 
 
 @dataclass(frozen=True)
@@ -35,23 +38,28 @@ class Point:
 
 
 def parse_options() -> Namespace:
-    parser = common_parser(__doc__, ("moses", OURS))
+    parser = common_parser(__doc__, (OURS,), peers=("moses",))
     add = parser.add_argument
     add("--size", type=count, default=25_000, metavar="N", help="training pairs")
     add("--moses-folder", type=Path, metavar="FOLDER", help="keeps the Moses system, to use it again")
     add("--native", type=Path, metavar="MODEL", help="a native model of the same text (default: train one)")
     add("--text", choices=["dev", "test"], default="test", help="what to translate")
+    add("--lines", type=count, metavar="N", help="use only the first N lines of the dev and test sets")
+    add("--long-lines", type=count, default=20_000, metavar="N", help="lines for timing two threads")
+    add("--line-lengths", nargs="+", type=count, default=[10_000, 100_000], metavar="N", help="words a line")
     add("--pop-limits", nargs="+", type=count, default=[50, 400, 1000], metavar="N", help="Moses2's")
     add("--threads", nargs="+", type=count, default=[1, 2], metavar="N", help="to compare the decoders on")
     add("--plot", type=Path, metavar="FILE", help="draw score against time here; needs matplotlib")
-    return parser.parse_args()
+    return parse(
+        parser, size=300, lines=20, long_lines=100, line_lengths=[1000], pop_limits=[50], threads=[1]
+    )
 
 
 def main() -> None:
     options = parse_options()
     prepare(moses.PROGRAMS if "moses" in options.systems else ())
     report = Report(options.json)
-    text = data.europarl(options.size, None, None, tokenized=True)
+    text = data.europarl(options.size, options.lines, options.lines, tokenized=True)
     with workspace(train=text.train, dev=text.dev, test=text.test) as space:
         bench = Bench(report, space, options)
         native = (options.native or space.folder / "native.ssmt").absolute()
@@ -63,13 +71,16 @@ def main() -> None:
             with moses_system(options.moses_folder, text) as folder:
                 if OURS in options.systems:
                     bench.compare_systems(folder, native)
-                bench.compare(folder)
+                bench.compare_decoders(folder)
+        else:
+            ours.export_moses(space, str(native), "exported")
+            bench.measure_costs("Imported model", bench.import_system(space.folder / "exported/moses.ini"))
     print(report.table())
 
 
 @contextmanager
 def moses_system(folder: Path | None, text: data.TranslationSet) -> Iterator[Path]:
-    """A tuned system's folder, where binarised.ini and pruned.ini are one model as binary and as text."""
+    """The folder of a tuned system. binarised.ini names its binary files, and pruned.ini its text files."""
     with workspace(folder) as space:
         if not (space.folder / "pruned.ini").exists():
             space.write_bitexts(train=text.train, dev=text.dev)
@@ -104,19 +115,25 @@ class Bench:
         return lambda source: self._space.run(f"{command} < {source} > {self._space.folder / 'output'}")
 
     def compare_systems(self, folder: Path, native: Path) -> None:
-        """Each with its own model: the default beam, against the narrow pop limit."""
+        """Runs each decoder on its own model: ssmt with the default beam, Moses2 at the narrow pop limit."""
         limit = f"-cube-pruning-pop-limit {moses.NARROW_POP_LIMIT}"
         for threads in self._options.threads:
             runs = {"Moses": self._moses2(folder, limit, threads), OURS: self._translate(native, "", threads)}
             for system, run in runs.items():
-                start, case = self._seconds(run, _NOTHING), f"Own models, {_threads(threads)}"
+                start, case = self._seconds(run, _EMPTY_INPUT), f"Own models, {_threads(threads)}"
                 seconds = self._seconds(run, self._source) - start
                 self._report.add(Figure(case, "Decoding", system, seconds, "s", f"{start:.2f} s to start"))
 
-    def compare(self, folder: Path) -> None:
+    def import_system(self, ini: Path) -> Path:
+        """Times the import, and returns the model's file."""
         path = self._space.folder / "imported.ssmt"
-        usage = ours.import_moses(self._space, str(folder / "pruned.ini"), path.name)
+        usage = ours.import_moses(self._space, str(ini), path.name)
         self._report.add_time("Imported model", "Import", OURS, [usage])
+        return path
+
+    def compare_decoders(self, folder: Path) -> None:
+        """Runs both decoders on the Moses system in `folder`."""
+        path = self.import_system(folder / "pruned.ini")
         files = [folder / "lm.binary", *(folder / "probing").iterdir()]
         self._add("Binarised files", "Megabytes", "Moses", sum(file.stat().st_size for file in files) / 1e6)
         model = ssmt.Translator.load(path)
@@ -153,8 +170,8 @@ class Bench:
     def _curves(
         self, folder: Path, model: ssmt.Translator, path: Path, threads: int
     ) -> dict[str, list[Point]]:
-        their_start = self._seconds(self._moses2(folder, "", threads), _NOTHING)
-        our_start = self._seconds(self._translate(path, "", threads), _NOTHING)
+        their_start = self._seconds(self._moses2(folder, "", threads), _EMPTY_INPUT)
+        our_start = self._seconds(self._translate(path, "", threads), _EMPTY_INPUT)
         theirs = []
         for limit in self._options.pop_limits:
             run = self._moses2(folder, f"-cube-pruning-pop-limit {limit} -output-hypo-score", threads)
@@ -184,7 +201,7 @@ class Bench:
         return {"Moses2, by pop limit": theirs, "ssmt, by beam": points}
 
     def measure_costs(self, case: str, model: Path) -> None:
-        """Whole commands, with their start."""
+        """Times whole commands, including their start-up."""
         folder, one_best = self._space.folder, self._translate(model)
         self._add(case, "Megabytes", OURS, model.stat().st_size / 1e6)
         self._space.write("first", self._lines[:1])
@@ -193,13 +210,15 @@ class Bench:
         self._add(case, "Words a second, one thread", OURS, len(self._words) / seconds)
         lists = self._seconds(self._translate(model, "--nbest 100"), self._source)
         self._add(case, "100-best against one-best", OURS, lists / seconds)
-        # Enough text that the start, which one thread makes, does not decide.
-        self._space.write("long", data.europarl(120_000, 1, 1, tokenized=True).train.sources[100_000:])
+        # Start-up runs on one thread, so the text must be long enough to outweigh it.
+        size = self._options.long_lines
+        corpus = data.europarl((_SKIPPED_PER_LONG_LINE + 1) * size, 1, 1, tokenized=True).train
+        self._space.write("long", corpus.sources[-size:])
         one, two = (self._seconds(self._translate(model, "", threads), folder / "long") for threads in (1, 2))
-        self._add(case, "Two threads against one, 20,000 lines", OURS, one / two)
-        start = self._seconds(one_best, _NOTHING)
+        self._add(case, f"Two threads against one, {size:,} lines", OURS, one / two)
+        start = self._seconds(one_best, _EMPTY_INPUT)
         words = " ".join(self._space.read("long")).split()
-        for length in LINE_LENGTHS:
+        for length in self._options.line_lengths:
             self._space.write("line", [" ".join(words[:length])])
             each = 1e6 * (self._seconds(one_best, folder / "line") - start) / length
             self._add(case, f"Microseconds a word after the start, one line of {length:,}", OURS, each)
@@ -210,7 +229,7 @@ def _threads(number: int) -> str:
 
 
 def in_moses_terms(features: dict[str, float]) -> dict[str, list[float]]:
-    """Moses2 does not list the unknown words."""
+    """The features under Moses' names, without the unknown-word penalty, which Moses2 does not list."""
     values = {
         f"{kind}0": [features[name] * unit] for kind, (name, unit) in PENALTIES.items() if name != "copied"
     }

@@ -1,9 +1,12 @@
 """Building and querying a 5-gram model of Europarl's English, beside KenLM's probing model.
 
-SSMT_DATA names the folder of data sets, and SSMT_PEERS one with lmplz, build_binary and query. Both systems
-are confined to one core and then to two. lmplz pipes into build_binary; on two cores, two processes of query
-take half the text each. Scoring is timed from text to perplexity, with the model in the page cache: on the
-training text, where every n-gram is found, and on as many lines of Hansards, where most are not.
+SSMT_DATA names the folder of data sets. SSMT_PEERS names one with lmplz, build_binary and query; without it,
+only ssmt is measured.
+
+Both systems are confined to one core and then to two. lmplz pipes into build_binary; on two cores, two
+processes of query take half the text each. Scoring is timed from text to perplexity, with the model in the
+page cache: on the training text, where every n-gram is found, and on as many lines of Hansards, where most
+are not.
 """
 
 import json
@@ -14,7 +17,7 @@ from collections.abc import Callable
 
 import data
 import ours
-from options import common_parser, count
+from options import common_parser, count, parse
 from programs import THREADS, Usage, Workspace, prepare, workspace
 from report import OURS, Figure, Report
 
@@ -63,10 +66,10 @@ SYSTEMS: dict[str, Callable[[Workspace], Ours | KenLm]] = {OURS: Ours, KENLM: Ke
 
 
 def parse_options() -> Namespace:
-    parser = common_parser(__doc__, tuple(SYSTEMS))
+    parser = common_parser(__doc__, (OURS,), peers=(KENLM,))
     parser.add_argument("--size", type=count, default=500_000, help="lines to train on, and to score")
     parser.add_argument("--builds", type=count, default=1, help="runs of the building, for a median time")
-    return parser.parse_args()
+    return parse(parser, size=500)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """The Moses pipeline: fast_align, phrases with lexicalised reordering, KenLM, batch MIRA and Moses2.
 
-Times count the pipeline's programs, `sort` among them, and nothing that is done here in Python.
+Times cover the pipeline's programs, including `sort`, but not the steps that this module does in Python.
 """
 
 import gzip
@@ -68,7 +68,7 @@ class Moses:
         )
 
     def train_phrases(self, text: str) -> Usage:
-        """From a bitext to the table that the decoder reads."""
+        """Aligns a bitext, and builds the binarised phrase table from it."""
         usage = fast_align.align(self._space, text)
         usage += fast_align.symmetrise(self._space, "grow-diag-final-and", "links")
         usage += self._score_phrases(text)
@@ -76,7 +76,7 @@ class Moses:
         return usage + self._binarise()
 
     def tune(self, dev: str, rounds: int) -> Usage:
-        """Keeps the weights with the best BLEU on `dev`, of the first ones and those after each round."""
+        """Runs `rounds` of batch MIRA, and keeps the weights that had the best BLEU on `dev`."""
         references = list(self._space.read(f"{dev}.tgt"))
         usage = Usage()
         tried = []
@@ -102,7 +102,7 @@ class Moses:
         return [self._space.folder / "lm.binary", *(self._space.folder / "probing").iterdir()]
 
     def write_configurations(self) -> None:
-        """The same model twice: over the binarised files, and over the text that they were made from."""
+        """Writes binarised.ini for the binary files, and pruned.ini for the text that they were made from."""
         text = binarised = self._configuration()
         for binary_part, text_part in [
             ("ProbingPT", "PhraseDictionaryMemory"),

@@ -1,4 +1,4 @@
-"""ssmt through its command line, so that times include start-up, loading and saving."""
+"""Runs ssmt through its command line, so that times include start-up, loading and saving."""
 
 import shlex
 import sys
@@ -31,6 +31,10 @@ def translate(
     space: Workspace, model: str, source: str, output: str, options: str = "", threads: int = THREADS
 ) -> Usage:
     return _run(space, f"translate {model} {source} {options} > {output}", threads)
+
+
+def export_moses(space: Workspace, model: str, folder: str) -> Usage:
+    return _run(space, f"export {model} -o {folder}")
 
 
 def import_moses(space: Workspace, ini: str, model: str) -> Usage:

@@ -21,7 +21,7 @@ THREADS = min(2, len(os.sched_getaffinity(0)))
 
 @dataclass(frozen=True)
 class Usage:
-    """Wall time, and the peak resident memory of the largest process. A sum is one step after another."""
+    """Wall time, and the peak resident memory of the largest process. `+` combines consecutive steps."""
 
     seconds: float = 0.0
     megabytes: float = 0.0
@@ -69,7 +69,7 @@ class Workspace:
             "TMPDIR": str(self.folder),
         }
         with NamedTemporaryFile("r", dir=self.folder) as kibibytes:
-            # A child's peak starts at its parent's, so the parent must be small: GNU time, not this process.
+            # A child inherits its parent's peak memory, so the small GNU time must be the parent.
             measured = ["time", "--format=%M", f"--output={kibibytes.name}", "sh", "-c", command]
             start = time.perf_counter()
             done = subprocess.run(
@@ -77,14 +77,14 @@ class Workspace:
             )
             seconds = time.perf_counter() - start
             if done.returncode:
-                last_words = done.stderr.decode(errors="replace")[-2000:]
-                sys.exit(f"`{command}` failed with status {done.returncode}:\n{last_words}")
+                error_tail = done.stderr.decode(errors="replace")[-2000:]
+                sys.exit(f"`{command}` failed with status {done.returncode}:\n{error_tail}")
             return Usage(seconds, int(kibibytes.read()) * 1024 / 1e6)
 
 
 @contextmanager
 def workspace(kept: Path | None = None, /, **texts: Bitext) -> Iterator[Workspace]:
-    """In the folder `kept`, or in a temporary one."""
+    """A workspace that holds `texts`, in the folder `kept` or else in a temporary one."""
     with TemporaryDirectory(prefix="ssmt-bench-") as folder:
         space = Workspace((kept or Path(folder)).absolute())
         space.folder.mkdir(parents=True, exist_ok=True)

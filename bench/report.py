@@ -49,7 +49,7 @@ class Report:
         self.add(Figure(case, "Peak memory of training", system, max(run.megabytes for run in runs), "MB"))
 
     def add_mean(self, case: str, parts: Sequence[str], measure: str) -> None:
-        """For each system that has been measured on all the cases in `parts`."""
+        """Adds the mean over the cases in `parts`, for each system that was measured on all of them."""
         found = [figure for figure in self.figures if figure.case in parts and figure.measure == measure]
         for system in dict.fromkeys(figure.system for figure in found):
             scores = [figure.value for figure in found if figure.system == system]
@@ -66,8 +66,10 @@ class Report:
             ours = groups[key].pop(OURS, None)
             peers = [[name, str(peer), _comparison(ours, peer)] for name, peer in groups[key].items()]
             rows += ([*key, str(ours or ""), *cells] for cells in peers or [["", "", ""]])
+        if all(figure.system == OURS for figure in self.figures):
+            return "\n".join(["", *(_markdown(row[:3]) for row in rows)])
         legend = "A ratio (×) is the peer's figure over ssmt's. A difference is ssmt's less the peer's."
-        return "\n".join(["", *(f"| {' | '.join(row)} |" for row in rows), "", legend])
+        return "\n".join(["", *map(_markdown, rows), "", legend])
 
     def _save(self) -> None:
         if self._json_path:
@@ -77,6 +79,10 @@ class Report:
 def summary(statistic: str, values: Sequence[float]) -> str:
     """A note that gives the values behind a mean or a median."""
     return f"{statistic} of {', '.join(f'{value:.2f}' for value in values)}" if len(values) > 1 else ""
+
+
+def _markdown(row: Sequence[str]) -> str:
+    return f"| {' | '.join(row)} |"
 
 
 def _comparison(ours: Figure | None, peer: Figure) -> str:

@@ -1,6 +1,8 @@
 """ssmt beside Moses on Europarl, French to English: BLEU, size, and the cost to train, decode and self-train.
 
-SSMT_DATA names the folder of data sets, and SSMT_PEERS the folder of the peers' programs.
+SSMT_DATA names the folder of data sets. SSMT_PEERS names that of the peers' programs; without it, only ssmt
+is measured.
+
 Self-training, raw text and the Python API are measured at the first size.
 """
 
@@ -15,7 +17,7 @@ import moses
 import ours
 import ssmt
 from data import TranslationSet
-from options import common_parser, count
+from options import common_parser, count, parse
 from programs import THREADS, Usage, Workspace, prepare, workspace
 from report import OURS, Figure, Report, summary
 from scores import bleu
@@ -28,7 +30,7 @@ SIZE = "Model files"
 
 
 def parse_options() -> Namespace:
-    parser = common_parser(__doc__, ("moses", OURS))
+    parser = common_parser(__doc__, (OURS,), peers=("moses",))
     add = parser.add_argument
     add("--sizes", nargs="+", type=count, default=[25_000, 500_000], metavar="N", help="training pairs")
     add("--seeds", nargs="+", type=int, default=[1, 2, 3], metavar="N", help="ssmt's tuning seeds")
@@ -43,7 +45,7 @@ def parse_options() -> Namespace:
         help="leave the systems in FOLDER/SIZE, for decoding.py",
     )
     add("--unlabelled", type=count, default=500, metavar="N", help="test sentences to self-train on")
-    return parser.parse_args()
+    return parse(parser, sizes=[300], seeds=[1], dev_lines=30, test_lines=20, unlabelled=20, moses_rounds=1)
 
 
 def main() -> None:
@@ -83,7 +85,7 @@ def compare(report: Report, size: int, options: Namespace) -> None:
 def measure_moses(
     report: Report, case: str, space: Workspace, text: TranslationSet, rounds: int, repeats: int
 ) -> moses.Moses:
-    """Moses gets the BLEU of its wide search and the time of its narrow one. Returns the tuned system."""
+    """Returns the tuned system. Its BLEU is measured at both pop limits, and its time at the faster one."""
     system = moses.Moses(space)
     training = system.train_language_model("train.tgt") + system.train_phrases("train")
     report.add_time(case, UNTUNED, "Moses", [training])
@@ -124,7 +126,7 @@ def measure_ours(
 
 
 def measure_api(report: Report, case: str, space: Workspace, seed: int, repeats: int) -> None:
-    """The same jobs from files to files, in this process."""
+    """Times training and translating through the Python API, with the reading and writing of files."""
     folder = space.folder
 
     def train(*, tune: bool) -> None:

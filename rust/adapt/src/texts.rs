@@ -159,9 +159,4 @@ impl Texts {
         let words = words.collect();
         Ok((model, induced.table, words))
     }
-
-    /// A table of the source text's pairs of words that probably change places.
-    pub fn swaps(&self, model: &Translator, progress: &Progress) -> Result<PhraseTable> {
-        self.with_material(model, |material| ssmt_induce::swaps(&model.tables[0].1, material, progress))
-    }
 }

@@ -94,10 +94,6 @@ impl Texts {
         Ok((Translator(model), Table(table), words))
     }
 
-    fn swaps(&self, py: Python, job: &Job, model: &Translator) -> PyResult<Table> {
-        job.run(py, |progress| self.0.swaps(&model.0, progress)).map(Table)
-    }
-
     fn with_language_model(
         &self,
         py: Python,

@@ -114,10 +114,7 @@ class Adaptation:
         return self._start
 
     def _with_words(self, model: Translator) -> Translator:
-        model = self._step("induced words", _BY_COUNTS.mix(model, self._induced, self._texts))
-        with self._texts.job() as job:
-            swaps = self._texts.core.swaps(job, model.core)
-        return self._step("word order", _BY_COUNTS.mix(model, swaps, self._texts))
+        return self._step("induced words", _BY_COUNTS.mix(model, self._induced, self._texts))
 
     def _back_translated(self, model: Translator, turn: int) -> Translator:
         rows = self._texts.spread(TARGET, _WORDS_PER_ROUND[TARGET], turn=turn)

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import warnings
@@ -18,6 +19,18 @@ def features(model, line, text, **options):
     """Of one of the line's translations."""
     (found,) = model.nbest([line], 50, **options)
     return next(translation.features for translation in found if translation.text == text)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_signals_in_children():
+    """Lets tests stop their children with signals, even if the suite runs in the background or under nohup.
+
+    A child inherits an ignored signal, but not a handler. With a handler that does nothing, the suite still
+    ignores the signal, and its children get the default action.
+    """
+    for number in signal.Signals:
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

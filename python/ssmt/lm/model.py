@@ -22,7 +22,6 @@ from ssmt.runtime.output import block_writer
 DEFAULT_ORDER = 5
 
 _BATCH_LINES = 4096
-_MB = 1_000_000
 _MARKERS = ("<s>", "</s>", "<unk>")
 
 
@@ -76,12 +75,12 @@ class LanguageModel(Model[_core.LanguageModel]):
         stay. `memory` is a budget in MB.
         """
         settings = {
-            "tokenizer": "whitespace" if tokenized else "unicode-1",
+            "tokenized": bool(tokenized),
             "order": whole_number("the order", order, 1, _core.HIGHEST_ORDER),
             "prune": [whole_number("a pruning threshold", count, 0, 10**9) for count in prune],
         }
         if memory is not None:
-            settings["memory_bytes"] = _MB * whole_number("the memory budget, in MB,", memory, 1, 10**9)
+            settings["memory"] = whole_number("the memory budget, in MB,", memory, 1, 10**9)
         with Job(threads) as job:
             model = cls(_core.LanguageModel.train(job, line_batches("train", lines), json.dumps(settings)))
         model._warn_of_odd_text()

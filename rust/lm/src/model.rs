@@ -11,9 +11,9 @@ use crate::pruning::check_thresholds;
 
 pub const MAX_ORDER: usize = 32;
 
-const VERSION: u32 = 1;
-/// Of a summary with [`Summary::unseen_in_ngrams`], which a reader of version 1 would ignore.
-const UNSEEN_IN_NGRAMS_VERSION: u32 = 2;
+const CELLS_VERSION: u32 = 1;
+/// Version 1 lacks [`Summary::unseen_in_ngrams`], which then reads as false.
+const SUMMARY_VERSION: u32 = 2;
 /// The answer for a state that is not this model's, where that shows.
 pub const INVALID: (f32, State) = (-100.0, ROOT);
 
@@ -33,7 +33,7 @@ struct Summary {
     ngram_counts: Vec<u64>,
     fallback_orders: Vec<usize>,
     /// Some id below `words` is not in the model, and must match n-grams that end in `<unk>`.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     unseen_in_ngrams: bool,
 }
 
@@ -171,15 +171,14 @@ pub fn check_order(order: usize) -> Result<()> {
 
 impl Stored for LanguageModel {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        let version = if self.summary.unseen_in_ngrams { UNSEEN_IN_NGRAMS_VERSION } else { VERSION };
-        writer.json(&format!("{name}.summary"), version, &self.summary);
-        writer.array(&format!("{name}.cells"), VERSION, &self.cells);
+        writer.json(&format!("{name}.summary"), SUMMARY_VERSION, &self.summary);
+        writer.array(&format!("{name}.cells"), CELLS_VERSION, &self.cells);
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
         let section = format!("{name}.summary");
-        let summary: Summary = file.json(&section, file.version(&section, UNSEEN_IN_NGRAMS_VERSION)?)?;
-        let cells: Array<u32> = file.deferrable_array(&format!("{name}.cells"), VERSION)?;
+        let summary: Summary = file.json(&section, file.version(&section, SUMMARY_VERSION)?)?;
+        let cells: Array<u32> = file.deferrable_array(&format!("{name}.cells"), CELLS_VERSION)?;
         if summary.ngram_counts.is_empty()
             || summary.words > MAX_WORDS
             || cells.intact(0..root_cells(summary.words)).is_none()

@@ -170,11 +170,24 @@ fn any_state_gets_an_answer() {
 #[test]
 fn a_model_without_its_root_is_refused() {
     let file = ModelFile::from_bytes(&stored(&estimate(&random_text(6, 50, 20), 3))).unwrap();
-    let summary = file.array::<u8>("lm.summary", 1).unwrap();
+    let summary = file.array::<u8>("lm.summary", 2).unwrap();
     let mut writer = ModelWriter::new("test");
-    writer.array("lm.summary", 1, &summary);
+    writer.array("lm.summary", 2, &summary);
     writer.array("lm.cells", 1, &[0_u32; 9]);
     assert!(matches!(restored(&writer.to_bytes()), Err(Error::Model(_))));
+}
+
+#[test]
+fn a_summary_of_version_1_is_read_and_saved_as_version_2() {
+    let model = estimate(&random_text(6, 50, 20), 3);
+    let file = ModelFile::from_bytes(&stored(&model)).unwrap();
+    let (summary, cells) = (file.array("lm.summary", 2).unwrap(), file.array::<u32>("lm.cells", 1).unwrap());
+    let (older, _) =
+        std::str::from_utf8(&summary).unwrap().split_once(r#","unseen_in_ngrams":false"#).unwrap();
+    let mut writer = ModelWriter::new(file.kind());
+    writer.owned_array("lm.summary", 1, format!("{older}}}").as_bytes());
+    writer.array("lm.cells", 1, &cells);
+    assert!(stored(&restored(&writer.to_bytes()).unwrap()) == stored(&model));
 }
 
 #[test]

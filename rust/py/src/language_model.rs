@@ -5,7 +5,7 @@ use pyo3::pybacked::PyBackedStr;
 use ssmt_lm::{TextModel, Totals, TrainingText, WordScore};
 use ssmt_text::Tokenizer;
 
-use crate::convert::{borrowed, from_json, to_python, tokenizer};
+use crate::convert::{borrowed, from_json, to_python};
 use crate::job::Job;
 use crate::model_file::{ModelFile, write_model};
 use crate::streams::{CallWriter, ChunkReader};
@@ -117,7 +117,13 @@ impl DomainSelector {
     ) -> PyResult<Self> {
         let (domain, first, second) = (borrowed(&domain), borrowed(&samples.0), borrowed(&samples.1));
         job.run(py, |progress| {
-            ssmt_lm::DomainSelector::train(&domain, [&first, &second], tokenizer(tokenized), order, progress)
+            ssmt_lm::DomainSelector::train(
+                &domain,
+                [&first, &second],
+                Tokenizer::new(tokenized),
+                order,
+                progress,
+            )
         })
         .map(Self)
     }

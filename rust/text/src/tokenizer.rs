@@ -1,3 +1,4 @@
+use std::fmt::{self, Display};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,13 @@ pub enum Tokenizer {
     /// For raw text in any script.
     #[serde(rename = "unicode-1")]
     Unicode,
+}
+
+/// Writes the name that models store.
+impl Display for Tokenizer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +49,11 @@ impl Token {
 
 /// The methods that write words append one for each token.
 impl Tokenizer {
+    /// The tokeniser that a new model gets, for tokenised text or for raw text.
+    pub fn new(tokenized: bool) -> Self {
+        if tokenized { Self::Whitespace } else { Self::Unicode }
+    }
+
     pub fn tokens(self, line: &str) -> Vec<Token> {
         let mut tokens: Vec<Token> = Vec::new();
         self.split(line, |bytes, protected| {

@@ -48,9 +48,9 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(bytes: usize, order: usize) -> Self {
+    pub fn new(megabytes: usize, order: usize) -> Self {
         let sketches = vec![Sketch(vec![0; 1 << REGISTER_BITS]); order];
-        Self { bytes, sketches, tokens: 0, words: 0, vocabulary_bytes: 0 }
+        Self { bytes: megabytes * MEGABYTE, sketches, tokens: 0, words: 0, vocabulary_bytes: 0 }
     }
 
     /// Fails once even the vocabulary is too large to go on reading.

@@ -10,8 +10,11 @@ use crate::{LanguageModel, State};
 
 const KIND: &str = "language model";
 const VERSION: u32 = 1;
-/// Starts the ARPA file of a model of raw text, which would otherwise come back without its tokeniser.
-const RAW_TEXT_COMMENT: &str = "# ssmt tokenizer: unicode-1";
+
+/// The first line of the ARPA file of a raw-text model, which would otherwise lose its tokeniser.
+fn raw_text_comment() -> String {
+    format!("# ssmt tokenizer: {}", Tokenizer::Unicode)
+}
 
 pub struct TextModel {
     pub tokenizer: Tokenizer,
@@ -138,9 +141,8 @@ impl TextModel {
     }
 
     pub fn write_arpa(&self, mut output: impl Write, progress: &Progress) -> Result<()> {
-        match self.tokenizer {
-            Tokenizer::Unicode => writeln!(output, "{RAW_TEXT_COMMENT}")?,
-            Tokenizer::Whitespace => {}
+        if self.tokenizer == Tokenizer::Unicode {
+            writeln!(output, "{}", raw_text_comment())?;
         }
         self.ngrams.write_arpa(&self.words, output, progress)
     }
@@ -148,11 +150,11 @@ impl TextModel {
     pub fn read_arpa(mut input: impl BufRead, progress: &Progress) -> Result<Self> {
         let mut head = Vec::new();
         (&mut input).take(1 << 12).read_to_end(&mut head)?;
-        let is_raw =
-            String::from_utf8_lossy(&head).lines().any(|line| line.trim_end().ends_with(RAW_TEXT_COMMENT));
+        let comment = raw_text_comment();
+        let is_raw = String::from_utf8_lossy(&head).lines().any(|line| line.trim_end().ends_with(&comment));
         let mut words = Vocabulary::default();
         let ngrams = LanguageModel::read_arpa(head.chain(input), &mut words, progress)?;
-        Ok(Self { tokenizer: if is_raw { Tokenizer::Unicode } else { Tokenizer::Whitespace }, words, ngrams })
+        Ok(Self { tokenizer: Tokenizer::new(!is_raw), words, ngrams })
     }
 }
 

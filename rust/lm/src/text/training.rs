@@ -10,12 +10,12 @@ use crate::pruning::check_thresholds;
 
 #[derive(Deserialize)]
 pub struct TrainingSettings {
-    pub tokenizer: Tokenizer,
+    pub tokenized: bool,
     pub order: usize,
     /// See [`LanguageModel::estimate_pruned`].
     pub prune: Vec<u32>,
-    /// For the whole process.
-    pub memory_bytes: Option<usize>,
+    /// The memory budget of the whole process, in MB.
+    pub memory: Option<usize>,
 }
 
 /// The text that a model is about to be estimated from.
@@ -30,13 +30,13 @@ impl TrainingText {
     pub fn new(settings: TrainingSettings) -> Result<Self> {
         check_order(settings.order)?;
         check_thresholds(&settings.prune, settings.order)?;
-        let budget = settings.memory_bytes.map(|bytes| Budget::new(bytes, settings.order));
+        let budget = settings.memory.map(|megabytes| Budget::new(megabytes, settings.order));
         Ok(Self { settings, corpus: Corpus::new(usize::MAX), budget })
     }
 
     /// Lines without words are left out.
     pub fn add(&mut self, lines: &[&str]) -> Result<()> {
-        let (tokenizer, words) = (self.settings.tokenizer, &mut self.corpus.source_words);
+        let (tokenizer, words) = (Tokenizer::new(self.settings.tokenized), &mut self.corpus.source_words);
         let sentences = words.encode(lines, |line, words| tokenizer.source_words(line, words));
         let source: Ragged<_> =
             sentences.iter().filter(|words| !words.is_empty()).map(|words| words.iter().copied()).collect();
@@ -65,7 +65,7 @@ impl TrainingText {
         for &old in &by_frequency[..ngrams.word_limit() as usize] {
             words.intern(&old_words[old]);
         }
-        Ok(TextModel { tokenizer: settings.tokenizer, words, ngrams })
+        Ok(TextModel { tokenizer: Tokenizer::new(settings.tokenized), words, ngrams })
     }
 }
 

@@ -9,7 +9,9 @@ use crate::casing::learn;
 use crate::{canonical, round_trip, source, surface, translate};
 
 fn read(name: &str) -> String {
-    let path = PathBuf::from(std::env::var_os("SSMT_DATA").expect("SSMT_DATA must name the folder of real data")).join(name);
+    let path =
+        PathBuf::from(std::env::var_os("SSMT_DATA").expect("SSMT_DATA must name the folder of real data"))
+            .join(name);
     match name.ends_with(".xz") {
         true => String::from_utf8(Command::new("xz").arg("-dc").arg(path).output().unwrap().stdout).unwrap(),
         false => std::fs::read_to_string(path).unwrap(),

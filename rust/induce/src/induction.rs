@@ -23,8 +23,9 @@ const WORDS_PER_BATCH: usize = 8_192;
 const WORDS_PER_TASK: usize = 64;
 
 /// A source of candidates.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, strum::VariantNames)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Clue {
     Morphology,
     Compounds,

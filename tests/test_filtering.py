@@ -5,7 +5,7 @@ import math
 import pytest
 import ssmt
 import toy
-from ssmt.corpora.cutoff import Keeping
+from ssmt.corpora.cutoff import Cutoff
 from ssmt.corpora.filtering import DEFAULT_THRESHOLD
 
 GOOD = toy.tokenized_pairs(toy.TEST)[:4]
@@ -33,16 +33,16 @@ def test_scores_are_the_alignments_and_lowest_for_an_empty_side(aligner):
     assert scores == [*(alignment.score for alignment in aligner.align(PAIRS)), -math.inf]
 
 
-@pytest.mark.parametrize("keeping", [{}, {"share": 0.8}, {"count": 4}])
-def test_the_wrong_pair_goes_and_the_order_stays(aligner, keeping):
-    assert list(ssmt.filter_pairs(iter(PAIRS), aligner, **keeping)) == GOOD
+@pytest.mark.parametrize("cutoff", [{}, {"share": 0.8}, {"count": 4}])
+def test_the_wrong_pair_goes_and_the_order_stays(aligner, cutoff):
+    assert list(ssmt.filter_pairs(iter(PAIRS), aligner, **cutoff)) == GOOD
 
 
 @pytest.mark.parametrize("count", range(9))
 def test_a_count_is_exact_despite_ties(count):
     scores = [1, 2, -math.inf, 1, 3, 1, -1]
     best = sorted(range(7), key=lambda index: -scores[index])[: min(count, 6)]
-    assert list(Keeping(count=count).verdicts(scores)) == [index in best for index in range(7)]
+    assert list(Cutoff(count=count).keeps(scores)) == [index in best for index in range(7)]
 
 
 def test_an_empty_corpus_keeps_nothing(aligner):
@@ -128,6 +128,6 @@ def test_the_default_suits_real_text(data):
     )
     targets[:100] = targets[:100][::-1]
     pairs = list(zip(sources, targets, strict=True))
-    kept = list(Keeping().verdicts(ssmt.score_pairs(pairs, ssmt.Aligner.train(pairs)), DEFAULT_THRESHOLD))
+    kept = list(Cutoff().keeps(ssmt.score_pairs(pairs, ssmt.Aligner.train(pairs)), DEFAULT_THRESHOLD))
     assert sum(kept[:100]) < 20
     assert sum(kept[100:]) > 0.98 * len(kept[100:])

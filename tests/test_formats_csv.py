@@ -4,7 +4,7 @@ import random
 
 import pytest
 from ssmt import InputError, SsmtWarning
-from ssmt.corpora.records import records
+from ssmt.corpora.output_rows import output_rows
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -51,7 +51,7 @@ def test_cells_come_back_and_rows_can_be_written_again(read, separator, quoting)
     writer.writerows([("source", "target"), *pairs])
     corpus = read(text.getvalue(), "a.csv")
     assert list(corpus) == pairs
-    header, rows = records(corpus, ["-"])
+    header, rows = output_rows(corpus, ["-"])
     written = [row for (row,) in rows]
     assert len(written) == len(pairs)
     assert "\n".join([*header, *written, ""]) == text.getvalue()

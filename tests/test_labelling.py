@@ -39,7 +39,7 @@ def content(page):
     return json.loads(re.search(r'type="application/json">(.*?)</script>', page.decode())[1])
 
 
-def test_doubt_about_a_frequent_word_comes_before_doubt_about_a_rare_one_and_before_certainty():
+def test_an_uncertain_frequent_word_comes_before_an_uncertain_rare_one_and_before_a_certain_one():
     pairs = twins("the a", "the b", "the c", "the d", "of a", "of b", "of c", "rare a", "rare b")
     chosen = choose_pairs(pairs, Diagonal({"of": 0.5, "rare": 0.5}), len(pairs))
     assert [source.split()[0] for source, _ in chosen[:2]] == ["of", "rare"]
@@ -63,8 +63,8 @@ def test_the_order_is_that_of_plain_greedy_search():
     frequencies, covered = Counter(word for words in left for word in words), Counter()
 
     def worth(words):
-        doubts = {word: min(posteriors[word], 1 - posteriors[word]) for word in words}
-        gain = sum(doubts[word] * math.log(frequencies[word]) / (1 + covered[word]) for word in words)
+        errors = {word: min(posteriors[word], 1 - posteriors[word]) for word in words}
+        gain = sum(errors[word] * math.log(frequencies[word]) / (1 + covered[word]) for word in words)
         return gain / (2 * len(words) + 10)
 
     for source, _ in chosen:
@@ -73,7 +73,7 @@ def test_the_order_is_that_of_plain_greedy_search():
         covered.update(source.split())
 
 
-def test_loose_translations_are_left_out_however_doubtful():
+def test_loose_translations_are_left_out_however_uncertain():
     model = Diagonal({"of": 0.5}, {"of a": 0.9, "of b": None})
     with pytest.warns(ssmt.SsmtWarning, match="found 3 of the 5"):
         chosen = choose_pairs(twins("of a", "of b", "x a", "x b", "x c"), model, 5)
@@ -93,19 +93,19 @@ def test_repeated_long_empty_and_misaligned_pairs_are_left_out(aligner):
 
 def test_the_length_of_raw_text_is_counted_in_tokens():
     pairs = toy.pairs(toy.TRAIN, "zh", "en")
-    with pytest.raises(ssmt.InputError, match=r"no pair is fit.*over 10 tokens"):
+    with pytest.raises(ssmt.InputError, match=r"no pair is suitable.*over 10 tokens"):
         choose_pairs(pairs, ssmt.Aligner.train(pairs, raw=True), max_tokens=10)
 
 
 def test_the_choice_depends_on_the_seed_but_not_on_order_or_threads(aligner, monkeypatch):
-    monkeypatch.setattr(selection, "_SAMPLE", 50)
+    monkeypatch.setattr(selection, "_SAMPLE_PAIRS", 50)
     chosen = choose_pairs(PAIRS, aligner, 10, threads=1)
     assert choose_pairs(reversed(PAIRS), aligner, 10, threads=2) == chosen
     assert choose_pairs(PAIRS, aligner, 10, seed=2) != chosen
 
 
 def test_memory_does_not_grow_with_the_corpus(monkeypatch):
-    monkeypatch.setattr(selection, "_SAMPLE", 100)
+    monkeypatch.setattr(selection, "_SAMPLE_PAIRS", 100)
 
     def peak(count):
         tracemalloc.start()

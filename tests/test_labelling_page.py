@@ -317,7 +317,7 @@ def test_links_are_shown_against_gold_with_the_scores_of_evaluate(page):
     with pytest.warns(ssmt.SsmtWarning, match="an empty side"):
         page.compare(gold)
     differences = {"1-2": "wrong", "0-1": "missed", "4-5": "optional"}
-    assert page.cells("verdict") == dict.fromkeys(MARKS, "correct") | differences
+    assert page.cells("outcome") == dict.fromkeys(MARKS, "correct") | differences
     one = ssmt.evaluate_alignment([toy.LINKS], [first])
     total = ssmt.evaluate_alignment([toy.LINKS, toy.LINKS, []], gold.links)
     assert page["pair-scores"].text == f"This pair {one.aer:.2f} 7 1 1"
@@ -328,7 +328,7 @@ def test_links_are_shown_against_gold_with_the_scores_of_evaluate(page):
 
 def test_correcting_gold_changes_the_scores_and_the_saved_file(page):
     page.compare(ssmt.GoldCorpus(PAIRS[:1], [toy.LINKS[1:]]))
-    assert page.cells("verdict")["0-0"] == "wrong"
+    assert page.cells("outcome")["0-0"] == "wrong"
     page["0-0"].click()
     assert page["total-scores"].text == "All pairs 0.00 8 0 0"
     assert page.saved().links == [MODEL]

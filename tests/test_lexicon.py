@@ -92,7 +92,7 @@ def test_the_command_takes_a_model_alone_and_feeds_the_aligner(folder):
     ("command", "cause"),
     [
         ("", "a corpus, a --model or both"),
-        ("pairs.tsv --min-count nan", "least count"),
+        ("pairs.tsv --min-count nan", "minimum count"),
         ("pairs.tsv --min-probability 2", "from 0 to 1"),
         ("--model aligner -o aligner", "also an input"),
     ],

@@ -48,13 +48,13 @@ def test_a_place_is_the_best_of_all_runs(seed):
         link: 2 * p if (1 - link[0], link[1]) not in posteriors else p for link, p in posteriors.items()
     }
     own, other = ([posteriors.get((i, j), 0) for j in range(8)] for i in range(2))
-    taken, doubt = set(generator.sample(range(8), seed % 3)), boundaries._DOUBT
+    taken, doubt = set(generator.sample(range(8), seed % 3)), boundaries._SMOOTHING
     scores = {}
     for first, last in combinations_with_replacement([j for j in range(8) if own[j]], 2):
         run = range(first, last + 1)
         scores[first, last + 1] = math.exp(
             sum(-math.log(1 + doubt - own[j]) for j in run if own[j])
-            - boundaries._FOREIGN_COST * sum(other[j] for j in run)
+            - boundaries._OUTSIDE_LINK_COST * sum(other[j] for j in run)
             + boundaries._EDGE_WEIGHT * sum(math.log(own[j] + doubt) for j in {first, last})
         )
     best = max((run for run in scores if not taken & set(range(*run))), key=scores.get, default=None)

@@ -20,4 +20,5 @@ class SsmtWarning(UserWarning):
 
 
 def warn(message: str) -> None:
+    """Issues an `SsmtWarning`, attributed to the caller of the function that calls this."""
     warnings.warn(message, SsmtWarning, stacklevel=3)

@@ -1,4 +1,4 @@
-"""What each kind of catalogue gives to be translated, and takes back."""
+"""The interface that PO and XLIFF files share: list the untranslated messages, and fill them in."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -16,7 +16,7 @@ class Message(NamedTuple):
     flags: tuple[str, ...] = ()
 
 
-class Filling(NamedTuple):
+class Suggestion(NamedTuple):
     text: str
     from_memory: bool
 
@@ -24,20 +24,20 @@ class Filling(NamedTuple):
 class Document(Protocol):
     @property
     def languages(self) -> list[Languages]:
-        """Those that the file itself names."""
+        """The language pairs that the file declares."""
 
     def missing(self, target_lang: str | None) -> list[Message]:
-        """What there is to translate. The language serves where the file names none."""
+        """Lists the untranslated messages. `target_lang` is used if the file declares no language."""
 
-    def filled(self, fillings: Sequence[Filling | None]) -> bytes:
-        """The file with a translation for each of those messages, or None for one to leave."""
+    def filled(self, suggestions: Sequence[Suggestion | None]) -> bytes:
+        """Returns the file with a suggestion for each `missing` message. None leaves one untranslated."""
 
 
 Edit = tuple[int, int, str]
 
 
 def edited(text: str, edits: list[Edit]) -> str:
-    """Replaces stretches that do not overlap, each given by its start and end, and touches nothing else."""
+    """Applies edits, each a start, an end and a replacement. They must not overlap."""
     pieces, done = [], 0
     for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
         pieces += [text[done:start], replacement]

@@ -8,11 +8,11 @@ from ssmt.formats.xml.parsing import Element
 from ssmt.formats.xml.positions import XmlText, escaped
 
 _WRAPPERS = {"g", "mrk", "pc"}
-# The two ends of a span that is not one element, and the attributes by which an end names its start.
+# A span may be written as a start element and an end element, which one of `_REFERENCES` pairs up.
 _STARTS = {"bpt", "bx", "sc", "sm"}
 _ENDS = {"ept", "ex", "ec", "em"}
 _REFERENCES = ("startRef", "rid", "id")
-# A line break, or one end of an element as Angular exports it.
+# These codes stand for a line break, or for a start or end tag as Angular exports it, not for a value.
 _NOT_A_VALUE = re.compile(r"(xlf:)?[lp]b|(START|CLOSE)_\w+|LINE_BREAK")
 _INDENTATION = re.compile(r"\n[ \t][ \t\n]*")
 
@@ -27,7 +27,7 @@ class MaskedSource:
             self.text = _INDENTATION.sub(" ", self.text).strip(" \n")
 
     def markup(self, translation: str) -> str:
-        """The content of the target, with each inline element as the source wrote it."""
+        """Turns a translation into XML, with each inline element as the source has it."""
         return self._masks.restore(translation, escaped)
 
     def _content(self, parent: Element) -> str:
@@ -40,7 +40,7 @@ class MaskedSource:
     def _mask(self, element: Element) -> str:
         masks, name = self._masks, xml.local_name(element)
         is_protected = element.get("translate") == "no" or element.get("mtype") == "protected"
-        # Codes that XLIFF 2 forbids to move are masked as tags without partners.
+        # Codes that XLIFF 2 forbids moving are masked as unpaired tags, which no word crosses.
         is_fixed = element.get("canReorder") in ("no", "firstNo")
         if name in _WRAPPERS and not is_protected and (end := self._document.end_tag(element)):
             start = masks.opening(self._document.start_tag(element))

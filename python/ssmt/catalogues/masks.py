@@ -1,4 +1,4 @@
-"""Stand-ins that a translator protects, for whatever it would not recognise by itself."""
+"""Masks: placeholders and tags that replace markup which the translator would not recognise and keep."""
 
 import re
 from collections.abc import Callable
@@ -7,24 +7,24 @@ from itertools import count
 
 class Masks:
     def __init__(self, text: str) -> None:
-        """The stand-ins will differ from everything in `text`."""
+        """The masks get names that do not occur in `text`."""
         taken = set(re.findall(r"m([0-9]+)_", text))
         self._stem = next(f"m{number}_" for number in count() if str(number) not in taken)
         self._originals: dict[str, str] = {}
 
     def value(self, original: str) -> str:
-        """A placeholder that moves with the sentence, but never past another one."""
+        """Returns a placeholder, which may move in the sentence but never past another placeholder."""
         return self._add(f"{{:{self._name()}}}", original)
 
     def opening(self, original: str) -> str:
-        """A tag. Unless it gets a `closing`, no word crosses it."""
+        """Returns an opening tag. Unless it is paired by `closing`, no word moves across it."""
         return self._add(f"<{self._name()}>", original)
 
     def closing(self, opening: str, original: str) -> str:
         return self._add(f"</{opening[1:]}", original)
 
     def restore(self, text: str, escape: Callable[[str], str] = str) -> str:
-        """`escape` is applied to the text between the stand-ins."""
+        """Puts the originals back in place of the masks, and applies `escape` to the text between them."""
         parts = re.split(rf"(\{{:{self._stem}[0-9]+\}}|</?{self._stem}[0-9]+>)", text)
         return "".join(self._originals[part] if part in self._originals else escape(part) for part in parts)
 

@@ -1,35 +1,34 @@
-"""A gettext catalogue to fill in. Only the lines that must change are written anew."""
+"""A gettext catalogue to fill in. Only the lines that must change are rewritten."""
 
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from polib import POEntry
 
 from ssmt.catalogues.directives import syntaxes
-from ssmt.catalogues.document import Edit, Filling, Message, edited
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.catalogues.document import Edit, Message, Suggestion, edited
+from ssmt.errors import InputError, warn
 from ssmt.formats.gettext.plurals import PluralRule, parse_plural_forms, usual_plural_forms
 from ssmt.formats.gettext.po import ParsedCatalogue, Plural
 from ssmt.formats.languages import written_tag
 from ssmt.formats.pairs import Languages
 from ssmt.runtime.files import InputFile
 
-if TYPE_CHECKING:
-    import polib
-
+# New strings are wrapped at this column, as gettext's tools wrap them.
 _WIDTH = 79
 _ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | {
     ord(character): f"\\{letter}" for character, letter in zip('\\"\a\b\t\n\v\f\r', '\\"abtnvfr', strict=True)
 }
 _NEW_HEADER = {"MIME-Version": "1.0", "Content-Transfer-Encoding": "8bit"}
-_UTF8 = "text/plain; charset=UTF-8"
+_UTF8_FIELD = {"Content-Type": "text/plain; charset=UTF-8"}
 
 
-class _Gap(NamedTuple):
+class _Untranslated(NamedTuple):
     """An entry, and the message for each of its forms that is empty."""
 
-    entry: "polib.POEntry"
+    entry: POEntry
     messages: dict[int, Message]
 
 
@@ -45,7 +44,7 @@ class PoDocument:
         self._starts = [0, *accumulate(len(line) + 1 for line in self._text.split(end))]
         self._starts[0] = int(self._text.startswith("\ufeff"))
         self._wraps = not any(_is_overlong(line) for line in self._parsed.lines)
-        self._gaps: list[_Gap] = []
+        self._untranslated: list[_Untranslated] = []
         self._new_fields: dict[str, str] = {}
         source = self._parsed.entries.metadata.get("X-Source-Language")
         # Qt's tools write the locale C for text of no stated language.
@@ -60,32 +59,26 @@ class PoDocument:
         rule = self._parsed.plural_rule
         if rule is None and any(entry.msgid_plural for entry in entries):
             rule = self._usual_rule(language)
-        gaps = (_Gap(entry, dict(_empty_forms(entry, rule))) for entry in entries)
-        self._gaps = [gap for gap in gaps if gap.messages]
-        return [message for gap in self._gaps for message in gap.messages.values()]
+        items = (_Untranslated(entry, dict(_empty_forms(entry, rule))) for entry in entries)
+        self._untranslated = [item for item in items if item.messages]
+        return [message for item in self._untranslated for message in item.messages.values()]
 
-    def filled(self, fillings: Sequence[Filling | None]) -> bytes:
-        edits, remaining = [], iter(fillings)
-        for entry, messages in self._gaps:
+    def filled(self, suggestions: Sequence[Suggestion | None]) -> bytes:
+        edits, remaining = [], iter(suggestions)
+        for entry, messages in self._untranslated:
             taken = zip(messages, islice(remaining, len(messages)), strict=True)
-            texts = {form: filling.text for form, filling in taken if filling}
+            texts = {form: suggestion.text for form, suggestion in taken if suggestion}
             if len(texts) == len(messages):
                 edits += [*self._flag_edits(entry), *self._translation_edits(entry, texts)]
         encoding, fields = self._file.encoding, self._new_fields
-        if "charset=" not in self._parsed.entries.metadata.get("Content-Type", "").removesuffix(
-            "charset=CHARSET"
-        ):
-            encoding, fields = "utf-8", fields | {"Content-Type": _UTF8}
+        content_type = self._parsed.entries.metadata.get("Content-Type", "")
+        if "charset=" not in content_type.removesuffix("charset=CHARSET"):
+            encoding, fields = "utf-8", fields | _UTF8_FIELD
         try:
             return edited(self._text, [*self._header_edits(fields), *edits]).encode(encoding)
         except UnicodeEncodeError:
-            message = (
-                f"{self._file.name}: {encoding} cannot hold the translations, so they are written in UTF-8"
-            )
-            warnings.warn(message, SsmtWarning, stacklevel=3)
-            return edited(
-                self._text, [*self._header_edits(fields | {"Content-Type": _UTF8}), *edits]
-            ).encode()
+            warn(f"{self._file.name}: {encoding} cannot hold the translations, so they are written in UTF-8")
+            return edited(self._text, [*self._header_edits(fields | _UTF8_FIELD), *edits]).encode()
 
     def _usual_rule(self, language: str | None) -> PluralRule | None:
         if not (field := language and usual_plural_forms(language)):
@@ -95,14 +88,14 @@ class PoDocument:
         return parse_plural_forms(field)
 
     def _edit(self, lines: range, new: list[str]) -> Edit:
-        """Lines are counted from 0."""
+        """The edit that replaces `lines`, which count from 0, with `new`."""
         text = "".join(line + self._newline for line in new)
         start, end = self._starts[lines.start], self._starts[lines.stop]
         if start > len(self._text):
             text = self._newline + text
         return start, end, text.removesuffix(self._newline) if end > len(self._text) else text
 
-    def _flag_edits(self, entry: "polib.POEntry") -> list[Edit]:
+    def _flag_edits(self, entry: POEntry) -> list[Edit]:
         if entry.fuzzy:
             return []
         lines = self._parsed.lines
@@ -118,8 +111,8 @@ class PoDocument:
                 break
         return [self._edit(range(place, place), ["#, fuzzy"])]
 
-    def _translation_edits(self, entry: "polib.POEntry", texts: dict[int, str]) -> list[Edit]:
-        """The forms that have text keep their lines. A template's two forms become as many as are needed."""
+    def _translation_edits(self, entry: POEntry, texts: dict[int, str]) -> list[Edit]:
+        """Writes the missing forms and keeps the others' lines. It may change the number of forms."""
         old = self._msgstr_lines(self._parsed.first_line(entry))
         wraps = self._wraps and "no-wrap" not in entry.flags
         new: list[str] = []
@@ -133,7 +126,7 @@ class PoDocument:
         return [self._edit(range(min(numbers), max(numbers) + 1), new)]
 
     def _msgstr_lines(self, first: int) -> dict[int, list[int]]:
-        """By form, for the entry that starts on a line."""
+        """The line numbers of each msgstr form of the entry that starts on line `first`."""
         lines = self._parsed.lines
         forms: dict[int, list[int]] = {}
         current: list[int] = []
@@ -164,7 +157,7 @@ class PoDocument:
         return [self._edit(range(numbers[0], numbers[-1] + 1), header.split("\n"))]
 
 
-def _empty_forms(entry: "polib.POEntry", rule: PluralRule | None) -> Iterator[tuple[int, Message]]:
+def _empty_forms(entry: POEntry, rule: PluralRule | None) -> Iterator[tuple[int, Message]]:
     flags = tuple(entry.flags)
     if rule is None or not entry.msgid_plural:
         if not entry.msgstr:
@@ -180,10 +173,10 @@ def _empty_forms(entry: "polib.POEntry", rule: PluralRule | None) -> Iterator[tu
 
 
 def _source_of(plural: Plural, flags: tuple[str, ...]) -> str:
-    """Russian has one form for 1, 21 and 31. "%d file" can be its source, but "One file" cannot."""
+    """Chooses the msgid or its plural. In Russian the singular also serves 21, so "One file" will not do."""
     if plural.form != plural.rule.form_of(1) or len(plural.rule.numbers) == 1:
         return plural.many
-    # Without a flag, what looks like a directive of either common kind is taken for one.
+    # Without a format flag, anything that looks like %d or {n} is treated as a directive.
     formats = syntaxes(flags) or syntaxes(["c-format", "python-brace-format"])
     may_omit = plural.is_for_few_numbers
     fits = all(syntax.fits(plural.many, plural.one, may_omit=may_omit) for syntax in formats)
@@ -191,7 +184,7 @@ def _source_of(plural: Plural, flags: tuple[str, ...]) -> str:
 
 
 def _quoted(keyword: str, text: str, *, wraps: bool) -> list[str]:
-    """As gettext lays a string out: on the keyword's line if it fits, or else broken after spaces."""
+    """Lays a string out as gettext does: on the keyword's line if it fits, or else broken after spaces."""
     rows = [row.translate(_ESCAPES) for row in re.findall(r"[^\n]*\n|[^\n]+", text)]
     if len(rows) == 1 and not (wraps and len(f'{keyword} "{rows[0]}"') > _WIDTH):
         return [f'{keyword} "{rows[0]}"']
@@ -206,7 +199,7 @@ def _quoted(keyword: str, text: str, *, wraps: bool) -> list[str]:
 
 
 def _is_overlong(line: str) -> bool:
-    """Shows that the file was written without wrapping."""
+    """Whether a line is so long that the file must have been written without wrapping."""
     return line.startswith("msgid ") and len(line) > _WIDTH + 1
 
 

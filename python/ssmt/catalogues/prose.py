@@ -1,4 +1,4 @@
-"""A message, cut into the prose that a translator sees and the layout and syntax that it does not."""
+"""Splits a message into prose, which is translated, and layout and syntax, which are copied."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,10 +9,10 @@ from ssmt.catalogues.directives import Syntax, syntaxes
 from ssmt.catalogues.document import Message
 from ssmt.catalogues.masks import Masks
 
-# Line breaks, tabs and the runs of spaces that line up columns.
+# Layout is a line break, a tab, or a run of spaces that lines up columns.
 _LAYOUT = re.compile(r"(\s{2,}|[^\S \xa0\u202f])")
-# A terminal's colour code, and a tag that runs over several lines.
-_UNSEEN = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|<\w[^<>\n]*\n[^<>]*>")
+# The tokeniser does not recognise a terminal's colour codes, or a tag that runs over several lines.
+_ALWAYS_MASKED = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|<\w[^<>\n]*\n[^<>]*>")
 
 _ICU_CASE = r"\s*(?:=\d+|\w+)\s*\{"
 _ICU_START = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\d+)?" + _ICU_CASE)
@@ -20,7 +20,7 @@ _ICU_START = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\
 _ICU_PART = re.compile(rf"({_ICU_START.pattern}|\}}{_ICU_CASE}|\}}\s*\}})|\{{[^{{}}]*\}}")
 
 
-class Piece:
+class Prose:
     """A stretch of prose, without its accelerator and with masks for what the tokeniser would cut up."""
 
     def __init__(self, text: str, formats: Sequence[Syntax], masks: Masks) -> None:
@@ -34,8 +34,8 @@ class Piece:
         text = text.replace(self._apostrophe, "'")
         self.text, self._accelerator = without_accelerator(text)
 
-    def finished(self, translation: str) -> str | None:
-        """None if the translation would not do as a format string, as when it adds a percent sign."""
+    def restore(self, translation: str) -> str | None:
+        """Restores the accelerator and the masks. Returns None if the result is no valid format string."""
         if self._accelerator:
             translation = self._accelerator.put_into(translation)
         translation = self._inner_masks.restore(translation.replace("'", self._apostrophe))
@@ -43,29 +43,29 @@ class Piece:
         return self._masks.restore(translation) if fits and translation else None
 
     def _with_masks(self, text: str, syntax: Syntax) -> str:
-        # Directives that are tokens stay, since the model may know the words around them.
+        # A directive that the tokeniser keeps whole is not masked, since the model may know it in phrases.
         tokens = set(_core.token_offsets(text, True))
         return syntax.directive.sub(
             lambda found: found[0] if found.span() in tokens else self._inner_masks.value(found[0]), text
         )
 
 
-def pieces(message: Message) -> list[Piece | str]:
-    """The strings are to be kept as they are."""
+def split_message(message: Message) -> list[Prose | str]:
+    """Returns the parts of a message in order. Those that are plain strings are not to be translated."""
     masks = Masks(message.text)
-    text = _UNSEEN.sub(lambda found: masks.value(found[0]), message.text)
+    text = _ALWAYS_MASKED.sub(lambda found: masks.value(found[0]), message.text)
     formats = syntaxes(message.flags)
-    parts: list[Piece | str] = []
+    parts: list[Prose | str] = []
     for case, syntax in _icu_cases(text, masks):
         for part in _LAYOUT.split(case):
-            before, prose, after = edges(part)
-            parts += [before, Piece(prose, formats, masks) if prose else "", after]
+            before, prose, after = split_margins(part)
+            parts += [before, Prose(prose, formats, masks) if prose else "", after]
         parts.append(syntax)
     return parts
 
 
-def edges(text: str) -> tuple[str, str, str]:
-    """The white space before, the rest, and the white space after."""
+def split_margins(text: str) -> tuple[str, str, str]:
+    """Splits `text` into its leading white space, its content and its trailing white space."""
     start = len(text) - len(text.lstrip())
     core = text.strip()
     return text[:start], core, text[start + len(core) :]

@@ -1,33 +1,32 @@
-"""From a catalogue to the same catalogue with nothing missing."""
+"""Translates the missing messages of a PO or XLIFF file, from a translation memory or with a model."""
 
 import logging
 import os
-import warnings
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ssmt.catalogues.directives import syntaxes
-from ssmt.catalogues.document import Document, Filling, Message
-from ssmt.catalogues.pieces import Piece, edges, pieces
+from ssmt.catalogues.document import Document, Message, Suggestion
+from ssmt.catalogues.prose import Prose, split_margins, split_message
 from ssmt.data.dictionary import Dictionary
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError, warn
 from ssmt.formats.languages import contradicts
 from ssmt.formats.lines import excerpt
 from ssmt.formats.pairs import Languages
 from ssmt.formats.readers import document_format
 from ssmt.runtime.files import InputFile, StrPath
-from ssmt.runtime.output import check_output, write_bytes
+from ssmt.runtime.output import block_writer, check_output
 from ssmt.translation.glossary import Glossary
 from ssmt.translation.translation_memory import Memory
 from ssmt.translation.translator import Translator
 
-# Translations of a piece that are tried before its message is left out.
-_CANDIDATES = 100
+# If the best translation is no valid format string, an n-best list of this size is searched for one.
+_NBEST_SIZE = 100
 
 _log = logging.getLogger(__name__)
 
 
-class Filled(NamedTuple):
+class FillCounts(NamedTuple):
     """Numbers of messages, with each plural form counted as one."""
 
     from_memory: int
@@ -47,7 +46,7 @@ def translate_catalogue(
     encoding: str = "utf-8",
     beam: int | None = None,
     threads: int | None = None,
-) -> Filled:
+) -> FillCounts:
     """Writes a PO or XLIFF file again with its missing translations, marked as needing review.
 
     An exact match in `memory`, which may be files, wins over the model. The languages are needed where
@@ -67,26 +66,23 @@ def translate_catalogue(
         paths = [memory] if isinstance(memory, str | os.PathLike) else list(memory)
         check_output(output, paths)
         memory = Memory.read(*paths, source_lang=source, target_lang=target, encoding=encoding)
-    fillings = [_recalled(memory, message) for message in messages]
-    new = [number for number, filling in enumerate(fillings) if filling is None]
-    search = {
-        "glossary": None if glossary is None else Glossary.of(glossary),
-        "beam": beam,
-        "threads": threads,
-    }
-    for number, text in zip(new, _translated(model, [messages[n] for n in new], search), strict=True):
-        fillings[number] = None if text is None else Filling(text, from_memory=False)
-    write_bytes(output, document.filled(fillings))
+    suggestions = [_from_memory(memory, message) for message in messages]
+    new = [number for number, suggestion in enumerate(suggestions) if suggestion is None]
+    glossary = None if glossary is None else Glossary.of(glossary)
+    texts = _from_model(model, [messages[number] for number in new], glossary, beam, threads)
+    for number, text in zip(new, texts, strict=True):
+        suggestions[number] = None if text is None else Suggestion(text, from_memory=False)
+    content = document.filled(suggestions)
+    with block_writer(output) as write:
+        write(content)
 
-    left = [messages[number].text for number in new if fillings[number] is None]
+    left = [messages[number].text for number in new if suggestions[number] is None]
     if left:
-        warnings.warn(
-            f"{file.name}: {len(left):,} left empty, the first being {excerpt(left[0])}: "
-            "the model has no translation that is a valid format string",
-            SsmtWarning,
-            stacklevel=2,
+        warn(
+            f"{file.name}: {len(left):,} left empty, starting with {excerpt(left[0])}: "
+            "the model has no translation that is a valid format string"
         )
-    counts = Filled(len(messages) - len(new), len(new) - len(left), len(left))
+    counts = FillCounts(len(messages) - len(new), len(new) - len(left), len(left))
     _log.info("filled in %d from the memory and %d by the model", counts.from_memory, counts.from_model)
     return counts
 
@@ -107,7 +103,7 @@ def _open(file: InputFile) -> Document:
 
 
 def _languages(file: InputFile, document: Document, model: Languages) -> Languages:
-    """Those of the file, or else of the model, which must not contradict it."""
+    """Returns the file's languages, or else the model's. Refuses a model that contradicts the file."""
     expected = model
     for source, target in document.languages:
         is_reversed = target and model.source and not model.target and not contradicts(target, model.source)
@@ -127,30 +123,38 @@ def _direction(source: str | None, target: str | None) -> str:
     )
 
 
-def _recalled(memory: Memory, message: Message) -> Filling | None:
-    before, _, after = edges(message.text)
+def _from_memory(memory: Memory, message: Message) -> Suggestion | None:
+    before, _, after = split_margins(message.text)
     plural = message.plural
     # "One file" may leave out the number that "%d files" has.
     source, may_omit = (plural.many, plural.is_for_few_numbers) if plural else (message.text, False)
     for match in memory.matches(message.text, message.context, plural):
         if all(syntax.fits(source, match, may_omit=may_omit) for syntax in syntaxes(message.flags)):
-            return Filling(f"{before}{match}{after}", from_memory=True)
+            return Suggestion(f"{before}{match}{after}", from_memory=True)
     return None
 
 
-def _translated(model: Translator, messages: list[Message], search: dict[str, Any]) -> list[str | None]:
-    cut = [pieces(message) for message in messages]
-    texts = list(dict.fromkeys(part.text for parts in cut for part in parts if isinstance(part, Piece)))
-    best = dict(zip(texts, model.translate(texts, **search), strict=True))
+def _from_model(
+    model: Translator,
+    messages: list[Message],
+    glossary: Glossary | None,
+    beam: int | None,
+    threads: int | None,
+) -> list[str | None]:
+    split = [split_message(message) for message in messages]
+    texts = list(dict.fromkeys(part.text for parts in split for part in parts if isinstance(part, Prose)))
+    best = dict(
+        zip(texts, model.translate(texts, glossary=glossary, beam=beam, threads=threads), strict=True)
+    )
 
-    def finished(piece: Piece) -> str | None:
-        if (text := piece.finished(best[piece.text])) is not None:
+    def finished(piece: Prose) -> str | None:
+        if (text := piece.restore(best[piece.text])) is not None:
             return text
-        (others,) = model.nbest([piece.text], _CANDIDATES, **search)
-        return next(filter(None, (piece.finished(other.text) for other in others)), None)
+        (others,) = model.nbest([piece.text], _NBEST_SIZE, glossary=glossary, beam=beam, threads=threads)
+        return next(filter(None, (piece.restore(other.text) for other in others)), None)
 
-    def joined(parts: list[Piece | str]) -> str | None:
-        done = [finished(part) if isinstance(part, Piece) else part for part in parts]
+    def joined(parts: list[Prose | str]) -> str | None:
+        done = [finished(part) if isinstance(part, Prose) else part for part in parts]
         return None if None in done else "".join(filter(None, done))
 
-    return list(map(joined, cut))
+    return list(map(joined, split))

@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> None:
-    # Not argparse's subcommands: they do not allow options between positional arguments.
+    # argparse's subcommands are not used, because they do not allow options between positional arguments.
     for name in COMMANDS:
         words = name.split()
         if arguments[: len(words)] == words:
@@ -58,7 +58,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def _answer_without_command(arguments: list[str]) -> NoReturn:
-    """Gives the help, the version or the choices. After a word such as `lm`, those are its commands."""
+    """Prints the help or the version, or else lists the commands: after `lm`, only those of `lm`."""
     names = [name for name in COMMANDS if name.split()[:1] == arguments[:1]] or list(COMMANDS)
     listing = "\n".join(f"  {name:<22}{COMMANDS[name]}" for name in names)
     parser = Parser(

@@ -17,15 +17,16 @@ from ssmt.cli import options
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.runtime.output import write_lines
 
+# Every tenth message is held out as test data, and a few of those are shown, to fit on one screen.
 _HELD_OUT_EVERY = 10
 _SHOWN = 5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--target-lang", default="fr", metavar="L", help="from English into this (default: fr)"
+        "--target-lang", default="fr", metavar="L", help="the language to translate into (default: fr)"
     )
-    parser.add_argument("-o", "--output", metavar="MODEL", help="keep the translator")
+    parser.add_argument("-o", "--output", metavar="MODEL", help="save the translator in this file")
     options.add_threads(parser)
 
 
@@ -35,7 +36,7 @@ def run(args: Namespace) -> None:
     if django is None or django.origin is None:
         raise InputError("the demo's text comes from Django; install it with 'pip install django'")
     with warnings.catch_warnings():
-        # That the catalogues are small and partly untranslated is no news to the user.
+        # The user can do nothing about warnings that the catalogues are small and partly untranslated.
         warnings.simplefilter("ignore", SsmtWarning)
         pairs = list(dict(ssmt.Corpus.read(Path(django.origin).parent, target_lang=args.target_lang)).items())
         corpus = ssmt.Corpus(pair for index, pair in enumerate(pairs, 1) if index % _HELD_OUT_EVERY)

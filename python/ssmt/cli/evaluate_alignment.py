@@ -15,26 +15,26 @@ from ssmt.errors import InputError
 from ssmt.evaluation.alignment import evaluate_alignment
 from ssmt.formats.links import LinkFile, pair_count
 
-# A numbered format omits pairs without links, but few gold pairs have none.
-_LEAST_GOLD_SHARE = 0.5
+# A NAACL or GIZA gold file must cover this share of the pairs. It omits unlinked pairs, but those are rare.
+_MIN_GOLD_SHARE = 0.5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("links", metavar="LINKS", help="the links to score")
-    parser.add_argument("gold", metavar="GOLD", help="the right links")
+    parser.add_argument("gold", metavar="GOLD", help="the gold links")
     options.add_report(parser)
     options.add_encoding(parser)
 
 
 def run(args: Namespace) -> None:
     options.check_files(args.output, args.links, args.gold)
-    found, right = LinkFile(args.links, args.encoding), LinkFile(args.gold, args.encoding, gold=True)
-    count = pair_count(found, right)
-    links, gold = list(found.links(count)), right.gold_links(count)
-    if right.format != "pharaoh" and len(right.numbers) < _LEAST_GOLD_SHARE * count:
+    found, reference = LinkFile(args.links, args.encoding), LinkFile(args.gold, args.encoding, gold=True)
+    count = pair_count(found, reference)
+    links, gold = list(found.links(count)), reference.gold_links(count)
+    if reference.format != "pharaoh" and len(reference.numbers) < _MIN_GOLD_SHARE * count:
         raise InputError(
-            f"{right.name} has links for {len(right.numbers):,} pairs but {found.name} for {count:,}; "
-            "give the links of the gold pairs alone"
+            f"{reference.name} has links for {len(reference.numbers):,} pairs but {found.name} "
+            f"for {count:,}; give the links of the gold pairs alone"
         )
     with options.naming(args.links, args.gold):
         scores = evaluate_alignment(links, gold)

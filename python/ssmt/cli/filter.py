@@ -1,8 +1,8 @@
 """Drop the pairs whose sides are not translations of each other, or score them.
 
-A pair scores about 0 if its sides explain each other no better than chance,
-and more if they are translations. Pairs keep their order. A one-file corpus
-keeps its header and its other columns. For two files, give -o twice.
+Unrelated sentences score about 0 or less, and translations score higher.
+Pairs keep their order. A one-file corpus keeps its header and its other
+columns. For two files, give -o twice.
 
 examples:
   ssmt filter crawl.fr crawl.en -o clean.fr -o clean.en
@@ -24,8 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("corpus", nargs="+", metavar="CORPUS", help=options.CORPUS_FORMS)
     add("-o", "--output", action="append", metavar="FILE", help="where to write (default: standard output)")
-    add("--dropped", action="append", metavar="FILE", help="where to write the other pairs, like -o")
-    options.add_keeping(parser, "pair", DEFAULT_THRESHOLD)
+    add("--dropped", action="append", metavar="FILE", help="where to write the dropped pairs, like -o")
+    options.add_cutoff(parser, "pair", DEFAULT_THRESHOLD)
     aligner_options.add_aligner_options(parser)
     options.add_general(parser)
 
@@ -37,12 +37,12 @@ def run(args: Namespace) -> None:
     if args.scores and (dropped or len(kept) > 1):
         raise InputError("--scores writes one file and drops nothing; give one -o at most, and no --dropped")
     check_destinations(kept, dropped, inputs)
-    keeping = options.keeping(args)
+    cutoff = options.read_cutoff(args)
     corpus = options.read_corpus(args, args.corpus)
     aligner = aligner_options.obtain_aligner(args, corpus)
     aligning = options.given(args, "raw", "threads")
     if args.scores:
         options.write_scores(kept[0], score_pairs(corpus, aligner, **aligning))
     else:
-        counts = filter_corpus(corpus, aligner, kept, dropped, **aligning, **keeping)
+        counts = filter_corpus(corpus, aligner, kept, dropped, **aligning, **cutoff)
         _log.info(f"kept {counts.kept:,} of {sum(counts):,} pairs, and dropped {counts.dropped:,}")

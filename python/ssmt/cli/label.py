@@ -38,16 +38,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--max-tokens",
         type=options.count,
         metavar="N",
-        help=f"pick no pair with a longer side (default: {DEFAULT_MAX_TOKENS})",
+        help=f"skip pairs with more than N tokens in a side (default: {DEFAULT_MAX_TOKENS})",
     )
     parser.add_argument(
         "--skip",
         nargs=2,
         action="append",
         metavar=("SOURCE", "TARGET"),
-        help="pairs that are labelled already; may be repeated",
+        help="leave out the pairs in these files; may be repeated",
     )
-    parser.add_argument("--gold", metavar="GOLD", help="the right links, a line for each pair of the corpus")
+    parser.add_argument("--gold", metavar="GOLD", help="the gold links, one line per pair of the corpus")
     add_aligner_options(parser)
     options.add_general(parser)
 

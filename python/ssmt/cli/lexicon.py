@@ -13,27 +13,21 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import aligner_options, options
-from ssmt.corpora.lexicon import DICTIONARY_PRUNING, FORMATS, Lexicon, checked_pruning
+from ssmt.corpora import lexicon
 from ssmt.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("corpus", nargs="*", metavar="CORPUS", help=options.CORPUS_FORMS)
+    add = parser.add_argument
+    add("corpus", nargs="*", metavar="CORPUS", help=options.CORPUS_FORMS)
     options.add_output(parser)
-    parser.add_argument("--format", choices=FORMATS, default="tsv", help="(default: %(default)s)")
-    parser.add_argument("--top", type=options.count, metavar="K", help="keep each word's K best translations")
-    parser.add_argument(
-        "--min-count",
-        type=float,
-        metavar="C",
-        help=f"leave out pairs with fewer links (default: {DICTIONARY_PRUNING['min_count']} in tsv, else 0)",
-    )
-    parser.add_argument(
-        "--min-probability",
-        type=float,
-        metavar="P",
-        help=f"and less likely ones (default: {DICTIONARY_PRUNING['min_probability']} in tsv, else 0)",
-    )
+    add("--format", choices=lexicon.FORMATS, default="tsv", help="the format to write (default: %(default)s)")
+    add("--top", type=options.count, metavar="K", help="keep each word's K best translations")
+    for option, metavar, which, default in [
+        ("--min-count", "C", "entries with fewer than C links", lexicon.DICTIONARY_MIN_COUNT),
+        ("--min-probability", "P", "entries less likely than P", lexicon.DICTIONARY_MIN_PROBABILITY),
+    ]:
+        add(option, type=float, metavar=metavar, help=f"drop {which} (default: {default} in tsv, else 0)")
     aligner_options.add_aligner_options(parser)
     options.add_general(parser)
 
@@ -41,17 +35,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     options.check_files(args.output, *args.corpus, *aligner_options.aligner_inputs(args))
     pruning = options.given(args, "top", "min_count", "min_probability")
-    checked_pruning(**pruning)
+    lexicon.pruning_settings(**pruning)
     _lexicon(args).write(args.output, args.format, **pruning)
 
 
-def _lexicon(args: Namespace) -> Lexicon:
+def _lexicon(args: Namespace) -> lexicon.Lexicon:
     if args.corpus:
         # The weights are read once, for training and for counting.
         corpus = aligner_options.weighted(args, options.read_corpus(args, args.corpus))
         aligner = aligner_options.obtain_aligner(Namespace(**vars(args) | {"weights": None}), corpus)
-        return Lexicon.of_corpus(corpus, aligner, raw=args.raw, threads=args.threads)
+        return lexicon.Lexicon.of_corpus(corpus, aligner, raw=args.raw, threads=args.threads)
     if args.model is None:
         raise InputError("give a corpus, a --model or both")
     options.refuse(args, ["raw"], "needs a corpus")
-    return Lexicon.of_model(aligner_options.load_aligner(args), threads=args.threads)
+    return lexicon.Lexicon.of_model(aligner_options.load_aligner(args), threads=args.threads)

@@ -22,7 +22,7 @@ from ssmt.runtime.output import write_lines
 
 @dataclass(frozen=True)
 class _Pool:
-    """Lines that can be read again."""
+    """The lines of a file, which are read again on each iteration."""
 
     file: InputFile
 
@@ -34,18 +34,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("domain", metavar="DOMAIN", help="a sample of the text that you want more of")
     parser.add_argument("pool", metavar="POOL", help="the text to choose from")
     options.add_output(parser)
-    options.add_keeping(parser, "line", threshold=0)
+    options.add_cutoff(parser, "line", threshold=0)
     lm_options.add_training(parser, DEFAULT_ORDER)
     options.add_seed(parser)
 
 
 def run(args: Namespace) -> None:
     options.check_files(args.output, args.domain, args.pool)
-    keeping = options.keeping(args)
+    cutoff = options.read_cutoff(args)
     domain = read_lines(args.domain, args.encoding)
     pool = _Pool(InputFile(args.pool, args.encoding, rereadable=True))
     selector = DomainSelector(domain, pool, **options.given(args, "order", "tokenized", "seed", "threads"))
     if args.scores:
         options.write_scores(args.output, selector.scores(pool))
     else:
-        write_lines(args.output, selector.select(pool, **keeping))
+        write_lines(args.output, selector.select(pool, **cutoff))

@@ -1,4 +1,4 @@
-"""Options that several commands share, and the reading of what they name."""
+"""Options that several commands share, and functions that read the files they name."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from dataclasses import asdict
 from itertools import chain
 from typing import Any
 
-from ssmt.corpora.cutoff import Keeping
+from ssmt.corpora.cutoff import Cutoff
 from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
 from ssmt.errors import InputError
@@ -38,7 +38,7 @@ def megabytes(text: str) -> int:
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:
-    """Those of the options that the user set, so that the defaults are the API's."""
+    """Returns only the options that the user set, so that the Python API supplies the defaults."""
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
@@ -53,18 +53,18 @@ def add_threads(parser: ArgumentParser) -> None:
 
 
 def add_scheduler(parser: ArgumentParser, work: str) -> None:
-    parser.add_argument("--scheduler", metavar="ADDRESS", help=f"of a Dask cluster whose workers {work}")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help=f"a Dask cluster whose workers {work}")
 
 
 def add_seed(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--seed", type=int, default=DEFAULT_SEED, metavar="N", help="of random choices (default: %(default)s)"
+        "--seed", type=int, default=DEFAULT_SEED, metavar="N", help="the random seed (default: %(default)s)"
     )
 
 
 def add_encoding(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--encoding", default="utf-8", metavar="NAME", help="of the text that is read (default: %(default)s)"
+        "--encoding", default="utf-8", metavar="NAME", help="the input's encoding (default: %(default)s)"
     )
 
 
@@ -87,42 +87,42 @@ def add_text(parser: _ActionsContainer, side: str) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help=f"untranslated text in the {side} language; may be repeated",
+        help=f"monolingual text in the {side} language; may be repeated",
     )
 
 
 def read_text(args: Namespace, paths: Iterable[str]) -> Iterator[str]:
     from ssmt.formats.readers import read_sentences
 
-    # A list, so that a missing file is found now and not when its turn comes.
+    # The files are opened in a list, so that a missing one is reported before any work starts.
     return chain.from_iterable([read_sentences(path, args.encoding) for path in paths])
 
 
 def add_languages(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("languages, which choose the sides of a one-file corpus or dev set")
-    group.add_argument("--source-lang", metavar="L", help="a code or name, such as fr or French")
-    group.add_argument("--target-lang", metavar="L", help="likewise")
+    group.add_argument("--source-lang", metavar="L", help="the source language, such as fr or French")
+    group.add_argument("--target-lang", metavar="L", help="the target language, such as en or English")
 
 
 def add_general(parser: ArgumentParser) -> None:
-    """What every command takes that may train on a corpus."""
+    """Adds the options of every command that may train on a corpus."""
     add_languages(parser)
     add_encoding(parser)
     add_seed(parser)
     add_threads(parser)
 
 
-def add_keeping(parser: ArgumentParser, item: str, threshold: float) -> None:
+def add_cutoff(parser: ArgumentParser, item: str, threshold: float) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--threshold", type=float, metavar="SCORE", help=f"the least to keep (default: {threshold})")
+    add("--threshold", type=float, metavar="SCORE", help=f"the lowest score to keep (default: {threshold})")
     add("--keep-share", type=float, metavar="SHARE", help=f"keep the best share of the {item}s, from 0 to 1")
     add("--keep-count", type=count, metavar="N", help=f"keep the best N {item}s")
     add("--scores", action="store_true", help=f"drop nothing, and write a score for each {item} instead")
 
 
-def keeping(args: Namespace) -> dict[str, Any]:
-    """The fields of `Keeping`, checked before any training."""
-    return asdict(Keeping(threshold=args.threshold, share=args.keep_share, count=args.keep_count))
+def read_cutoff(args: Namespace) -> dict[str, Any]:
+    """Returns the `threshold`, `share` and `count` keywords. Call it before training, as it checks them."""
+    return asdict(Cutoff(threshold=args.threshold, share=args.keep_share, count=args.keep_count))
 
 
 def write_scores(output: str | None, scores: Iterable[float]) -> None:
@@ -138,9 +138,9 @@ def read_corpus(args: Namespace, paths: list[str], *, once: bool = False) -> Cor
 def add_dev(parser: ArgumentParser, purpose: str) -> None:
     group = parser.add_argument_group(f"dev set, {purpose}")
     for option, meaning in [
-        ("--dev", "a one-file corpus"),
-        ("--dev-source", "or source sentences"),
-        ("--dev-target", "with their translations; repeat it for each reference"),
+        ("--dev", "a corpus in one file"),
+        ("--dev-source", "the source sentences, instead of --dev"),
+        ("--dev-target", "the translations of --dev-source; repeat it for each reference"),
     ]:
         group.add_argument(option, action="append", default=[], metavar="FILE", help=meaning)
 
@@ -164,7 +164,7 @@ def read_dev(args: Namespace) -> DevSet | None:
 
 
 def check_files(output: str | None, *inputs: str | None) -> None:
-    """Every command calls this first, with all that it reads."""
+    """Checks that the output is writable and is not an input. Every command calls this first."""
     if inputs.count("-") > 1:
         raise InputError("standard input (-) can be only one of the inputs; name files for the others")
     check_output(output, inputs)
@@ -172,7 +172,7 @@ def check_files(output: str | None, *inputs: str | None) -> None:
 
 @contextmanager
 def naming(*paths: str | None, kind: type[InputError] = InputError) -> Iterator[None]:
-    """Adds the files' names to a mistake found by code that sees only their contents."""
+    """Puts the file names before an error raised by code that sees only the files' contents."""
     try:
         yield
     except kind as error:

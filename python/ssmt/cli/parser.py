@@ -7,7 +7,7 @@ from ssmt.errors import InputError
 
 
 class Parser(argparse.ArgumentParser):
-    """Takes no abbreviations, and raises a mistake as one line. The examples in `text` follow the options."""
+    """Refuses abbreviated options, and reports an error in one line. Help shows the examples last."""
 
     def __init__(self, program: str, text: str, usage: str | None = None) -> None:
         description, heading, examples = text.partition("examples:")

@@ -1,4 +1,4 @@
-"""How a command talks on standard error, and how it ends."""
+"""A command's messages on standard error, its handling of signals, and its exit status."""
 
 import errno
 import os
@@ -11,10 +11,10 @@ from typing import NoReturn
 
 from ssmt.errors import InputError, SsmtWarning
 
-_MISTAKE = 2
-# A shell reports death by a signal as this plus the signal's number.
-_SIGNALLED = 128
-_CLOSED_PIPE = _SIGNALLED + 13
+_USER_ERROR_STATUS = 2
+# A shell reports a process killed by a signal as 128 plus the signal's number. SIGPIPE is 13.
+_SIGNAL_STATUS_BASE = 128
+_CLOSED_PIPE_STATUS = _SIGNAL_STATUS_BASE + 13
 
 
 def exit_status(work: Callable[[], object]) -> int:
@@ -27,12 +27,12 @@ def exit_status(work: Callable[[], object]) -> int:
             _flush_output()
     except (InputError, OSError) as error:
         if isinstance(error, OSError) and _is_closed_pipe(error):
-            return _CLOSED_PIPE
-        _say("error", error)
-        return _MISTAKE
+            return _CLOSED_PIPE_STATUS
+        _print_message("error", error)
+        return _USER_ERROR_STATUS
     except MemoryError:
-        _say("error", "out of memory; use less text or a larger machine")
-        return _MISTAKE
+        _print_message("error", "out of memory; use less text or a larger machine")
+        return _USER_ERROR_STATUS
     return 0
 
 
@@ -42,40 +42,40 @@ def report_to_standard_error(*, quiet: bool) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ssmt").setLevel(logging.WARNING if quiet else logging.INFO)
     warnings.simplefilter("default", SsmtWarning)
-    warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+    warnings.showwarning = lambda message, *_, **__: _print_message("warning", message)
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    # The C library of Windows has no better name for it than "invalid argument".
+    # On Windows, writing to a closed pipe gives "invalid argument".
     on_windows = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
     return on_windows or isinstance(error, BrokenPipeError)
 
 
-def _say(kind: str, message: object) -> None:
+def _print_message(kind: str, message: object) -> None:
     # A file's name may hold a line break.
     print(f"ssmt: {kind}:", *str(message).splitlines(), file=sys.stderr)
 
 
 def _stop_on_signals() -> None:
     for number in signal.Signals:
-        # `nohup` and background jobs start with a signal ignored, and mean it.
+        # `nohup` and background jobs ignore a signal on purpose, so it stays ignored.
         if number.name in ("SIGINT", "SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
 
 
 def _stop(number: int, frame: FrameType | None) -> NoReturn:
     """Unwinds the stack, which cancels the core's work and removes unfinished files."""
-    # A second Ctrl-C must not break off the cleaning, nor a reader that has paused delay the exit.
+    # A second Ctrl-C must not interrupt the clean-up, and a paused reader must not delay the exit.
     signal.signal(number, signal.SIG_IGN)
     _discard_output()
-    raise SystemExit(_SIGNALLED + number)
+    raise SystemExit(_SIGNAL_STATUS_BASE + number)
 
 
 def _flush_output() -> None:
     try:
         sys.stdout.flush()
     except OSError:
-        # The interpreter would try again as it exits, and complain in its own words.
+        # Otherwise the interpreter would flush again as it exits, and print an error of its own.
         _discard_output()
         raise
 

@@ -25,15 +25,17 @@ from ssmt.projection.projector import DEFAULT_MIN_CONFIDENCE, Projector
 from ssmt.projection.schemes import SCHEMES
 from ssmt.runtime.arguments import share
 
+_CONLL_OPTIONS = ("token_column", "label_columns", "scheme", "confidence")
+_JSON_LINES_OPTIONS = ("text_field", "spans_field", "disjoint")
 _log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("annotated", metavar="LABELLED", help="the source text with its labels")
-    add("translations", metavar="TRANSLATIONS", help="a line for each of its sentences")
+    add("translations", metavar="TRANSLATIONS", help="the translation of each sentence, one per line")
     options.add_output(parser)
-    add("--format", choices=FORMATS, help="(default: by the file's name and first line)")
+    add("--format", choices=FORMATS, help="the format of LABELLED (default: from its name and first line)")
     add("--corpus", action="append", metavar="FILE", help="more text to train on; twice for two files")
     add("--links", metavar="FILE", help="project through these links, i-j, instead of aligning")
     add(
@@ -41,24 +43,29 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=float,
         default=DEFAULT_MIN_CONFIDENCE,
         metavar="C",
-        help="drop what is less sure (default: %(default)s)",
+        help="drop labels with a lower confidence (default: %(default)s)",
     )
     add = parser.add_argument_group("CoNLL").add_argument
-    add("--token-column", type=options.count, metavar="N", help="from 1 (default: the first but numbers)")
+    add(
+        "--token-column",
+        type=options.count,
+        metavar="N",
+        help="the column of tokens, counted from 1 (default: 1, or 2 if tokens are numbered)",
+    )
     add(
         "--label-column",
         dest="label_columns",
         action="append",
         type=options.count,
         metavar="N",
-        help="may be repeated (default: the last, or UPOS in CoNLL-U)",
+        help="a column of labels; may be repeated (default: the last, or UPOS in CoNLL-U)",
     )
-    add("--scheme", choices=SCHEMES, help="of the tags that are written (default: that of those read)")
-    add("--confidence", action="store_true", default=None, help="write a confidence after each label")
+    add("--scheme", choices=SCHEMES, help="the tagging scheme to write (default: the input's)")
+    add("--confidence", action="store_true", help="write a confidence after each label")
     add = parser.add_argument_group("JSON Lines").add_argument
-    add("--text-field", metavar="NAME", help="(default: text)")
-    add("--spans-field", metavar="NAME", help="(default: spans, entities, labels or label)")
-    add("--disjoint", action="store_true", default=None, help="let no two spans overlap")
+    add("--text-field", metavar="NAME", help="the field that holds the text (default: text)")
+    add("--spans-field", metavar="NAME", help="the spans' field (default: spans, entities, labels or label)")
+    add("--disjoint", action="store_true", help="do not let projected spans overlap")
     aligner_options.add_aligner_options(parser)
     options.add_general(parser)
 
@@ -67,20 +74,20 @@ def run(args: Namespace) -> None:
     inputs = [args.annotated, args.translations, args.links, *(args.corpus or [])]
     options.check_files(args.output, *inputs, *aligner_options.aligner_inputs(args))
     share("--min-confidence", args.min_confidence)
-    reading = options.given(args, "format", "encoding", *FORMATS["conll"], *FORMATS["jsonl"])
+    reading = options.given(args, "format", "encoding", *_CONLL_OPTIONS, *_JSON_LINES_OPTIONS)
     text = LabelledText(args.annotated, args.translations, **reading)
     projector = Projector(
-        _through(args, text.pairs), **options.given(args, "raw", "min_confidence", "threads")
+        _aligner_or_links(args, text.pairs), **options.given(args, "raw", "min_confidence", "threads")
     )
     with options.naming(args.links, kind=LinkError):
         text.project(projector, args.output)
     _log.info(projector.counts)
 
 
-def _through(args: Namespace, pairs: Corpus) -> Aligner | LinkRows:
+def _aligner_or_links(args: Namespace, pairs: Corpus) -> Aligner | LinkRows:
     if args.links is not None:
         unused = ("model", "corpus", *aligner_options.TRAINING_OPTIONS)
-        options.refuse(args, unused, "is for aligning, which --links takes the place of")
+        options.refuse(args, unused, "is for aligning, which --links replaces")
         return read_links(args.links, args.encoding)
     if args.model is not None:
         options.refuse(args, ["corpus"], "is for training, and --model is applied as it was trained")

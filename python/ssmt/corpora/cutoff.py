@@ -1,4 +1,4 @@
-"""Which of many scored pairs or lines to keep."""
+"""The rule that decides which scored pairs or lines are kept."""
 
 import math
 from array import array
@@ -10,8 +10,8 @@ from ssmt.runtime.arguments import share, whole_number
 
 
 @dataclass(frozen=True, kw_only=True)
-class Keeping:
-    """Keeps those that score at least `threshold`, or the best `share` or `count` of them."""
+class Cutoff:
+    """Keeps the items that score at least `threshold`, or the best `share` or `count` of them."""
 
     threshold: float | None = None
     share: float | None = None
@@ -27,23 +27,24 @@ class Keeping:
         if self.count is not None:
             whole_number("the count to keep", self.count, 0, 10**12)
 
-    def verdicts(self, scores: Iterable[float], usual_threshold: float = 0) -> Iterator[bool]:
-        """`usual_threshold` holds where no field is set."""
+    def keeps(self, scores: Iterable[float], default_threshold: float = 0) -> Iterator[bool]:
+        """Yields whether each score is kept. `default_threshold` applies if no field is set."""
         if self.share is None and self.count is None:
-            least = usual_threshold if self.threshold is None else self.threshold
-            return (score >= least for score in scores)
-        held = array("f", scores)
-        return _best(held, round(self.share * len(held)) if self.share is not None else self.count or 0)
+            lowest_kept = default_threshold if self.threshold is None else self.threshold
+            return (score >= lowest_kept for score in scores)
+        all_scores = array("f", scores)
+        count = (self.count or 0) if self.share is None else round(self.share * len(all_scores))
+        return _among_best(all_scores, count)
 
 
-def _best(scores: Sequence[float], count: int) -> Iterator[bool]:
-    """Of equal scores, the earlier are kept. Minus infinity never is."""
+def _among_best(scores: Sequence[float], count: int) -> Iterator[bool]:
+    """Yields whether each score is among the `count` best. Earlier ones win ties; -inf is never kept."""
     import numpy
 
     values = numpy.asarray(scores)
     count = min(count, int(numpy.isfinite(values).sum()))
-    least = float(numpy.partition(values, -count)[-count]) if count else math.inf
-    ties = count - int((values > least).sum())
+    lowest_kept = float(numpy.partition(values, -count)[-count]) if count else math.inf
+    ties = count - int((values > lowest_kept).sum())
     for score in scores:
-        ties -= score == least
-        yield score > least or (score == least and ties >= 0)
+        ties -= score == lowest_kept
+        yield score > lowest_kept or (score == lowest_kept and ties >= 0)

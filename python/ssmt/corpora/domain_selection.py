@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import compress
 
 from ssmt import _core
-from ssmt.corpora.cutoff import Keeping
+from ssmt.corpora.cutoff import Cutoff
 from ssmt.errors import InputError
 from ssmt.lm.model import line_batches
 from ssmt.runtime.arguments import DEFAULT_SEED, lines_argument, whole_number
@@ -16,7 +16,7 @@ DEFAULT_ORDER = 2
 
 
 class DomainSelector:
-    """Compares a language model of `domain` with one of as many lines drawn from `pool`, which it streams."""
+    """Scores lines by a language model of `domain` against one of an equally large sample of `pool`."""
 
     def __init__(
         self,
@@ -33,9 +33,9 @@ class DomainSelector:
         lines = list(filter(str.strip, lines_argument("the domain", domain)))
         generator = random.Random(seed)
         candidates = filter(str.strip, lines_argument("the pool", pool))
-        drawn = heapq.nsmallest(2 * len(lines), candidates, key=lambda _: generator.random())
+        sample = heapq.nsmallest(2 * len(lines), candidates, key=lambda _: generator.random())
         with Job(threads) as job:
-            self.core = _core.DomainSelector(job, lines, (drawn[::2], drawn[1::2]), tokenized, order)
+            self.core = _core.DomainSelector(job, lines, (sample[::2], sample[1::2]), tokenized, order)
 
     def scores(self, lines: Iterable[str]) -> Iterator[float]:
         """Streams each line's score: above 0 if it is likelier in the domain, minus infinity if blank."""
@@ -57,5 +57,5 @@ class DomainSelector:
         """
         if isinstance(lines, Iterator):
             raise InputError("select reads its lines twice; give a list, or use scores on an iterator")
-        keeping = Keeping(threshold=threshold, share=share, count=count)
-        return compress(lines, keeping.verdicts(self.scores(lines)))
+        cutoff = Cutoff(threshold=threshold, share=share, count=count)
+        return compress(lines, cutoff.keeps(self.scores(lines)))

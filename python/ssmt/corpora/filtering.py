@@ -3,20 +3,20 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import tee
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import Linking
-from ssmt.corpora.cutoff import Keeping
-from ssmt.corpora.records import check_record_name, records
+from ssmt.corpora.cutoff import Cutoff
+from ssmt.corpora.output_rows import check_output_format, output_rows
 from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError
 from ssmt.runtime.files import StrPath
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.output import block_writers, check_outputs
 
-# At 0 the sides explain each other no better than chance. A little more is asked, since a model that was
-# trained on a wrong pair has learnt something of it.
+# Pairs that score less are dropped. Unrelated sentences score about 0; the threshold is a little higher
+# because a model that was trained on a wrong pair has partly learnt it.
 DEFAULT_THRESHOLD = 0.25
 
 
@@ -35,13 +35,20 @@ def score_pairs(
 
 
 def filter_pairs(
-    pairs: Pairs, aligner: Aligner, *, raw: bool | None = None, threads: int | None = None, **keeping: Any
+    pairs: Pairs,
+    aligner: Aligner,
+    *,
+    threshold: float | None = None,
+    share: float | None = None,
+    count: int | None = None,
+    raw: bool | None = None,
+    threads: int | None = None,
 ) -> Iterator[tuple[str, str]]:
-    """Streams the pairs that are kept, in order. `keeping` is one of the fields of `Keeping`."""
-    rule = Keeping(**keeping)
+    """Streams, in order, the pairs that score at least `threshold`, or the best `share` or `count`."""
+    cutoff = Cutoff(threshold=threshold, share=share, count=count)
     scored, given = (pairs, pairs) if isinstance(pairs, Corpus | str) else tee(pairs)
-    verdicts = rule.verdicts(score_pairs(scored, aligner, raw=raw, threads=threads), DEFAULT_THRESHOLD)
-    return (pair for is_kept, pair in zip(verdicts, given, strict=True) if is_kept)
+    keeps = cutoff.keeps(score_pairs(scored, aligner, raw=raw, threads=threads), DEFAULT_THRESHOLD)
+    return (pair for is_kept, pair in zip(keeps, given, strict=True) if is_kept)
 
 
 def filter_corpus(
@@ -50,30 +57,31 @@ def filter_corpus(
     kept: Sequence[StrPath],
     dropped: Sequence[StrPath] = (),
     *,
+    threshold: float | None = None,
+    share: float | None = None,
+    count: int | None = None,
     raw: bool | None = None,
     threads: int | None = None,
-    **keeping: Any,
 ) -> FilterCounts:
-    """Writes the kept pairs, and perhaps the others, each to a list of one file or of two parallel ones.
+    """Filters as `filter_pairs` does, into `kept` and `dropped`: each lists one file or two parallel ones.
 
-    One file gets the corpus's own rows, with any header and further columns. Where there are none, or its
-    name promises another format, it gets the pairs alone: as CSV or JSON Lines if so named, and else as TSV.
+    A single file gets the corpus's own rows, with any header and other columns. If the corpus has no rows,
+    or the file's extension asks for another format, it gets just the pairs: as CSV, JSON Lines or else TSV.
     """
     check_destinations(kept, dropped)
-    verdicts = Keeping(**keeping).verdicts(
-        score_pairs(corpus, aligner, raw=raw, threads=threads), DEFAULT_THRESHOLD
-    )
+    cutoff = Cutoff(threshold=threshold, share=share, count=count)
+    keeps = cutoff.keeps(score_pairs(corpus, aligner, raw=raw, threads=threads), DEFAULT_THRESHOLD)
     counts = {True: 0, False: 0}
     with block_writers([*kept, *dropped]) as writers:
         files = {True: writers[: len(kept)], False: writers[len(kept) :]}
-        # The two may be of different formats.
-        forms = {
-            is_kept: records(corpus, paths) for is_kept, paths in ((True, kept), (False, dropped)) if paths
-        }
-        for is_kept, (header, _) in forms.items():
+        # The kept and the dropped pairs may be written in different formats.
+        outputs = {True: output_rows(corpus, kept)}
+        if dropped:
+            outputs[False] = output_rows(corpus, dropped)
+        for is_kept, (header, _) in outputs.items():
             for write in files[is_kept]:
                 write("".join(f"{line}\n" for line in header).encode())
-        for is_kept, *rows in zip(verdicts, *(rows for _, rows in forms.values()), strict=True):
+        for is_kept, *rows in zip(keeps, *(rows for _, rows in outputs.values()), strict=True):
             counts[is_kept] += 1
             for write, line in zip(files[is_kept], rows[0 if is_kept else -1], strict=False):
                 write(f"{line}\n".encode())
@@ -89,5 +97,5 @@ def check_destinations(
         raise InputError("name as many files for the dropped pairs as for the kept ones")
     if len(kept) == 1:
         for path in (*kept, *dropped):
-            check_record_name(path)
+            check_output_format(path)
     check_outputs([*kept, *dropped], inputs)

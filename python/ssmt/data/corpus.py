@@ -6,33 +6,23 @@ from itertools import chain
 from numbers import Real
 
 from ssmt.errors import InputError
-from ssmt.formats.pairs import (
-    LARGEST_WEIGHT,
-    Batch,
-    HeldPairs,
-    Languages,
-    Pairs,
-    WeightedPairs,
-    declared_languages,
-)
+from ssmt.formats.pairs import LARGEST_WEIGHT, Batch, Languages, PairReader, PairsInMemory, WeightedPairs
 from ssmt.runtime.files import StrPath
 
 __all__ = ["Batch", "Corpus"]
 
-_NOT_UNPACKED = (tuple, str, Set, Mapping)
-
 
 class _Part:
-    """Pairs from one place, and their number once they have been read to the end."""
+    """One reader of a corpus. It remembers the number of pairs once they have all been read."""
 
-    def __init__(self, pairs: Pairs, *, weighted: bool = False) -> None:
-        self.pairs = pairs
+    def __init__(self, reader: PairReader, *, weighted: bool = False) -> None:
+        self.reader = reader
         self.weighted = weighted
         self._count: int | None = None
 
     def blocks(self) -> Iterator[Batch]:
         count = 0
-        for block in self.pairs.blocks():
+        for block in self.reader.blocks():
             count += len(block.sources)
             yield block
         self._count = count
@@ -52,7 +42,7 @@ class Corpus:
         sources, targets = _checked_sides(pairs)
         batch = Batch(sources, targets, None if weights is None else _checked_weights(weights, len(sources)))
         self._name = "the corpus"
-        self._parts = [_Part(HeldPairs(self._name, batch), weighted=weights is not None)]
+        self._parts = [_Part(PairsInMemory(self._name, batch), weighted=weights is not None)]
 
     @classmethod
     def read(
@@ -68,17 +58,18 @@ class Corpus:
         """Opens two line-parallel files, a folder of PO files, or one file: TSV, CSV, JSON Lines, TMX, XLIFF,
         PO or `source ||| target` lines.
 
-        The languages choose a table's columns, a folder's catalogues, and the languages and direction of
-        the others. PO is read at once, and TMX and XLIFF are checked at once. All but PO are streamed on
-        each iteration, so a fault in the rest is raised when it is reached; `len` checks them to the end.
-        With `once`, a promise to iterate only once and not to ask for `len`, `source ||| target` lines on
-        standard input are not copied to disk first.
+        The languages choose the columns of a table, the catalogues in a folder, and the direction of TMX,
+        XLIFF and PO. PO files are held in memory. Other files are read again on each iteration, so an error
+        in one is raised when it is reached; call `len` to check it to the end. TMX and XLIFF are checked now.
+
+        `once` is a promise to iterate only once and never to call `len`. It lets `source ||| target` lines on
+        standard input be read without first being copied to disk.
         """
         from ssmt.formats.readers import open_pairs
 
         found = open_pairs(path, target_path, Languages(source_lang, target_lang), encoding, once=once)
         name = found[0].name if len(found) == 1 else os.fspath(path)
-        return cls._of_parts(name, [_Part(pairs) for pairs in found])
+        return cls._of_parts(name, [_Part(reader) for reader in found])
 
     @classmethod
     def of(cls, pairs: "Corpus | Iterable[tuple[str, str]]") -> "Corpus":
@@ -93,18 +84,18 @@ class Corpus:
 
     @property
     def name(self) -> str:
-        """What to call the corpus in a message."""
+        """The name by which messages refer to the corpus."""
         return self._name
 
     @property
-    def readers(self) -> list[Pairs]:
-        """One for each place that the pairs come from."""
-        return [part.pairs for part in self._parts]
+    def readers(self) -> list[PairReader]:
+        """The reader of each file or list that the pairs come from."""
+        return [part.reader for part in self._parts]
 
     @property
     def languages(self) -> Languages:
-        """Of the source and of the target: what the files declare, or None if they name none or several."""
-        sides = zip(*map(declared_languages, self.readers), strict=True)
+        """The languages that the files declare. A side is None if they declare none or disagree."""
+        sides = zip(*(reader.languages for reader in self.readers), strict=True)
         named = [set(tags) - {None} for tags in sides]
         return Languages(*(tags.pop() if len(tags) == 1 else None for tags in named))
 
@@ -128,12 +119,12 @@ class Corpus:
         checked = _checked_weights(weights, len(self))
         parts = []
         for part in self._parts:
-            parts.append(_Part(WeightedPairs(part.pairs, checked[: part.count()]), weighted=True))
+            parts.append(_Part(WeightedPairs(part.reader, checked[: part.count()]), weighted=True))
             del checked[: part.count()]
         return self._of_parts(self._name, parts)
 
     def batches(self, size: int) -> Iterator[Batch]:
-        """Batches of `size` pairs, the last perhaps fewer. Either all of them have weights or none has."""
+        """Yields batches of `size` pairs; the last may be smaller. Either all have weights or none has."""
         if size < 1:
             raise ValueError(f"a batch needs at least one pair, not {size}")
         weighted = any(part.weighted for part in self._parts)
@@ -155,22 +146,22 @@ class Corpus:
 
     def line_number(self, index: int) -> int:
         """The line, counted from 1, on which the pair at `index` starts in its own file."""
-        pairs, index = self._locate(index)
-        return pairs.line_number(index)
+        reader, index = self._locate(index)
+        return reader.line_number(index)
 
     def place(self, index: int) -> str:
-        """The file and line of the pair at `index`, for a message. It tells joined files apart."""
-        pairs, index = self._locate(index)
-        return f"{pairs.name}, line {pairs.line_number(index)}"
+        """The file name and line number of the pair at `index`, for use in a message."""
+        reader, index = self._locate(index)
+        return f"{reader.name}, line {reader.line_number(index)}"
 
     def _blocks(self) -> Iterator[Batch]:
         return chain.from_iterable(part.blocks() for part in self._parts)
 
-    def _locate(self, index: int) -> tuple[Pairs, int]:
+    def _locate(self, index: int) -> tuple[PairReader, int]:
         rest = index
         for part in self._parts:
             if 0 <= rest < part.count():
-                return part.pairs, rest
+                return part.reader, rest
             rest -= part.count()
         raise IndexError(f"{self._name} has no pair {index}")
 
@@ -182,8 +173,8 @@ def _checked_sides(pairs: Iterable[object]) -> tuple[list[str], list[str]]:
     targets: list[str] = []
     for index, pair in enumerate(pairs):
         sides = pair
-        # A two-letter string, a set or a dict would give two strings as well.
-        if not isinstance(pair, _NOT_UNPACKED) and isinstance(pair, Iterable):
+        # A two-letter string, a set or a dict would also unpack into two strings, but is not a pair.
+        if not isinstance(pair, (tuple, str, Set, Mapping)) and isinstance(pair, Iterable):
             sides = tuple(pair)
         match sides:
             case (source, target) if isinstance(source, str) and isinstance(target, str):

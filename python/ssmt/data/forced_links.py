@@ -14,7 +14,7 @@ ForcedBatch: TypeAlias = tuple[Batch, list[list[Link]]]
 
 
 def with_forced(batches: Iterable[Batch], forced: LinkRows | None, raw: bool) -> Iterator[ForcedBatch]:
-    """Each batch with a row of links for each of its pairs, or with no rows if nothing is forced."""
+    """Yields each batch with the forced links of each of its pairs, or with [] if `forced` is None."""
     if forced is None:
         yield from ((batch, []) for batch in batches)
         return
@@ -22,7 +22,7 @@ def with_forced(batches: Iterable[Batch], forced: LinkRows | None, raw: bool) ->
     for batch in batches:
         rows = [list(row) for row in islice(remaining, len(batch.sources))]
         if len(rows) < len(batch.sources):
-            raise LinkError(f"the forced links end after {first + len(rows):,} lines; give one line a pair")
+            raise LinkError(f"the forced links end after {first + len(rows):,} lines; give one line per pair")
         for number, (links, *sides) in enumerate(
             zip(rows, batch.sources, batch.targets, strict=True), first + 1
         ):
@@ -32,7 +32,7 @@ def with_forced(batches: Iterable[Batch], forced: LinkRows | None, raw: bool) ->
         yield batch, rows
     if next(remaining, None) is not None:
         raise LinkError(
-            f"there are more lines of forced links than the {first:,} pairs; give one line a pair"
+            f"there are more lines of forced links than the {first:,} pairs; give one line per pair"
         )
 
 
@@ -44,5 +44,5 @@ def check_bounds(links: Iterable[Link], lengths: Sequence[int], number: int) -> 
         raise LinkError(str(error)) from None
     except (OverflowError, TypeError, ValueError):
         raise LinkError(
-            f"pair {number}: {links!r:.60} holds what is not a link; give two positions from 0"
+            f"pair {number}: {links!r:.60} is not a list of links; give each as two positions from 0"
         ) from None

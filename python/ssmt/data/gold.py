@@ -19,7 +19,7 @@ class GoldCorpus:
         self.links = [row if isinstance(row, GoldLinks) else GoldLinks(frozenset(row)) for row in links]
         if len(self.links) != len(self.pairs):
             raise LinkError(
-                f"{len(self.links):,} lines of links for {len(self.pairs):,} pairs; give one line a pair"
+                f"{len(self.links):,} lines of links for {len(self.pairs):,} pairs; give one line per pair"
             )
         for number, (pair, gold) in enumerate(self, 1):
             check_bounds(sorted(gold.possible), [len(side.split()) for side in pair], number)
@@ -31,7 +31,7 @@ class GoldCorpus:
         """Reads two line-parallel files, and their links: `i-j` (sure) and `i?j` (possible)."""
         pairs = list(Corpus.read(source, target, encoding=encoding))
         links = read_gold(gold, encoding, pairs=len(pairs))
-        # Blank lines at the end of a file shift nothing.
+        # Extra blank lines at the end of either file are harmless, so they are dropped.
         while len(links) > len(pairs) and not links[-1].possible:
             links.pop()
         while len(pairs) > len(links) and not "".join(pairs[-1]).strip():
@@ -39,7 +39,7 @@ class GoldCorpus:
         try:
             return cls(pairs, links)
         except LinkError as error:
-            # No longer a LinkError, to which a command would add the name of its own file of links.
+            # This is not a LinkError, because a command would put the name of another links file before that.
             raise InputError(f"{input_name(gold)}: {error}") from None
 
     def __len__(self) -> int:
@@ -53,10 +53,10 @@ class GoldCorpus:
         return GoldCorpus([self.pairs[index] for index in chosen], [self.links[index] for index in chosen])
 
     def added_to(self, corpus: Corpus) -> Corpus:
-        """`corpus`, followed by those of these pairs that it lacks.
+        """Returns `corpus`, followed by those gold pairs that it does not already contain.
 
-        A pair that EM reads twice confirms its own links. It would then be unlike other pairs, and what is
-        learned from it would not carry over.
+        A pair that EM sees twice reinforces its own links. It would then be easier than other pairs, and
+        what is learnt from its gold links would not carry over to them.
         """
         missing = {(_unspaced(source), _unspaced(target)): (source, target) for source, target in self.pairs}
         sources = {source for source, _ in missing}

@@ -11,17 +11,20 @@ from ssmt.errors import InputError, warn
 from ssmt.formats.languages import base_language
 from ssmt.runtime.arguments import DEFAULT_SEED
 
-# One row of counts for each sentence. Their sum over any sample of sentences gives that sample's score.
+# Each sentence has a row of n-gram counts. The rows of any sample sum to that sample's counts.
 _Statistics: TypeAlias = list[list[int]]
 
+# A sacrebleu metric holds its references' n-grams in memory, so each one gets only this many lines.
 _LINES_PER_METRIC = 200
+# The bootstrap draws this many samples, which resolves p-values down to 0.001.
 _RESAMPLES = 1000
-_FEWEST_LINES_TO_RESAMPLE = 30
+# Resampling fewer lines than this says little about other text, so it gives a warning.
+_MIN_BOOTSTRAP_LINES = 30
 
-# sacrebleu's own choice for Japanese needs MeCab and a dictionary.
+# These languages have no spaces between words. sacrebleu's own tokeniser for Japanese would need MeCab.
 _TOKENIZERS = {"zh": "zh", **dict.fromkeys(["ja", "th", "lo", "km", "my", "bo"], "char")}
 _HAN = "[\u3400-\u9fff]"
-# Thai, Lao, Tibetan, Burmese, Khmer and kana.
+# This matches the Thai, Lao, Tibetan, Burmese, Khmer and kana scripts.
 _OTHER_UNSPACED = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff]"
 
 
@@ -81,25 +84,16 @@ def evaluate_translation(
         baseline = _sentences(baseline, "the baseline", len(output))
     tokenizer = _tokenizer(streams[0], tokenized, target_lang)
     systems = [output] if baseline is None else [output, baseline]
-    bleu, (bleu_rows, *bleu_others) = _statistics(
-        partial(BLEU, tokenize=tokenizer, force=True), systems, streams
-    )
-    chrf, (chrf_rows, *chrf_others) = _statistics(CHRF, systems, streams)
+    bleu, bleu_rows = sentence_statistics(partial(BLEU, tokenize=tokenizer, force=True), systems, streams)
+    chrf, chrf_rows = sentence_statistics(CHRF, systems, streams)
     compared = None
     if baseline is not None:
-        if len(output) < _FEWEST_LINES_TO_RESAMPLE:
-            warn(
-                f"p-values mean little on fewer than {_FEWEST_LINES_TO_RESAMPLE} lines; use a larger test set"
-            )
-        (bleu_base,), (chrf_base,) = bleu_others, chrf_others
-        compared = BaselineScores(
-            _score(bleu, bleu_base),
-            _score(chrf, chrf_base),
-            _p_value(bleu, bleu_rows, bleu_base, seed),
-            _p_value(chrf, chrf_rows, chrf_base, seed),
-        )
+        if len(output) < _MIN_BOOTSTRAP_LINES:
+            warn(f"p-values mean little on fewer than {_MIN_BOOTSTRAP_LINES} lines; use a larger test set")
+        p_values = bootstrap_p_value(bleu, bleu_rows, seed), bootstrap_p_value(chrf, chrf_rows, seed)
+        compared = BaselineScores(_score(bleu, bleu_rows[1]), _score(chrf, chrf_rows[1]), *p_values)
     signatures = str(bleu.get_signature()), str(chrf.get_signature())
-    return TranslationScores(_score(bleu, bleu_rows), _score(chrf, chrf_rows), *signatures, compared)
+    return TranslationScores(_score(bleu, bleu_rows[0]), _score(chrf, chrf_rows[0]), *signatures, compared)
 
 
 def _sentences(lines: Iterable[str], name: str, count: int | None = None) -> list[str]:
@@ -130,11 +124,11 @@ def _reference_streams(references: Sequence[Sequence[str]], count: int) -> list[
 
 
 def _tokenizer(reference: list[str], tokenized: bool, target_lang: str | None) -> str:
-    """The usual tokeniser takes a sentence without spaces for one word, which gives a BLEU near zero."""
+    """Chooses BLEU's tokeniser. The default one gives a BLEU near zero on text without spaces."""
     words = " ".join(reference).split()
     text = "".join(words)
     han, other = len(re.findall(_HAN, text)), len(re.findall(_OTHER_UNSPACED, text))
-    # One such character stands for about three letters, so this is about half of the content.
+    # One such character is worth about three letters, so a quarter of the characters is half the content.
     unspaced = 4 * (han + other) > len(text)
     if tokenized:
         if unspaced and (len(text) > 8 * len(words) or len(words) <= len(reference)):
@@ -147,11 +141,11 @@ def _tokenizer(reference: list[str], tokenized: bool, target_lang: str | None) -
     return "13a"
 
 
-# sacrebleu has no public way to sentence statistics; its own significance tests use these methods.
-def _statistics(
+# sacrebleu has no public API for sentence statistics. Its own significance tests use these private methods.
+def sentence_statistics(
     new_metric: Callable[..., Any], systems: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
 ) -> tuple[Any, list[_Statistics]]:
-    """Gives a metric, and each system's rows. A metric holds its references' n-grams, so each gets few."""
+    """Returns a metric made by `new_metric`, and for each system a row of counts per sentence."""
     rows: list[_Statistics] = [[] for _ in systems]
     for start in range(0, len(systems[0]), _LINES_PER_METRIC):
         part = slice(start, start + _LINES_PER_METRIC)
@@ -165,13 +159,14 @@ def _score(metric: Any, rows: _Statistics) -> float:
     return float(metric._aggregate_and_compute(rows).score)
 
 
-def _p_value(metric: Any, ours: _Statistics, theirs: _Statistics, seed: int) -> float:
-    """Two-sided: how often a resampled difference is as far from the observed one as that is from zero.
+def bootstrap_p_value(metric: Any, two_systems: list[_Statistics], seed: int) -> float:
+    """A two-sided paired bootstrap: how often a sample's difference strays from the observed one by its size.
 
-    Ties count, so equal systems get 1. sacrebleu's test leaves them out and gives such systems 0.001.
+    Ties count, so identical systems get 1. sacrebleu's test leaves ties out and gives such systems 0.001.
     """
     import numpy as np
 
+    ours, theirs = two_systems
     observed = _score(metric, ours) - _score(metric, theirs)
     both = np.array([ours, theirs])
     random = np.random.default_rng(seed % 2**64)

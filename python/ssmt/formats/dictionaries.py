@@ -1,4 +1,4 @@
-"""A dictionary: on each line a term, its translation and perhaps a weight."""
+"""Dictionary files, in which each line has a term, its translation and an optional weight."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -17,10 +17,10 @@ from ssmt.runtime.files import InputFile
 
 _Entry = tuple[str, str, float]
 
-_FORM = "write source, target and an optional weight with tabs between them"
+_REMEDY = "write source, target and an optional weight with tabs between them"
 _NAME_COLUMNS = ", or name the columns in a first row: source, target, weight"
 _NUMBER = re.compile(r"[0-9.]+")
-_FOREIGN_SEPARATORS = {
+_UNSUPPORTED_SEPARATORS = {
     "semicolons": re.compile(";"),
     "commas": re.compile(r"\D,|,\D"),
     "single bars": re.compile(r"\|"),
@@ -33,30 +33,30 @@ _FOREIGN_SEPARATORS = {
 def read_terms(file: InputFile, languages: Languages) -> list[_Entry]:
     kind = document_format(file)
     if kind is None or kind == "CSV":
-        found = _of_rows(file, csv_rows(file) if kind else _rows(file, languages), languages)
+        found = _row_entries(file, csv_rows(file) if kind else _rows(file, languages), languages)
     else:
-        found = _of_document(file, kind, languages)
+        found = _document_entries(file, kind, languages)
     # A glossary may list terms that are still to be translated.
     entries = [entry for entry in found if entry[0] and entry[1]]
     if not entries:
-        raise InputError(f"{file.name}: the dictionary has no entries; {_FORM}")
-    lopsided = sum(
+        raise InputError(f"{file.name}: the dictionary has no entries; {_REMEDY}")
+    numeric_on_one_side = sum(
         bool(_NUMBER.fullmatch(source)) != bool(_NUMBER.fullmatch(target)) for source, target, _ in entries
     )
-    if 2 * lopsided > len(entries):
-        raise InputError(f"{file.name}: one side holds numbers, not translations; {_FORM}{_NAME_COLUMNS}")
+    if 2 * numeric_on_one_side > len(entries):
+        raise InputError(f"{file.name}: one side holds numbers, not translations; {_REMEDY}{_NAME_COLUMNS}")
     return entries
 
 
-def _of_document(file: InputFile, kind: str, languages: Languages) -> Iterator[_Entry]:
-    reader = read_as(kind, file, languages, remedy=f"save it as CSV or TMX, or {_FORM}")
+def _document_entries(file: InputFile, kind: str, languages: Languages) -> Iterator[_Entry]:
+    reader = read_as(kind, file, languages, remedy=f"save it as CSV or TMX, or {_REMEDY}")
     pairs = (pair for block in reader.blocks() for pair in zip(block.sources, block.targets, strict=True))
     weights = reader.column(HEADINGS) if isinstance(reader, JsonLinesFile) else repeat("")
     for number, ((source, target), weight) in enumerate(zip(pairs, weights, strict=False), 1):
         yield source.strip(), target.strip(), parse_weight(file, number, weight) if weight else 1.0
 
 
-def _of_rows(file: InputFile, written: Iterable[Row], languages: Languages) -> Iterator[_Entry]:
+def _row_entries(file: InputFile, written: Iterable[Row], languages: Languages) -> Iterator[_Entry]:
     rows = [(number, [cell.strip() for cell in cells]) for number, cells in written]
     header = find_header(file, rows[:SAMPLE_ROWS], languages)
     source, target, width = 0, 1, 3
@@ -74,13 +74,13 @@ def _of_rows(file: InputFile, written: Iterable[Row], languages: Languages) -> I
         if len(cells) <= max(source, target):
             raise file.error(
                 number,
-                f"{excerpt(cells[0])} has no translation; {_FORM}, "
+                f"{excerpt(cells[0])} has no translation; {_REMEDY}, "
                 "or delete the line if it is a title or note",
             )
         if any(cells[width:]):
-            raise file.error(number, f"the entry has {len(cells)} fields; {_FORM}{_NAME_COLUMNS}")
+            raise file.error(number, f"the entry has {len(cells)} fields; {_REMEDY}{_NAME_COLUMNS}")
         given = cells[weight] if weight is not None and weight < len(cells) else ""
-        advice = f"; {_FORM}{_NAME_COLUMNS}"
+        advice = f"; {_REMEDY}{_NAME_COLUMNS}"
         yield cells[source], cells[target], parse_weight(file, number, given, advice) if given else 1.0
 
 
@@ -93,15 +93,15 @@ def _rows(file: InputFile, languages: Languages) -> Iterable[Row]:
         return quoting.rows(file, quoted=quoting.is_quoted(file, usual_tabs=1))
     split: Callable[[str], list[str]] = (lambda line: line.split("|||")) if bars else str.split
     if not bars:
-        _refuse_foreign_separators(file, lines)
+        _refuse_unsupported_separators(file, lines)
     return list(enumerate(map(split, lines), 1))
 
 
-def _refuse_foreign_separators(file: InputFile, lines: list[str]) -> None:
-    """Splitting at spaces would take `chat, cat` for an entry, with the comma in its source."""
-    # An entry for a punctuation mark is no sign of a separator.
-    worded = [(number, line) for number, line in enumerate(lines, 1) if any(map(str.isalpha, line))]
-    for name, separator in _FOREIGN_SEPARATORS.items():
-        found = [number for number, line in worded[:SAMPLE_ROWS] if separator.search(line)]
-        if 2 * len(found) > len(worded[:SAMPLE_ROWS]):
-            raise file.error(found[0], f"the fields seem to be separated by {name}; {_FORM}")
+def _refuse_unsupported_separators(file: InputFile, lines: list[str]) -> None:
+    """Refuses lines such as `chat, cat`, since splitting at spaces would leave the comma in the term."""
+    # Lines without letters are ignored, since they may be entries for punctuation marks.
+    with_letters = [(number, line) for number, line in enumerate(lines, 1) if any(map(str.isalpha, line))]
+    for name, separator in _UNSUPPORTED_SEPARATORS.items():
+        found = [number for number, line in with_letters[:SAMPLE_ROWS] if separator.search(line)]
+        if 2 * len(found) > len(with_letters[:SAMPLE_ROWS]):
+            raise file.error(found[0], f"the fields seem to be separated by {name}; {_REMEDY}")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ssmt.formats.lines import line_blocks, lines_of
-from ssmt.formats.pairs import Batch, Languages
+from ssmt.formats.lines import line_blocks
+from ssmt.formats.pairs import Batch, PairReader
 from ssmt.runtime.files import InputFile
 
 SEPARATOR = re.compile(r"(?<![^ \t])\|\|\|(?![^ \t])")
@@ -12,14 +12,14 @@ SEPARATOR = re.compile(r"(?<![^ \t])\|\|\|(?![^ \t])")
 _REMEDY = "write 'source ||| target', or give the corpus as two files, which need no separator"
 
 
-class BarsFile:
-    def __init__(self, file: InputFile, _: Languages) -> None:
+class FastAlignFile(PairReader):
+    def __init__(self, file: InputFile) -> None:
         self.name = file.name
-        self._file = file
+        self.file = file
 
     def blocks(self) -> Iterator[Batch]:
         count = 0
-        for lines in line_blocks(self._file):
+        for lines in line_blocks(self.file):
             sources: list[str] = []
             targets: list[str] = []
             for line in lines:
@@ -31,13 +31,6 @@ class BarsFile:
             count += len(lines)
             yield Batch(sources, targets)
 
-    def line_number(self, index: int) -> int:
-        return index + 1
-
-    def verbatim(self) -> tuple[list[str], Iterator[str]]:
-        """No lines above the pairs, and the line of each pair."""
-        return [], lines_of(self._file)
-
     def _split(self, line: str, number: int) -> list[str]:
         sides = SEPARATOR.split(line)
         if len(sides) == 2:
@@ -45,9 +38,9 @@ class BarsFile:
         if not line.strip():
             return ["", ""]
         if len(sides) > 2:
-            problem = f"{len(sides) - 1} '|||' separators leave the split in doubt"
+            problem = f"{len(sides) - 1} '|||' separators make the split ambiguous"
         elif "|||" in line:
             problem = "'|||' needs a plain space on each side"
         else:
             problem = "there is no '|||'"
-        raise self._file.error(number, f"{problem}; {_REMEDY}")
+        raise self.file.error(number, f"{problem}; {_REMEDY}")

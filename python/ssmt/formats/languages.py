@@ -28,26 +28,26 @@ zh zho chi cmn chinese 中文; zu zul zulu
 """
 _CODES = {spelling: entry.split()[0] for entry in _SPELLINGS.split(";") for spelling in entry.split()}
 
-# A language, then perhaps a script, a region and a variant: pt-BR, zh_Hant_TW, sr@latin, French (Canada).
+# A tag is a language with an optional script, region and variant: zh_Hant_TW, sr@latin, French (Canada).
 _TAG = re.compile(
     r"[^-_@\s(]+([-_][a-z]{4})?([-_]([a-z]{2}|[0-9]{3}))?(@[a-z]+)?( ?\([^()]+\))?", re.IGNORECASE
 )
 
 
 def normal_tag(language: str) -> str:
-    """One spelling for `pt_BR`, `PT-br` and `por-BR`."""
+    """Normalises a language, so that `pt_BR`, `PT-br` and `por-BR` all give `pt-br`."""
     base, *rest = re.split(r"[-_@\s()]+", language.strip().rstrip(")").lower())
     return "-".join([_CODES.get(base, base), *rest])
 
 
 def written_tag(language: str) -> str:
-    """With the customary capitals: `pt-BR`, `zh-Hant`."""
+    """Spells a language's tag with the customary capitals, as in `pt-BR` and `zh-Hant`."""
     base, *rest = normal_tag(language).split("-")
     return "-".join([base, *(part.upper() if len(part) == 2 else part.title() for part in rest)])
 
 
 def base_language(language: str) -> str:
-    """`pt` for `pt_BR` and for `Portuguese`."""
+    """The language without its region or script: `pt` for `pt_BR` and for `Portuguese`."""
     return normal_tag(language).partition("-")[0]
 
 

@@ -24,7 +24,7 @@ def lines_of(file: InputFile) -> Iterator[str]:
 
 
 def line_blocks(file: InputFile) -> Iterator[list[str]]:
-    """The lines, many at a time and never none, which spares the interpreter any work per line."""
+    """Yields the lines in non-empty lists, which is much faster than yielding them one at a time."""
     decoder = codecs.getincrementaldecoder(file.encoding)()
     count = 0
     unfinished: list[str] = []
@@ -53,7 +53,7 @@ def line_blocks(file: InputFile) -> Iterator[list[str]]:
 
 
 def excerpt(text: str) -> str:
-    """Text as a message shows it: short, quoted and on one line."""
+    """Shortens and quotes text, for use in a one-line message."""
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 

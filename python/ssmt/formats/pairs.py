@@ -1,13 +1,14 @@
-"""What every corpus reader takes and gives."""
+"""The interface that every corpus reader has, and the batches of sentence pairs that it yields."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple
 
 from ssmt.runtime.arguments import batched
 
-# Far above real use, and low enough that the core's 32-bit counts stay finite.
+# The limit on a pair's weight is far above real use, and low enough to keep the core's 32-bit counts finite.
 LARGEST_WEIGHT = 1e9
-
+# Readers that parse row by row yield this many pairs at once, so that later steps do little work per pair.
 _BLOCK_PAIRS = 1000
 
 
@@ -20,7 +21,7 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> "Batch":
-        """All of `pairs`, without weights."""
+        """Makes one unweighted batch from all of `pairs`."""
         listed = list(pairs)
         return cls([source for source, _ in listed], [target for _, target in listed], None)
 
@@ -30,70 +31,47 @@ def blocks_of(pairs: Iterable[tuple[str, str]]) -> Iterator[Batch]:
 
 
 class Languages(NamedTuple):
-    """Those that a file declares, or that the user asked for to choose columns, catalogues and direction."""
+    """The languages that a file declares or that the user asks for. None means not stated."""
 
     source: str | None
     target: str | None
 
 
-class Pairs(Protocol):
-    """Sentence pairs that can be read any number of times."""
-
-    @property
-    def name(self) -> str: ...
-
-    def blocks(self) -> Iterator[Batch]:
-        """All the pairs, in batches of whatever size suits the reader."""
-
-    def line_number(self, index: int) -> int:
-        """The line, counted from 1, on which a pair starts."""
-
-
-@runtime_checkable
-class Declaring(Protocol):
-    """Pairs in a format that can name their languages."""
-
-    @property
-    def languages(self) -> Languages: ...
-
-
-def declared_languages(pairs: Pairs) -> Languages:
-    return pairs.languages if isinstance(pairs, Declaring) else Languages(None, None)
-
-
-class HeldPairs(NamedTuple):
-    """Pairs in memory."""
+class PairReader(ABC):
+    """Sentence pairs that can be read any number of times. `name` is how messages refer to them."""
 
     name: str
-    pairs: Batch
-    lines: list[int] | None = None
+    languages = Languages(None, None)
+
+    @abstractmethod
+    def blocks(self) -> Iterator[Batch]:
+        """Yields all the pairs, in batches of whatever size suits the reader."""
+
+    def line_number(self, index: int) -> int:
+        """The line, counted from 1, on which a pair starts. By default there is one pair per line."""
+        return index + 1
+
+
+class PairsInMemory(PairReader):
+    def __init__(self, name: str, pairs: Batch) -> None:
+        self.name, self.pairs = name, pairs
 
     def blocks(self) -> Iterator[Batch]:
         yield self.pairs
 
-    def line_number(self, index: int) -> int:
-        return index + 1 if self.lines is None else self.lines[index]
 
+class WeightedPairs(PairReader):
+    """The pairs of another reader, with new weights."""
 
-class WeightedPairs(NamedTuple):
-    """Other pairs, with a weight for each in place of any that they had."""
-
-    pairs: Pairs
-    weights: Sequence[float]
-
-    @property
-    def name(self) -> str:
-        return self.pairs.name
-
-    @property
-    def languages(self) -> Languages:
-        return declared_languages(self.pairs)
+    def __init__(self, reader: PairReader, weights: Sequence[float]) -> None:
+        self.name, self.languages = reader.name, reader.languages
+        self._reader, self._weights = reader, weights
 
     def blocks(self) -> Iterator[Batch]:
         first = 0
-        for sources, targets, _ in self.pairs.blocks():
-            yield Batch(sources, targets, list(self.weights[first : first + len(sources)]))
+        for sources, targets, _ in self._reader.blocks():
+            yield Batch(sources, targets, list(self._weights[first : first + len(sources)]))
             first += len(sources)
 
     def line_number(self, index: int) -> int:
-        return self.pairs.line_number(index)
+        return self._reader.line_number(index)

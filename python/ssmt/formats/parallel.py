@@ -5,11 +5,11 @@ from itertools import chain
 
 from ssmt.errors import InputError
 from ssmt.formats.lines import line_blocks
-from ssmt.formats.pairs import Batch
+from ssmt.formats.pairs import Batch, PairReader
 from ssmt.runtime.files import InputFile
 
 
-class ParallelFiles:
+class ParallelFiles(PairReader):
     def __init__(self, source: InputFile, target: InputFile) -> None:
         self.name = f"{source.name} and {target.name}"
         self._source = source
@@ -39,6 +39,3 @@ class ParallelFiles:
                 f"{self._source.name} has {source_count} lines but {self._target.name} has {target_count}; "
                 "each line of one must translate the same line of the other"
             )
-
-    def line_number(self, index: int) -> int:
-        return index + 1

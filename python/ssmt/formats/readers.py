@@ -4,48 +4,26 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import cast
 
 from ssmt.errors import InputError
-from ssmt.formats.fast_align import SEPARATOR, BarsFile
+from ssmt.formats.fast_align import SEPARATOR, FastAlignFile
 from ssmt.formats.gettext.po import read_po
 from ssmt.formats.gettext.po_folder import read_po_folder
 from ssmt.formats.lines import line_blocks, lines_of
-from ssmt.formats.pairs import Languages, Pairs
+from ssmt.formats.pairs import Languages, PairReader
 from ssmt.formats.parallel import ParallelFiles
-from ssmt.formats.tables.csv import SEPARATOR_LINE, looks_like_csv, read_csv
+from ssmt.formats.tables.columns import SAMPLE_ROWS
+from ssmt.formats.tables.csv import SEPARATOR_LINE, csv_rows, looks_like_csv
 from ssmt.formats.tables.json_lines import JsonLinesFile
-from ssmt.formats.tables.tsv import read_tsv
+from ssmt.formats.tables.table import TableFile
+from ssmt.formats.tables.tsv import TsvRows
 from ssmt.runtime.files import InputFile, StrPath, plain_extension
 
-
-# Importing lxml would slow the reading of every other format.
-def _read_tmx(file: InputFile, languages: Languages) -> Pairs:
-    from ssmt.formats.xml.tmx import read_tmx
-
-    return read_tmx(file, languages)
-
-
-def _read_xliff(file: InputFile, languages: Languages) -> Pairs:
-    from ssmt.formats.xml.xliff import read_xliff
-
-    return read_xliff(file, languages)
-
-
-# A format that is named below but has no reader here is refused by its name.
-_READERS: dict[str, Callable[[InputFile, Languages], Pairs]] = {
-    "CSV": read_csv,
-    "JSON Lines": JsonLinesFile,
-    "PO": read_po,
-    "TMX": _read_tmx,
-    "TSV": read_tsv,
-    "XLIFF": _read_xliff,
-    "|||": BarsFile,
-}
-
+# Some of these formats have no reader. They are listed so that the error can name them.
 _BY_EXTENSION = {
     ".po": "PO",
     ".pot": "PO",
@@ -67,7 +45,7 @@ _BY_EXTENSION = {
     ".ods": "OpenDocument",
 }
 
-# These only settle a doubt, since such a file may also hold `source ||| target` lines.
+# These extensions only break a tie, since such a file may also hold `source ||| target` lines.
 TSV_EXTENSIONS = (".tsv", ".tab")
 _XML_PROLOGUE = r"(?s)\s*(?:<[?!].*?)?<(?:\w+:)?"
 _BY_START = {
@@ -75,7 +53,7 @@ _BY_START = {
     "TMX": re.compile(_XML_PROLOGUE + r"tmx\b"),
     "XLIFF": re.compile(_XML_PROLOGUE + r"xliff\b"),
     "other XML": re.compile(r"\s*<\?xml\s[^>]*\?>\s*<"),
-    # A line that is an object or a list of strings, or else a list of objects, to be refused as such.
+    # This matches an object or a list of strings. It also matches a list of objects, to refuse that as JSON.
     "JSON Lines": re.compile(
         r'\s*(?:\{\s*"[^"\n]*"\s*:[^\t\n]*\}|\["[^\t\n]*", ?"[^\t\n]*"\])\s*(?:\n|$)'
         r'|\s*\[\s*\{\s*"[^"\n]*"\s*:'
@@ -87,49 +65,57 @@ _FORMS = (
     "two line-parallel files, or one of TSV, CSV, JSON Lines, TMX, XLIFF, PO or 'source ||| target' lines"
 )
 
-_FIRST_LINES = 200
-# Fewer lines may all have a tab by chance.
-_FEWEST_ROWS = 5
+# Plain text is refused as a table only if it has this many lines, since fewer may all have a tab by chance.
+_MIN_TABLE_ROWS = 5
 
 
 def open_pairs(
     path: StrPath, target_path: StrPath | None, languages: Languages, encoding: str, *, once: bool = False
-) -> list[Pairs]:
+) -> list[PairReader]:
     if target_path is not None:
-        return [_open_parallel(path, target_path, encoding)]
+        if os.fspath(path) == os.fspath(target_path) == "-":
+            raise InputError("standard input cannot be both sides of a corpus; name a file for one of them")
+        return [ParallelFiles(open_side(path, encoding), open_side(target_path, encoding))]
     if os.fspath(path) not in ("", "-") and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
         return read_po_folder(Path(path), languages, encoding)
-    if once and os.fspath(path) == "-" and _standard_input_has_bars():
-        return [BarsFile(InputFile(path, encoding), languages)]
+    if once and os.fspath(path) == "-" and _standard_input_is_fast_align():
+        return [FastAlignFile(InputFile(path, encoding))]
     file = InputFile(path, encoding, rereadable=True)
     kind = document_format(file) or _line_format(file, languages)
     return [read_as(kind, file, languages, remedy=f"give the corpus as {_FORMS}")]
 
 
-def read_as(kind: str, file: InputFile, languages: Languages, *, remedy: str) -> Pairs:
-    if kind not in _READERS:
-        raise InputError(f"{file.name}: ssmt does not read {kind} files; {remedy}")
-    return _READERS[kind](file, languages)
+def read_as(kind: str, file: InputFile, languages: Languages, *, remedy: str) -> PairReader:
+    """Opens `file` in the format `kind`. `remedy` ends the error message if ssmt cannot read that format."""
+    match kind:
+        case "|||":
+            return FastAlignFile(file)
+        case "CSV" | "TSV":
+            return TableFile(file, languages, csv_rows(file) if kind == "CSV" else TsvRows(file))
+        case "JSON Lines":
+            return JsonLinesFile(file, languages)
+        case "PO":
+            return read_po(file, languages)
+        case "TMX" | "XLIFF":
+            # Importing lxml at the top would slow the reading of every other format.
+            from ssmt.formats.xml import tmx, units, xliff
+
+            return units.UnitFile(file, languages, tmx.units if kind == "TMX" else xliff.units)
+    raise InputError(f"{file.name}: ssmt does not read {kind} files; {remedy}")
 
 
-def _standard_input_has_bars() -> bool:
-    """Looks without consuming. Every other format takes more than one reading."""
+def _standard_input_is_fast_align() -> bool:
+    """Peeks for `source ||| target` lines, the only one-file format that can be read in a single pass."""
     head = cast(io.BufferedReader, sys.stdin.buffer).peek()
     first = head.partition(b"\n")[0]
     return b" ||| " in first and b"\t" not in head and not first.startswith((b"{", b"[", b"<", b"#"))
 
 
-def _open_parallel(source_path: StrPath, target_path: StrPath, encoding: str) -> Pairs:
-    if os.fspath(source_path) == os.fspath(target_path) == "-":
-        raise InputError("standard input cannot be both sides of a corpus; name a file for one of them")
-    return ParallelFiles(open_side(source_path, encoding), open_side(target_path, encoding))
-
-
 def open_side(path: StrPath, encoding: str) -> InputFile:
-    """One of several line-parallel files."""
+    """Opens one of several line-parallel files, and refuses a document such as TMX or PO."""
     file = InputFile(path, encoding, rereadable=True)
-    # By content alone: .mo is also Moldavian, and a spreadsheet saves a single column as .csv.
-    if kind := _format_by_start(file):
+    # The extension is ignored: .mo is also Moldavian, and a spreadsheet saves a single column as .csv.
+    if kind := _format_of_head(file.head()):
         raise InputError(f"{file.name}: this is {kind}, not one sentence a line; give the corpus as {_FORMS}")
     return file
 
@@ -141,11 +127,11 @@ def read_sentences(path: StrPath, encoding: str) -> Iterator[str]:
 
 def _checked_sentences(file: InputFile) -> Iterator[Iterator[str]]:
     lines = lines_of(file)
-    first = list(islice(lines, _FIRST_LINES))
+    first = list(islice(lines, SAMPLE_ROWS))
     if kind := _format_of_head("\n".join(first).encode(errors="replace")):
         raise InputError(f"{file.name}: this is {kind}; give plain text in one language, a sentence a line")
     rows = [row for line in first if (row := line.strip())]
-    if len(rows) >= _FEWEST_ROWS and sum("\t" in row or " ||| " in row for row in rows) >= 0.9 * len(rows):
+    if len(rows) >= _MIN_TABLE_ROWS and sum("\t" in row or " ||| " in row for row in rows) >= 0.9 * len(rows):
         raise InputError(
             f"{file.name}: this is a table, with columns between tabs or '|||'; "
             "give only the column of sentences in one language"
@@ -154,7 +140,7 @@ def _checked_sentences(file: InputFile) -> Iterator[Iterator[str]]:
 
 
 def document_format(file: InputFile) -> str | None:
-    return named_format(file.name) or _format_by_start(file)
+    return named_format(file.name) or _format_of_head(file.head())
 
 
 def named_format(path: StrPath) -> str | None:
@@ -162,7 +148,7 @@ def named_format(path: StrPath) -> str | None:
 
 
 def is_catalogue(file: InputFile) -> bool:
-    """Whether it is PO or XLIFF. This consumes nothing of a pipe, and waits only for its first bytes."""
+    """Whether the file is PO or XLIFF. A pipe is only peeked at, so none of its content is lost."""
     if file.path is None:
         kind = _format_of_head(cast(io.BufferedReader, sys.stdin.buffer).peek())
     else:
@@ -170,24 +156,20 @@ def is_catalogue(file: InputFile) -> bool:
     return kind in ("PO", "XLIFF")
 
 
-def _format_by_start(file: InputFile) -> str | None:
-    return _format_of_head(file.head())
-
-
 def _format_of_head(head: bytes) -> str | None:
-    # Every start is ASCII. A document may name its own encoding, so this reads UTF-16 and UTF-32 as well.
+    # The patterns are all ASCII, so dropping NULs and byte-order marks lets them match UTF-16 and UTF-32 too.
     text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
     return next((kind for kind, start in _BY_START.items() if start.match(text)), None)
 
 
 def _line_format(file: InputFile, languages: Languages) -> str:
-    """Either separator may also be text, so the one that more of the first lines have is taken."""
+    """Chooses TSV, CSV or `|||`. A tab or `|||` may be part of the text, so the more frequent one wins."""
     lines: list[tuple[int, str]] = []
     count = 0
     for block in line_blocks(file):
         lines += [(number, line) for number, line in enumerate(block[:1000], count + 1) if line.strip(" ")]
         count += len(block)
-        if len(lines) >= _FIRST_LINES:
+        if len(lines) >= SAMPLE_ROWS:
             break
     bars = sum(bool(SEPARATOR.search(line)) for _, line in lines)
     tabs = sum("\t" in line for _, line in lines)
@@ -195,7 +177,7 @@ def _line_format(file: InputFile, languages: Languages) -> str:
     marked = sum("\t" in line or "|||" in line for _, line in lines)
     if 2 * marked < len(lines) and looks_like_csv(file, languages):
         return "CSV"
-    if tabs > bars or (inner_tabs and file.extension in TSV_EXTENSIONS):
+    if tabs > bars or (inner_tabs and plain_extension(file.name) in TSV_EXTENSIONS):
         return "TSV"
     if bars and bars == inner_tabs:
         raise file.error(

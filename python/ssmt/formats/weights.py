@@ -1,10 +1,9 @@
-"""Weights as text."""
+"""Reads the weights of sentence pairs and of dictionary entries."""
 
-import warnings
 from array import array
 from collections.abc import Sequence
 
-from ssmt.errors import SsmtWarning
+from ssmt.errors import warn
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.formats.pairs import LARGEST_WEIGHT
 from ssmt.runtime.files import InputFile, StrPath
@@ -13,7 +12,7 @@ HEADINGS = {"weight", "weights", "count", "frequency", "freq", "probability", "p
 
 
 def read_weights(path: StrPath, encoding: str = "utf-8") -> Sequence[float]:
-    """A number a line. Blank lines are allowed only at the end, where they cannot shift the others."""
+    """Reads one number per line. Blank lines are allowed only at the end, where they shift nothing."""
     file = InputFile(path, encoding)
     weights = array("f")
     blank = 0
@@ -21,9 +20,9 @@ def read_weights(path: StrPath, encoding: str = "utf-8") -> Sequence[float]:
         if not line.strip():
             blank = blank or number
         elif blank:
-            raise file.error(blank, "the line is blank; give each pair a weight, 1 for the usual one")
+            raise file.error(blank, "the line is blank; give each pair a weight, 1 for an ordinary pair")
         elif number == 1 and line.strip().lower() in HEADINGS:
-            warnings.warn(f"{file.name}: skipped line 1 as a header", SsmtWarning, stacklevel=2)
+            warn(f"{file.name}: skipped line 1 as a header")
         else:
             weights.append(parse_weight(file, number, line))
     return weights

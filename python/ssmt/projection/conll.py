@@ -13,18 +13,19 @@ from ssmt.projection.projector import ProjectedTags, Projector
 from ssmt.runtime.arguments import whole_number
 from ssmt.runtime.files import InputFile
 
-_DOCUMENT = "-DOCSTART-"
+_DOCSTART = "-DOCSTART-"
 _HEADINGS = {"token", "tokens", "word", "words", "form"}, {"tag", "tags", "label", "labels", "ner", "pos"}
 _QUOTED = re.compile(r'".*"')
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=")
-# In CoNLL-U, a contraction whose parts follow it, and a word that is not in the text.
+# In CoNLL-U, an id such as 1-2 is a contraction whose parts follow, and 1.1 is a word not in the text.
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")
+# CoNLL-U has ten columns, and the fourth is the universal part of speech (UPOS).
 _CONLL_U_WIDTH, _CONLL_U_TAG = 10, 4
 
 
 @dataclass
 class _Sentence:
-    """`before` holds the comments and document marks above it, and `rows` each token's line and cells."""
+    """`before` has the comments and -DOCSTART- marks above it. `rows` has each token's line and cells."""
 
     before: list[str] = field(default_factory=list)
     rows: list[tuple[int, list[str]]] = field(default_factory=list)
@@ -36,10 +37,10 @@ class ConllFile:
     def __init__(
         self,
         file: InputFile,
-        *,
         token_column: int | None = None,
         label_columns: Sequence[int] = (),
         scheme: str | None = None,
+        *,
         confidence: bool = False,
     ) -> None:
         self._file = file
@@ -47,7 +48,7 @@ class ConllFile:
         lines = list(lines_of(file))
         uncommented = [line.strip() for line in lines if line.strip() and not line.startswith("#")]
         self._has_tabs = 2 * sum("\t" in line for line in uncommented) > len(uncommented)
-        rows = [self._cells(line) for line in uncommented if not line.startswith(_DOCUMENT)]
+        rows = [self._cells(line) for line in uncommented if not line.startswith(_DOCSTART)]
         widths = Counter(map(len, rows))
         self._width = max(sorted(widths), key=widths.__getitem__, default=2)
         self._last_cells = {cells[-1] for cells in rows}
@@ -57,24 +58,24 @@ class ConllFile:
         if is_numbered:
             for sentence in self._sentences:
                 sentence.rows = [row for row in sentence.rows if not _NOT_A_WORD.fullmatch(row[1][0])]
-        usual_label = _CONLL_U_TAG if is_numbered and self._width == _CONLL_U_WIDTH else self._width
+        default_label = _CONLL_U_TAG if is_numbered and self._width == _CONLL_U_WIDTH else self._width
         token_at = token_column or (2 if is_numbered else 1)
         tokens = self._column(token_at)
         if not token_column and (_are_span_tags(tokens) or self._are_plain_tags(tokens)):
             raise InputError(
                 f"{file.name}: the column of tokens holds labels; give --token-column and --label-column"
             )
-        if not label_columns and usual_label == self._width:
+        if not label_columns and default_label == self._width:
             self._check_last_column(others=range(token_at + 1, self._width))
         # A token may hold a space, which would shift the links of those after it.
         self.texts = [" ".join("_".join(token.split()) for token in row) for row in tokens]
-        self._labels = [self._checked_tags(column, scheme) for column in label_columns or [usual_label]]
+        self._labels = [self._checked_tags(column, scheme) for column in label_columns or [default_label]]
 
     def sentence_lines(self, translations: list[str]) -> list[str]:
-        """The translations without the lines, if there are any, that stand for document marks."""
+        """Returns the translations without any lines that only stand for -DOCSTART- marks."""
         is_sentence = []
         for sentence in (*self._sentences, self._end):
-            is_sentence += [False for line in sentence.before if line == _DOCUMENT]
+            is_sentence += [False for line in sentence.before if line == _DOCSTART]
             is_sentence += [True] if sentence.rows else []
         if len(translations) != len(is_sentence):
             return translations
@@ -98,22 +99,19 @@ class ConllFile:
     def _cells(self, line: str) -> list[str]:
         if self._has_tabs:
             cells = [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")]
-            # No label is in quotes unless a spreadsheet quoted every cell.
-            return (
-                [cell[1:-1].replace('""', '"') for cell in cells]
-                if all(map(_QUOTED.fullmatch, cells))
-                else cells
-            )
+            # Quotes are removed only if every cell has them, as when a spreadsheet saved the file.
+            is_quoted = all(map(_QUOTED.fullmatch, cells))
+            return [cell[1:-1].replace('""', '"') for cell in cells] if is_quoted else cells
         return re.split("[ \t]+", line.strip(" \t"))
 
     def _parse(self, lines: list[str]) -> list[_Sentence]:
-        """The last one has no tokens."""
+        """Splits the lines into sentences, and adds one without tokens that holds any final comments."""
         sentences = [_Sentence()]
         for number, line in enumerate(lines, 1):
-            cells, is_mark = self._cells(line), line.startswith(_DOCUMENT)
+            cells, is_mark = self._cells(line), line.startswith(_DOCSTART)
             if is_mark or not "".join(cells).strip():
                 sentences += [_Sentence()] if sentences[-1].rows else []
-                sentences[-1].before += [_DOCUMENT] if is_mark else []
+                sentences[-1].before += [_DOCSTART] if is_mark else []
             elif not sentences[-1].rows and self._is_comment(line, cells):
                 sentences[-1].before.append(line)
             elif number == 1 and _is_header(cells):
@@ -129,7 +127,7 @@ class ConllFile:
         return [*sentences, _Sentence()] if sentences[-1].rows else sentences
 
     def _is_comment(self, line: str, cells: list[str]) -> bool:
-        """A sentence may also start with a hashtag, or with the sign itself."""
+        """Tells a comment from a sentence whose first token is a hashtag or "#"."""
         if not line.startswith("#"):
             return False
         last = cells[-1]
@@ -145,12 +143,12 @@ class ConllFile:
         return [[cells[index] for _, cells in sentence.rows] for sentence in self._sentences]
 
     def _are_plain_tags(self, rows: list[list[str]]) -> bool:
-        """Tags such as NOUN are in capitals, and less varied than the words after them."""
+        """Whether a column looks like tags such as NOUN: in capitals, and less varied than the last one."""
         cells, last = {cell for row in rows for cell in row}, "".join(self._last_cells)
         return "".join(cells).isupper() and last != last.upper() and len(cells) < len(self._last_cells)
 
     def _check_last_column(self, others: range) -> None:
-        """After other columns, one that marks no spans may hold notes or scores instead of labels."""
+        """Warns or refuses if the last of several columns may hold notes or scores instead of labels."""
         last = self._column(self._width)
         if schemes.find_scheme(last) != schemes.PLAIN or all({*row} == {schemes.OUTSIDE} for row in last):
             return
@@ -173,14 +171,14 @@ class ConllFile:
             raise InputError(f"{self._file.name}: column {column} has no labels; choose a --label-column")
         scheme = scheme or schemes.find_scheme(rows)
         for sentence, tags in zip(self._sentences, rows, strict=True):
-            if stray := schemes.stray_tag(tags, scheme):
-                raise self._file.error(sentence.rows[stray[0]][0], stray[1])
+            if invalid := schemes.invalid_tag(tags, scheme):
+                raise self._file.error(sentence.rows[invalid[0]][0], invalid[1])
         return rows, scheme
 
     def _lines_before(self, sentence: _Sentence, translation: str) -> Iterator[str]:
         for line in sentence.before:
-            if line == _DOCUMENT:
-                yield from (self._blank_row(_DOCUMENT), "")
+            if line == _DOCSTART:
+                yield from (self._blank_row(_DOCSTART), "")
             else:
                 yield f"# text = {translation}" if _TEXT_COMMENT.match(line) else line
 

@@ -14,19 +14,12 @@ from ssmt.projection.projector import Projector
 from ssmt.runtime.files import InputFile
 
 _SPAN_FIELDS = ("spans", "entities", "labels", "label")
-# These describe the source's tokens, and would be wrong beside the translation.
+# These fields describe the source's tokens, so they are left out of the translated record.
 _TOKEN_FIELDS = ("tokens", "token_start", "token_end")
 
 
 class SpansFile:
-    def __init__(
-        self,
-        file: InputFile,
-        *,
-        text_field: str = "text",
-        spans_field: str | None = None,
-        disjoint: bool = False,
-    ) -> None:
+    def __init__(self, file: InputFile, text_field: str, spans_field: str | None, *, disjoint: bool) -> None:
         self._file = file
         self._text_field = text_field
         self._disjoint = disjoint
@@ -56,7 +49,7 @@ class SpansFile:
     def _parse(self, number: int, line: str) -> dict[str, Any]:
         try:
             record = json.loads(line)
-            # An escape can name half a character, which could not be written out.
+            # An escape can give an unpaired surrogate, which could not be written as UTF-8.
             json.dumps(record, ensure_ascii=False).encode()
         except (ValueError, RecursionError):
             record = None
@@ -101,7 +94,7 @@ class SpansFile:
         return offsets
 
     def _warn_of_shifted_spans(self, numbers: list[int]) -> None:
-        """Only a warning, since a span may be meant to cover a part of a word."""
+        """Warns of spans that cut a word. That is no error, since a span may be meant to cover a part."""
         found = [
             (number, text[start:end])
             for number, text, spans in zip(numbers, self.texts, self._spans, strict=True)
@@ -118,7 +111,7 @@ class SpansFile:
 
 
 def _cuts_word(text: str, offset: int) -> bool:
-    """Goes by accents and by letters with case, as other scripts may have no spaces between words."""
+    """Whether `offset` is between cased letters or accents. Other scripts may not use spaces at all."""
     around = text[offset - 1 : offset + 1] if offset else ""
     return len(around) == 2 and all(c.islower() or c.isupper() or unicodedata.combining(c) for c in around)
 

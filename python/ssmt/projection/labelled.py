@@ -1,7 +1,7 @@
-"""A labelled file with its translations."""
+"""A file of labelled sentences together with their translations."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
 
 from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError
@@ -14,17 +14,13 @@ from ssmt.runtime.arguments import one_of
 from ssmt.runtime.files import InputFile, StrPath, input_name
 from ssmt.runtime.output import check_output, write_lines
 
-# Each format, and its own options.
-FORMATS = {
-    "conll": ("token_column", "label_columns", "scheme", "confidence"),
-    "jsonl": ("text_field", "spans_field", "disjoint"),
-}
+FORMATS = ("conll", "jsonl")
 
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:')
 
 
 class LabelledText:
-    """CoNLL or JSON Lines, and a translation a line for its sentences. `pairs` is the two as a corpus."""
+    """A CoNLL or JSON Lines file, and a file with one translation per line. `pairs` is their corpus."""
 
     def __init__(
         self,
@@ -33,16 +29,31 @@ class LabelledText:
         *,
         format: str | None = None,
         encoding: str = "utf-8",
-        **options: Any,
+        token_column: int | None = None,
+        label_columns: Sequence[int] = (),
+        scheme: str | None = None,
+        confidence: bool = False,
+        text_field: str | None = None,
+        spans_field: str | None = None,
+        disjoint: bool = False,
     ) -> None:
-        """`options` are those that `FORMATS` lists for the file's format."""
+        """The last three options are for JSON Lines, and the four before them for CoNLL."""
         self._paths = (path, translations_path)
         file = InputFile(path, encoding, rereadable=True)
         format = one_of("the format", format or _find_format(file), FORMATS)
-        for name in options:
-            if name not in FORMATS[format]:
-                raise InputError(f"{file.name} is read as {format}, which takes no {name.replace('_', ' ')}")
-        self._file = ConllFile(file, **options) if format == "conll" else SpansFile(file, **options)
+        unused: dict[str, object]
+        if format == "conll":
+            unused = {"text field": text_field, "spans field": spans_field, "disjoint": disjoint}
+        else:
+            unused = {"token column": token_column, "label columns": label_columns}
+            unused |= {"scheme": scheme, "confidence": confidence}
+        if name := next(filter(unused.get, unused), None):
+            raise InputError(f"{file.name} is read as {format}, which takes no {name}")
+        self._file = (
+            ConllFile(file, token_column, label_columns, scheme, confidence=confidence)
+            if format == "conll"
+            else SpansFile(file, "text" if text_field is None else text_field, spans_field, disjoint=disjoint)
+        )
         texts, translations = self._file.texts, list(read_lines(translations_path, encoding))
         if isinstance(self._file, ConllFile):
             translations = self._file.sentence_lines(translations)

@@ -1,6 +1,5 @@
-"""Spans and tags of sentence pairs, from the source to the target."""
+"""Projects spans and tags from the source of each sentence pair to its target."""
 
-import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,12 +11,13 @@ from ssmt import _core
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment, Span
 from ssmt.data.forced_links import LinkRows
-from ssmt.errors import InputError, LinkError, SsmtWarning
+from ssmt.errors import InputError, LinkError, warn
 from ssmt.formats.links import Link
 from ssmt.projection import schemes
 from ssmt.projection.boundaries import ProjectedSpan, SoftLinks
 from ssmt.runtime.arguments import one_of, share
 
+# Spans and tags with a lower confidence are dropped, since a missing label does less harm than a wrong one.
 DEFAULT_MIN_CONFIDENCE = 0.3
 UNTAGGED = "_"
 
@@ -26,7 +26,7 @@ U = TypeVar("U")
 
 
 class ProjectedTags(NamedTuple):
-    """A tag for each target token. A token that was given none has no confidence."""
+    """A tag for each target token. The confidence is None for a token to which no tag was projected."""
 
     tokens: list[str]
     tags: list[str]
@@ -35,7 +35,7 @@ class ProjectedTags(NamedTuple):
 
 @dataclass
 class ProjectionCounts:
-    """What has become of the spans so far, and of the target tokens that were to get plain tags."""
+    """How many spans were projected or dropped so far, and how many target tokens got a plain tag."""
 
     projected: int = 0
     unlinked: int = 0
@@ -59,10 +59,10 @@ class ProjectionCounts:
 
 
 class Projector:
-    """Projects through an aligner's posteriors, or through given links, a row for each pair.
+    """Projects labels through an aligner's link posteriors, or through a given list of links for each pair.
 
-    `raw` tokenises the text first; by default an aligner does as it was trained. What has less confidence
-    than `min_confidence` is dropped, and counted in `counts`.
+    `raw` tokenises the text first; by default that follows how the aligner was trained. Labels with a
+    confidence under `min_confidence` are dropped, and counted in `counts`.
     """
 
     def __init__(
@@ -73,16 +73,16 @@ class Projector:
         min_confidence: float = DEFAULT_MIN_CONFIDENCE,
         threads: int | None = None,
     ) -> None:
-        self._through = through if isinstance(through, Aligner) else [sorted(set(row)) for row in through]
+        self._links_from = through if isinstance(through, Aligner) else [sorted(set(row)) for row in through]
         self._raw = raw
-        self._min_confidence = share("the least confidence", min_confidence)
+        self._min_confidence = share("the minimum confidence", min_confidence)
         self._threads = threads
         self.counts = ProjectionCounts()
 
     def spans(
         self, pairs: Pairs, spans: Iterable[Iterable[Span]], *, disjoint: bool = False
     ) -> Iterator[list[ProjectedSpan | None]]:
-        """For each pair, where its spans of characters lie in the target, or None for those dropped.
+        """Yields, for each pair, where its character spans lie in the target. A dropped span is None.
 
         With `disjoint` the results never overlap.
         """
@@ -93,26 +93,24 @@ class Projector:
                 if not 0 <= start < end <= len(alignment.source_text):
                     raise InputError(f"spans[{index}]: ({start}, {end}) is empty or outside the source text")
                 sources.append(_tokens_under(alignment, start, end))
-                inside_words += not alignment.raw and _cuts_a_word(alignment.source_text, start, end)
+                inside_words += not alignment.raw and _cuts_token(alignment.source_text, start, end)
             offsets = alignment.target_offsets
             yield [
                 span and span._replace(start=offsets[span.start][0], end=offsets[span.end - 1][1])
                 for span in self._place(SoftLinks(alignment), sources, disjoint=disjoint)
             ]
         if inside_words:
-            warnings.warn(
+            warn(
                 f"{inside_words:,} of the spans start or end inside a token, and were widened to it; "
-                "if the text is not tokenised, give --raw",
-                SsmtWarning,
-                stacklevel=2,
+                "if the text is not tokenised, give --raw"
             )
 
     def tags(
         self, pairs: Pairs, tags: Iterable[Sequence[str]], *, scheme: str | None = None
     ) -> Iterator[ProjectedTags]:
-        """`tags` has a tag for each word of each source, split at white space. The result keeps the scheme.
+        """Projects `tags`, which has one tag for each whitespace-separated word of each source.
 
-        `scheme` is one of `SCHEMES`, and by default is found from all the tags.
+        `scheme` is the tagging scheme to write, one of `SCHEMES`. By default it is guessed from the tags.
         """
         rows = list(tags)
         scheme = one_of("the scheme", scheme or schemes.find_scheme(rows), schemes.SCHEMES)
@@ -144,13 +142,13 @@ class Projector:
         links = SoftLinks(alignment)
         votes: list[dict[str, float]] = [{} for _ in alignment.target]
         for (start, end), tag in words:
-            for target, mass in links.masses(_tokens_under(alignment, start, end)).items():
-                votes[target][tag] = votes[target].get(tag, 0.0) + mass
+            for target, vote in links.link_probabilities(_tokens_under(alignment, start, end)).items():
+                votes[target][tag] = votes[target].get(tag, 0.0) + vote
         result = ProjectedTags(alignment.target, [blank] * len(votes), [None] * len(votes))
-        for target, masses in enumerate(votes):
-            tag, mass = max(masses.items(), key=itemgetter(1), default=(blank, 0.0))
-            confidence = mass / max(1.0, sum(masses.values()))
-            if masses and confidence >= self._min_confidence:
+        for target, tag_votes in enumerate(votes):
+            tag, vote = max(tag_votes.items(), key=itemgetter(1), default=(blank, 0.0))
+            confidence = vote / max(1.0, sum(tag_votes.values()))
+            if tag_votes and confidence >= self._min_confidence:
                 result.tags[target], result.confidences[target] = tag, confidence
                 self.counts.tagged_tokens += 1
             else:
@@ -158,7 +156,7 @@ class Projector:
         return result
 
     def _place(self, links: SoftLinks, sources: list[range], *, disjoint: bool) -> list[ProjectedSpan | None]:
-        """The surest span chooses first. One that it is in the way of takes its best place that is left."""
+        """Places the spans in order of confidence. With `disjoint`, later ones avoid the tokens taken."""
         places = [links.place(tokens) for tokens in sources]
         linked = [(index, place) for index, place in enumerate(places) if place]
         self.counts.unlinked += len(places) - len(linked)
@@ -178,12 +176,14 @@ class Projector:
         return placed
 
     def _alignments(self, pairs: Pairs) -> Iterator[Alignment]:
-        if isinstance(self._through, Aligner):
-            return self._through.stream(pairs, threshold=SOFT_THRESHOLD, raw=self._raw, threads=self._threads)
-        numbered = enumerate(_paired(pairs, self._through, "links", LinkError), 1)
-        return (self._given(number, pair, links) for number, (pair, links) in numbered)
+        if isinstance(self._links_from, Aligner):
+            return self._links_from.stream(
+                pairs, threshold=SOFT_THRESHOLD, raw=self._raw, threads=self._threads
+            )
+        numbered = enumerate(_paired(pairs, self._links_from, "links", LinkError), 1)
+        return (self._from_given_links(number, pair, links) for number, (pair, links) in numbered)
 
-    def _given(self, number: int, pair: tuple[str, str], links: list[Link]) -> Alignment:
+    def _from_given_links(self, number: int, pair: tuple[str, str], links: list[Link]) -> Alignment:
         alignment = Alignment(*pair, bool(self._raw), links, [1.0] * len(links), None)
         sources, targets = len(alignment.source), len(alignment.target)
         for source, target in links:
@@ -203,7 +203,7 @@ def _tokens_under(alignment: Alignment, start: int, end: int) -> range:
     )
 
 
-def _cuts_a_word(text: str, start: int, end: int) -> bool:
+def _cuts_token(text: str, start: int, end: int) -> bool:
     return any(0 < at < len(text) and not any(map(str.isspace, text[at - 1 : at + 1])) for at in (start, end))
 
 
@@ -213,5 +213,5 @@ def _paired(
     for count, (pair, row) in enumerate(zip_longest(pairs, rows)):
         if pair is None or row is None:
             ended, other = ("pairs", name) if pair is None else (name, "pairs")
-            raise error(f"the {ended} end after {count:,}, before the {other}; give a row of {name} a pair")
+            raise error(f"the {ended} end after {count:,}, before the {other}; give each pair its {name}")
         yield pair, row

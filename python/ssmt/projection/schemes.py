@@ -1,4 +1,4 @@
-"""Spans written as a tag for each token."""
+"""Tagging schemes such as BIO, which write spans as one tag per token."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from ssmt.errors import InputError
 OUTSIDE = "O"
 PLAIN = "plain"
 
-# The prefixes of a span's only token, and of its first, inner and last ones.
+# Each scheme has four prefixes: for a span of one token, and for a first, an inner and a last token.
 _PREFIXES = {"bio": "BBII", "iob1": "IIII", "bioes": "SBIE", "bilou": "UBIL", "bmes": "SBME"}
 SCHEMES = (*_PREFIXES, PLAIN)
 
@@ -25,24 +25,24 @@ class TaggedSpan(NamedTuple):
 
 
 def find_scheme(rows: Sequence[Sequence[str]]) -> str:
-    """By most of the distinct tags, so that a mistyped one is refused and does not turn spans into words."""
+    """Guesses the scheme from the majority of distinct tags, so that one mistyped tag cannot change it."""
     tags = {tag for row in rows for tag in row} - {OUTSIDE}
     prefixes = [tag[0] for tag in tags if SPAN_TAG.fullmatch(tag)]
-    # A tag with a kind, as in B-PER, breaks a tie.
-    has_kinds = any(len(tag) > 1 and SPAN_TAG.fullmatch(tag) for tag in tags)
-    if 2 * len(prefixes) + has_kinds <= len(tags):
+    # A tag with an entity type, as in B-PER, breaks a tie.
+    has_types = any(len(tag) > 1 and SPAN_TAG.fullmatch(tag) for tag in tags)
+    if 2 * len(prefixes) + has_types <= len(tags):
         return PLAIN
     for scheme, own in (("bmes", "M"), ("bilou", "LU"), ("bioes", "ES")):
         if any(prefix in own for prefix in prefixes):
             return scheme
-    # IOB1 has B only between two spans of one kind.
+    # IOB1 has B only between two spans of the same type.
     starts = ((before, tag) for row in rows for before, tag in zip([OUTSIDE, *row], row, strict=False))
     is_bio = any(tag[:1] == "B" and (before == OUTSIDE or before[1:] != tag[1:]) for before, tag in starts)
     return "bio" if is_bio else "iob1"
 
 
-def stray_tag(tags: Iterable[str], scheme: str) -> tuple[int, str] | None:
-    """The position of the first tag that the scheme cannot have, and what to say of it."""
+def invalid_tag(tags: Iterable[str], scheme: str) -> tuple[int, str] | None:
+    """Returns the position of the first tag that the scheme does not allow, and an error message."""
     for index, tag in enumerate(tags):
         if scheme != PLAIN and tag != OUTSIDE and not SPAN_TAG.fullmatch(tag):
             return index, (
@@ -53,9 +53,9 @@ def stray_tag(tags: Iterable[str], scheme: str) -> tuple[int, str] | None:
 
 
 def decode(tags: Sequence[str]) -> list[TaggedSpan]:
-    """Reads any of the schemes. A tag that continues nothing starts a span."""
-    if stray := stray_tag(tags, "bio"):
-        raise InputError(stray[1])
+    """Turns tags of any scheme into spans. An inner or last tag with no open span starts a new one."""
+    if invalid := invalid_tag(tags, "bio"):
+        raise InputError(invalid[1])
     spans: list[TaggedSpan] = []
     before = OUTSIDE
     for index, tag in enumerate(tags):
@@ -68,7 +68,7 @@ def decode(tags: Sequence[str]) -> list[TaggedSpan]:
 
 
 def encode(spans: Iterable[TaggedSpan], length: int, scheme: str) -> list[str]:
-    """The spans must not overlap."""
+    """Turns spans, which must not overlap, into `length` tags of the scheme."""
     only, first, inner, last = list(_PREFIXES[scheme])
     tags = [OUTSIDE] * length
     for start, end, suffix in sorted(spans):

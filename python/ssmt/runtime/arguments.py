@@ -32,7 +32,7 @@ def one_of(name: str, value: str, choices: Iterable[str]) -> str:
 
 
 def lines_argument(name: str, lines: Iterable[str]) -> Iterable[str]:
-    """A string is iterable too, and would be taken a letter at a time."""
+    """Refuses a single string or path, which would otherwise be iterated over letter by letter."""
     if isinstance(lines, str | bytes | os.PathLike):
         raise InputError(f"{name} takes a list of lines, not one string or path")
     return lines

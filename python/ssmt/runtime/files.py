@@ -17,11 +17,12 @@ from ssmt.errors import InputError
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
-# Small enough that a chunk is still in the cache when it is decoded and split.
+# Files are read in chunks of this size, small enough to stay in the CPU's cache while decoded and split.
 _CHUNK_BYTES = 1 << 17
+# A file's format is guessed from this many bytes, which leaves room for comments before the content.
 _HEAD_BYTES = 1 << 16
 
-# xopen knows these too, but importing it would slow the start of every command.
+# Compressed files start with these bytes. xopen knows them too, but importing it would slow every command.
 _SIGNATURES = {
     "gz": re.compile(rb"\x1f\x8b"),
     "xz": re.compile(rb"\xfd7zXZ\x00"),
@@ -37,17 +38,17 @@ def named_compression(path: StrPath) -> str | None:
 
 
 def plain_extension(path: StrPath) -> str:
-    """In lower case, with its dot, and looking past that of any compression."""
+    """The extension before any such as .gz, in lower case and with its dot."""
     return (Path(path).with_suffix("") if named_compression(path) else Path(path)).suffix.lower()
 
 
 def input_name(path: StrPath) -> str:
-    """What to call an input in a message."""
+    """The name by which messages refer to an input."""
     return "standard input" if os.fspath(path) == "-" else os.fspath(path)
 
 
 def mgiza_parts(path: StrPath) -> list[StrPath]:
-    """`x.A3.final` stands for `x.A3.final.part000` and the rest, unless it is a file itself."""
+    """The files `x.A3.final.part000` and so on that mgiza wrote, if `x.A3.final` itself does not exist."""
     if os.fspath(path) == "-" or os.path.lexists(path):
         return []
     return [*sorted(glob.glob(f"{glob.escape(os.fspath(path))}.part[0-9]*"))]  # noqa: PTH207 (a path's prefix)
@@ -62,7 +63,7 @@ def catalogue_paths(folder: Path) -> Iterator[Path]:
 
 
 class InputFile:
-    """Something to read. A pipe can be read only once, unless `rereadable` asks for a copy of it."""
+    """A file, a pipe or standard input. A pipe can be read only once, unless `rereadable` copies it."""
 
     def __init__(self, path: StrPath, encoding: str = "utf-8", *, rereadable: bool = False) -> None:
         try:
@@ -74,17 +75,13 @@ class InputFile:
         given = os.fspath(path)
         self.encoding = encoding
         self.name = input_name(path)
-        # Absolute, because the working folder may change between two readings.
+        # The path is made absolute, because the working folder may change between two readings.
         self.path = None if given == "-" else Path(given).absolute()
         self._copy: IO[bytes] | None = None
         self._copy_lock = threading.Lock()
         is_pipe = self._is_pipe()
         if is_pipe and rereadable:
             self._copy = self._copy_to_disk()
-
-    @property
-    def extension(self) -> str:
-        return plain_extension(self.name)
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {problem}")
@@ -109,7 +106,7 @@ class InputFile:
             raise self._unreadable(error) from None
 
     def head(self) -> bytes:
-        """Enough of the start to tell the format by. A pipe must be `rereadable`."""
+        """Returns the first bytes, from which the format is guessed. A pipe must be `rereadable`."""
         head = b""
         for chunk in self.chunks():
             head += chunk
@@ -181,7 +178,7 @@ def _read_chunks(stream: io.BufferedReader) -> Iterator[bytes]:
 
 
 class _Cursor(io.RawIOBase):
-    """A position of its own in a shared file, so that two readings can overlap."""
+    """Reads a shared file from its own offset, so that two readings can overlap."""
 
     def __init__(self, file: IO[bytes], lock: threading.Lock) -> None:
         self._file = file

@@ -1,4 +1,4 @@
-"""Output that is either written whole or leaves the older file as it was."""
+"""Atomic output: a file is either written completely, or its older version is left as it was."""
 
 import errno
 import os
@@ -14,12 +14,12 @@ from typing import BinaryIO
 from ssmt.errors import InputError
 from ssmt.runtime.files import StrPath, catalogue_paths, mgiza_parts, named_compression
 
-_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_NO_SPACE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` when the block ends, and vanishes if the block raises.
+    """Opens a temporary file that replaces `path` when the block ends, or is deleted if the block raises.
 
     Standard output (`-`), devices and pipes cannot be replaced, so they are written in place.
     """
@@ -32,7 +32,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     old = _writable_status(name)
     try:
         with ExitStack() as stack:
-            with _refusing(name):
+            with _reporting_write_errors(name):
                 if (descriptor := _descriptor(name)) is not None:
                     # Opening the name again would truncate a file that the shell is appending to.
                     sys.stdout.flush()
@@ -43,7 +43,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
                     file = stack.enter_context(_atomic(name, old))
             yield file
     except OSError as error:
-        if error.errno in _OUT_OF_ROOM:
+        if error.errno in _NO_SPACE_ERRORS:
             raise _unwritable(name, error) from None
         raise
 
@@ -60,7 +60,7 @@ def write_lines(path: StrPath | None, lines: Iterable[str], *, flush: bool = Fal
 
 @contextmanager
 def block_writer(path: StrPath | None, *, flush: bool = False) -> Iterator[Callable[[bytes], object]]:
-    """Like `write_lines`, for lines that come a few at a time, encoded and ended already."""
+    """Like `write_lines`, but gives a function that writes bytes, for lines that are already encoded."""
     with block_writers(["-" if path is None else path], flush=flush) as (write,):
         yield write
 
@@ -69,7 +69,7 @@ def block_writer(path: StrPath | None, *, flush: bool = False) -> Iterator[Calla
 def block_writers(
     paths: Sequence[StrPath], *, flush: bool = False
 ) -> Iterator[list[Callable[[bytes], object]]]:
-    """For files that belong together: none is replaced until all are written."""
+    """Like `block_writer`, for files that belong together: none is replaced until all are written."""
     with ExitStack() as replacements:
         files = [replacements.enter_context(replacing(path)) for path in paths]
         with ExitStack() as compressors:
@@ -88,14 +88,8 @@ def _send(file: BinaryIO, block: bytes) -> None:
     file.flush()
 
 
-def write_bytes(path: StrPath, data: bytes) -> None:
-    """Compressed as the extension says."""
-    with block_writer(path) as write:
-        write(data)
-
-
 def compressing(file: BinaryIO, path: StrPath) -> AbstractContextManager[BinaryIO]:
-    """Writes to `file`, compressed as the extension of `path` says, and leaves it open."""
+    """Wraps `file` in the compression that the extension of `path` names. `file` is left open."""
     if not (compression := named_compression(path)):
         return nullcontext(file)
     from xopen import xopen
@@ -123,9 +117,9 @@ def check_output(output: StrPath | None, inputs: Iterable[StrPath | None] = ()) 
         shown = "standard output" if name == "-" else name
         raise InputError(f"{shown}: the output is also an input; choose another name")
     if name != "-" and _descriptor(name) is None:
-        # Only an attempt is sure to meet read-only mounts and access lists.
+        # Only creating a file reliably detects read-only mounts and access control lists.
         probe = _temporary_beside(Path(name).resolve())
-        with _refusing(name):
+        with _reporting_write_errors(name):
             probe.touch(mode=0o600, exist_ok=False)
             probe.unlink()
 
@@ -139,12 +133,12 @@ def _atomic(name: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     try:
         with open(temporary, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
             yield file
-            with _refusing(name):
+            with _reporting_write_errors(name):
                 file.flush()
                 os.fsync(file.fileno())
-        with _refusing(name):
+        with _reporting_write_errors(name):
             if old is not None:
-                _inherit_access(temporary, old)
+                _copy_permissions(temporary, old)
             temporary.replace(target)
     except BaseException:
         with suppress(OSError):
@@ -152,9 +146,9 @@ def _atomic(name: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
         raise
 
 
-def _inherit_access(path: Path, old: os.stat_result) -> None:
+def _copy_permissions(path: Path, old: os.stat_result) -> None:
     if sys.platform != "win32":
-        # One at a time: anyone may keep a group of their own, but only root may keep another owner.
+        # The group and the owner are set separately, since only root may give a file to another owner.
         for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
             with suppress(OSError):
                 os.chown(path, owner, group)
@@ -169,9 +163,9 @@ def _temporary_beside(target: Path) -> Path:
 
 
 def _writable_status(name: str) -> os.stat_result | None:
-    """The status of what is at `name`, if anything is."""
+    """Returns the status of the file `name`, or None if there is none. Refuses one that is not writable."""
     status = None
-    with _refusing(name), suppress(FileNotFoundError):
+    with _reporting_write_errors(name), suppress(FileNotFoundError):
         status = Path(name).stat()
     if name.endswith(("/", os.sep)) or (status is not None and stat.S_ISDIR(status.st_mode)):
         raise InputError(f"{name or '.'}: this is a folder; name a file to write")
@@ -190,7 +184,7 @@ def _descriptor(name: str) -> int | None:
 
 
 def _files_of(inputs: Iterable[StrPath | None]) -> Iterator[StrPath]:
-    """A folder stands for its catalogues, and a name for mgiza's parts."""
+    """Yields the files that the inputs stand for, including a folder's PO files and mgiza's part files."""
     for path in filter(None, inputs):
         yield path
         yield from catalogue_paths(Path(path)) if os.path.isdir(path) else mgiza_parts(path)  # noqa: PTH112
@@ -204,7 +198,7 @@ def _is_same_file(path: StrPath, status: os.stat_result) -> bool:
 
 
 @contextmanager
-def _refusing(name: str) -> Iterator[None]:
+def _reporting_write_errors(name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from ssmt.formats.languages import base_language, normal_tag
 
+# A rule is evaluated on these numbers. 0 comes late, so that a form's first number is a typical one.
 _NUMBERS = (*range(1, 1001), 0, 1_000_000)
-_MOST_FORMS = 100
+# A rule with more forms than this is invalid. No language comes near it.
+_MAX_FORMS = 100
 _FIELD = re.compile(r"nplurals\s*=\s*([0-9]{1,9})\s*;\s*plural\s*=([^;]+)")
 
 _FEW = "n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20)"
-# The rules that gettext catalogues customarily have, which leave out the forms for fractions.
-_LANGUAGES = {
+# These are the rules that gettext catalogues customarily use. They have no forms for fractions.
+_LANGUAGES_BY_RULE = {
     (1, "0"): "bo id ig ja km ko lo ms my th vi yo zh",
     (2, "n != 1"): "af az bg bn ca da de el en eo es et eu fi fo fy gl gu ha he hi hu hy it ka kk kn ky lb "
     "ml mn mr nb ne nl nn no pa ps pt si so sq sv sw ta te tr ur uz xh zu",
@@ -30,15 +32,15 @@ _LANGUAGES = {
     (5, "n==1 ? 0 : n==2 ? 1 : n>2 && n<7 ? 2 : n>6 && n<11 ? 3 : 4"): "ga",
     (6, "n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n%100>=3 && n%100<=10 ? 3 : n%100>=11 ? 4 : 5"): "ar",
 }
-_FIELDS = {
+_RULE_BY_LANGUAGE = {
     language: f"nplurals={count}; plural=({formula});"
-    for (count, formula), languages in _LANGUAGES.items()
+    for (count, formula), languages in _LANGUAGES_BY_RULE.items()
     for language in languages.split()
 }
 
 
 class PluralRule(NamedTuple):
-    """For each form, numbers that take it. A form for fractions has none."""
+    """For each plural form, sample numbers that take it. A form that is only for fractions has none."""
 
     numbers: tuple[tuple[int, ...], ...]
 
@@ -47,7 +49,7 @@ class PluralRule(NamedTuple):
 
 
 def parse_plural_forms(field: str) -> PluralRule | None:
-    """None unless the field holds a rule, which a template's `nplurals=INTEGER` is not."""
+    """Parses a Plural-Forms value. Returns None if it is invalid, as a template's `nplurals=INTEGER` is."""
     if not (found := _FIELD.search(field)):
         return None
     try:
@@ -56,11 +58,11 @@ def parse_plural_forms(field: str) -> PluralRule | None:
     except (ValueError, ZeroDivisionError):
         return None
     count = max(int(found[1]), max(forms.values()) + 1)
-    if count > _MOST_FORMS or min(forms.values()) < 0:
+    if count > _MAX_FORMS or min(forms.values()) < 0:
         return None
     return PluralRule(tuple(tuple(n for n in _NUMBERS if forms[n] == form) for form in range(count)))
 
 
 def usual_plural_forms(language: str) -> str | None:
     """The value of the header's Plural-Forms for a language."""
-    return _FIELDS.get(normal_tag(language)) or _FIELDS.get(base_language(language))
+    return _RULE_BY_LANGUAGE.get(normal_tag(language)) or _RULE_BY_LANGUAGE.get(base_language(language))

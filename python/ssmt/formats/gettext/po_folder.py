@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from ssmt.errors import InputError
-from ssmt.formats.gettext.po import language_of_path, read_catalogue, warn_of_skipped
+from ssmt.formats.gettext.po import CataloguePairs, language_of_path, warn_of_skipped
 from ssmt.formats.languages import base_language, closest
-from ssmt.formats.pairs import Languages, Pairs
+from ssmt.formats.pairs import Languages, PairReader
 from ssmt.runtime.files import InputFile, catalogue_paths
 
 
-def read_po_folder(folder: Path, languages: Languages, encoding: str) -> list[Pairs]:
+def read_po_folder(folder: Path, languages: Languages, encoding: str) -> list[PairReader]:
     paths: defaultdict[str, list[Path]] = defaultdict(list)
     for path in catalogue_paths(folder):
         if language := language_of_path(path):
@@ -24,17 +24,20 @@ def read_po_folder(folder: Path, languages: Languages, encoding: str) -> list[Pa
         found = closest(wanted, choices)
         if len(found) > 1:
             raise InputError(f"{folder}: {wanted!r} has several varieties; choose from {', '.join(found)}")
-        catalogues = [read_catalogue(InputFile(path, encoding)) for path in paths[found[0]]]
-        if any(catalogue.messages for catalogue in catalogues):
+        catalogues = [CataloguePairs(InputFile(path, encoding)) for path in paths[found[0]]]
+        if any(catalogue.pairs.sources for catalogue in catalogues):
             warn_of_skipped(str(folder), sum((catalogue.skipped for catalogue in catalogues), Counter()))
-            return [catalogue.pairs(swapped=wanted != languages.target) for catalogue in catalogues]
+            if wanted != languages.target:
+                for catalogue in catalogues:
+                    catalogue.swap_sides()
+            return list(catalogues)
     asked = " and ".join(repr(language) for language in languages if language)
     problem = f"there are no translations for {asked}" if asked else "a folder needs a language"
     raise InputError(f"{folder}: {problem}; give --target-lang or --source-lang one of {', '.join(choices)}")
 
 
 def _catalogue_language(folder: Path, languages: Languages, choices: list[str]) -> str | None:
-    """Which of the two languages is that of the translations. The other is taken for that of the msgids."""
+    """Decides which of the two languages the translations are in. The msgids are in the other."""
     present = [language for language in reversed(languages) if language and closest(language, choices)]
     # Projects often keep English catalogues, nearly empty, beside their English msgids.
     foreign = [language for language in present if base_language(language) != "en"]

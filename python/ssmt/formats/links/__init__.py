@@ -1,10 +1,9 @@
-"""Files of word links, in whichever format they are."""
+"""Reads and writes word links in the Pharaoh, NAACL and GIZA formats."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError, warn
 from ssmt.formats.lines import lines_of
 from ssmt.formats.links import giza, naacl, pharaoh
 from ssmt.formats.links.linked_pair import Link, LinkedPair
@@ -28,8 +27,8 @@ WRITERS: dict[str, Callable[[Iterable[LinkedPair]], Iterator[str]]] = {
     "giza": giza.write,
 }
 
-# With no corpus to go by, a stray number must not turn into millions of empty pairs.
-_MOST_GAPS = 1_000_000
+# Numbered files may skip at most this many pairs, so that one wrong number cannot create millions of them.
+_MAX_MISSING_PAIRS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -80,12 +79,12 @@ class LinkFile:
         return [GoldLinks(frozenset(pair.sure), frozenset(pair.possible)) for pair in self.pairs(count)]
 
     def pairs(self, count: int | None = None) -> Iterator[LinkedPair]:
-        """Pharaoh's format gives a pair for each line, and the others give `count` pairs."""
+        """Yields one pair per line of a Pharaoh file, or `count` pairs from a NAACL or GIZA file."""
         if self._numbered is None:
             lines = enumerate(lines_of(self.file), 1)
             return (pharaoh.parse(self.file, number, line, gold=self._gold) for number, line in lines)
         expected = self._expected_numbers(pair_count(self) if count is None else count)
-        self._remark_on_gaps(expected)
+        self._warn_of_missing_pairs(expected)
         return map(self.numbered_pair, expected)
 
     def numbered_pair(self, number: int) -> LinkedPair:
@@ -104,7 +103,7 @@ class LinkFile:
             )
         return range(first, first + count)
 
-    def _remark_on_gaps(self, expected: Sequence[int]) -> None:
+    def _warn_of_missing_pairs(self, expected: Sequence[int]) -> None:
         if self.format == "giza":
             missing = len(expected) - len(self.numbers)
             problem = "if they are in mgiza's other parts, give the name without .partNNN"
@@ -113,11 +112,9 @@ class LinkFile:
             missing = len(expected) - (max(self.numbers) - min(self.numbers) + 1)
             problem = "check that the links are of the same corpus"
         if missing > 0:
-            warnings.warn(
+            warn(
                 f"{self.name} leaves out {missing:,} of the {len(expected):,} pairs, "
-                f"which get no links; {problem}",
-                SsmtWarning,
-                stacklevel=3,
+                f"which get no links; {problem}"
             )
 
 
@@ -132,7 +129,7 @@ def pair_count(*files: LinkFile) -> int:
         count = max(len(file.numbers) for file in files)
     else:
         count = max(highests) + (min(lowests) == 0)
-    if count > _MOST_GAPS + sum(len(file.numbers) for file in files):
+    if count > _MAX_MISSING_PAIRS + sum(len(file.numbers) for file in files):
         names = ", ".join(file.name for file in files)
         raise InputError(f"{names}: few of {count:,} pairs are there; number the pairs in order from 1")
     return int(count)

@@ -6,12 +6,11 @@ NULL ({ 1 }) maison ({ 3 }) rouge ({ 2 })
 """
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator, KeysView, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError, warn
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.formats.links.linked_pair import NUMBER, LinkedPair
 from ssmt.runtime.files import InputFile
@@ -34,7 +33,7 @@ class _Record(NamedTuple):
 
 
 class GizaFiles:
-    """Held in memory, since mgiza's threads share the pairs out among their files."""
+    """The pairs of one or more A3 files. They are held in memory, since mgiza spreads them over its files."""
 
     def __init__(self, files: Sequence[InputFile]) -> None:
         self._records: dict[int, _Record] = {}
@@ -105,15 +104,13 @@ def write(pairs: Iterable[LinkedPair]) -> Iterator[str]:
         entries = zip(["NULL", *source], [unlinked, *positions], strict=True)
         yield " ".join([f"{word} ({{{listed} }})" for word, listed in entries])
     if shared:
-        warnings.warn(
+        warn(
             f"in {shared:,} of the pairs a target word is listed under several source words, and some "
             "readers of GIZA's format keep only one of those links; "
-            "'ssmt align --select forward' gives at most one",
-            SsmtWarning,
-            stacklevel=2,
+            "'ssmt align --select forward' gives at most one"
         )
 
 
 def _unspaced(words: Sequence[str]) -> list[str]:
-    """A token of raw text, such as a tag, may hold spaces."""
+    """Replaces spaces in tokens, which a token of raw text such as a tag may contain."""
     return [word.replace(" ", "_").replace("\t", "_") for word in words]

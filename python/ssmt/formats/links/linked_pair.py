@@ -1,11 +1,11 @@
-"""What every reader of word links gives, and every writer takes."""
+"""The links of one sentence pair, as all link formats read and write them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 Link: TypeAlias = tuple[int, int]
 
-# Nine digits always fit the 32 bits that a position has in the core.
+# A number has at most nine digits, so that it fits the 32 bits that a position has in the core.
 NUMBER = "[0-9]{1,9}"
 
 
@@ -22,5 +22,5 @@ class LinkedPair(NamedTuple):
         return LinkedPair(sure, possible, self.words and (self.words[1], self.words[0]), self.score)
 
     def marked(self) -> list[tuple[Link, bool]]:
-        """Every link in order, and whether it is sure."""
+        """Returns every link in order, each with True if it is sure."""
         return sorted((dict.fromkeys(self.possible, False) | dict.fromkeys(self.sure, True)).items())

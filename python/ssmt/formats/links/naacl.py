@@ -16,10 +16,10 @@ LINE = re.compile(rf"\s*({NUMBER})\s+({NUMBER})\s+({NUMBER})(?:\s+([SPsp]))?(?:\
 
 
 class NaaclFile:
-    """Held in memory, since the lines may come in any order."""
+    """The links of a NAACL file. They are held in memory, since the lines may come in any order."""
 
     def __init__(self, file: InputFile, *, gold: bool) -> None:
-        # For each link in turn: the two positions, and whether it is only possible.
+        # A pair's array has three numbers per link: its two positions, and 1 if it is only possible.
         self._links: defaultdict[int, array[int]] = defaultdict(lambda: array("I"))
         for number, line in enumerate(lines_of(file), 1):
             if match := LINE.fullmatch(line):

@@ -1,36 +1,36 @@
 """Which rows and columns of a table hold the sentence pairs."""
 
 import re
-import warnings
 from collections import Counter
 from typing import NamedTuple, TypeAlias
 
-from ssmt.errors import SsmtWarning
+from ssmt.errors import warn
 from ssmt.formats.languages import closest, is_known_language, normal_tag, written_tag
 from ssmt.formats.lines import excerpt
 from ssmt.formats.pairs import Languages
 from ssmt.runtime.files import InputFile
 
-# A row's first line and its cells.
+# A row is the number of its first line, and its cells.
 Row: TypeAlias = tuple[int, list[str]]
 
-# How many of the first rows decide how a file is read.
+# A file's format and layout are decided from this many rows, so that a large file opens quickly.
 SAMPLE_ROWS = 200
 
 _ROLES = {
     **dict.fromkeys(["source", "src", "original", "msgid", "input"], "source"),
     **dict.fromkeys(["target", "tgt", "trg", "translation", "translated", "msgstr", "output"], "target"),
 }
-_FILLERS = {"text", "sentence", "segment", "string", "term", "phrase"}
-# Headings of row numbers far more often than of Indonesian and Norwegian.
-_COUNTERS = {"id", "no"}
-# These name the sides only if nothing else does.
-_VAGUE = re.compile("input|output", re.IGNORECASE)
+_IGNORED_WORDS = {"text", "sentence", "segment", "string", "term", "phrase"}
+# These headings mean row numbers far more often than Indonesian and Norwegian.
+_ROW_NUMBER_HEADINGS = {"id", "no"}
+# These headings choose the source and target only if no others do.
+_FALLBACK_HEADINGS = re.compile("input|output", re.IGNORECASE)
+# The header is looked for up to this row, which leaves room for a title and notes above it.
 _LAST_HEADER_ROW = 10
-# As in sourceText, source-text and source.text.
-_WORD_JOINT = re.compile(r"(?<=[a-z])(?:(?=Text)|[-.](?=[Tt]ext))")
+# This splits headings such as sourceText, source-text and source.text into two words.
+_JOINT_BEFORE_TEXT = re.compile(r"(?<=[a-z])(?:(?=Text)|[-.](?=[Tt]ext))")
 
-# A number, date, score, key or address: digits without letters, or one ASCII word that no sentence would be.
+# This matches a number, date, key or URL: digits without letters, or one word with a digit, _, . or ://.
 _NOT_TEXT = re.compile(r"[\W\d]*\d[\W\d]*|(?=.*(?:\d|\w[_.]\w|://))[!-~]+")
 
 
@@ -42,8 +42,8 @@ class Layout(NamedTuple):
     languages: Languages = Languages(None, None)
 
 
-class Choice(NamedTuple):
-    """Two columns. It is a guess if only their order says which is the source."""
+class ColumnChoice(NamedTuple):
+    """The source and target columns. `is_guess` means that only their order says which is the source."""
 
     source: int
     target: int
@@ -58,13 +58,13 @@ class _Heading(NamedTuple):
 
 
 def find_layout(file: InputFile, rows: list[Row], languages: Languages) -> Layout:
-    """Decides from the first rows of a table."""
+    """Finds the layout from the first rows of a table: from its header, or else from their content."""
     rows = [(line, [cell.strip() for cell in cells]) for line, cells in rows]
-    return find_header(file, rows, languages) or _by_content(file, rows)
+    return find_header(file, rows, languages) or _layout_from_content(file, rows)
 
 
 def find_header(file: InputFile, rows: list[Row], languages: Languages) -> Layout | None:
-    """The layout that a header among the first rows gives. The cells are stripped."""
+    """The layout given by a header among `rows`, whose cells must be stripped, or None if there is none."""
     index = header_index([cells for _, cells in rows], languages)
     if index is None:
         return None
@@ -73,11 +73,9 @@ def find_header(file: InputFile, rows: list[Row], languages: Languages) -> Layou
     # Two language codes could also be the first entry of a glossary, so the guess is never silent.
     if index or is_guess:
         above = ", and the lines above it" if index else ""
-        warnings.warn(
+        warn(
             f"{file.name}: skipped line {line} as a header{above}; "
-            f"the source is {excerpt(names[source])} and the target is {excerpt(names[target])}",
-            SsmtWarning,
-            stacklevel=2,
+            f"the source is {excerpt(names[source])} and the target is {excerpt(names[target])}"
         )
     return Layout(index + 1, source, target, len(names), declared)
 
@@ -97,7 +95,7 @@ def header_index(rows: list[list[str]], languages: Languages) -> int | None:
 def is_language(name: str, languages: Languages) -> bool:
     """Whether a heading is a language and nothing more."""
     return normal_tag(name) in _asked(languages) or (
-        is_known_language(name) and name.lower() not in _COUNTERS
+        is_known_language(name) and name.lower() not in _ROW_NUMBER_HEADINGS
     )
 
 
@@ -109,7 +107,11 @@ def _headings(row: list[str], languages: Languages) -> list[_Heading]:
     """The headings of text columns, or none if the row is not a header."""
     asked = _asked(languages)
     found = [heading for column, cell in enumerate(row) if (heading := _heading(column, cell, asked))]
-    likely = [h for h in found if h.language not in _COUNTERS - asked and not _VAGUE.search(row[h.column])]
+    likely = [
+        h
+        for h in found
+        if h.language not in _ROW_NUMBER_HEADINGS - asked and not _FALLBACK_HEADINGS.search(row[h.column])
+    ]
     found = likely if len(likely) >= 2 else found
     # "French, Français" is a translation, not a header.
     return found if len({(heading.role, heading.language) for heading in found}) >= 2 else []
@@ -117,9 +119,9 @@ def _headings(row: list[str], languages: Languages) -> list[_Heading]:
 
 def _heading(column: int, cell: str, asked: set[str]) -> _Heading | None:
     """Understands `Source`, `fr-CA`, `English text`, `target_de`, `Translation (French)` and the like."""
-    words = re.findall(r"[^\s_()\[\]:#]+", _WORD_JOINT.sub("_", cell).lower())
+    words = re.findall(r"[^\s_()\[\]:#]+", _JOINT_BEFORE_TEXT.sub("_", cell).lower())
     role = next((_ROLES[word] for word in words if word in _ROLES), "")
-    rest = "_".join(word for word in words if word not in _ROLES and word not in _FILLERS)
+    rest = "_".join(word for word in words if word not in _ROLES and word not in _IGNORED_WORDS)
     if not rest:
         return _Heading(column, role or "source", "") if role or words == ["text"] else None
     # "en la" and "de nada" are text, though en_LA and de_Nada would be languages.
@@ -129,8 +131,8 @@ def _heading(column: int, cell: str, asked: set[str]) -> _Heading | None:
     return None
 
 
-def choose_columns(file: InputFile, line: int, names: list[str], languages: Languages) -> Choice:
-    """The source and the target among the names of a header."""
+def choose_columns(file: InputFile, line: int, names: list[str], languages: Languages) -> ColumnChoice:
+    """Chooses the source and the target column from the names in a header."""
     headings = _headings(names, languages)
     listed = ", ".join(excerpt(names[heading.column]) for heading in headings)
     in_header = [heading.language for heading in headings if heading.language]
@@ -144,7 +146,7 @@ def choose_columns(file: InputFile, line: int, names: list[str], languages: Lang
                 raise file.error(line, f"no single column is in {language!r}; choose from {listed}")
     for role in ("source", "target"):
         matches = [heading for heading in headings if heading.role == role and heading not in chosen.values()]
-        # Beside two languages, a lone "Source" says where the text came from.
+        # If two columns are named after languages, a column named just "Source" holds the text's origin.
         if len(matches) == 1 and (matches[0].language or len(in_header) < 2):
             chosen.setdefault(role, matches[0])
     missing = [role for role in ("source", "target") if role not in chosen]
@@ -155,10 +157,10 @@ def choose_columns(file: InputFile, line: int, names: list[str], languages: Lang
         raise file.error(line, f"the columns are {listed}; choose two with --source-lang and --target-lang")
     source, target = chosen["source"], chosen["target"]
     declared = Languages(written_tag(source.language) or None, written_tag(target.language) or None)
-    return Choice(source.column, target.column, is_guess=len(missing) == 2, languages=declared)
+    return ColumnChoice(source.column, target.column, is_guess=len(missing) == 2, languages=declared)
 
 
-def _by_content(file: InputFile, numbered: list[Row]) -> Layout:
+def _layout_from_content(file: InputFile, numbered: list[Row]) -> Layout:
     rows = [cells for _, cells in numbered]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     width = max(sorted(widths), key=widths.__getitem__, default=2)
@@ -167,19 +169,15 @@ def _by_content(file: InputFile, numbered: list[Row]) -> Layout:
     text = [column for column in filled if _is_text(cells[column])]
     source, target, *others = next(choice for choice in (text, filled, [0, 1]) if len(choice) >= 2)
     if others:
-        warnings.warn(
+        warn(
             f"{file.name}: of {width} columns with no header, {source + 1} is taken as the source and "
-            f"{target + 1} as the target; to choose others, add a header row with 'source' and 'target'",
-            SsmtWarning,
-            stacklevel=2,
+            f"{target + 1} as the target; to choose others, add a header row with 'source' and 'target'"
         )
     # A spreadsheet pads a title with empty cells, so that it looks just like a sentence with no translation.
     if rows and len(rows[0]) > 1 and rows[0][0] and not any(rows[0][1:]):
-        warnings.warn(
+        warn(
             f"{file.name}, line {numbered[0][0]}: {excerpt(rows[0][0])} is read as a pair with an empty "
-            "side; if it is a title, delete it, or put a header row with 'source' and 'target' under it",
-            SsmtWarning,
-            stacklevel=2,
+            "side; if it is a title, delete it, or put a header row with 'source' and 'target' under it"
         )
     return Layout(0, source, target, width)
 

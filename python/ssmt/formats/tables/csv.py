@@ -12,18 +12,14 @@ from ssmt.errors import InputError
 from ssmt.formats.lines import lines_of
 from ssmt.formats.pairs import Languages
 from ssmt.formats.tables.columns import SAMPLE_ROWS, Row, header_index
-from ssmt.formats.tables.table import Rows, TableFile
+from ssmt.formats.tables.table import Rows
 from ssmt.formats.tables.tsv import TsvRows
 from ssmt.runtime.files import InputFile
 
-# Excel's way to name the separator, on a line above the rows.
+# Excel can name the separator in a first line, such as `sep=;`.
 SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\r\n ])"?\1*\r?(?:\n|$)', re.IGNORECASE)
 
-_NAMES = {",": "comma", ";": "semicolon", "|": "bar", "\t": "tab"}
-
-
-def read_csv(file: InputFile, languages: Languages) -> TableFile:
-    return TableFile(file, languages, csv_rows(file))
+_SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "|": "bar", "\t": "tab"}
 
 
 def format_row(cells: Iterable[str]) -> str:
@@ -43,14 +39,14 @@ def csv_rows(file: InputFile) -> Rows:
     separator, *others = [each for each in samples if not _is_punctuation(file, each)] or [*samples] or [","]
     if others:
         raise InputError(
-            f"{file.name}: either the {_NAMES[separator]} or the {_NAMES[others[0]]} could separate the "
-            f"columns; name it in a first line, such as sep={separator}"
+            f"{file.name}: either the {_SEPARATOR_NAMES[separator]} or the {_SEPARATOR_NAMES[others[0]]} "
+            f"could separate the columns; name it in a first line, such as sep={separator}"
         )
     return _CsvRows(file, separator, above=[])
 
 
 def looks_like_csv(file: InputFile, languages: Languages) -> bool:
-    """For a file that is not named so. Sentences have commas too, so it takes a header or even columns."""
+    """Whether a file not named *.csv is CSV. Sentences have commas, so it needs a header or even columns."""
     for separator, rows in _best_splits(file).items():
         is_even = len({len(cells) for cells in rows if any(cells)}) == 1
         if header_index(rows, languages) is not None or (is_even and not _is_punctuation(file, separator)):
@@ -63,7 +59,7 @@ class _CsvRows:
     is_row_per_line = False
 
     def __init__(self, file: InputFile, separator: str, above: list[str]) -> None:
-        self.separator_name = _NAMES.get(separator, repr(separator))
+        self.separator_name = _SEPARATOR_NAMES.get(separator, repr(separator))
         self._file = file
         self._separator = separator
         self._above = above
@@ -79,7 +75,7 @@ class _CsvRows:
         return islice(lines_of(self._file), len(self._above), None)
 
     def _spans(self) -> Iterator[tuple[int, int, list[str]]]:
-        """Each row's first line, the line after its last, and its cells."""
+        """Yields each row's first line number, the number of the line after it, and its cells."""
         lines = (line + "\n" for line in self._lines())
         reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
         first = start = len(self._above) + 1
@@ -97,11 +93,11 @@ class _CsvRows:
 
 
 def _best_splits(file: InputFile) -> dict[str, list[list[str]]]:
-    """The separators that split the most of the first rows evenly, each with those rows."""
-    samples: dict[str, list[list[str]]] = {separator: [] for separator in _NAMES}
+    """Finds the separators that split most sample rows into the same number of cells, with those rows."""
+    samples: dict[str, list[list[str]]] = {separator: [] for separator in _SEPARATOR_NAMES}
     even = {}
     for separator, rows in samples.items():
-        # A wrong separator often breaks the quoting. A true fault is met again when the rows are read.
+        # A wrong separator often breaks the quoting. A real error is raised later, when the rows are read.
         with suppress(InputError):
             for _, cells in islice(_CsvRows(file, separator, above=[]), SAMPLE_ROWS):
                 rows.append([cell.strip() for cell in cells])
@@ -112,7 +108,7 @@ def _best_splits(file: InputFile) -> dict[str, list[list[str]]]:
 
 
 def _is_punctuation(file: InputFile, separator: str) -> bool:
-    """Whether most lines have it only before a space, at the end or inside a number."""
+    """Whether, in most lines, the separator occurs only before a space, at the end or inside a number."""
     separating = re.compile(r"(?<!\d){0}\S|{0}[^\s\d]".format(re.escape(separator)))
     lines = [line for line in islice(lines_of(file), SAMPLE_ROWS) if separator in line]
     return 2 * sum(not separating.search(line) for line in lines) > len(lines)

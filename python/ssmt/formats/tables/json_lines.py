@@ -2,28 +2,26 @@
 
 import json
 import re
-import warnings
 from collections.abc import Container, Iterator
 from itertools import islice
 
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError, warn
 from ssmt.formats.lines import excerpt, lines_of
-from ssmt.formats.pairs import Batch, Languages, blocks_of
+from ssmt.formats.pairs import Batch, Languages, PairReader, blocks_of
 from ssmt.formats.tables.columns import SAMPLE_ROWS, choose_columns, header_index, is_language
 from ssmt.runtime.files import InputFile
 
-# A number is text here, kept as it is written.
+# Numbers are decoded as strings, so that they stay exactly as they are written.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _SIDES = ("source", "target")
 
 
-class JsonLinesFile:
+class JsonLinesFile(PairReader):
     def __init__(self, file: InputFile, languages: Languages) -> None:
         self.name = file.name
-        self._file = file
-        self._languages = languages
-        self.languages = Languages(None, None)
+        self.file = file
+        self._asked_languages = languages
         sample = list(islice(filter(lambda record: record[1], self._records()), SAMPLE_ROWS))
         self._keys = list(dict.fromkeys(key for _, fields in sample for key in fields))
         self._source, self._target = self._choose_keys(sample[0][0]) if sample else _SIDES
@@ -31,58 +29,49 @@ class JsonLinesFile:
     def blocks(self) -> Iterator[Batch]:
         return blocks_of(self._pair(number, fields) for number, fields in self._records())
 
-    def line_number(self, index: int) -> int:
-        return index + 1
-
-    def verbatim(self) -> tuple[list[str], Iterator[str]]:
-        """No lines above the pairs, and the line of each pair."""
-        return [], lines_of(self._file)
-
     def column(self, names: Container[str]) -> Iterator[str]:
-        """For each pair, the text under whichever key has one of these names."""
+        """Yields each pair's value for the first key that is in `names`, or "" if there is no such key."""
         key = next((key for key in self._keys if key.lower() in names), None)
         return ("" if key is None else self._text(number, fields, key) for number, fields in self._records())
 
     def _choose_keys(self, line: int) -> tuple[str, str]:
-        if header_index([self._keys], self._languages) is None:
-            raise self._file.error(
+        if header_index([self._keys], self._asked_languages) is None:
+            raise self.file.error(
                 line,
                 f"the keys are {', '.join(map(excerpt, self._keys[:8]))}; name two of them 'source' and "
                 "'target' or after their languages, or give their names as --source-lang and --target-lang",
             )
-        choice = choose_columns(self._file, line, self._keys, self._languages)
+        choice = choose_columns(self.file, line, self._keys, self._asked_languages)
         source, target = self._keys[choice.source], self._keys[choice.target]
         self.languages = choice.languages
         if choice.is_guess:
-            warnings.warn(
+            warn(
                 f"{self.name}: the source is taken from {excerpt(source)} and the target from "
-                f"{excerpt(target)}; to choose, give --source-lang and --target-lang",
-                SsmtWarning,
-                stacklevel=2,
+                f"{excerpt(target)}; to choose, give --source-lang and --target-lang"
             )
         return source, target
 
     def _records(self) -> Iterator[tuple[int, dict[str, object]]]:
-        for number, line in enumerate(lines_of(self._file), 1):
+        for number, line in enumerate(lines_of(self.file), 1):
             try:
                 record = _DECODER.decode(line) if line.strip() else {}
             except (ValueError, RecursionError):
                 record = None
             match record:
                 case dict():
-                    yield number, self._flat(record) if line.count("{") > 1 else record
+                    yield number, self._flattened(record) if line.count("{") > 1 else record
                 case [str(), str()]:
                     yield number, dict(zip(_SIDES, record, strict=True))
                 case _:
                     raise self._not_a_record(number, line)
 
-    def _flat(self, record: dict[str, object]) -> dict[str, object]:
-        """Lifts the fields of inner objects, such as Hugging Face's {"translation": {"fr": ...}}."""
+    def _flattened(self, record: dict[str, object]) -> dict[str, object]:
+        """Moves the fields of inner objects, as in {"translation": {"fr": ...}}, to the top level."""
         flat = {key: value for key, value in record.items() if not isinstance(value, dict)}
         for outer, inner in record.items():
             for key, value in inner.items() if isinstance(inner, dict) else ():
                 is_side = outer in ("translation", "translations", "text") and (
-                    key in _SIDES or is_language(key, self._languages)
+                    key in _SIDES or is_language(key, self._asked_languages)
                 )
                 flat[key if is_side else f"{outer}.{key}"] = value
         return flat
@@ -90,8 +79,8 @@ class JsonLinesFile:
     def _pair(self, number: int, fields: dict[str, object]) -> tuple[str, str]:
         has_side = self._source in fields or self._target in fields
         # A file in many languages need not have each of them on every line.
-        if fields and not has_side and not any(is_language(key, self._languages) for key in fields):
-            raise self._file.error(
+        if fields and not has_side and not any(is_language(key, self._asked_languages) for key in fields):
+            raise self.file.error(
                 number, f"there is no {self._source!r} or {self._target!r}; give every line the same keys"
             )
         return self._text(number, fields, self._source), self._text(number, fields, self._target)
@@ -101,18 +90,18 @@ class JsonLinesFile:
         if text is None:
             return ""
         if not isinstance(text, str):
-            raise self._file.error(number, f"{key!r} holds {excerpt(json.dumps(text))}; give it one string")
-        if _HALF_CHARACTER.search(text):
-            raise self._file.error(
+            raise self.file.error(number, f"{key!r} holds {excerpt(json.dumps(text))}; give it one string")
+        if _SURROGATE.search(text):
+            raise self.file.error(
                 number, f"{key!r} has an escape for half a character; delete or complete it"
             )
         return text
 
     def _not_a_record(self, number: int, line: str) -> InputError:
         if line.strip() in ("[", "{") or re.match(r"\s*\[\s*[\[{]", line):
-            return self._file.error(
+            return self.file.error(
                 number,
                 "this is JSON, not JSON Lines; write one object a line, "
                 "as `jq -c '.[]'` does with a list and `jq -c .` with several objects",
             )
-        return self._file.error(number, f"{excerpt(line)} is not a valid JSON object; write one a line")
+        return self.file.error(number, f"{excerpt(line)} is not a valid JSON object; write one a line")

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Protocol
 
 from ssmt.formats.lines import excerpt
-from ssmt.formats.pairs import Batch, Languages, blocks_of
+from ssmt.formats.pairs import Batch, Languages, PairReader, blocks_of
 from ssmt.formats.tables.columns import SAMPLE_ROWS, Row, find_layout
 from ssmt.runtime.files import InputFile
 
@@ -14,17 +14,17 @@ class Rows(Protocol):
     """The rows of a table, which can be read any number of times."""
 
     separator_name: str
-    # What to do about a cell that holds the separator.
+    # An error message gives this advice about a cell that contains the separator.
     remedy: str
     is_row_per_line: bool
 
     def __iter__(self) -> Iterator[Row]: ...
 
     def verbatim(self) -> tuple[list[str], Iterator[str]]:
-        """Any lines above the rows, and each row as it is written."""
+        """Returns any lines above the rows, and each row as it is written in the file."""
 
 
-class TableFile:
+class TableFile(PairReader):
     def __init__(self, file: InputFile, languages: Languages, rows: Rows) -> None:
         self.name = file.name
         self.has_tabs = rows.separator_name == "tab"
@@ -41,7 +41,7 @@ class TableFile:
         return index + 1 if self._rows.is_row_per_line else next(islice(self._rows, index, None))[0]
 
     def verbatim(self) -> tuple[list[str], Iterator[str]]:
-        """The rows above the pairs, and the row of each pair."""
+        """Returns any title and header rows, and each pair's row as it is written in the file."""
         above, written = self._rows.verbatim()
         return [*above, *islice(written, self._layout.skipped_rows)], written
 
@@ -53,7 +53,7 @@ class TableFile:
             yield cells[source], cells[target]
 
     def _fit(self, cells: list[str], number: int) -> list[str]:
-        """Lets a row of unusual width pass when that cannot put the wrong text in a pair."""
+        """Accepts a row of unusual width only if that cannot put the wrong text in a pair."""
         _, source, target, width, _ = self._layout
         if not "".join(cells).strip():
             return [""] * width

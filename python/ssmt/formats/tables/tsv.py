@@ -5,15 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ssmt.formats.lines import lines_of
-from ssmt.formats.pairs import Languages
 from ssmt.formats.tables import quoting
 from ssmt.formats.tables.columns import SAMPLE_ROWS, Row
-from ssmt.formats.tables.table import TableFile
 from ssmt.runtime.files import InputFile
-
-
-def read_tsv(file: InputFile, languages: Languages) -> TableFile:
-    return TableFile(file, languages, TsvRows(file))
 
 
 class TsvRows:

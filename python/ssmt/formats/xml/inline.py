@@ -9,8 +9,8 @@ from lxml import etree
 
 from ssmt.formats.xml.parsing import Element, local_name
 
-# Codes stand for the original document's markup, and whatever is inside them is not the sentence's, not
-# even the <sub> that holds a footnote or a tooltip. Other elements (g, hi, mrk, pc) wrap the sentence's text.
+# Codes stand for the original document's markup. Their content, even a <sub> with a footnote, is not part of
+# the sentence. Other elements (g, hi, mrk, pc) wrap the sentence's own text.
 STANDALONE_CODES = frozenset({"ph", "x", "ut"})
 CODES = STANDALONE_CODES | {"bpt", "ept", "it", "bx", "ex", "sc", "ec", "sm", "em"}
 
@@ -21,7 +21,7 @@ _DESCRIPTIONS = ("type", "ctype", "subType", "equiv", "equiv-text")
 
 
 def plain_text(segment: Element, *, keep_spaces: bool) -> str:
-    """Without `keep_spaces`, line breaks and indentation are taken for the layout of the XML."""
+    """Returns a segment's text. Without `keep_spaces`, each run of white space becomes one space."""
     text = _joined(_pieces(segment)) if len(segment) else segment.text or ""
     return (text if keep_spaces else _XML_SPACES.sub(" ", text)).strip(_XML_SPACE)
 
@@ -50,7 +50,7 @@ def _pieces(segment: Element) -> Iterator[str | Element]:
 
 
 def _joined(pieces: Iterator[str | Element]) -> str:
-    """A code leaves neither a double space nor two words run together."""
+    """Joins the text and drops the codes, leaving neither a double space nor two words run together."""
     texts: list[str] = []
     codes: list[Element] = []
     for piece in pieces:
@@ -71,7 +71,7 @@ def _joined(pieces: Iterator[str | Element]) -> str:
 def _separates(before: str, code: Element, after: str) -> bool:
     if local_name(code) not in STANDALONE_CODES or before.isspace() or after.isspace():
         return False
-    if any(_BREAK.fullmatch(said or "") for said in (code.text, *map(code.get, _DESCRIPTIONS))):
+    if any(_BREAK.fullmatch(hint or "") for hint in (code.text, *map(code.get, _DESCRIPTIONS))):
         return True
     # Chinese and Japanese, whose characters are wide, put no space between words.
     is_spaced_word = (

@@ -1,4 +1,4 @@
-"""XML, parsed so that a document can neither reach outside itself nor swell without bound."""
+"""Safe XML parsing: no other file is loaded, and entities cannot expand without limit."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -23,13 +23,13 @@ _ENTITY_REMEDY = "write the text itself in place of the entity, since no other f
 
 def parse(file: InputFile, root: str) -> Element:
     """The root of the whole document, comments and all. `root` is the name that it must have."""
-    *_, element = _ends(file, root, [root])
+    *_, element = _completed_elements(file, root, [root])
     return element
 
 
 def stream(file: InputFile, root: str, names: list[str]) -> Iterator[Element]:
-    """The elements with these names, in constant memory: each keeps its ancestors, but not its siblings."""
-    for element in _ends(file, root, names):
+    """Yields the elements with these names, in constant memory. Their earlier siblings are deleted."""
+    for element in _completed_elements(file, root, names):
         yield element
         while (parent := element.getparent()) is not None:
             while element.getprevious() is not None:
@@ -56,7 +56,7 @@ def inherited(element: Element, attribute: str) -> str | None:
     return None
 
 
-def _ends(file: InputFile, root: str, names: list[str]) -> Iterator[Element]:
+def _completed_elements(file: InputFile, root: str, names: list[str]) -> Iterator[Element]:
     """Each of the named elements, once it is complete."""
     parser = etree.XMLPullParser(
         tag=["{*}" + name for name in names],
@@ -64,7 +64,7 @@ def _ends(file: InputFile, root: str, names: list[str]) -> Iterator[Element]:
         load_dtd=False,
         no_network=True,
         strip_cdata=False,
-        # XLIFF may embed a whole source document. Before 2.11 this also lifted the bound on entities.
+        # XLIFF may embed a whole document. Before libxml2 2.11, this also lifted the limit on entities.
         huge_tree=etree.LIBXML_VERSION >= (2, 11),
     )
     try:
@@ -83,7 +83,7 @@ def _ends(file: InputFile, root: str, names: list[str]) -> Iterator[Element]:
 
 
 def _bytes(file: InputFile) -> Iterable[bytes]:
-    """--encoding is for all of a command's files, so it serves only where the document is silent."""
+    """The bytes to parse. --encoding applies only if the document declares no encoding of its own."""
     if file.encoding == "utf-8" or _DECLARES_ENCODING.match(file.head()):
         return file.chunks()
     return ("\n".join([*lines, ""]).encode() for lines in line_blocks(file))

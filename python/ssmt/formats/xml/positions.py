@@ -12,13 +12,14 @@ from ssmt.formats.xml.parsing import Element
 from ssmt.runtime.files import InputFile
 
 _QUOTED = r""""[^"]*"|'[^']*'"""
-# lxml gives no offsets. It has found the text well-formed, so this need only tell tags from look-alikes.
+# lxml gives no offsets. It has already checked the XML, so this only has to tell tags from comments and so
+# on.
 _MARKUP = re.compile(
     rf"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!(?:{_QUOTED}|[^"'<>])*|(<(?:{_QUOTED}|[^"'>])*>)""",
     re.DOTALL,
 )
 _DECLARED = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)""")
-# These keep the mark as a character, so it is written again, in the same byte order.
+# These codecs keep the byte-order mark as a character, so it is written back in the same byte order.
 _BY_MARK = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -59,7 +60,7 @@ class XmlText:
 
 
 def escaped(text: str) -> str:
-    """As the content of an element or of an attribute's quotes, less what XML cannot hold."""
+    """Escapes text for XML. Characters that XML cannot hold become spaces."""
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
     return _UNWRITABLE.sub(" ", text)
 
@@ -78,7 +79,7 @@ def with_attributes(tag: str, attributes: dict[str, str]) -> str:
 
 
 def _places(text: str) -> list[Place]:
-    """In the order of the start tags."""
+    """Finds the place of every element, in the order of the start tags."""
     places: list[Place] = []
     unclosed: list[int] = []
     for found in _MARKUP.finditer(text):

@@ -2,34 +2,29 @@
 
 from collections.abc import Iterator
 
-from ssmt.formats.pairs import Languages
 from ssmt.formats.xml import parsing as xml
 from ssmt.formats.xml.inline import plain_text
-from ssmt.formats.xml.units import Unit, UnitFile
+from ssmt.formats.xml.units import Unit
 from ssmt.runtime.files import InputFile
 
 
-def read_tmx(file: InputFile, languages: Languages) -> UnitFile:
-    return UnitFile(file, languages, _units)
-
-
-def _units(file: InputFile) -> Iterator[Unit]:
-    usual_source = ""
+def units(file: InputFile) -> Iterator[Unit]:
+    default_source = ""
     for element in xml.stream(file, "tmx", ["header", "tu"]):
-        source = element.get("srclang", usual_source).lower()
+        source = element.get("srclang", default_source).lower()
         if xml.local_name(element) == "header":
-            usual_source = source
+            default_source = source
             continue
         variants = [_variant(file, variant) for variant in element.iterchildren("{*}tuv")]
         variants.sort(key=lambda variant: _distance(variant[0].lower(), source))
         languages = tuple(language for language, _ in variants)
         texts = tuple(text for _, text in variants)
-        yield Unit(element.sourceline or 1, languages, texts, names_original=source not in ("", "*all*"))
+        yield Unit(element.sourceline or 1, languages, texts, declares_source=source not in ("", "*all*"))
 
 
 def _variant(file: InputFile, variant: xml.Element) -> tuple[str, str]:
-    """The language and the text."""
-    # TMX 1.1 has a `lang` of its own.
+    """Returns the language and the text of a <tuv> element."""
+    # TMX 1.1 uses `lang` instead of `xml:lang`.
     language = variant.get(xml.LANG) or variant.get("lang")
     if not language:
         raise file.error(variant.sourceline or 1, "a <tuv> has no language; give it an xml:lang")
@@ -38,5 +33,5 @@ def _variant(file: InputFile, variant: xml.Element) -> tuple[str, str]:
 
 
 def _distance(language: str, source: str) -> int:
-    """The header may say `en` of units that say `en-US`, or the reverse."""
+    """0 for the source's own tag, 1 for another variety (`en` and `en-US`), and 2 for another language."""
     return 0 if language == source else 1 if language.partition("-")[0] == source.partition("-")[0] else 2

@@ -1,39 +1,38 @@
 """A corpus in translation units, each of which names its languages, as in TMX and XLIFF."""
 
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError, warn
 from ssmt.formats.gettext.po import warn_of_skipped
 from ssmt.formats.languages import closest, normal_tag
-from ssmt.formats.pairs import Batch, Languages, blocks_of
+from ssmt.formats.pairs import Batch, Languages, PairReader, blocks_of
 from ssmt.runtime.files import InputFile
 
 
 class Unit(NamedTuple):
-    """One text in several languages, the original first. A language that is not named is ""."""
+    """One text in several languages, with the source first. An unnamed language is the empty string."""
 
     line: int
     languages: tuple[str, ...]
     texts: tuple[str, ...]
     why_skipped: str = ""
-    # Otherwise the first language is only the first.
-    names_original: bool = True
+    # This is False if the file does not say which language is the source, so their order means nothing.
+    declares_source: bool = True
 
 
-class _Kind(NamedTuple):
-    """All that matters of a unit until its text is wanted."""
+class _UnitSummary(NamedTuple):
+    """A unit without its text, which is enough to choose the languages and to count skipped units."""
 
     languages: tuple[str, ...]
     filled: tuple[bool, ...]
     why_skipped: str
-    names_original: bool
+    declares_source: bool
 
 
-class UnitFile:
+class UnitFile(PairReader):
     """Reads the file through once, to learn its languages and count what it skips, and then streams it."""
 
     def __init__(
@@ -42,16 +41,16 @@ class UnitFile:
         self.name = file.name
         self._file = file
         self._units = units
-        kinds = Counter(
-            _Kind(unit.languages, tuple(map(bool, unit.texts)), unit.why_skipped, unit.names_original)
+        summaries = Counter(
+            _UnitSummary(unit.languages, tuple(map(bool, unit.texts)), unit.why_skipped, unit.declares_source)
             for unit in units(file)
         )
-        source, target = _choose(file, list(kinds), languages)
-        written = {normal_tag(tag): tag or None for kind in kinds for tag in kind.languages}
-        self.languages = Languages(written.get(source), written.get(target))
-        self._positions = {kind.languages: _positions(kind.languages, source, target) for kind in kinds}
+        source, target = _choose_languages(file, list(summaries), languages)
+        spellings = {normal_tag(tag): tag or None for summary in summaries for tag in summary.languages}
+        self.languages = Languages(spellings.get(source), spellings.get(target))
+        self._positions = {tags: _positions(tags, source, target) for tags, *_ in summaries}
         skipped: Counter[str] = Counter()
-        for (tags, filled, why_skipped, _), count in kinds.items():
+        for (tags, filled, why_skipped, _), count in summaries.items():
             if why_skipped:
                 skipped[why_skipped] += count
             elif len(tags) > 1 and not self._positions[tags]:
@@ -74,64 +73,62 @@ class UnitFile:
 
 
 def _positions(tags: tuple[str, ...], source: str, target: str) -> list[tuple[int, int]]:
-    """Where a unit's pairs are. It has several if it has several translations into one language."""
+    """The source and target index of each pair in a unit, which may hold several translations."""
     normal = list(enumerate(map(normal_tag, tags)))
     found = [(i, j) for i, one in normal if one == source for j, other in normal if other == target]
     return [(i, j) for i, j in found if source != target or i == 0 < j]
 
 
-def _choose(file: InputFile, kinds: list[_Kind], asked: Languages) -> tuple[str, str]:
-    """The source and the target language, as normal tags."""
-    sides = (side for kind in kinds for side in zip(kind.languages, kind.filled, strict=True))
-    written = {normal_tag(tag): tag for tag, is_filled in sides if tag or is_filled}
-    if not written:
+def _choose_languages(file: InputFile, summaries: list[_UnitSummary], asked: Languages) -> tuple[str, str]:
+    """Returns the source and the target language, spelled as `normal_tag` spells them."""
+    sides = (side for summary in summaries for side in zip(summary.languages, summary.filled, strict=True))
+    spellings = {normal_tag(tag): tag for tag, is_filled in sides if tag or is_filled}
+    if not spellings:
         return "", ""
-    source, target = (_find(file, language, written) if language else None for language in asked)
-    if len(written) == 1:
-        (only,) = written
+    source, target = (_find_language(file, language, spellings) if language else None for language in asked)
+    if len(spellings) == 1:
+        (only,) = spellings
         return only, only
     if source is None:
-        source = _usual_source(file, kinds, written, target)
-    if target is None and len(others := [tag for tag in written if tag != source]) == 1:
+        source = _default_source(file, summaries, spellings, target)
+    if target is None and len(others := [tag for tag in spellings if tag != source]) == 1:
         target = others[0]
     if source is None or target is None or source == target:
         raise InputError(
-            f"{file.name}: the languages are {_listing(written)}; "
+            f"{file.name}: the languages are {_listing(spellings)}; "
             "choose two with --source-lang and --target-lang"
         )
     return source, target
 
 
-def _usual_source(
-    file: InputFile, kinds: list[_Kind], written: dict[str, str], target: str | None
+def _default_source(
+    file: InputFile, summaries: list[_UnitSummary], spellings: dict[str, str], target: str | None
 ) -> str | None:
-    is_bilingual = len(written) == 2
+    is_bilingual = len(spellings) == 2
     firsts = (
-        kind.languages[0]
-        for kind in kinds
-        if len(kind.languages) > 1 and (kind.names_original or is_bilingual)
+        summary.languages[0]
+        for summary in summaries
+        if len(summary.languages) > 1 and (summary.declares_source or is_bilingual)
     )
-    others = [tag for tag in written if tag != target]
+    others = [tag for tag in spellings if tag != target]
     choices = [tag for tag in dict.fromkeys(map(normal_tag, firsts)) if tag in others] or others
     if len(choices) > 1 and is_bilingual:
-        warnings.warn(
-            f"{file.name}: the units go in both directions, and {written[choices[0]]} is taken as the "
-            "source; to choose, give --source-lang",
-            SsmtWarning,
-            stacklevel=2,
+        warn(
+            f"{file.name}: the units go in both directions, and {spellings[choices[0]]} is taken as the "
+            "source; to choose, give --source-lang"
         )
     return choices[0] if len(choices) == 1 or is_bilingual else None
 
 
-def _find(file: InputFile, language: str, written: dict[str, str]) -> str:
-    matches = closest(language, list(written))
+def _find_language(file: InputFile, language: str, spellings: dict[str, str]) -> str:
+    matches = closest(language, list(spellings))
     if len(matches) > 1:
-        varieties = _listing({tag: written[tag] for tag in matches})
+        varieties = _listing({tag: spellings[tag] for tag in matches})
         raise InputError(f"{file.name}: {language!r} has several varieties; choose from {varieties}")
-    if not matches and "" not in written:
-        raise InputError(f"{file.name}: nothing is in {language!r}; choose from {_listing(written)}")
+    if not matches and "" not in spellings:
+        raise InputError(f"{file.name}: nothing is in {language!r}; choose from {_listing(spellings)}")
     return matches[0] if matches else ""
 
 
-def _listing(written: dict[str, str]) -> str:
-    return ", ".join(written[tag] or "one that is not named" for tag in sorted(written))
+def _listing(spellings: dict[str, str]) -> str:
+    return ", ".join(spellings[tag] or "one that is not named" for tag in sorted(spellings))

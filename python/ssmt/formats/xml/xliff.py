@@ -1,25 +1,20 @@
-"""The units, segments and states of XLIFF 1.2 and 2, and a corpus of those that are translated."""
+"""The units, segments and states of XLIFF 1.2 and 2, and the reading of translated units as a corpus."""
 
 import re
 from collections.abc import Iterator
 
-from ssmt.formats.pairs import Languages
 from ssmt.formats.xml import parsing as xml
 from ssmt.formats.xml.inline import plain_text
 from ssmt.formats.xml.parsing import Element
-from ssmt.formats.xml.units import Unit, UnitFile
+from ssmt.formats.xml.units import Unit
 from ssmt.runtime.files import InputFile
 
-# In 1.2 and in 2.
+# A translation unit is a <trans-unit> in XLIFF 1.2 and a <unit> in XLIFF 2.
 UNITS = ["trans-unit", "unit"]
 
 _UNTRANSLATED_STATES = {"new", "needs-translation"}
 _UNFINISHED = re.compile(r"^initial$|needs|fuzzy|^rejected|mt-suggestion|leveraged-mt")
 _UNCONFIRMED_IN_TRADOS = {"Draft", "RejectedTranslation", "RejectedSignOff"}
-
-
-def read_xliff(file: InputFile, languages: Languages) -> UnitFile:
-    return UnitFile(file, languages, _units)
 
 
 def segments(unit: Element) -> list[Element]:
@@ -49,7 +44,7 @@ def is_translatable(segment: Element) -> bool:
 
 
 def is_untranslated(segment: Element) -> bool:
-    """Whether the target is missing, empty, or marked as no translation, as a copy of the source is."""
+    """Whether the target is missing or empty, or has a state that says it is not translated yet."""
     target = xml.child(segment, "target")
     if target is None or not (len(target) or (target.text or "").strip()):
         return True
@@ -77,7 +72,7 @@ def text_of(side: Element | None) -> str:
     return "" if side is None else plain_text(side, keep_spaces=xml.inherited(side, xml.SPACE) == "preserve")
 
 
-def _units(file: InputFile) -> Iterator[Unit]:
+def units(file: InputFile) -> Iterator[Unit]:
     for unit in xml.stream(file, "xliff", UNITS):
         for segment in segments(unit):
             languages = languages_of(segment)
@@ -88,14 +83,14 @@ def _units(file: InputFile) -> Iterator[Unit]:
             for source, target in _sentences(segment):
                 texts = text_of(source), text_of(target)
                 why_skipped = "to review" if not state and source.get("mid") in drafts else state
-                # Tools also lock finished translations in this way, and those are worth having.
+                # Tools also use translate="no" to lock finished translations, and those are kept.
                 if texts[1] in ("", texts[0]) and not is_translatable(segment):
                     why_skipped = "not to be translated"
                 yield Unit(source.sourceline or 1, languages, texts, why_skipped)
 
 
 def _sentences(segment: Element) -> list[tuple[Element, Element | None]]:
-    """Each source with its target. A 1.2 unit has several if both sides mark the same sentences."""
+    """Pairs each source with its target. A 1.2 unit gives several pairs if both sides mark sentences."""
     source, target = xml.child(segment, "source"), xml.child(segment, "target")
     if target is not None and (segmented := xml.child(segment, "seg-source")) is not None:
         sources, targets = marked_sentences(segmented), marked_sentences(target)
@@ -110,6 +105,6 @@ def marked_sentences(side: Element) -> dict[str | int, Element]:
 
 
 def _trados_drafts(segment: Element) -> set[str]:
-    """Trados keeps the state of each sentence in a list of its own."""
+    """The ids of the sentences that Trados, which keeps states in a separate list, has not confirmed."""
     listed = segment.iter("{http://sdl.com/FileTypes/SdlXliff/1.0}seg")
     return {entry.get("id", "") for entry in listed if entry.get("conf") in _UNCONFIRMED_IN_TRADOS}

@@ -1,7 +1,7 @@
-// A model's links against gold marks. It is worked out here, since the marks can be corrected on the page.
+// Compares a model's links with the gold links. This runs in the page, where gold links can be corrected.
 
-/** The verdict on each link that either has. */
-function verdicts(links, marks) {
+/** Classifies each model or gold link as correct, wrong, missed and so on. */
+function outcomes(links, marks) {
   const unlinked = Object.entries(marks).map(([name, mark]) => [name, mark === "sure" ? "missed" : "optional"]);
   const linked = links.map((name) => [name, marks[name] ? "correct" : "wrong"]);
   return Object.fromEntries([...unlinked, ...linked]);
@@ -12,7 +12,7 @@ function scores(compared) {
   const counts = { correct: 0, wrong: 0, missed: 0, optional: 0 };
   let sure = 0;
   for (const [links, marks] of compared) {
-    for (const verdict of Object.values(verdicts(links, marks))) counts[verdict]++;
+    for (const outcome of Object.values(outcomes(links, marks))) counts[outcome]++;
     sure += Object.values(marks).filter((mark) => mark === "sure").length;
   }
   const { correct, wrong, missed } = counts;

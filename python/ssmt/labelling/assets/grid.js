@@ -2,11 +2,11 @@
 
 const CELL_HEIGHTS = [13, 34];
 const CELL_WIDTHS = [17, 34];
-// Above this doubt, a link's probability is between about 0.1 and 0.9.
-const NOTABLE_DOUBT = 0.35;
+// A link is uncertain above this value, which means a probability between about 0.1 and 0.9.
+const MIN_UNCERTAINTY = 0.35;
 
 const clamp = (number, low, high) => Math.max(low, Math.min(high, number));
-const doubt = (probability = 0) => 4 * probability * (1 - probability);
+const uncertainty = (probability = 0) => 4 * probability * (1 - probability);
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -59,7 +59,7 @@ class Grid {
     const setPixels = (name, pixels) => board.style.setProperty(name, `${pixels}px`);
     const longest = (labels) => Math.max(0, ...labels.map((label) => label.offsetWidth));
     const [rows, columns] = this.labels.map((labels) => labels.length);
-    // The labels' size follows the cells', and the room for cells follows the labels', so it takes two goes.
+    // The labels' size follows the cells', and the room for cells follows the labels', so this takes two passes.
     setPixels("--height", CELL_HEIGHTS[0]);
     for (let go = 0; go < 2; go++) {
       setPixels("--longest", longest(this.labels[1]));
@@ -73,13 +73,13 @@ class Grid {
     setPixels("--longest", longest(this.labels[1]));
   }
 
-  paint(marks, verdicts) {
+  paint(marks, outcomes) {
     for (const cell of this.cells.flat()) {
-      for (const [key, value] of [["mark", marks[cell.id]], ["verdict", verdicts[cell.id]]]) {
+      for (const [key, value] of [["mark", marks[cell.id]], ["outcome", outcomes[cell.id]]]) {
         if (value) cell.dataset[key] = value;
         else delete cell.dataset[key];
       }
-      cell.ariaLabel = `${marks[cell.id] ?? "no"} link ${verdicts[cell.id] ?? ""}`;
+      cell.ariaLabel = `${marks[cell.id] ?? "no"} link ${outcomes[cell.id] ?? ""}`;
     }
     const places = Object.keys(marks).map(linkPlace);
     this.labels.forEach((labels, side) => {
@@ -95,21 +95,22 @@ class Grid {
     this.table.setAttribute("aria-activedescendant", this.cursorName);
   }
 
-  /** Moves on the screen, where the columns of a right-to-left language run leftwards. */
+  /** Moves the cursor in screen directions. The columns of a right-to-left language run leftwards. */
   moveBy(down, right) {
     this.moveTo(this.cursor[0] + down, this.cursor[1] + (this.table.dir === "rtl" ? -right : right));
     this.#reveal();
   }
 
-  moveToNextDoubt() {
+  moveToNextUncertain() {
     const { probabilities } = this.pair;
-    const doubtful = Object.keys(probabilities).filter((name) => doubt(probabilities[name]) > NOTABLE_DOUBT);
-    const names = inReadingOrder([...new Set([...doubtful, this.cursorName])]);
+    const uncertain = Object.keys(probabilities)
+      .filter((name) => uncertainty(probabilities[name]) > MIN_UNCERTAINTY);
+    const names = inReadingOrder([...new Set([...uncertain, this.cursorName])]);
     this.moveTo(...linkPlace(names[(names.indexOf(this.cursorName) + 1) % names.length]));
     this.#reveal();
   }
 
-  /** There is none in a pair with an empty side. */
+  /** A pair with an empty side has no current cell. */
   get cursorCell() {
     return this.cells[this.cursor[0]]?.[this.cursor[1]];
   }
@@ -117,7 +118,7 @@ class Grid {
   #newCell(row, column) {
     const cell = element("td", { id: linkName(row, column) });
     const probability = this.pair.probabilities[cell.id];
-    if (probability) cell.style.setProperty("--doubt", doubt(probability));
+    if (probability) cell.style.setProperty("--uncertainty", uncertainty(probability));
     return cell;
   }
 

@@ -1,4 +1,4 @@
-// Joins the work, the grid and the controls.
+// Connects the user's annotations, the grid and the controls.
 
 const NEXT_MARK = { none: "sure", sure: "possible", possible: undefined };
 // A pair's button is fully red at this AER.
@@ -20,7 +20,7 @@ const actions = {
   down: () => grid.moveBy(1, 0),
   left: () => grid.moveBy(0, -1),
   right: () => grid.moveBy(0, 1),
-  doubt: () => grid.moveToNextDoubt(),
+  uncertainty: () => grid.moveToNextUncertain(),
   cycle: () => markCursor(NEXT_MARK[work.states[current].marks[grid.cursorName] ?? "none"]),
   clear: () => markCursor(undefined),
   previous: () => openPair(current - 1),
@@ -39,7 +39,7 @@ const KEYS = {
   arrowdown: "down",
   arrowleft: "left",
   arrowright: "right",
-  u: "doubt",
+  u: "uncertainty",
   " ": "cycle",
   x: "clear",
   backspace: "clear",
@@ -53,7 +53,7 @@ const KEYS = {
   enter: "finish",
   s: "save",
 };
-// Held down or clicked twice, these would pass pairs that nobody has seen, or download many times.
+// These actions ignore key repeats and double clicks, which would skip unseen pairs or download twice.
 const ONCE_A_PRESS = ["finish", "reopen", "toggle", "save"];
 
 function markCursor(mark) {
@@ -100,7 +100,7 @@ function stateName(index) {
 
 function render() {
   const { marks, done } = work.states[current];
-  grid.paint(marks, isComparing ? verdicts(pairs[current].links, marks) : {});
+  grid.paint(marks, isComparing ? outcomes(pairs[current].links, marks) : {});
   byId("place").textContent = `Pair ${current + 1} of ${pairs.length}`;
   byId("state").textContent = byId("state").dataset.state = stateName(current);
   byId("finish").hidden = done;
@@ -156,7 +156,7 @@ function perform(action, isRepeat = false) {
 }
 
 function actionOfKey(event) {
-  // A Russian or Arabic keyboard has no Latin letters, so there the key's place counts.
+  // A Russian or Arabic keyboard has no Latin letters, so there the key's position is used.
   const key = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "");
   const action = KEYS[key.toLowerCase()];
   const isBrowsers = event.altKey || ((event.ctrlKey || event.metaKey) && !["undo", "save"].includes(action));

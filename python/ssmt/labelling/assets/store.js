@@ -1,9 +1,9 @@
 // The browser's storage for one page's content. It may be off or full.
-// Not localStorage: Chromium now and then gives a page on disk an empty one, and drops what is written to it.
+// localStorage is not used: Chromium sometimes gives a local page an empty one, and drops its writes.
 
 const TABLE = "work";
 
-function outcome(request) {
+function resultOf(request) {
   return new Promise((resolve, reject) => {
     request.onsuccess = request.oncomplete = () => resolve(request.result);
     request.onerror = request.onabort = () => reject(request.error);
@@ -27,8 +27,8 @@ class Store extends EventTarget {
     const entries = await this.#attempt(async () => {
       const opening = indexedDB.open(this.name);
       opening.onupgradeneeded = () => opening.result.createObjectStore(TABLE);
-      this.database = await outcome(opening);
-      return outcome(this.database.transaction(TABLE).objectStore(TABLE).getAll());
+      this.database = await resultOf(opening);
+      return resultOf(this.database.transaction(TABLE).objectStore(TABLE).getAll());
     });
     return new Map(entries);
   }
@@ -40,7 +40,7 @@ class Store extends EventTarget {
       const transaction = this.database.transaction(TABLE, "readwrite");
       transaction.objectStore(TABLE).put([key, value], key);
       transaction.commit();
-      return outcome(transaction);
+      return resultOf(transaction);
     });
     this.pendingWrites--;
   }

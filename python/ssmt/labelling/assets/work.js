@@ -24,7 +24,7 @@ class Work {
     this.states = pairs.map((_, index) => stored.get(index) ?? this.start(index));
   }
 
-  /** Gold links have been checked by someone, and a model's have not. */
+  /** A pair with gold links starts as done, since someone has checked them. A model's links do not. */
   start(index) {
     const { gold, links } = this.pairs[index];
     return { marks: gold ?? Object.fromEntries(links.map((name) => [name, "sure"])), done: Boolean(gold) };

@@ -77,8 +77,7 @@ class XliffDocument:
             sentences = xliff.marked_sentences(source)
             places = [(sentences[key], mark) for key, mark in marks.items() if key in sentences]
         for original, place in places:
-            # Some tools start a target as a copy of its source. Any other text is a person's work, and is
-            # kept.
+            # Some tools start a target as a copy of its source. Any other text is a person's work.
             is_copy = xliff.is_untranslated(segment) and xliff.text_of(place) == xliff.text_of(original)
             if not _is_empty(original) and (place is None or _is_empty(place) or is_copy):
                 yield _Untranslated(segment, MaskedSource(self._xml, original), place)

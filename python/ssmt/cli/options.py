@@ -2,12 +2,12 @@
 
 import json
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import chain
-from typing import Any
+from typing import Any, Protocol
 
 from ssmt.corpora.cutoff import Cutoff
 from ssmt.data.corpus import Corpus
@@ -81,7 +81,11 @@ def write_report(args: Namespace, text: str, fields: Mapping[str, Any]) -> None:
     write_lines(args.output, [json.dumps(fields) if args.json else text])
 
 
-def add_text(parser: _ActionsContainer, side: str) -> None:
+class _ParserOrGroup(Protocol):
+    def add_argument(self, name: str, /, *, action: str, default: Any, metavar: str, help: str) -> object: ...
+
+
+def add_text(parser: _ParserOrGroup, side: str) -> None:
     parser.add_argument(
         f"--{side}-text",
         action="append",

@@ -50,8 +50,7 @@ class SoftLinks:
     def place(self, sources: range, taken: Container[int] = ()) -> ProjectedSpan | None:
         """Finds the best run that covers no token of `taken`. Its confidence is relative to all runs."""
         linked = self.link_probabilities(sources)
-        # An open run has a start but no end yet. These hold the best open run's score, and the log sum of
-        # all.
+        # An open run has a start but no end yet. We keep the best score of these, and their log sum.
         best_open, best_start = -math.inf, 0
         all_open = total = -math.inf
         best = (-math.inf, 0, 0)

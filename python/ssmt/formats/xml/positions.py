@@ -12,8 +12,7 @@ from ssmt.formats.xml.parsing import Element
 from ssmt.runtime.files import InputFile
 
 _QUOTED = r""""[^"]*"|'[^']*'"""
-# lxml gives no offsets. It has already checked the XML, so this only has to tell tags from comments and so
-# on.
+# lxml gives no offsets. It has checked the XML already, so this only has to skip comments, CDATA and so on.
 _MARKUP = re.compile(
     rf"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!(?:{_QUOTED}|[^"'<>])*|(<(?:{_QUOTED}|[^"'>])*>)""",
     re.DOTALL,

@@ -1,42 +1,44 @@
-//! The words to ask about, in groups that each have a lexicon without them.
+//! Cross-validation folds. Each hides some known words from the lexicon, so that they look out-of-vocabulary
+//! while their true translations can still label the ranker's training examples.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use ssmt_base::WordId;
 use ssmt_phrase::{EMPTY_HASH, extend_hash};
 
-use crate::lexicon::Lexicon;
-use crate::material::{Material, is_plain_word};
-use crate::rendering::Rendering;
+use crate::{Lexicon, WordPair, is_plain_word};
 
+/// Each fold trains its own models, so more would be slower. Fewer would hide too much at once.
 const FOLDS: usize = 4;
-/// Known words that the text lacks are hidden too, while there are fewer than this.
+/// Known words that the text lacks are hidden too, up to this total, so that a short text has examples.
 const ENOUGH_HIDDEN: usize = 2_500;
-/// Words with a larger share of the corpus, and more occurrences, are neither hidden nor questioned.
+/// A word above both this share of the corpus and this count is reliable, and is never hidden or overruled.
 const COMMON_SHARE: f32 = 0.0005;
 const COMMON_COUNT: f32 = 10.0;
 
-pub struct Fold {
-    pub lexicon: Lexicon,
+pub struct Fold<'a> {
+    pub lexicon: Lexicon<'a>,
     pub words: Vec<WordId>,
 }
 
-/// The text's unknown words, and then the known ones.
-pub fn folds(material: &Material, renderings: &[Vec<Rendering>], full: &Lexicon, seed: u64) -> Vec<Fold> {
+/// The first fold has the text's out-of-vocabulary words and the full lexicon. The others have known words.
+pub fn folds<'a>(full: &Lexicon<'a>, word_pairs: &[Vec<WordPair>], seed: u64) -> Vec<Fold<'a>> {
+    let material = full.material;
     let common = (COMMON_SHARE * full.totals[0]).max(COMMON_COUNT);
-    let is_open = |&word: &WordId| is_plain_word(&material.words[0][word]) && full.count(0, word) <= common;
-    let (used, mut spare): (Vec<_>, Vec<_>) = (0..renderings.len() as WordId)
-        .filter(is_open)
+    let is_eligible =
+        |&word: &WordId| is_plain_word(&material.words[0][word]) && full.count(0, word) <= common;
+    let (used, mut absent): (Vec<_>, Vec<_>) = (0..word_pairs.len() as WordId)
+        .filter(is_eligible)
         .partition(|&word| material.occurrences[0].count(word) > 0.0);
     let (mut known, unknown): (Vec<_>, Vec<_>) = used.into_iter().partition(|&word| full.knows(word));
-    let lot = |&word: &WordId| extend_hash(EMPTY_HASH ^ seed, word);
-    spare.retain(|&word| full.knows(word));
-    spare.sort_by_key(lot);
-    known.extend(spare.iter().take(ENOUGH_HIDDEN.saturating_sub(known.len())));
-    known.sort_by_key(lot);
+    let shuffle_key = |&word: &WordId| extend_hash(EMPTY_HASH ^ seed, word);
+    absent.retain(|&word| full.knows(word));
+    absent.sort_by_key(shuffle_key);
+    known.extend(absent.iter().take(ENOUGH_HIDDEN.saturating_sub(known.len())));
+    known.sort_by_key(shuffle_key);
     let hide = |words: &[WordId]| {
         let hidden: FxHashSet<_> = words.iter().collect();
-        let lexicon = Lexicon::new(renderings, material.words[1].len(), |word| !hidden.contains(&word));
+        let lexicon = Lexicon::new(word_pairs, material, |word| !hidden.contains(&word));
         Fold { lexicon, words: words.to_vec() }
     };
     let mut folds = vec![Fold { lexicon: full.clone(), words: unknown }];

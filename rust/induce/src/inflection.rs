@@ -1,20 +1,22 @@
-//! How a translation's ending changes when that of the source word does.
+//! Learns how a translation's ending changes with the source word's ending, and which endings go together.
 
 use rustc_hash::FxHashMap;
-use ssmt_base::{Vocabulary, WordId};
+use ssmt_base::WordId;
 
-use crate::kinship::{Kinship, Rule};
-use crate::lexicon::Lexicon;
-use crate::scores::{best, summed};
+use crate::variants::{AffixRule, Variants};
+use crate::{Lexicon, best, summed};
 
+/// Two words are forms of one word only within these limits, in letters. Looser ones match by accident.
 const SHORTEST_STEM: usize = 3;
 const LONGEST_ENDING: usize = 5;
+/// Only this many changes of ending are kept, since each is tried on every translation.
 const CHANGES_KEPT: usize = 80;
-/// In pairs of words: the weight of the changes of all rules, against those of one rule.
-const USUAL_WEIGHT: f32 = 2.0;
+/// The changes seen under all affix rules count as this many pairs, which smooths a rare rule.
+const BACKOFF_WEIGHT: f32 = 2.0;
+/// Endings are counted at each of these lengths, since the true length of a suffix is unknown.
 const ENDING_LETTERS: [usize; 3] = [1, 2, 3];
 
-/// What to take off the end of a word, and what to put there.
+/// The ending to remove from a word, and the ending to add.
 type Change<'a> = [&'a str; 2];
 
 fn change<'a>(from: &'a str, to: &'a str) -> Option<Change<'a>> {
@@ -31,17 +33,17 @@ pub fn ending(word: &str, letters: usize) -> &str {
 }
 
 pub struct Inflection<'a> {
-    usual: Vec<(Change<'a>, f32)>,
-    by_rule: FxHashMap<(Rule, Change<'a>), f32>,
-    totals: FxHashMap<Rule, f32>,
+    overall: Vec<(Change<'a>, f32)>,
+    by_rule: FxHashMap<(AffixRule, Change<'a>), f32>,
+    totals: FxHashMap<AffixRule, f32>,
 }
 
 impl<'a> Inflection<'a> {
-    pub fn new(kinship: &Kinship, lexicon: &Lexicon, targets: &'a Vocabulary) -> Self {
-        let mut seen = Vec::new();
-        for ([word, relative], rule, _) in kinship.examples(lexicon).filter(|example| example.2 > 0.0) {
-            for (to, p) in lexicon.senses(word).iter().take(3) {
-                for (from, q) in lexicon.senses(relative).iter().take(3) {
+    pub fn new(variants: &Variants, lexicon: &Lexicon<'a>) -> Self {
+        let (targets, mut seen) = (lexicon.material.words[1], Vec::new());
+        for ([word, variant], rule, _) in variants.examples(lexicon).filter(|example| example.2 > 0.0) {
+            for (to, p) in lexicon.options(word).iter().take(3) {
+                for (from, q) in lexicon.options(variant).iter().take(3) {
                     let found = change(&targets[from.last()], &targets[to.last()]);
                     seen.extend(found.map(|change| ((rule, change), (p * q).sqrt())));
                 }
@@ -50,25 +52,23 @@ impl<'a> Inflection<'a> {
         let total: f32 = seen.iter().map(|found| found.1).sum();
         let shares = seen.iter().map(|&((_, change), count)| (change, count / (total + 1.0)));
         Self {
-            usual: best(summed(shares.chain([(["", ""], 1.0 / (total + 1.0))])), CHANGES_KEPT),
+            overall: best(summed(shares.chain([(["", ""], 1.0 / (total + 1.0))])), CHANGES_KEPT),
             totals: summed(seen.iter().map(|&((rule, _), count)| (rule, count))),
             by_rule: summed(seen),
         }
     }
 
-    /// Visits the forms that a relative's translation may take, with their probabilities.
-    pub fn forms(&self, translation: &str, rule: Rule, mut visit: impl FnMut(&str, f32)) {
-        let total = self.totals.get(&rule).unwrap_or(&0.0) + USUAL_WEIGHT;
+    /// Visits each inflected form of a variant's translation, with its probability under the affix rule.
+    pub fn forms(&self, translation: &str, rule: AffixRule, mut visit: impl FnMut(&str, f32)) {
+        let total = self.totals.get(&rule).unwrap_or(&0.0) + BACKOFF_WEIGHT;
         let mut form = String::new();
-        for &(change, share) in &self.usual {
+        for &(change, share) in &self.overall {
             let stem = translation.strip_suffix(change[0]);
             if let Some(stem) = stem.filter(|stem| stem.len() >= SHORTEST_STEM || change == ["", ""]) {
                 form.clear();
                 form.extend([stem, change[1]]);
-                visit(
-                    &form,
-                    (self.by_rule.get(&(rule, change)).unwrap_or(&0.0) + USUAL_WEIGHT * share) / total,
-                );
+                let count = self.by_rule.get(&(rule, change)).unwrap_or(&0.0);
+                visit(&form, (count + BACKOFF_WEIGHT * share) / total);
             }
         }
     }
@@ -78,14 +78,15 @@ impl<'a> Inflection<'a> {
 pub struct Endings<'a> {
     pairs: FxHashMap<[&'a str; 2], f32>,
     sides: [FxHashMap<&'a str, f32>; 2],
-    /// By source ending, the words that are copied.
+    /// For each source ending, the number of words that are copied.
     copied: FxHashMap<&'a str, f32>,
     total: f32,
 }
 
 impl<'a> Endings<'a> {
-    pub fn new(lexicon: &Lexicon, words: [&'a Vocabulary; 2]) -> Self {
-        let spelled = |word: WordId| [&words[0][word], &words[1][lexicon.senses(word)[0].0.last()]];
+    pub fn new(lexicon: &Lexicon<'a>) -> Self {
+        let words = lexicon.material.words;
+        let spelled = |word: WordId| [&words[0][word], &words[1][lexicon.options(word)[0].0.last()]];
         let all = || lexicon.known().flat_map(|word| Self::of(spelled(word)));
         Self {
             pairs: summed(all().map(|endings| (endings, 1.0))),
@@ -102,7 +103,7 @@ impl<'a> Endings<'a> {
     }
 
     /// The share of the words with this word's ending that are their own translation.
-    pub fn copied_share(&self, word: &str) -> f32 {
+    pub fn copy_rate(&self, word: &str) -> f32 {
         ENDING_LETTERS.into_iter().map(|letters| ending(word, letters)).fold(0.3, |share, ending| {
             (self.copied.get(ending).unwrap_or(&0.0) + 2.0 * share)
                 / (self.sides[0].get(ending).unwrap_or(&0.0) + 2.0)
@@ -110,7 +111,7 @@ impl<'a> Endings<'a> {
     }
 
     /// A sum of smoothed pointwise mutual informations.
-    pub fn affinity(&self, words: [&str; 2]) -> f32 {
+    pub fn association(&self, words: [&str; 2]) -> f32 {
         let information = |endings: [&str; 2]| {
             let [source, target] = [0, 1].map(|side| self.sides[side].get(endings[side]).unwrap_or(&0.0));
             let expected = source * target / self.total.max(1.0);

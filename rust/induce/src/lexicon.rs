@@ -1,50 +1,59 @@
-//! What a phrase table knows of single words.
+//! The bilingual lexicon in a phrase table: the translation options and counts of single words.
 
 use rustc_hash::FxHashMap;
 use ssmt_base::WordId;
 
-use crate::rendering::Rendering;
-use crate::scores::best;
-use crate::term::Term;
+use crate::{Material, Phrase, WordPair, best, is_plain_word};
 
-const SENSES_KEPT: usize = 8;
+/// A word keeps only this many translation options, since the rest are mostly alignment noise.
+const OPTIONS_KEPT: usize = 8;
 
 #[derive(Clone)]
-pub struct Lexicon {
-    /// By source word, its terms and their probabilities, likeliest first.
-    senses: Vec<Vec<(Term, f32)>>,
-    /// By side and word.
+pub struct Lexicon<'a> {
+    pub material: &'a Material<'a>,
+    /// For each source word, its translations with their probabilities, likeliest first.
+    options: Vec<Vec<(Phrase, f32)>>,
+    /// The corpus count of each source word (side 0) and target word (side 1).
     counts: [Vec<f32>; 2],
-    /// By side.
+    /// The sum of each side's counts.
     pub totals: [f32; 2],
 }
 
-impl Lexicon {
-    /// Of the source words that are `visible`.
-    pub fn new(renderings: &[Vec<Rendering>], targets: usize, visible: impl Fn(WordId) -> bool) -> Self {
-        let (mut all_senses, mut counts) = (Vec::new(), [Vec::new(), vec![0.0; targets]]);
-        for (word, renderings) in (0..).zip(renderings) {
+impl<'a> Lexicon<'a> {
+    /// Leaves out the source words that are not `visible`.
+    pub fn new(
+        word_pairs: &[Vec<WordPair>],
+        material: &'a Material,
+        visible: impl Fn(WordId) -> bool,
+    ) -> Self {
+        let (mut all_options, mut counts) = (Vec::new(), [Vec::new(), vec![0.0; material.words[1].len()]]);
+        for (word, word_pairs) in (0..).zip(word_pairs) {
             // Each occurrence is in the table once bare, and again with each run of unlinked words beside it.
-            let mut terms: FxHashMap<Term, f32> = FxHashMap::default();
-            for rendering in renderings.iter().filter(|_| visible(word)) {
-                let most = terms.entry(rendering.term).or_default();
-                *most = most.max(rendering.row.count);
+            let mut phrases: FxHashMap<Phrase, f32> = FxHashMap::default();
+            for pair in word_pairs.iter().filter(|_| visible(word)) {
+                let most = phrases.entry(pair.phrase).or_default();
+                *most = most.max(pair.row.count);
             }
-            let mut senses = best(terms, usize::MAX);
-            let total = senses.iter().map(|sense| sense.1).sum();
-            for (term, count) in &mut senses {
-                term.words().iter().for_each(|&word| counts[1][word as usize] += *count);
+            let mut options = best(phrases, usize::MAX);
+            let total = options.iter().map(|option| option.1).sum();
+            for (phrase, count) in &mut options {
+                phrase.words().iter().for_each(|&word| counts[1][word as usize] += *count);
                 *count /= total;
             }
-            senses.truncate(SENSES_KEPT);
-            all_senses.push(senses);
+            options.truncate(OPTIONS_KEPT);
+            all_options.push(options);
             counts[0].push(total);
         }
-        Self { senses: all_senses, totals: counts.each_ref().map(|counts| counts.iter().sum()), counts }
+        Self {
+            material,
+            options: all_options,
+            totals: counts.each_ref().map(|counts| counts.iter().sum()),
+            counts,
+        }
     }
 
-    pub fn senses(&self, word: WordId) -> &[(Term, f32)] {
-        &self.senses[word as usize]
+    pub fn options(&self, word: WordId) -> &[(Phrase, f32)] {
+        &self.options[word as usize]
     }
 
     /// How often the corpus had a word of one side.
@@ -53,28 +62,44 @@ impl Lexicon {
     }
 
     pub fn knows(&self, word: WordId) -> bool {
-        !self.senses(word).is_empty()
+        !self.options(word).is_empty()
     }
 
     pub fn known(&self) -> impl Iterator<Item = WordId> {
-        (0..self.senses.len() as WordId).filter(|&word| self.knows(word))
+        (0..self.options.len() as WordId).filter(|&word| self.knows(word))
     }
 
-    /// The word that says most of a term: its rarest.
-    pub fn head(&self, term: Term) -> WordId {
-        let words = term.words().iter().rev().copied();
-        words.min_by_key(|&word| self.count(1, word) as u64).unwrap_or(term.last())
+    /// The most informative word of a phrase, taken to be its rarest.
+    pub fn head(&self, phrase: Phrase) -> WordId {
+        let words = phrase.words().iter().rev().copied();
+        words.min_by_key(|&word| self.count(1, word) as u64).unwrap_or(phrase.last())
     }
 
-    /// How well a term translates a known word, from 0 to 1.
-    pub fn merit(&self, word: WordId, term: Term) -> f32 {
-        self.senses(word).iter().map(|&(sense, probability)| probability * term.overlap(sense)).sum()
+    /// How well a phrase translates a known word, from 0 to 1.
+    pub fn correctness(&self, word: WordId, phrase: Phrase) -> f32 {
+        self.options(word).iter().map(|&(option, probability)| probability * phrase.overlap(option)).sum()
     }
 
-    /// Of a word given a term, and of the term given the word.
-    pub fn probabilities(&self, word: WordId, term: Term) -> [f32; 2] {
-        let direct = self.senses(word).iter().find(|sense| sense.0 == term).map_or(0.0, |sense| sense.1);
+    /// How far a known word is its own translation, from 0 to 1.
+    pub fn copy_rate(&self, word: WordId) -> f32 {
+        self.correctness(word, self.material.copy(word))
+    }
+
+    /// Whether the target text or the corpus shows that a word belongs to the target language.
+    pub fn is_attested(&self, word: WordId) -> bool {
+        self.material.occurrences[1].count(word) + self.count(1, word) > 0.0
+    }
+
+    pub fn attested_words(&self) -> impl Iterator<Item = WordId> {
+        let targets = self.material.words[1];
+        (0..targets.len() as WordId).filter(|&word| self.is_attested(word) && is_plain_word(&targets[word]))
+    }
+
+    /// The inverse and the direct translation probability.
+    pub fn probabilities(&self, word: WordId, phrase: Phrase) -> [f32; 2] {
+        let direct =
+            self.options(word).iter().find(|option| option.0 == phrase).map_or(0.0, |option| option.1);
         let count = direct * self.count(0, word);
-        [count / self.count(1, self.head(term)).max(f32::MIN_POSITIVE), direct]
+        [count / self.count(1, self.head(phrase)).max(f32::MIN_POSITIVE), direct]
     }
 }

@@ -1,33 +1,42 @@
-//! Translations for words that a phrase table lacks or has seldom seen.
+//! Bilingual lexicon induction: translates out-of-vocabulary and rare words with the help of monolingual text.
 //!
-//! A word's `form` and its `usage` each propose candidates and give them features. Boosted trees turn the
-//! features into probabilities. They learn from the table's own words, which `folds` hides from all of the
-//! above, a part at a time. `choice` then decides what is sure enough, and `table` writes that as phrase pairs.
+//! 1. `word_pairs` and `lexicon` read the translations of single words from the phrase table.
+//! 2. `folds` hides known words from the lexicon, a group at a time, to make labelled examples.
+//! 3. `form_features` proposes `candidates` from morphological `variants` and their `inflection`, from
+//!    `cognates` and from `compounds`. `context_features` proposes more from `context_vectors`.
+//! 4. `ranking` trains boosted trees on the hidden words, and gives every candidate a probability.
+//! 5. `selection` keeps the reliable candidates and leaves names alone.
+//! 6. `table` adds `function_words` and writes phrase pairs.
 
 mod candidates;
-mod choice;
+mod cognates;
 mod compounds;
-mod contexts;
-mod copying;
+mod context_features;
+mod context_vectors;
+mod copy_rates;
 mod folds;
-mod form;
-mod frames;
+mod form_features;
+mod function_words;
 mod induction;
 mod inflection;
-mod kinship;
 mod lexicon;
-mod material;
+mod monolingual;
 mod occurrences;
+mod phrase;
 mod ranking;
-mod rendering;
 mod scores;
-mod spelling;
-mod swaps;
+mod selection;
 mod table;
-mod term;
-mod usage;
+mod variants;
+mod word_pairs;
 
-pub use choice::Learned;
 pub use induction::{Clue, Induced, induce};
-pub use material::{Capitals, Material};
-pub use swaps::swaps;
+pub use monolingual::{Capitals, Material};
+pub use selection::Learned;
+
+use candidates::{Candidates, Feature};
+use lexicon::Lexicon;
+use monolingual::is_plain_word;
+use phrase::Phrase;
+use scores::{best, summed};
+use word_pairs::WordPair;

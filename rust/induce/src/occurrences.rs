@@ -1,14 +1,15 @@
+//! An index of where each word occurs in a text.
+
 use ssmt_base::{Ragged, WordId};
 
-/// Further occurrences hardly change what is known of a word's use.
+/// A word's positions are sampled down to this many, since more hardly change its context vector.
 const MOST_OCCURRENCES: usize = 300;
 
-/// Where each word of a text stands.
 pub struct Occurrences {
-    /// By word, an even sample of its sentences and positions.
+    /// For each word, an even sample of its sentence numbers and positions.
     pub places: Vec<Vec<[u32; 2]>>,
     pub counts: Vec<f32>,
-    /// At least one.
+    /// The number of tokens, but at least one, so that it can divide.
     pub total: f32,
 }
 

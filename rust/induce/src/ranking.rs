@@ -1,49 +1,49 @@
-//! From candidates to probabilities.
+//! The ranker: boosted trees that give each candidate the probability that it is a right translation.
 
 use rayon::prelude::*;
 use ssmt_base::{Progress, Result, WordId};
 use ssmt_boost::{Tree, averaged, fit, predict, sigmoid};
 
-use crate::candidates::{Candidates, Feature, Row, WIDTH};
-use crate::lexicon::Lexicon;
-use crate::scores::best;
-use crate::term::Term;
+use crate::candidates::{Row, WIDTH};
+use crate::{Candidates, Feature, Lexicon, Phrase, best};
 
-/// Rankers that differ only by chance, and are averaged.
+/// This many rankers with different seeds are averaged, which lowers the variance of their sampling.
 pub const RANKERS: usize = 2;
+/// A word looks foreign if its character score is among this lowest share of the translated words'.
 const FOREIGN_SHARE: f32 = 0.04;
-const TERMS_KEPT: usize = 8;
+/// A word keeps only this many candidates, since the rankings of all words are held at once.
+const PHRASES_KEPT: usize = 8;
 
-/// What a word may mean.
-pub struct Guess {
+/// The best candidates of one source word.
+pub struct Ranking {
     pub word: WordId,
-    /// With the probability that each is right, likeliest first.
-    pub terms: Vec<(Term, f32)>,
-    /// The same for leaving the word as it is.
+    /// Each has the probability that it is right, and the likeliest is first.
+    pub phrases: Vec<(Phrase, f32)>,
+    /// The probability that copying the word is right.
     pub copy: f32,
-    /// Its letters are less like the source language than those of nearly all words that are translated.
+    /// Whether it looks foreign; see [`FOREIGN_SHARE`].
     pub is_foreign: bool,
-    /// See [`Candidates::coined`].
-    pub coined: Vec<String>,
+    /// See [`Candidates::new_words`].
+    pub new_words: Vec<String>,
 }
 
-/// Where the trees start from, so that a small table changes little.
+/// The probability that the trees start from, so that they need few examples to be useful.
 pub fn prior(row: &Row) -> f32 {
     let value = |feature: Feature| row[feature as usize];
     let attested = value(Feature::TableCount).max(value(Feature::TextCount)).min(1.0);
-    0.5 * value(Feature::Analogy)
+    0.5 * value(Feature::Inflection)
         .max(value(Feature::Compound))
-        .max(value(Feature::Spelling) * attested)
+        .max(value(Feature::CognatePosterior) * attested)
         .min(1.0)
 }
 
 pub struct Ranker {
     trees: Vec<Tree>,
-    least_native: f32,
+    foreign_threshold: f32,
 }
 
 impl Ranker {
-    /// Learns to get back the translations that `answers` has for hidden words.
+    /// Trains on the candidates of hidden words, labelled by the translations that `answers` has for them.
     pub fn train(
         examples: &[(WordId, Candidates)],
         answers: &Lexicon,
@@ -53,29 +53,30 @@ impl Ranker {
         let rows: Vec<_> =
             examples.iter().flat_map(|(_, found)| found.rows.iter().map(|row| &row[..])).collect();
         let labels: Vec<_> = (examples.iter())
-            .flat_map(|(word, found)| found.terms.iter().map(|&term| answers.merit(*word, term)))
+            .flat_map(|(word, found)| found.phrases.iter().map(|&phrase| answers.correctness(*word, phrase)))
             .collect();
         let train = |ranker| fit(&rows, &labels, seed.wrapping_add(ranker as u64), progress);
         let trees = averaged(&(0..RANKERS).into_par_iter().map(train).collect::<Result<Vec<_>>>()?);
-        let translated = examples.iter().filter(|(word, found)| answers.merit(*word, found.terms[0]) < 0.5);
-        let mut natives: Vec<_> =
-            translated.map(|(_, found)| found.rows[0][Feature::Native as usize]).collect();
-        natives.sort_by(f32::total_cmp);
-        let least_native =
-            natives.get((FOREIGN_SHARE * natives.len() as f32) as usize).copied().unwrap_or(0.0);
-        Ok(Self { trees, least_native })
+        let translated =
+            examples.iter().filter(|(word, found)| answers.correctness(*word, found.phrases[0]) < 0.5);
+        let mut scores: Vec<_> =
+            translated.map(|(_, found)| found.rows[0][Feature::SourceCharacterScore as usize]).collect();
+        scores.sort_by(f32::total_cmp);
+        let foreign_threshold =
+            scores.get((FOREIGN_SHARE * scores.len() as f32) as usize).copied().unwrap_or(0.0);
+        Ok(Self { trees, foreign_threshold })
     }
 
     /// The first candidate is the copy.
-    pub fn rank(&self, word: WordId, candidates: Candidates) -> Guess {
+    pub fn rank(&self, word: WordId, candidates: Candidates) -> Ranking {
         let log_odds = predict(&self.trees, candidates.rows.as_flattened(), WIDTH);
-        let terms = candidates.terms.into_iter().zip(log_odds.iter().copied().map(sigmoid));
-        Guess {
+        let phrases = candidates.phrases.into_iter().zip(log_odds.iter().copied().map(sigmoid));
+        Ranking {
             word,
-            is_foreign: candidates.rows[0][Feature::Native as usize] < self.least_native,
-            terms: best(terms.skip(1), TERMS_KEPT),
+            is_foreign: candidates.rows[0][Feature::SourceCharacterScore as usize] < self.foreign_threshold,
+            phrases: best(phrases.skip(1), PHRASES_KEPT),
             copy: sigmoid(log_odds[0]),
-            coined: candidates.coined,
+            new_words: candidates.new_words,
         }
     }
 }

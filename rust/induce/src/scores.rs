@@ -1,4 +1,4 @@
-//! Sums by key, and the best of them.
+//! Helpers that sum scores by key and pick the highest.
 
 use std::hash::Hash;
 
@@ -23,13 +23,13 @@ pub fn summed<K: Hash + Eq>(scored: impl IntoIterator<Item = (K, f32)>) -> FxHas
     sums
 }
 
-/// Positive sums by small ids, which cost only as much to clear as they did to fill.
-pub struct Sums {
+/// Positive sums indexed by small ids. Clearing visits only the ids that were used.
+pub struct SparseSums {
     values: Vec<f32>,
     used: Vec<u32>,
 }
 
-impl Sums {
+impl SparseSums {
     pub fn new(ids: usize) -> Self {
         Self { values: vec![0.0; ids], used: Vec::new() }
     }

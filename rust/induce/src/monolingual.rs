@@ -1,13 +1,15 @@
+//! The input to induction: monolingual text in both languages, and the capitalisation of its source words.
+
 use ssmt_base::{Ragged, Vocabulary, WordId};
 use unicode_normalization::char::is_combining_mark;
 
-use crate::lexicon::Lexicon;
+use crate::Phrase;
 use crate::occurrences::Occurrences;
-use crate::term::Term;
 
+/// A string with more letters than this is hardly a word, and would be slow to split and to respell.
 const LONGEST_WORD: usize = 40;
 
-/// Letters, perhaps with hyphens between them: no number, code, address or placeholder.
+/// Whether a word is only letters and inner hyphens, and so no number, code, address or placeholder.
 pub fn is_plain_word(word: &str) -> bool {
     let is_letters = |part: &str| {
         !part.is_empty() && part.chars().all(|letter| letter.is_alphabetic() || is_combining_mark(letter))
@@ -32,7 +34,7 @@ impl Capitals {
     }
 }
 
-/// Monolingual text, in the ids of a table's vocabularies or of extensions of them.
+/// Source (side 0) and target (side 1) text, in the ids of a table's vocabularies or extensions of them.
 pub struct Material<'a> {
     pub(crate) words: [&'a Vocabulary; 2],
     pub(crate) texts: [&'a Ragged<WordId>; 2],
@@ -42,7 +44,7 @@ pub struct Material<'a> {
 }
 
 impl<'a> Material<'a> {
-    /// `copies` and `capitals` are by source word. A copy is the target word that is spelled alike.
+    /// `copies` and `capitals` have an item for each source word. A copy is the target word spelled the same.
     pub fn new(
         words: [&'a Vocabulary; 2],
         texts: [&'a Ragged<WordId>; 2],
@@ -53,26 +55,7 @@ impl<'a> Material<'a> {
         Self { words, texts, occurrences, capitals, copies }
     }
 
-    pub(crate) fn sizes(&self) -> [usize; 2] {
-        self.words.map(Vocabulary::len)
-    }
-
-    pub(crate) fn copy(&self, word: WordId) -> Term {
-        Term::word(self.copies[word as usize])
-    }
-
-    /// From 0 to 1: how far a known word is its own translation.
-    pub(crate) fn copied(&self, word: WordId, lexicon: &Lexicon) -> f32 {
-        lexicon.merit(word, self.copy(word))
-    }
-
-    /// Whether the target text or the lexicon shows that a word belongs to the target language.
-    pub(crate) fn is_attested(&self, word: WordId, lexicon: &Lexicon) -> bool {
-        self.occurrences[1].count(word) + lexicon.count(1, word) > 0.0
-    }
-
-    pub(crate) fn attested_words(&self, lexicon: &Lexicon) -> impl Iterator<Item = WordId> {
-        (0..self.words[1].len() as WordId)
-            .filter(|&word| self.is_attested(word, lexicon) && is_plain_word(&self.words[1][word]))
+    pub(crate) fn copy(&self, word: WordId) -> Phrase {
+        Phrase::word(self.copies[word as usize])
     }
 }

@@ -1,0 +1,133 @@
+//! Decides which ranked candidates are reliable enough to use.
+//! The thresholds are cautious, because translating a name does far more harm than copying an ordinary word.
+
+use ssmt_base::{Vocabulary, WordId};
+
+use crate::candidates::spelled;
+use crate::ranking::Ranking;
+use crate::{Lexicon, Phrase, best};
+
+/// A word whose copy is more probable than this is a name. The bar is low because new text has more
+/// names than the corpus that the ranker learned from.
+const NAME_PROBABILITY: f32 = 0.12;
+/// An out-of-vocabulary word is copied unless its best translation has this probability, and is `COPY_MARGIN`
+/// times as probable as the copy.
+const LEAST_PROBABILITY: f32 = 0.08;
+const COPY_MARGIN: f32 = 3.0;
+/// A foreign-looking word needs a translation this probable, as a corpus may have few names to learn from.
+const FOREIGN_PROBABILITY: f32 = 0.5;
+/// A candidate is dropped if a longer one contains it and has this share of its probability, because the
+/// shorter one would lose part of the meaning.
+const LONGER_PHRASE_RATIO: f32 = 0.3;
+/// Capitals mark names if this share of the known capitalised words are copied. In German, fewer are.
+const NAMES_AMONG_CAPITALS: f32 = 0.2;
+/// Candidates below this share of the best one's probability are dropped as noise.
+const LEAST_RATIO: f32 = 0.15;
+/// The corpus is weak evidence for a word that it has at most this often, or that is `DOMAIN_RATIO` times as
+/// frequent in the text. Only such a known word can be overruled.
+const RARE_COUNT: f32 = 4.0;
+const DOMAIN_RATIO: f32 = 5.0;
+/// To overrule, the best candidate needs this probability, and the known translation at most `AGREEMENT`
+/// times as much. Otherwise the clues do not clearly disagree with the table.
+const OVERRULING_PROBABILITY: f32 = 0.2;
+const AGREEMENT: f32 = 0.4;
+/// A translation with probability 1 counts as this many occurrences, so it outweighs a word seen once.
+const PSEUDO_COUNT: f32 = 2.0;
+/// Translations that count for less than this share of a known word's occurrences would only add noise.
+const LEAST_WEIGHT: f32 = 0.03;
+
+/// The induced translations of one source word.
+pub struct Learned {
+    pub word: WordId,
+    /// Each has the probability that it is right, and the likeliest is first. One may be the word's copy.
+    pub(crate) phrases: Vec<(Phrase, f32)>,
+    /// The number of corpus occurrences that they count as.
+    pub(crate) count: f32,
+}
+
+impl Learned {
+    pub fn terms(&self) -> impl Iterator<Item = (&[WordId], f32)> {
+        self.phrases.iter().map(|(phrase, prob)| (phrase.words(), *prob))
+    }
+}
+
+struct Selector<'a> {
+    lexicon: &'a Lexicon<'a>,
+    capitals_mark_names: bool,
+}
+
+impl Selector<'_> {
+    fn is_name(&self, ranking: &Ranking) -> bool {
+        let capitals = self.lexicon.material.capitals[ranking.word as usize];
+        ranking.copy > NAME_PROBABILITY
+            || ranking.is_foreign && ranking.phrases.first().is_none_or(|top| top.1 < FOREIGN_PROBABILITY)
+            || self.capitals_mark_names && capitals.share() > 0.5
+            || 2.0 * capitals.inner as f32 > self.lexicon.material.occurrences[0].count(ranking.word)
+    }
+
+    /// How many times as frequent a word is in the text as in the corpus, where it counts at least once.
+    fn domain_ratio(&self, word: WordId) -> f32 {
+        let expected = self.lexicon.material.occurrences[0].frequency(word) * self.lexicon.totals[0];
+        expected / self.lexicon.count(0, word).max(1.0)
+    }
+
+    fn should_overrule(&self, word: WordId, phrases: &[(Phrase, f32)]) -> bool {
+        let own = self.lexicon.options(word)[0].0;
+        let agreeing =
+            phrases.iter().find(|(phrase, _)| phrase.words().iter().any(|word| own.words().contains(word)));
+        agreeing.is_none_or(|phrase| phrase.1 <= AGREEMENT * phrases[0].1)
+            && (self.lexicon.count(0, word) <= RARE_COUNT || self.domain_ratio(word) >= DOMAIN_RATIO)
+            && self.lexicon.copy_rate(word) < 0.5
+    }
+
+    fn choose(&self, ranking: &Ranking) -> Option<Learned> {
+        let (word, copy) = (ranking.word, self.lexicon.material.copy(ranking.word));
+        let mut phrases = best(ranking.phrases.iter().copied().chain([(copy, ranking.copy)]), usize::MAX);
+        let top = phrases[0].1;
+        if self.lexicon.knows(word) {
+            (top >= OVERRULING_PROBABILITY && self.should_overrule(word, &phrases)).then_some(())?;
+        } else if self.is_name(ranking) {
+            return None;
+        } else if top < LEAST_PROBABILITY.max(COPY_MARGIN * ranking.copy) {
+            // As an entry of the table, the copy still gets function words and reordering scores.
+            let is_verbatim = self.lexicon.material.capitals[word as usize].altered == 0;
+            return is_verbatim.then(|| Learned { word, phrases: vec![(copy, ranking.copy)], count: 1.0 });
+        }
+        drop_parts(&mut phrases);
+        let top = phrases[0].1;
+        phrases.retain(|phrase| phrase.1 >= LEAST_RATIO * top);
+        let confidence = phrases.iter().map(|phrase| phrase.1).sum::<f32>().min(1.0);
+        let count = PSEUDO_COUNT * confidence * self.domain_ratio(word).max(1.0).sqrt();
+        (count >= LEAST_WEIGHT * self.lexicon.count(0, word)).then_some(Learned { word, phrases, count })
+    }
+}
+
+fn drop_parts(phrases: &mut Vec<(Phrase, f32)>) {
+    let all = phrases.clone();
+    let holds = |whole: Phrase, part: Phrase| {
+        whole.words().len() > part.words().len()
+            && part.words().iter().all(|word| whole.words().contains(word))
+    };
+    phrases.retain(|&(part, prob)| {
+        !all.iter().any(|&(whole, own)| holds(whole, part) && own >= LONGER_PHRASE_RATIO * prob)
+    });
+}
+
+/// Also returns the target vocabulary, extended by the new words that were chosen.
+pub fn choose(rankings: Vec<Ranking>, lexicon: &Lexicon) -> (Vec<Learned>, Vocabulary) {
+    let material = lexicon.material;
+    let capitalised = lexicon.known().filter(|&word| material.capitals[word as usize].share() > 0.5);
+    let (copied, all) =
+        capitalised.fold((1.0, 1.0), |(sum, all), word| (sum + lexicon.copy_rate(word), all + 1.0));
+    let selector = Selector { lexicon, capitals_mark_names: copied / all >= NAMES_AMONG_CAPITALS };
+    let mut target_words = material.words[1].clone();
+    let choose = |ranking: Ranking| {
+        let mut learned = selector.choose(&ranking)?;
+        for (phrase, _) in &mut learned.phrases {
+            *phrase =
+                phrase.map(|word| target_words.intern(spelled(word, material.words[1], &ranking.new_words)));
+        }
+        Some(learned)
+    };
+    (rankings.into_iter().filter_map(choose).collect(), target_words)
+}

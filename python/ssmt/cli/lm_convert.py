@@ -1,4 +1,4 @@
-"""Turn an ARPA file into a model file, which opens at once, or back.
+"""Convert an ARPA file to a model file, which opens much faster, or back.
 
 examples:
   ssmt lm convert europarl.arpa.gz -o europarl.lm

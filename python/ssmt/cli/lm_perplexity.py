@@ -1,5 +1,5 @@
-"""Measure a language model's perplexity on a text, with and without the words
-that it does not know. The end of each sentence counts as a token.
+"""Measure a language model's perplexity on a text, with and without the
+out-of-vocabulary words. The end of each sentence counts as a token.
 
 examples:
   ssmt lm perplexity news.lm test.en

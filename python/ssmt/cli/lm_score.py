@@ -26,8 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_output(parser)
     add = parser.add_argument
     add("--words", action="store_true", help="score each word too, and write JSON Lines")
-    add("--no-start", dest="start", action="store_false", help="a line need not start a sentence")
-    add("--no-end", dest="end", action="store_false", help="a line need not end a sentence")
+    add("--no-start", dest="start", action="store_false", help="do not put <s> before each line")
+    add("--no-end", dest="end", action="store_false", help="do not score </s> after each line")
 
 
 def run(args: Namespace) -> None:

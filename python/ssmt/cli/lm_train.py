@@ -1,4 +1,4 @@
-"""Train an n-gram language model on text, a sentence a line.
+"""Train an n-gram language model on text with one sentence per line.
 
 Raw text is tokenised and lowercased, here and whenever the model scores.
 With --tokenized, the model is the one that KenLM's lmplz would estimate.
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N,N,...",
         help="drop n-grams seen at most this often, by order; the last number holds for higher orders",
     )
-    add("--memory", type=options.megabytes, metavar="SIZE", help="a budget, such as 500M or 2G")
+    add("--memory", type=options.megabytes, metavar="SIZE", help="a memory budget, such as 500M or 2G")
     lm_options.add_training(parser, DEFAULT_ORDER)
 
 

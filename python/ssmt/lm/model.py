@@ -1,4 +1,4 @@
-"""An n-gram language model of its own. Scores are logarithms to base 10, as in ARPA files."""
+"""A standalone n-gram language model. Scores are logarithms to base 10, as in ARPA files."""
 
 import json
 import math
@@ -69,7 +69,7 @@ class LanguageModel(Model[_core.LanguageModel]):
         memory: int | None = None,
         threads: int | None = None,
     ) -> "LanguageModel":
-        """Estimates a modified Kneser-Ney model from a sentence a line. Blank lines are left out.
+        """Estimates a modified Kneser-Ney model from one sentence per line. Blank lines are left out.
 
         `prune` gives a count for each order, the last for all higher ones: an n-gram must occur more often to
         stay. `memory` is a budget in MB.
@@ -88,7 +88,7 @@ class LanguageModel(Model[_core.LanguageModel]):
 
     @classmethod
     def load(cls, path: StrPath, *, threads: int | None = None) -> "LanguageModel":
-        """Opens a saved model or an ARPA file, whichever is there."""
+        """Opens a saved model or an ARPA file. The contents show which it is."""
         if _is_model_file(path):
             return super().load(path, threads=threads)
         return cls.read_arpa(path, threads=threads)
@@ -102,7 +102,7 @@ class LanguageModel(Model[_core.LanguageModel]):
 
     @classmethod
     def read_arpa(cls, path: StrPath, *, threads: int | None = None) -> "LanguageModel":
-        """The file may be compressed."""
+        """Reads an ARPA file, which may be compressed."""
         file = InputFile(path)
         try:
             with Job(threads) as job:
@@ -113,7 +113,7 @@ class LanguageModel(Model[_core.LanguageModel]):
             raise ModelError(f"{file.name}, {error}") from None
 
     def write_arpa(self, path: StrPath, *, threads: int | None = None) -> None:
-        """Compressed as the extension says."""
+        """Writes an ARPA file, compressed if its extension names a compression."""
         with block_writer(path) as write, Job(threads) as job:
             self.core.write_arpa(job, write)
 
@@ -122,7 +122,7 @@ class LanguageModel(Model[_core.LanguageModel]):
         return len(self.core.ngram_counts)
 
     def __contains__(self, word: str) -> bool:
-        """For a word as the model spells it."""
+        """Whether a word is in the vocabulary. A raw-text model has its words in lower case."""
         return self.core.knows(word)
 
     def score(
@@ -149,7 +149,7 @@ class LanguageModel(Model[_core.LanguageModel]):
                     yield list(map(WordScore._make, row))
 
     def perplexity(self, lines: Iterable[str], *, threads: int | None = None) -> Perplexity:
-        """Of the whole text, in constant memory. Blank lines are left out."""
+        """The perplexity of the whole text, in constant memory. Blank lines are left out."""
         with Job(threads) as job:
             totals = self.core.totals(job, line_batches("perplexity", lines))
         sentences, tokens, unknown_words, known_score, unknown_score = totals
@@ -171,20 +171,19 @@ class LanguageModel(Model[_core.LanguageModel]):
         }
 
     def _warn_of_odd_text(self) -> None:
+        problems = []
         if orders := self.core.fallback_orders:
-            warnings.warn(
+            problems.append(
                 "the text is too small or too repetitive to estimate discounts "
-                f"at order {', '.join(map(str, orders))}; fixed ones are used",
-                SsmtWarning,
-                stacklevel=3,
+                f"at order {', '.join(map(str, orders))}; fixed ones are used"
             )
         if markers := [marker for marker in _MARKERS if marker in self]:
-            warnings.warn(
+            problems.append(
                 f"the text has {' and '.join(markers)}, taken as ordinary words; "
-                "remove them if they are markers, since the model adds its own",
-                SsmtWarning,
-                stacklevel=3,
+                "remove them if they are markers, since the model adds its own"
             )
+        for problem in problems:
+            warnings.warn(problem, SsmtWarning, stacklevel=3)
 
 
 def line_batches(caller: str, lines: Iterable[str]) -> Iterator[list[str]]:
@@ -192,7 +191,7 @@ def line_batches(caller: str, lines: Iterable[str]) -> Iterator[list[str]]:
 
 
 def _is_model_file(path: StrPath) -> bool:
-    """No UTF-8 text and no compressed file starts as a model does. A pipe is left unread."""
+    """Checks the first byte, which no UTF-8 text or compressed file shares. A pipe is left unread."""
     with suppress(OSError):  # The ARPA reader says what is wrong with the path.
         if Path(path).is_file():
             with Path(path).open("rb") as file:

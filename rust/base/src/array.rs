@@ -1,3 +1,5 @@
+//! An immutable array, either built in memory or mapped from a model file. Clones share the memory.
+
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
@@ -7,7 +9,6 @@ use memmap2::Mmap;
 use crate::pages::Pages;
 use crate::{Error, Result};
 
-/// An immutable array, freshly built or mapped from a model file. Clones share the memory.
 #[derive(Clone)]
 pub struct Array<T: Pod> {
     start: *const T,
@@ -44,7 +45,7 @@ impl<T: Pod> Array<T> {
         Ok(Self { spool: Some(map.clone()), ..Self::mapped(&map, 0..map.len(), None)? })
     }
 
-    /// If the items were spooled to a file, gives back the memory of those read so far. They can be read again.
+    /// Frees the memory of the items read so far, if they are in a temporary file. They can be read again.
     pub fn release(&self) {
         // SAFETY: the mapping is shared and read-only, so its pages come back as they were.
         #[cfg(unix)]
@@ -59,7 +60,7 @@ impl<T: Pod> Array<T> {
         self.pages.is_some()
     }
 
-    /// The items, unless they are out of range or damaged. [`crate::ModelFile::check`] tells of damage.
+    /// Returns `None` if the items are out of range or damaged. [`crate::ModelFile::check`] reports damage.
     #[inline(always)]
     pub fn intact(&self, range: Range<usize>) -> Option<&[T]> {
         let items = self.get(range.clone())?;

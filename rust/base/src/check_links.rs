@@ -16,7 +16,7 @@ pub fn bounds<'a>(chunk: &Chunk, rows: impl Iterator<Item = &'a [Link]>, first: 
     })
 }
 
-/// Of one pair with sides of these lengths, whose `number` counts from 1.
+/// Checks the links of one pair whose sides have these lengths. `number` counts from 1.
 pub fn of_pair(links: &[Link], [source, target]: [usize; 2], number: usize) -> Result<()> {
     match links.iter().find(|&&[i, j]| i as usize >= source || j as usize >= target) {
         None => Ok(()),

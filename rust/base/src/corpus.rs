@@ -1,3 +1,5 @@
+//! A parallel corpus as word ids, held in chunks that can spill to disk.
+
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::fs::File;
@@ -80,8 +82,7 @@ enum Place {
     Disk { offset: u64 },
 }
 
-/// A parallel corpus as word ids. Chunks past the memory budget go to a temporary file that has no name,
-/// so nothing is left behind when the process is killed.
+/// Chunks past the memory budget go to an unnamed temporary file, so a killed process leaves nothing behind.
 pub struct Corpus {
     pub source_words: Vocabulary,
     pub target_words: Vocabulary,
@@ -135,10 +136,6 @@ impl Corpus {
 
     pub fn is_empty(&self) -> bool {
         self.pairs == 0
-    }
-
-    pub fn chunk_count(&self) -> usize {
-        self.chunks.len()
     }
 
     pub fn chunk(&self, index: usize) -> Result<Cow<'_, Chunk>> {

@@ -1,3 +1,5 @@
+//! The error type of all crates.
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +28,7 @@ impl Error {
     }
 }
 
-/// For what indexing relies on in a model's part. Checksums also pass on a file that another program wrote.
+/// Fails unless an invariant of a stored part holds. Checksums pass even if a faulty program wrote the file.
 pub fn consistent(part: &str, holds: bool) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::damaged(&format!("{part} does not fit the rest"))) }
 }

@@ -1,6 +1,7 @@
+//! Puts the results of numbered parallel jobs back in order.
+
 use std::collections::BTreeMap;
 
-/// Puts the results of numbered jobs back in order.
 pub struct InOrder<T> {
     next: usize,
     early: BTreeMap<usize, T>,
@@ -13,7 +14,7 @@ impl<T> Default for InOrder<T> {
 }
 
 impl<T> InOrder<T> {
-    /// Gives the results whose turn has now come.
+    /// Takes one result, and returns those that are now next in order.
     pub fn add(&mut self, number: usize, result: T) -> impl Iterator<Item = T> {
         self.early.insert(number, result);
         std::iter::from_fn(|| self.early.remove(&self.next).inspect(|_| self.next += 1))

@@ -76,7 +76,7 @@ fn failed_checksum(section: &str) -> Error {
 
 struct Contents<'a> {
     bytes: Cow<'a, [u8]>,
-    /// The array that they are, if it may be spooled.
+    /// The array that holds the bytes, if it may be in a temporary file whose pages should be released.
     owner: Option<&'a Array<u8>>,
 }
 
@@ -130,7 +130,7 @@ impl<'a> ModelWriter<'a> {
         self.contents.push((name.into(), contents));
     }
 
-    /// Lets the sections so far that have at least `bytes` be verified page by page, as they are read.
+    /// Adds page checksums to each section so far of at least `bytes`, so that it can be verified lazily.
     pub fn add_page_checksums(&mut self, bytes: usize) {
         let large = self.contents.iter().filter(|(_, contents)| contents.bytes.len() >= bytes);
         let all: Vec<(_, Vec<_>)> = large
@@ -183,7 +183,7 @@ pub struct ModelFile {
     map: Arc<Mmap>,
     directory: Arc<Directory>,
     sections_start: usize,
-    /// Where arrays whose verifying is deferred report damage, if there may be such arrays.
+    /// Records damage that is found while an array is read. It is `None` unless verification is deferred.
     damage: Option<Arc<OnceLock<String>>>,
 }
 
@@ -270,7 +270,7 @@ impl ModelFile {
         section.ok_or_else(|| Error::damaged(&format!("section {name} is missing")))
     }
 
-    /// The version of a section that this release reads in every version from 1 to `newest`.
+    /// The version of a section, which must be from 1 to `newest`.
     pub fn version(&self, name: &str, newest: u32) -> Result<u32> {
         let version = self.section(name)?.version.clamp(1, newest);
         self.place(name, version).map(|_| version)

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Array;
 
-/// A sentence reads some thousands of scattered places, so larger pages would add up to the whole section.
+/// Pages are small because a sentence reads thousands of scattered places, and each verifies a whole page.
 const PAGE_BYTES: usize = 1 << 12;
 const FLAGS: usize = u64::BITS as usize;
 
@@ -22,7 +22,7 @@ pub struct Pages {
     checksums: Array<u64>,
     /// A bit for each page.
     verified: Vec<AtomicU64>,
-    /// Takes the name of the first section of the file in which a page fails.
+    /// Receives the name of the first section in which a page fails its checksum.
     damage: Arc<OnceLock<String>>,
 }
 

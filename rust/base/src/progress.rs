@@ -1,10 +1,11 @@
+//! Progress and cancellation, shared between long work and whoever watches it. The work reports at least
+//! every few tenths of a second, and learns at the same time whether it should stop.
+
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::{Error, Result};
 
-/// Shared between long work and whoever watches it. Work reports at least every few tenths of a second,
-/// and learns at the same time whether it should stop.
 #[derive(Default)]
 pub struct Progress {
     stage: Mutex<(&'static str, u64)>,

@@ -1,12 +1,13 @@
+//! Rows of different lengths in one allocation, such as sentences or the links of sentence pairs.
+
 use std::ops::{Index, Range};
 
 use crate::WordId;
 
-/// Rows of different lengths in one allocation: sentences, or the links of sentence pairs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ragged<T> {
     items: Vec<T>,
-    /// One more than there are rows; starts with zero.
+    /// The start of each row, and then the end of the last.
     offsets: Vec<usize>,
 }
 
@@ -79,7 +80,7 @@ impl<T> Ragged<T> {
 }
 
 impl Ragged<WordId> {
-    /// How often each id below `words` occurs. The text has no others.
+    /// The count of each word id. All ids must be below `words`.
     pub fn word_counts(&self, words: usize) -> Vec<usize> {
         let mut counts = vec![0; words];
         self.items.iter().for_each(|&word| counts[word as usize] += 1);

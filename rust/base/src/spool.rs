@@ -9,7 +9,7 @@ use crate::{Array, Error, Result};
 
 pub struct Spool {
     file: SpooledTempFile,
-    /// What the bytes are, for a message.
+    /// Names the contents in error messages.
     what: &'static str,
 }
 

@@ -1,3 +1,5 @@
+//! The mapping between words and their ids.
+
 use std::hash::BuildHasher;
 use std::ops::Index;
 
@@ -56,7 +58,7 @@ impl Vocabulary {
         self.ids.find(hash(word), |&id| self.words.bytes(id as usize) == word).map_or(UNKNOWN, |&id| id)
     }
 
-    /// The word's id, which is new if the word is.
+    /// Returns the id of the word, adding it if it is new.
     pub fn intern(&mut self, word: &str) -> WordId {
         let known = self.id(word);
         if known != UNKNOWN {
@@ -75,7 +77,7 @@ impl Vocabulary {
         lines: &[Line],
         split: impl Fn(&Line, &mut Words) + Sync,
     ) -> Ragged<WordId> {
-        // Numbering is the slow way, and a few lines make the frequent words known.
+        // Interning is serial, so a few lines go first to make the frequent words known.
         if self.is_empty() && lines.len() > 4 * LINES_PER_TASK {
             let (first, rest) = lines.split_at(2 * LINES_PER_TASK);
             let mut sentences = self.encode_known_first(first, &split);

@@ -1,6 +1,7 @@
+//! A list of short strings in one buffer, so that splitting a line allocates nothing per word.
+
 use std::ops::Index;
 
-/// A list of short strings in one buffer, so that splitting a line allocates nothing per word.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Words {
     pub(crate) text: String,

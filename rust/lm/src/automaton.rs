@@ -2,7 +2,7 @@
 //!
 //! An arc is three cells: a symbol, the bits of its log probability, and the next state. The array starts with
 //! the root, which is one arc for each symbol, in order; a word that the model lacks has a copy of the arc of
-//! [`UNSEEN`]. Any other state is the offset of a node, and nodes come after those of their suffixes. A node
+//! [`UNK`]. Any other state is the offset of a node, and nodes come after those of their suffixes. A node
 //! is the bits of its log back-off weight, the state of its suffix, a shape, and then its slots for arcs.
 //!
 //! The low four bits of the shape tell its kind:
@@ -16,14 +16,14 @@ use std::hint::select_unpredictable;
 
 use prefetch_index::prefetch_index;
 
-use crate::ngrams::{FIRST_WORD, Symbol, UNSEEN};
+use crate::ngrams::{FIRST_WORD, Symbol, UNK};
 
-/// The longest end of a history that the model can extend. Equal states give equal scores from then on.
+/// The longest suffix of a history that the model can extend. Equal states give equal scores from then on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct State(pub u32);
 
 pub const ROOT: State = State(0);
-/// Keeps the slots of the largest table within a shape.
+/// The vocabulary is limited so that the size of the largest hash table fits in a node's shape.
 pub const MAX_WORDS: u32 = 1 << 27;
 
 pub const HEADER_CELLS: usize = 3;
@@ -74,8 +74,8 @@ pub fn node_cells(arcs: usize) -> usize {
 pub fn write_root(cells: &mut [u32], arcs: impl Iterator<Item = Arc>) {
     let (slots, _) = cells.as_chunks_mut();
     for arc in arcs {
-        if arc.symbol == UNSEEN {
-            slots[UNSEEN as usize..].fill(arc.cells());
+        if arc.symbol == UNK {
+            slots[UNK as usize..].fill(arc.cells());
         }
         slots[arc.symbol as usize] = arc.cells();
     }
@@ -133,7 +133,7 @@ impl<'a> Node<'a> {
         HEADER_CELLS + self.slots.len()
     }
 
-    /// In no particular order.
+    /// The arcs come in no particular order.
     pub fn arcs(&self) -> impl Iterator<Item = Arc> {
         (0..).map_while(|slot| Arc::read(self.slots, slot)).filter(|arc| arc.symbol != VACANT)
     }
@@ -141,7 +141,7 @@ impl<'a> Node<'a> {
 
 pub enum Step {
     Arc(Arc),
-    /// With the weight, to the suffix.
+    /// The back-off weight and the state of the suffix.
     BackOff(f32, State),
 }
 
@@ -170,7 +170,7 @@ pub fn follow(cells: &[u32], mut state: State, symbol: Symbol) -> Option<(f32, S
     }
 }
 
-/// With the first arc, which is all that most nodes have.
+/// Prefetches the header and the first arc, which is all that most nodes have.
 #[inline(always)]
 pub fn prefetch_header(cells: &[u32], state: State) {
     prefetch_index(cells, state.0 as usize);

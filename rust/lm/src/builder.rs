@@ -55,7 +55,7 @@ impl Placed {
     }
 }
 
-/// Zero for a context that scores every word as its suffix does, and so shares that state.
+/// The size of a node. It is zero if a context scores as its suffix does and shares its state.
 #[inline]
 fn context_cells(level: &Level, context: usize) -> usize {
     let arcs = level.ngrams.extensions(context..context + 1).len();

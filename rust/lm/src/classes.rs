@@ -10,12 +10,12 @@ use rayon::prelude::*;
 use ssmt_base::{Error, Progress, Ragged, Result, WordId};
 
 pub const MAX_CLASSES: usize = 1024;
-/// Of tokens and boundaries. More text would only change the classes of rare words.
+/// The text is sampled down to this many bigrams. More would only change the classes of rare words.
 const SAMPLE_SIZE: usize = 1 << 21;
 const MOST_SWEEPS: usize = 20;
 /// The search ends with a sweep that moves no more than this share of the tokens.
-const SETTLED_SHARE: f64 = 1e-3;
-/// Above rounding errors, so that a word does not wander between equally good classes.
+const CONVERGENCE_SHARE: f64 = 1e-3;
+/// A move must gain more than rounding errors can, or a word would wander between equally good classes.
 const LEAST_GAIN: f64 = 1e-6;
 
 /// A class below `classes` for each id below `words`. A large text is sampled evenly. Ids that the sample
@@ -33,7 +33,7 @@ pub fn word_classes(
     let tokens = bigrams.len();
     let mut exchange = Exchange::new(bigrams, words, classes);
     for _ in 0..MOST_SWEEPS {
-        if exchange.sweep(progress)? as f64 <= SETTLED_SHARE * tokens as f64 {
+        if exchange.sweep(progress)? as f64 <= CONVERGENCE_SHARE * tokens as f64 {
             break;
         }
     }
@@ -47,24 +47,24 @@ fn sample_bigrams(
     progress: &Progress,
 ) -> Result<Vec<[WordId; 2]>> {
     // Multiples of the golden ratio spread evenly, whatever period the text has.
-    let lot = |index: usize| (index as u32).wrapping_mul(0x9e37_79b9);
-    let (mut sample, mut highest_lot) = (Vec::new(), u32::MAX);
+    let sample_key = |index: usize| (index as u32).wrapping_mul(0x9e37_79b9);
+    let (mut sample, mut highest_key) = (Vec::new(), u32::MAX);
     for (index, sentence) in sentences.into_iter().enumerate() {
         progress.check()?;
         let sentence = sentence.as_ref();
         if let Some(id) = sentence.iter().find(|&&id| id as usize >= words) {
             return Err(Error::Input(format!("word id {id} is outside a vocabulary of {words} words")));
         }
-        if lot(index) > highest_lot || sentence.is_empty() {
+        if sample_key(index) > highest_key || sentence.is_empty() {
             continue;
         }
         let mut previous = words as WordId;
         for &word in sentence.iter().take(SAMPLE_SIZE / 2).chain(&[words as WordId]) {
-            sample.push((lot(index), [std::mem::replace(&mut previous, word), word]));
+            sample.push((sample_key(index), [std::mem::replace(&mut previous, word), word]));
         }
-        while sample.len() > SAMPLE_SIZE && highest_lot > 0 {
-            highest_lot -= highest_lot.div_ceil(4);
-            sample.retain(|&(lot, _)| lot <= highest_lot);
+        while sample.len() > SAMPLE_SIZE && highest_key > 0 {
+            highest_key -= highest_key.div_ceil(4);
+            sample.retain(|&(sample_key, _)| sample_key <= highest_key);
         }
     }
     Ok(sample.into_iter().map(|(_, bigram)| bigram).collect())
@@ -82,20 +82,20 @@ fn grouped(bigrams: &mut [[WordId; 2]], words: usize) -> Ragged<(WordId, u32)> {
     rows
 }
 
-/// Arrays of two are for what follows, and for what precedes.
+/// The state of the exchange algorithm. In each array of two, 0 is for following words and 1 for preceding.
 struct Exchange {
     neighbours: [Ragged<(WordId, u32)>; 2],
     /// The sample's words, the most frequent first, with their counts.
     ranked: Vec<(usize, u32)>,
     class_of: Vec<u32>,
-    /// By class, without the boundary's.
+    /// The number of tokens in each class, except the boundary's.
     sizes: Vec<u32>,
-    /// By the neighbour's class and then the word's, so that trying each class reads along a row.
+    /// Counts by the neighbour's class and then the word's, so that trying each class reads along a row.
     bigrams: [Vec<Vec<u32>>; 2],
     n_ln_n: Vec<f64>,
 }
 
-/// What one word brings to its class.
+/// The counts that one word adds to its class.
 #[derive(Default)]
 struct Contexts {
     occurrences: u32,
@@ -140,7 +140,7 @@ impl Exchange {
             self.gather(word, occurrences, &mut contexts);
             let old = self.class_of[word] as usize;
             self.shift(&contexts, old, |total, count| *total -= count);
-            self.weigh(&contexts, &mut gains);
+            self.compute_gains(&contexts, &mut gains);
             let better = |best, class| if gains[class] > gains[best] + LEAST_GAIN { class } else { best };
             let new = (0..gains.len()).fold(old, better);
             self.shift(&contexts, new, |total, count| *total += count);
@@ -177,8 +177,8 @@ impl Exchange {
         }
     }
 
-    /// What the log likelihood gains if a word that is in no class joins each.
-    fn weigh(&self, contexts: &Contexts, gains: &mut Vec<f64>) {
+    /// The gain in log likelihood from adding an unassigned word to each class.
+    fn compute_gains(&self, contexts: &Contexts, gains: &mut Vec<f64>) {
         let growth =
             |total: u32, count: u32| self.n_ln_n[(total + count) as usize] - self.n_ln_n[total as usize];
         gains.clear();

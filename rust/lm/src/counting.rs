@@ -38,7 +38,7 @@ pub fn count(sentences: &Ragged<WordId>, order: usize, progress: &Progress) -> R
     Ok(orders)
 }
 
-/// A position in the text, below a sort key.
+/// A sort key in the high half, and a position in the text in the low half.
 type Occurrence = u64;
 
 fn key(occurrence: Occurrence) -> u32 {
@@ -56,7 +56,7 @@ impl Counted {
     }
 }
 
-/// Also gives the unigram at each position of the text, sentence markers included.
+/// Also returns the unigram at each position of the text, sentence markers included.
 fn count_unigrams(sentences: &Ragged<WordId>, progress: &Progress) -> Result<(Counted, Vec<AtomicU32>)> {
     let length = sentences.items().len() + 2 * sentences.len();
     if length >= u32::MAX as usize {
@@ -156,7 +156,7 @@ fn extend(
 ///
 /// Scattered reads have loops of their own, free of branches, so that their cache misses overlap.
 struct Shard<'a> {
-    /// Of the contexts, in their order.
+    /// The occurrences of the contexts, grouped in the order of the contexts.
     occurrences: &'a mut [Occurrence],
     contexts: Range<usize>,
     /// The extensions of the contexts.

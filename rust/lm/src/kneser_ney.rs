@@ -11,7 +11,7 @@ use crate::ngrams::{Level, START};
 use crate::pruning;
 use crate::tasks::{CONTEXTS_PER_TASK, ITEMS_PER_TASK, ranges, split, update_each};
 
-/// What is taken from a count of 0, 1, 2, and 3 or more.
+/// The discounts for counts of 0, 1, 2, and 3 or more.
 type Discounts = [f64; 4];
 
 const FALLBACK_DISCOUNTS: Discounts = [0.0, 0.5, 1.0, 1.5];
@@ -83,7 +83,7 @@ fn estimate_discounts(counts: &[u32]) -> Option<Discounts> {
     });
     let y = n1 / (n1 + 2.0 * n2);
     let discounts = [0.0, 1.0 - 2.0 * y * n2 / n1, 2.0 - 3.0 * y * n3 / n2, 3.0 - 4.0 * y * n4 / n3];
-    // None can exceed its count. One of zero could leave a context with nothing for unseen words.
+    // No discount can exceed its count. A discount of zero could leave no probability for unseen words.
     (n1 * n2 * n3 > 0.0 && discounts[1..].iter().all(|&discount| discount > 0.0)).then_some(discounts)
 }
 

@@ -1,22 +1,21 @@
-//! Kneser-Ney language models, and word classes.
+//! N-gram language models with modified Kneser-Ney smoothing, and word classes.
 //!
-//! `counting` finds the n-grams of a text, `kneser_ney` weights them, `pruning` drops rare ones, and
-//! `builder` lays weighted n-grams out as the back-off automaton that `automaton` describes and `model`
-//! queries, a word at a time; `scoring` and `extending` do so for many sentences or phrases at once.
+//! Training runs `counting`, `kneser_ney` and `pruning`. `builder` then lays the n-grams out as a back-off
+//! `automaton`. `model` queries it a word at a time, and `sentence_scoring` and `phrase_scoring` in batches.
 //! `arpa` reads n-grams into a `trie` for the same builder, and writes them from the automaton.
-//! `text` adds words and a tokeniser.
+//! All of these work on word ids. `text` adds a vocabulary and a tokeniser, for `ssmt lm`.
 
 mod arpa;
 mod automaton;
 mod builder;
 mod classes;
 mod counting;
-mod extending;
 mod kneser_ney;
 mod model;
 mod ngrams;
+mod phrase_scoring;
 mod pruning;
-mod scoring;
+mod sentence_scoring;
 mod tasks;
 mod text;
 mod trie;
@@ -24,6 +23,6 @@ mod trie;
 pub use arpa::arpa_spelling;
 pub use automaton::State;
 pub use classes::{MAX_CLASSES, word_classes};
-pub use extending::Extension;
 pub use model::{LanguageModel, MAX_ORDER};
+pub use phrase_scoring::Extension;
 pub use text::{DomainSelector, TextModel, Totals, TrainingSettings, TrainingText, WordScore};

@@ -1,12 +1,14 @@
+//! An n-gram model over word ids: training, queries and storage. Scores are natural logarithms.
+
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Array, Error, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, WordId};
 
 use crate::automaton::{MAX_WORDS, ROOT, State, follow, root_arc, root_cells};
 use crate::builder::{Automaton, build};
 use crate::counting::count;
-use crate::extending::Extension;
 use crate::kneser_ney::{Smoothed, smooth};
-use crate::ngrams::{END, FIRST_WORD, Level, START, Symbol, UNSEEN};
+use crate::ngrams::{END, FIRST_WORD, Level, START, Symbol, UNK};
+use crate::phrase_scoring::Extension;
 use crate::pruning::check_thresholds;
 
 pub const MAX_ORDER: usize = 32;
@@ -14,15 +16,14 @@ pub const MAX_ORDER: usize = 32;
 const CELLS_VERSION: u32 = 1;
 /// Version 1 lacks [`Summary::unseen_in_ngrams`], which then reads as false.
 const SUMMARY_VERSION: u32 = 2;
-/// The answer for a state that is not this model's, where that shows.
+/// The result of a query from a state that is recognisably not this model's.
 pub const INVALID: (f32, State) = (-100.0, ROOT);
 
-/// An n-gram model of sentences. Scores are natural logarithms; clones share the memory.
 #[derive(Clone)]
 pub struct LanguageModel {
     cells: Array<u32>,
     summary: Summary,
-    /// Ids below this give their symbols without a look at the root.
+    /// An id below this maps to its symbol by addition, with no lookup in the root.
     direct_words: u32,
 }
 
@@ -67,9 +68,9 @@ impl LanguageModel {
         progress: &Progress,
     ) -> Result<Self> {
         let ngram_counts: Vec<_> = levels.iter().map(|level| level.ngrams.len() as u64).collect();
-        let predicts_unseen = levels[1..].iter().any(|level| level.ngrams.last_symbols.contains(&UNSEEN));
+        let predicts_unk = levels[1..].iter().any(|level| level.ngrams.last_symbols.contains(&UNK));
         let Automaton { cells, words } = build(levels, progress)?;
-        let unseen_in_ngrams = predicts_unseen && ngram_counts[0] < u64::from(words + FIRST_WORD);
+        let unseen_in_ngrams = predicts_unk && ngram_counts[0] < u64::from(words + FIRST_WORD);
         Ok(Self::new(cells.into(), Summary { words, ngram_counts, fallback_orders, unseen_in_ngrams }))
     }
 
@@ -77,11 +78,7 @@ impl LanguageModel {
         Self { cells, direct_words: if summary.unseen_in_ngrams { 0 } else { summary.words }, summary }
     }
 
-    pub(crate) fn array(&self) -> &Array<u32> {
-        &self.cells
-    }
-
-    pub(crate) fn cells(&self) -> &[u32] {
+    pub(crate) fn cells(&self) -> &Array<u32> {
         &self.cells
     }
 
@@ -94,7 +91,7 @@ impl LanguageModel {
         self.summary.ngram_counts.len()
     }
 
-    /// For each order. As in an ARPA file, the unigrams include `<s>`, `</s>` and `<unk>`.
+    /// The number of n-grams of each order. As in ARPA, the unigrams include `<s>`, `</s>` and `<unk>`.
     pub fn ngram_counts(&self) -> &[u64] {
         &self.summary.ngram_counts
     }
@@ -116,7 +113,7 @@ impl LanguageModel {
         ROOT
     }
 
-    /// The word's score and the state after it. Any id that the text lacked is `<unk>`.
+    /// The word's score and the state after it. An out-of-vocabulary id is scored as `<unk>`.
     #[inline]
     pub fn score(&self, state: State, word: WordId) -> (f32, State) {
         self.follow(state, self.symbol(word))
@@ -130,7 +127,7 @@ impl LanguageModel {
 
     #[inline]
     pub fn knows(&self, word: WordId) -> bool {
-        root_arc(&self.cells, self.symbol(word)).is_some_and(|arc| arc.symbol != UNSEEN)
+        root_arc(&self.cells, self.symbol(word)).is_some_and(|arc| arc.symbol != UNK)
     }
 
     #[inline(always)]
@@ -155,7 +152,7 @@ impl LanguageModel {
         } else {
             root_arc(&self.cells, word.saturating_add(FIRST_WORD))
                 .filter(|_| word < self.summary.words)
-                .map_or(UNSEEN, |arc| arc.symbol)
+                .map_or(UNK, |arc| arc.symbol)
         }
     }
 }

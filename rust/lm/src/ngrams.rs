@@ -7,7 +7,7 @@ pub type Symbol = u32;
 
 pub const START: Symbol = 0;
 pub const END: Symbol = 1;
-pub const UNSEEN: Symbol = 2;
+pub const UNK: Symbol = 2;
 pub const FIRST_WORD: Symbol = 3;
 
 /// The n-grams of one order, sorted by their symbols from the left.

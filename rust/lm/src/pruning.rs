@@ -8,7 +8,7 @@ use crate::ngrams::{FIRST_WORD, Level};
 /// Whether each n-gram of one order stays.
 pub type Kept = Vec<bool>;
 
-/// An n-gram is no more frequent than its context or its suffix, so thresholds that never fall keep those.
+/// Thresholds may not fall with the order, so that a kept n-gram's context and suffix are kept too.
 pub fn check_thresholds(thresholds: &[u32], order: usize) -> Result<()> {
     if thresholds.len() > order || !thresholds.is_sorted() {
         return Err(Error::Input(format!(
@@ -19,7 +19,7 @@ pub fn check_thresholds(thresholds: &[u32], order: usize) -> Result<()> {
     Ok(())
 }
 
-/// From plain counts. The last threshold holds for the higher orders too; without any, nothing is marked.
+/// Marks the n-grams to keep, from raw counts, or returns `None` if no threshold is above zero.
 pub fn mark(orders: &[Counted], thresholds: &[u32]) -> Option<Vec<Kept>> {
     let last = thresholds.last().filter(|&&last| last > 0)?;
     let mark = |(index, counted): (usize, &Counted)| {
@@ -54,7 +54,7 @@ pub fn remove(levels: &mut [Level], kept: &[Kept], progress: &Progress) -> Resul
     Ok(())
 }
 
-/// Items past the marks stay.
+/// Keeps the marked items, and any beyond the end of `kept`.
 fn retain<T>(items: &mut Vec<T>, kept: &[bool]) {
     let mut kept = kept.iter();
     items.retain(|_| kept.next().is_none_or(|&stays| stays));

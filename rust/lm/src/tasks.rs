@@ -5,9 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 use ssmt_base::{Progress, Result};
 
-/// Items between two looks at [`Progress`].
+/// A task has this many items, and checks [`Progress`] once.
 pub const ITEMS_PER_TASK: usize = 1 << 14;
-/// Fewer, since one context may have thousands of extensions.
+/// A task has fewer contexts than items, since one context may have thousands of extensions.
 pub const CONTEXTS_PER_TASK: usize = 1 << 10;
 
 pub fn ranges(len: usize, step: usize) -> impl Iterator<Item = Range<usize>> + Clone {

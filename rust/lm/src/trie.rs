@@ -31,13 +31,13 @@ struct Entry {
 #[derive(Default)]
 struct Order {
     entries: Vec<Entry>,
-    /// By context and last symbol. The lowest order has `unigrams` instead, and the highest needs none.
+    /// Finds an entry by its context and last symbol. It is unused at the lowest and the highest order.
     numbers: FxHashMap<(u32, Symbol), u32>,
 }
 
 pub struct Trie {
     orders: Vec<Order>,
-    /// By symbol.
+    /// The number of each symbol's entry, or [`ABSENT`].
     unigrams: Vec<u32>,
 }
 

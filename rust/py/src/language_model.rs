@@ -1,3 +1,5 @@
+//! Bindings for language models and domain selection.
+
 use std::io::BufWriter;
 
 use pyo3::prelude::*;

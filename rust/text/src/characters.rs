@@ -7,7 +7,7 @@ use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, is_nfc_quick};
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
-use crate::{folding, model_word};
+use crate::{model_word, source_words};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
@@ -25,20 +25,20 @@ pub enum Class {
 }
 
 #[derive(Clone, Copy)]
-pub struct Traits {
+pub struct Properties {
     pub class: Class,
-    /// Model words spell it as it is, or in ASCII lower case.
+    /// Whether model words spell the character as it is, apart from ASCII lower-casing.
     pub plain: bool,
 }
 
 const PAGE: usize = 256;
-type Page = OnceLock<Box<[Traits; PAGE]>>;
+type Page = OnceLock<Box<[Properties; PAGE]>>;
 
 /// Filled on first use: the Unicode tables are slow to search, and a text touches few pages.
 static PAGES: [Page; (char::MAX as usize + 1) / PAGE] = [const { OnceLock::new() }; _];
 
 #[inline]
-pub fn traits(c: char) -> Traits {
+pub fn properties(c: char) -> Properties {
     let (page, offset) = (c as usize / PAGE, c as usize % PAGE);
     PAGES[page].get_or_init(|| {
         Box::new(std::array::from_fn(|offset| {
@@ -49,10 +49,10 @@ pub fn traits(c: char) -> Traits {
 
 #[inline]
 pub fn class(c: char) -> Class {
-    traits(c).class
+    properties(c).class
 }
 
-fn look_up(c: char) -> Traits {
+fn look_up(c: char) -> Properties {
     use GeneralCategory::*;
     let class = match c.general_category() {
         _ if is_space(c) => Class::Space,
@@ -73,9 +73,9 @@ fn look_up(c: char) -> Traits {
     let plain = (c.is_ascii() || c.to_lowercase().eq([c]))
         && canonical_combining_class(c) == 0
         && is_nfc_quick(once(c)) == IsNormalized::Yes
-        && !folding::changes(c)
+        && !source_words::changes(c)
         && !model_word::is_escaped(c);
-    Traits { class, plain }
+    Properties { class, plain }
 }
 
 fn is_unspaced_script(c: char) -> bool {
@@ -105,7 +105,7 @@ pub fn is_no_break_space(c: char) -> bool {
     matches!(c, '\u{a0}' | '\u{202f}')
 }
 
-/// Spaces that would break a line, or a column of one.
+/// Whether a character would break a line or a tab-separated column.
 pub fn is_separator(c: char) -> bool {
     is_space(c) && (c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'))
 }

@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::characters::bases;
 
-/// As long as Italian `quell'`. Longer words before an apostrophe take suffixes, as Turkish names do.
+/// An elided word is at most as long as Italian `quell'`. Longer ones take suffixes, as Turkish names do.
 const MAX_ELIDED_LETTERS: usize = 5;
 
 pub fn is_latin(c: char) -> bool {

@@ -1,4 +1,4 @@
-//! Terms whose translations are given.
+//! Finds a glossary's terms in a line, so that their translations can be forced.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -10,27 +10,26 @@ use crate::casing::Shape;
 use crate::{Output, Tokenizer};
 
 pub struct Term {
-    /// The capitals that a text must have to match, by token.
+    /// The capitals that each token of a text must have to match.
     shapes: Vec<Shape>,
     pub translation: String,
-    /// Of the translation.
+    /// The target model words of the translation.
     pub words: Words,
     spellings: Words,
 }
 
 impl Term {
     pub fn output(&self) -> impl Iterator<Item = Output<'_>> {
-        self.words
-            .iter()
-            .zip(self.spellings.iter())
-            .map(|(word, spelling)| Output::Spelled { word, spelling })
+        let pairs = self.words.iter().zip(self.spellings.iter());
+        pairs.map(|(word, spelling)| Output::Spelled { word, spelling })
     }
 }
 
 pub struct Glossary {
     tokenizer: Tokenizer,
     words: Vocabulary,
-    /// By source words, those with the most capitals first. Every start of a term has an entry, if an empty one.
+    /// The terms by their source words, most capitals first. Every prefix of a term has an entry, perhaps
+    /// empty.
     terms: FxHashMap<Vec<WordId>, Vec<Term>>,
 }
 
@@ -48,12 +47,8 @@ impl Glossary {
                 for length in 1..ids.len() {
                     glossary.terms.entry(ids[..length].to_vec()).or_default();
                 }
-                let term = Term {
-                    shapes: glossary.shapes(source),
-                    translation: translation.into(),
-                    words,
-                    spellings,
-                };
+                let shapes = glossary.shapes(source);
+                let term = Term { shapes, translation: translation.into(), words, spellings };
                 glossary.terms.entry(ids).or_default().push(term);
             }
         }

@@ -1,4 +1,4 @@
-//! What the markup, placeholders and numbers of a line demand of its translation.
+//! Finds the constraints that a line's markup, placeholders and numbers put on reordering and copying.
 
 use std::ops::Range;
 

@@ -1,10 +1,12 @@
-//! Tokenising, casing and detokenising, and what a translation must keep of its source.
+//! Tokenising, recasing and detokenising, and the protection of placeholders, tags and numbers.
+//!
+//! Before decoding, `segments` splits a line into sentences, `scanner` into tokens, and `layout` finds the
+//! constraints on reordering. After it, `render` applies `detokenizer` and `casing`, and `literals` checks.
 
-mod arrangement;
 mod casing;
 mod characters;
+mod detokenizer;
 mod elision;
-mod folding;
 mod glossary;
 mod layout;
 mod literals;
@@ -15,6 +17,7 @@ mod render;
 mod scanned_line;
 mod scanner;
 mod segments;
+mod source_words;
 mod spacing;
 mod tokenizer;
 mod whitespace;

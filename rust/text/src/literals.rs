@@ -1,19 +1,19 @@
-//! Placeholders, tags, addresses and numbers: what a translation must repeat, and may not add.
+//! Literals are the placeholders, tags, addresses and numbers that a translation must repeat and may not add.
 
 use std::borrow::Cow;
 
 use crate::characters::{Class, class, is_double_quote};
-use crate::folding::fold;
 use crate::model_word::read_target;
 use crate::protected::is_positional;
 use crate::scanner::{Kind, Scanner};
+use crate::source_words::normalize_source;
 
 /// The literals of a text or a phrase.
 #[derive(Default)]
 pub struct Literals {
-    /// In order.
+    /// The positional placeholders, in the order of the text.
     positional: Vec<String>,
-    /// Sorted. Each is required of a translation, or is the number of a month, which may become its name.
+    /// The other literals, sorted. Only the number of a month is optional, since it may become a name.
     others: Vec<(String, Need)>,
 }
 
@@ -31,7 +31,7 @@ impl Literals {
         Self::of_tokens(Scanner::new(text).map(|span| (Cow::Borrowed(&text[span.bytes]), span.kind)))
     }
 
-    /// Of source or target model words.
+    /// The literals of source or target model words.
     pub fn of_words<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Self {
         if !words.clone().any(may_hold_literal) {
             return Self::default();
@@ -53,7 +53,7 @@ impl Literals {
             } else if token.contains(is_digit) {
                 let is_month = token.contains('월') || tokens.peek().is_some_and(|next| next.0 == "月");
                 let need = if is_month { Need::Optional } else { Need::Required };
-                literals.others.extend(numbers(&token).map(|number| (fold(number), need)));
+                literals.others.extend(numbers(&token).map(|number| (normalize_source(number), need)));
             }
         }
         literals.others.sort_unstable();

@@ -7,7 +7,7 @@ use crate::characters::{is_in_word, prefix};
 use crate::scanned_line::ScannedLine;
 use crate::scanner::Kind;
 
-/// Deeper tags stay where they are, which keeps the time linear in the line.
+/// Tags nested deeper than this are treated as unpaired, which keeps the time linear in the line.
 const MAX_DEPTH: usize = 32;
 
 /// HTML's elements that no sentence runs across.

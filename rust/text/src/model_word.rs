@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::characters::{is_space, traits};
+use crate::characters::{is_space, properties};
 use crate::scanner::Kind;
 use crate::spacing::{Gap, Sides};
 
@@ -32,7 +32,7 @@ pub fn normalize(token: &str) -> String {
 pub fn write_token(token: &str, kind: Kind, respell: impl FnOnce(&str) -> String, out: &mut String) {
     if kind.is_protected() {
         write_escaped(token, out);
-    } else if token.is_ascii() || token.chars().all(|c| traits(c).plain) {
+    } else if token.is_ascii() || token.chars().all(|c| properties(c).plain) {
         let start = out.len();
         out.push_str(token);
         out[start..].make_ascii_lowercase();

@@ -1,13 +1,13 @@
-//! From the decoder's words to a line of text.
+//! Turns the decoder's output words into a line of text.
 
 use ssmt_base::Link;
 
-use crate::arrangement::Arrangement;
-use crate::casing::Restorer;
+use crate::casing::CaseRestorer;
 use crate::characters::is_separator;
+use crate::detokenizer::Detokenizer;
 use crate::{Recaser, Token, Tokenizer};
 
-/// Enough for most lines, which then need no second allocation.
+/// The output reserves this much for each token, which spares most lines a second allocation.
 const BYTES_PER_TOKEN: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,15 +27,15 @@ pub struct Renderer<'a> {
     line: &'a str,
     tokens: &'a [Token],
     /// `None` for tokenised text.
-    raw: Option<(Arrangement<'a>, Restorer<'a>)>,
+    raw: Option<(Detokenizer<'a>, CaseRestorer<'a>)>,
 }
 
 impl<'a> Renderer<'a> {
     pub fn new(tokenizer: Tokenizer, recaser: &'a Recaser, line: &'a str, tokens: &'a [Token]) -> Self {
         let raw = (tokenizer == Tokenizer::Unicode).then(|| {
-            let arrangement = Arrangement::new(recaser, line, tokens);
-            let restorer = Restorer::new(recaser, arrangement.source_pieces());
-            (arrangement, restorer)
+            let detokenizer = Detokenizer::new(recaser, line, tokens);
+            let restorer = CaseRestorer::new(recaser, detokenizer.source_tokens());
+            (detokenizer, restorer)
         });
         Self { line, tokens, raw }
     }
@@ -44,11 +44,11 @@ impl<'a> Renderer<'a> {
     /// the line are ignored.
     pub fn render(&mut self, output: &[Output<'a>], links: &[Link]) -> String {
         let mut text = String::with_capacity(BYTES_PER_TOKEN * output.len());
-        if let Some((arrangement, restorer)) = &mut self.raw {
-            arrangement.arrange(output);
-            restorer.write(&arrangement.pieces, &arrangement.placed, links, &mut text);
+        if let Some((detokenizer, restorer)) = &mut self.raw {
+            detokenizer.arrange(output);
+            restorer.write(&detokenizer.tokens, &detokenizer.placed, links, &mut text);
         } else {
-            for word in output.iter().map(|&item| self.as_it_is(item)).filter(|word| !word.is_empty()) {
+            for word in output.iter().map(|&item| self.verbatim(item)).filter(|word| !word.is_empty()) {
                 text.push_str(word);
                 text.push(' ');
             }
@@ -61,7 +61,7 @@ impl<'a> Renderer<'a> {
     }
 
     #[inline]
-    fn as_it_is(&self, item: Output<'a>) -> &'a str {
+    fn verbatim(&self, item: Output<'a>) -> &'a str {
         match item {
             Output::Word(word) | Output::Spelled { word, .. } => word,
             Output::Copy(index) | Output::Tag(index) => {

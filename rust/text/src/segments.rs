@@ -13,13 +13,13 @@ use crate::markup::is_block_tag;
 use crate::scanned_line::ScannedLine;
 use crate::scanner::{Kind, Scanner, Span};
 
-/// As long as `Prof` and `Mlle`.
+/// A capitalised word of up to this length may be an abbreviated title, such as `Prof` or `Mlle`.
 const MAX_TITLE_LETTERS: usize = 4;
-/// Shorter than a year.
+/// A number of up to this length may be an ordinal. A longer one is more probably a year.
 const MAX_ORDINAL_DIGITS: usize = 3;
 
 impl Tokenizer {
-    /// At least one range of bytes. They hold every token, and only white space lies between them.
+    /// Returns at least one range of bytes. The ranges cover every token, with only white space between them.
     pub fn segments(self, line: &str) -> Vec<Range<usize>> {
         let (mut segments, mut start) = (Vec::new(), 0);
         if self == Self::Unicode {
@@ -37,7 +37,7 @@ impl Tokenizer {
 }
 
 /// What to write between the translations of two neighbouring segments: the line's own white space, unless
-/// that is owed to a script. `translation` is that of the first.
+/// only one language uses spaces. `translation` is that of the first.
 pub fn joint(line: &str, [first, second]: [&Range<usize>; 2], translation: &str) -> String {
     let ends_wide = |text: &str| {
         let counts =

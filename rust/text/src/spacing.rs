@@ -1,4 +1,4 @@
-//! What stands between two tokens, and which of the two remembers it.
+//! The white space between two tokens (a gap), and which of the two records it in its model word.
 
 use crate::scanner::{Kind, Span};
 
@@ -10,7 +10,7 @@ pub enum Gap {
     NarrowNoBreak,
 }
 
-/// The gaps that a token asks for on its left and right, where they are not the usual ones.
+/// The gaps that a token records on its left and right, or `None` where the gap is the usual one.
 pub type Sides = [Option<Gap>; 2];
 
 impl Gap {

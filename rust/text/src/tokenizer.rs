@@ -1,3 +1,5 @@
+//! The two tokenisers, which turn a line into tokens and into model words.
+
 use std::fmt::{self, Display};
 use std::ops::Range;
 
@@ -5,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ssmt_base::Words;
 
 use crate::scanner::{Kind, Scanner, Span};
-use crate::{folding, model_word, spacing, whitespace};
+use crate::{model_word, source_words, spacing, whitespace};
 
 /// How far a copied token looks for its neighbours, which keeps copying a whole line linear.
 const NEIGHBOUR_CHARS: usize = 128;
@@ -74,7 +76,7 @@ impl Tokenizer {
     pub fn source_words(self, line: &str, out: &mut Words) {
         match self {
             Self::Whitespace => self.surface_words(line, out),
-            Self::Unicode => folding::source_words(line, out),
+            Self::Unicode => source_words::source_words(line, out),
         }
     }
 

@@ -35,7 +35,7 @@ fn every_budget_gives_the_same_chunks() {
             // Reading moves the file's position, which the next push must not rely on.
             assert_eq!(*corpus.chunk(index / 2).unwrap(), expected[index / 2]);
         }
-        assert_eq!((corpus.len(), corpus.chunk_count()), (batches.concat().len(), batches.len()));
+        assert_eq!((corpus.len(), corpus.chunks().count()), (batches.concat().len(), batches.len()));
         assert_eq!(corpus.gather().unwrap(), chunk(&batches.concat()));
         let chunks: Vec<_> = corpus.chunks().map(Result::unwrap).collect();
         assert!(chunks.iter().map(|chunk| &**chunk).eq(&expected));

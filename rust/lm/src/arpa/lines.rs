@@ -1,3 +1,5 @@
+//! A cursor over the non-blank lines of a file, which keeps the line number for messages.
+
 use std::fmt::Display;
 use std::io::{BufRead, Read};
 
@@ -9,7 +11,6 @@ pub fn error_at(line: usize, problem: impl Display) -> Error {
     Error::Input(format!("line {line}: {problem}"))
 }
 
-/// A cursor over the lines of a file that are not blank.
 pub struct Lines<R> {
     input: R,
     line: Vec<u8>,
@@ -23,7 +24,7 @@ impl<R: BufRead> Lines<R> {
         Ok(lines)
     }
 
-    /// Without the space around it; empty only at the end of the file.
+    /// The line without surrounding white space. It is empty only at the end of the file.
     pub fn current(&self) -> &[u8] {
         self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()
     }

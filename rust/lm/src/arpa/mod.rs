@@ -6,20 +6,20 @@ mod writing;
 
 use std::borrow::Cow;
 
-use crate::ngrams::{END, START, Symbol, UNSEEN};
+use crate::ngrams::{END, START, Symbol, UNK};
 
-/// By symbol.
+/// The spellings of the marker symbols, indexed by symbol.
 const MARKERS: [&str; 3] = ["<s>", "</s>", "<unk>"];
 const SEPARATORS: [char; 4] = [' ', '\t', '\r', '\n'];
 const ESCAPE: char = '\\';
 /// What the format writes for the logarithm of zero.
-const NEVER: f32 = -99.0;
+const LOG_ZERO: f32 = -99.0;
 
 fn marker(spelling: &str) -> Option<Symbol> {
     match spelling {
         "<s>" => Some(START),
         "</s>" => Some(END),
-        "<unk>" | "<UNK>" => Some(UNSEEN),
+        "<unk>" | "<UNK>" => Some(UNK),
         _ => None,
     }
 }

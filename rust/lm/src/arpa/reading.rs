@@ -1,3 +1,5 @@
+//! Reads and validates an ARPA file.
+
 use std::f64::consts::LN_10;
 use std::io::BufRead;
 
@@ -5,20 +7,20 @@ use rayon::prelude::*;
 use ssmt_base::{Progress, Ragged, Result, UNKNOWN, Vocabulary};
 
 use super::lines::{Lines, error_at};
-use super::{MARKERS, NEVER, SEPARATORS, arpa_word, marker};
+use super::{LOG_ZERO, MARKERS, SEPARATORS, arpa_word, marker};
 use crate::automaton::MAX_WORDS;
 use crate::model::{LanguageModel, MAX_ORDER};
-use crate::ngrams::{END, FIRST_WORD, START, Symbol, UNSEEN};
+use crate::ngrams::{END, FIRST_WORD, START, Symbol, UNK};
 use crate::tasks::ranges;
 use crate::trie::{Trie, Weights};
 
 const BLOCK_BYTES: usize = 1 << 20;
 const LINES_PER_TASK: usize = 1 << 10;
-/// KenLM's choice for a file without `<unk>`.
-const MISSING_UNSEEN: f32 = -100.0;
-/// IRSTLM's rounding gives logarithms just above zero.
+/// The log probability of `<unk>` in a file that lacks it, as in KenLM.
+const MISSING_UNK: f32 = -100.0;
+/// A log probability may be this far above zero, because IRSTLM's rounding writes such values.
 const ROUNDING_SLACK: f32 = 0.01;
-/// Keeps every sum of scores finite.
+/// Larger numbers are refused, so that every sum of scores stays finite.
 const MAX_MAGNITUDE: f32 = 1e9;
 
 impl LanguageModel {
@@ -98,7 +100,7 @@ fn complete_markers(trie: &mut Trie, heading: usize) -> Result<()> {
         let marker = MARKERS[missing as usize];
         return Err(error_at(heading, format!("the 1-grams lack {marker}; use a model of whole sentences")));
     }
-    trie.add_unigram(UNSEEN, Weights { log_prob: natural(MISSING_UNSEEN), backoff: 0.0 });
+    trie.add_unigram(UNK, Weights { log_prob: natural(MISSING_UNK), backoff: 0.0 });
     Ok(())
 }
 
@@ -118,7 +120,7 @@ struct Section {
 }
 
 impl Section {
-    /// Gives the number of n-grams.
+    /// Reads the section and returns its number of n-grams.
     fn read(
         &self,
         lines: &mut Lines<impl BufRead>,
@@ -146,7 +148,7 @@ impl Section {
 
     fn add_unigrams(&self, block: &Block, words: &mut Vocabulary, trie: &mut Trie) -> Result<()> {
         for (line, &number) in block.lines.iter().zip(&block.numbers) {
-            let mut symbol = UNSEEN;
+            let mut symbol = UNK;
             let weights = self.parse(line, |spelling| {
                 symbol = marker(spelling).unwrap_or_else(|| words.intern(arpa_word(spelling)) + FIRST_WORD);
                 let fits = symbol < MAX_WORDS + FIRST_WORD;
@@ -198,7 +200,7 @@ impl Section {
             format!("expected a log probability, a {order}-gram and {rest} back-off weight; correct the line")
         };
         let number = |field: &str| match field.parse() {
-            Ok(f32::NEG_INFINITY) => Ok(NEVER),
+            Ok(f32::NEG_INFINITY) => Ok(LOG_ZERO),
             Ok(value) if value.abs() <= MAX_MAGNITUDE => Ok(value),
             _ => Err(malformed()),
         };

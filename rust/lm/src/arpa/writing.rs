@@ -1,3 +1,5 @@
+//! Writes a model as an ARPA file.
+
 use std::borrow::Cow;
 use std::f64::consts::LN_10;
 use std::io::Write;
@@ -5,7 +7,7 @@ use std::io::Write;
 use rayon::prelude::*;
 use ssmt_base::{Error, Progress, Result, Vocabulary};
 
-use super::{MARKERS, NEVER, SEPARATORS, arpa_spelling};
+use super::{LOG_ZERO, MARKERS, SEPARATORS, arpa_spelling};
 use crate::automaton::{Arc, Node, ROOT, State, root_arcs, root_cells};
 use crate::model::LanguageModel;
 use crate::ngrams::{FIRST_WORD, START, Symbol};
@@ -43,7 +45,7 @@ impl LanguageModel {
         }
         // Nodes lie in the order of their n-grams, so an arc leads to a node of its own, and not to that of a
         // suffix, exactly when it leads to the first node not yet seen.
-        let mut unseen_node = root_cells(self.word_limit());
+        let mut next_node = root_cells(self.word_limit());
         let mut contexts = Contexts { states: vec![ROOT], symbols: Vec::new() };
         for length in 0..self.order() {
             writeln!(output, "\n\\{}-grams:", length + 1)?;
@@ -57,9 +59,9 @@ impl LanguageModel {
                 }
                 for &arc in &arcs {
                     let mut backoff = 0.0;
-                    if arc.next.0 as usize == unseen_node {
+                    if arc.next.0 as usize == next_node {
                         let node = Node::at(self.cells(), arc.next).ok_or_else(damaged)?;
-                        unseen_node += node.cells();
+                        next_node += node.cells();
                         backoff = node.backoff;
                         longer.states.push(arc.next);
                         longer.symbols.extend(context.iter().chain([&arc.symbol]));
@@ -79,7 +81,7 @@ impl LanguageModel {
     }
 }
 
-/// By symbol.
+/// The ARPA spelling of each symbol.
 fn spellings<'a>(unigrams: &[Arc], words: &'a Vocabulary) -> Result<Vec<Cow<'a, str>>> {
     let spellings: Vec<_> =
         MARKERS.map(Cow::from).into_iter().chain(words.iter().map(arpa_spelling)).collect();
@@ -98,7 +100,7 @@ fn write_rows(rows: &[Row], spellings: &[Cow<str>], output: &mut impl Write) -> 
         let mut text = Vec::new();
         for Row { context, arc, backoff } in rows {
             let is_start = context.is_empty() && arc.symbol == START;
-            write!(text, "{}", if is_start { NEVER } else { decimal(arc.log_prob).min(0.0) })?;
+            write!(text, "{}", if is_start { LOG_ZERO } else { decimal(arc.log_prob).min(0.0) })?;
             for (index, &symbol) in context.iter().chain([&arc.symbol]).enumerate() {
                 text.push(if index == 0 { b'\t' } else { b' ' });
                 text.extend(spellings.get(symbol as usize).ok_or_else(damaged)?.as_bytes());

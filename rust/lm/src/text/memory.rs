@@ -1,4 +1,4 @@
-//! Foresees the memory that training will take, from a sketch of the text's n-grams.
+//! Predicts the memory that training will need, from approximate counts of the text's n-grams.
 
 use rayon::prelude::*;
 use ssmt_base::{Error, Ragged, Result, Vocabulary, WordId};
@@ -6,11 +6,11 @@ use ssmt_base::{Error, Ragged, Result, Vocabulary, WordId};
 use crate::ngrams::{END, FIRST_WORD, START};
 
 const MEGABYTE: usize = 1_000_000;
-/// The interpreter, a batch of text, and what the allocator holds back.
+/// The memory of the interpreter, a batch of text and the allocator's reserves.
 const FIXED_BYTES: f64 = 90e6;
-/// Its place in two vocabularies and several tables, beside its letters.
+/// The memory of a word in two vocabularies and several tables, not counting its letters.
 const WORD_BYTES: usize = 150;
-/// Covers the sketch's error several times.
+/// The estimate is multiplied by this, which covers the sketch's error of 1% several times.
 const MARGIN: f64 = 1.05;
 const REGISTER_BITS: u32 = 14;
 
@@ -39,9 +39,9 @@ fn mix(value: u64) -> u64 {
 
 pub struct Budget {
     bytes: usize,
-    /// By order.
+    /// There is a sketch for each order.
     sketches: Vec<Sketch>,
-    /// With the sentence markers.
+    /// The count includes the sentence markers.
     tokens: usize,
     words: usize,
     vocabulary_bytes: usize,
@@ -86,7 +86,7 @@ impl Budget {
         ))
     }
 
-    /// The most that any stage holds, without pruning, which only lowers it.
+    /// The peak memory over all stages. It ignores pruning, which can only lower it.
     fn needed(&self) -> usize {
         // With the empty n-gram, so that the index is the order.
         let counts: Vec<f64> = [1.0].into_iter().chain(self.sketches.iter().map(Sketch::count)).collect();

@@ -12,7 +12,7 @@ pub use training::{TrainingSettings, TrainingText};
 use ssmt_base::{Ragged, Vocabulary, WordId, Words};
 use ssmt_text::Tokenizer;
 
-/// Enough to keep the lanes of batch scoring full for most of a task.
+/// A task has enough lines to keep the batch scorer full for most of its time.
 const LINES_PER_TASK: usize = 512;
 
 fn look_up(lines: &[&str], tokenizer: Tokenizer, vocabulary: &Vocabulary) -> Ragged<WordId> {

@@ -1,3 +1,5 @@
+//! A language model with its vocabulary and tokeniser, which scores lines of text.
+
 use std::io::{BufRead, Read, Write};
 
 use rayon::prelude::*;
@@ -34,7 +36,7 @@ pub struct WordScore {
     pub known: bool,
 }
 
-/// Over the lines that have words. Tokens are the words and the end of each such line.
+/// Sums over the lines that have words. The tokens are the words and the end of each such line.
 #[derive(Default)]
 pub struct Totals {
     pub sentences: usize,

@@ -8,14 +8,14 @@ use ssmt_text::Tokenizer;
 use super::{LINES_PER_TASK, decimal_sum, look_up};
 use crate::LanguageModel;
 
-/// As in the paper, all models share the words that the domain's text has this often. The rest are one word.
+/// As in the paper, the vocabulary is the words that the domain has this often. All others share one id.
 const LEAST_COUNT: usize = 2;
 
 pub struct DomainSelector {
     tokenizer: Tokenizer,
     words: Vocabulary,
     domain: LanguageModel,
-    /// Of two samples of the pool. A model finds its own lines too likely, so the second scores the first's.
+    /// Models of two samples of the pool. A model overrates its own lines, so the second scores the first's.
     general: [LanguageModel; 2],
     first_sample: FxHashSet<String>,
 }
@@ -44,7 +44,7 @@ impl DomainSelector {
         Ok(Self { tokenizer, words, domain, general, first_sample })
     }
 
-    /// How much likelier each line is in the domain, for each token. A line without words has minus infinity.
+    /// Each line's log likelihood ratio per token, domain against pool. A blank line gets minus infinity.
     pub fn scores(&self, lines: &[&str], progress: &Progress) -> Result<Vec<f64>> {
         let task = |lines: &[&str]| {
             progress.check()?;

@@ -1,3 +1,5 @@
+//! Collects lines of text and estimates a [`TextModel`] from them.
+
 use serde::Deserialize;
 use ssmt_base::{Chunk, Corpus, Error, Progress, Ragged, Result, Vocabulary, WordId};
 use ssmt_text::Tokenizer;
@@ -18,7 +20,6 @@ pub struct TrainingSettings {
     pub memory: Option<usize>,
 }
 
-/// The text that a model is about to be estimated from.
 pub struct TrainingText {
     settings: TrainingSettings,
     /// Only its source side is used.

@@ -11,7 +11,7 @@ use super::shape::{Shape, capitals_only, is_all_capitals};
 use crate::Tokenizer;
 use crate::scanner::Kind;
 
-/// Bounds the memory: past it, known pairs of words are still counted and new ones are not.
+/// Beyond this many distinct word pairs, new ones are not counted, which bounds the memory.
 const MAX_PAIRS: usize = 3_500_000;
 
 /// One spelling of a word.
@@ -51,7 +51,7 @@ impl Form {
     }
 }
 
-/// How often two forms stood side by side with the left one, and the right one, inside a sentence.
+/// The counts of two adjacent forms: with the left one not starting a sentence, and with the right one not.
 pub type Pairs = FxHashMap<[WordId; 2], [u32; 2]>;
 
 /// Gathers what a [`Recaser`] learns from. The result does not depend on how the lines are batched.

@@ -1,16 +1,16 @@
-//! Models hold words in lower case. This module learns their capitals and puts them back.
+//! Recasing: models hold words in lower case, and this module learns their capitals and restores them.
 
 mod counts;
 mod estimate;
-mod piece;
 mod recaser;
 mod restore;
 mod sentences;
 mod shape;
+mod token;
 
 pub use counts::CasingCounts;
-pub use piece::{Piece, Placed};
 pub use recaser::Recaser;
-pub use restore::Restorer;
+pub use restore::CaseRestorer;
 pub use sentences::Role;
 pub use shape::Shape;
+pub use token::{CaseToken, Placed};

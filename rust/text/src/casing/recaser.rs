@@ -1,4 +1,4 @@
-//! What a target text says about the capitals of its words.
+//! The recasing model: how a target text capitalises each word, and how its neighbours change that.
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,8 @@ pub struct Context {
 
 pub enum Neighbour {
     Word(Key),
-    /// Any word that usually has a capital, or usually has none: what a German adjective goes by.
+    /// All words that usually have a capital, or all that do not. This predicts the case of a German
+    /// adjective.
     Class {
         capital: bool,
     },
@@ -55,7 +56,7 @@ pub fn context_key(word: Key, side: usize, neighbour: Neighbour) -> Key {
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Habits {
+pub struct Conventions {
     /// Most lines start with a capital.
     pub capital_starts: bool,
     /// The capital of `i` is `İ`, as in Turkish.
@@ -63,25 +64,18 @@ pub struct Habits {
 }
 
 /// Made by [`crate::CasingCounts::finish`]. The default knows no words, and takes all case from the source.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Recaser {
     /// Words that never have a capital are left out.
     pub(super) entries: Array<Entry>,
     pub(super) contexts: Array<Context>,
     /// Words after which a full stop seldom ends the sentence.
     pub(super) abbreviations: Array<Key>,
-    pub(super) habits: Habits,
-}
-
-impl Default for Recaser {
-    fn default() -> Self {
-        let (entries, contexts, abbreviations) = (Vec::new().into(), Vec::new().into(), Vec::new().into());
-        Self { entries, contexts, abbreviations, habits: Habits::default() }
-    }
+    pub(super) conventions: Conventions,
 }
 
 impl Recaser {
-    /// With the other's shapes for the words that this one has none for.
+    /// Adds the other recaser's shapes for the words that this one lacks.
     pub fn extended_by(&self, other: &Self) -> Self {
         let new = other.entries.iter().filter(|entry| self.entry(entry.key).is_none());
         let mut entries: Vec<_> = self.entries.iter().chain(new).copied().collect();
@@ -113,7 +107,7 @@ impl Stored for Recaser {
         writer.array(&format!("{name}.entries"), VERSION, &self.entries);
         writer.array(&format!("{name}.contexts"), VERSION, &self.contexts);
         writer.array(&format!("{name}.abbreviations"), VERSION, &self.abbreviations);
-        writer.json(&format!("{name}.habits"), VERSION, &self.habits);
+        writer.json(&format!("{name}.habits"), VERSION, &self.conventions);
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
@@ -121,7 +115,7 @@ impl Stored for Recaser {
             entries: file.array(&format!("{name}.entries"), VERSION)?,
             contexts: file.array(&format!("{name}.contexts"), VERSION)?,
             abbreviations: file.array(&format!("{name}.abbreviations"), VERSION)?,
-            habits: file.json(&format!("{name}.habits"), VERSION)?,
+            conventions: file.json(&format!("{name}.habits"), VERSION)?,
         })
     }
 }

@@ -3,31 +3,31 @@
 use rustc_hash::FxHashMap;
 use ssmt_base::Link;
 
-use super::piece::{Piece, Placed, SourceCase};
 use super::recaser::{Entry, Key, Recaser};
 use super::sentences::{Start, starts};
 use super::shape::{Shape, upper_case};
+use super::token::{CaseToken, Placed, SourceCase};
 use crate::spacing::Gap;
 
 /// The log odds that a word's shape gains when the source has the same word in that shape.
 const SOURCE_VOTE: f32 = 2.0;
 
-/// What the source tokens that a target token is linked to say of it.
+/// The evidence from the source tokens that one target token is linked to.
 #[derive(Clone, Copy, Default)]
 struct Sources {
-    /// The first that is the same word.
+    /// The first of them that is the same word as the target token.
     same: Option<u32>,
     /// Whether all of them are emphasised, if there are any.
     emphasised: Option<bool>,
-    /// Whether a capital starts a sentence after them, by the first that tells.
+    /// Whether a capital starts a sentence after them, according to the first for which that is known.
     capital_after: Option<bool>,
 }
 
-/// Keeps what holds for every translation of the line, and its buffers.
-pub struct Restorer<'a> {
+/// Holds what all translations of one line share, and buffers that they reuse.
+pub struct CaseRestorer<'a> {
     recaser: &'a Recaser,
     source: SourceCase,
-    /// What each side's neighbour adds to a word's odds, by the numbers of their pieces.
+    /// What each side's neighbour adds to a word's odds, by the numbers of their tokens.
     shifts: [FxHashMap<[u32; 2], f32>; 2],
     starts: Vec<Option<Start>>,
     sources: Vec<Sources>,
@@ -35,22 +35,22 @@ pub struct Restorer<'a> {
     is_name: Vec<Option<bool>>,
 }
 
-/// The pieces start with the source's tokens.
+/// One translation. `placed` indexes `tokens`, which starts with the source's tokens.
 #[derive(Clone, Copy)]
 struct Target<'a> {
-    pieces: &'a [Piece<'a>],
+    tokens: &'a [CaseToken<'a>],
     placed: &'a [Placed],
 }
 
 impl<'a> Target<'a> {
     #[inline]
-    fn piece(self, index: usize) -> &'a Piece<'a> {
-        &self.pieces[self.placed[index].piece as usize]
+    fn token(self, index: usize) -> &'a CaseToken<'a> {
+        &self.tokens[self.placed[index].token as usize]
     }
 }
 
-impl<'a> Restorer<'a> {
-    pub fn new(recaser: &'a Recaser, source: &[Piece]) -> Self {
+impl<'a> CaseRestorer<'a> {
+    pub fn new(recaser: &'a Recaser, source: &[CaseToken]) -> Self {
         Self {
             recaser,
             source: SourceCase::new(source),
@@ -61,16 +61,16 @@ impl<'a> Restorer<'a> {
         }
     }
 
-    /// Appends a translation with its gaps and capitals. `pieces` starts with the source's tokens, and only grows.
-    pub fn write(&mut self, pieces: &[Piece], placed: &[Placed], links: &[Link], line: &mut String) {
-        let target = Target { pieces, placed };
+    /// Appends a translation with its gaps and capitals. `tokens` starts with the source's tokens, and only grows.
+    pub fn write(&mut self, tokens: &[CaseToken], placed: &[Placed], links: &[Link], line: &mut String) {
+        let target = Target { tokens, placed };
         self.starts.clear();
-        self.starts.extend(starts((0..placed.len()).map(|index| target.piece(index).role)));
+        self.starts.extend(starts((0..placed.len()).map(|index| target.token(index).role)));
         self.follow_links(target, links);
-        // Not so when the source capitalises a word whose translation has no capital, as German and headlines do.
+        // Capitals mark no names if a capitalised source word has a lower-case translation, as in German.
         let capitals_mark_names = !self.is_name.contains(&Some(false));
         for (index, placed) in placed.iter().enumerate() {
-            if !target.piece(index).text.is_empty() {
+            if !target.token(index).text.is_empty() {
                 if !line.is_empty() {
                     placed.gap.write(line);
                 }
@@ -85,18 +85,18 @@ impl<'a> Restorer<'a> {
         self.sources.resize(target.placed.len(), Sources::default());
         self.is_name.clear();
         self.is_name.resize(tokens, None);
-        let copies = (0..).zip(target.placed).map(|(to, placed)| [placed.piece, to]);
+        let copies = (0..).zip(target.placed).map(|(to, placed)| [placed.token, to]);
         for [from, to] in copies.chain(links.iter().copied()).map(|link| link.map(|end| end as usize)) {
             let (Some(token), Some(sources)) = (self.source.tokens.get(from), self.sources.get_mut(to))
             else {
                 continue;
             };
-            let is_same = target.pieces[from].key == target.piece(to).key;
+            let is_same = target.tokens[from].key == target.token(to).key;
             sources.same = sources.same.or(is_same.then_some(from as u32));
             sources.emphasised = Some(sources.emphasised.unwrap_or(true) & token.is_emphasised);
             sources.capital_after = sources.capital_after.or(token.capital_after);
             if token.has_own_capital {
-                let is_kept = is_same || target.piece(to).is_usually_capital();
+                let is_kept = is_same || target.token(to).is_usually_capital();
                 self.is_name[from] = self.is_name[from].max(Some(is_kept));
             }
         }
@@ -104,12 +104,12 @@ impl<'a> Restorer<'a> {
 
     #[inline]
     fn write_cased(&mut self, target: Target, index: usize, capitals_mark_names: bool, line: &mut String) {
-        let piece @ Piece { text, has_case, .. } = target.piece(index);
-        if piece.kind.is_protected() {
+        let token @ CaseToken { text, has_case, .. } = target.token(index);
+        if token.kind.is_protected() {
             return line.push_str(text);
         }
-        let dotted_i = self.recaser.habits.dotted_i;
-        let shape = if *has_case { piece.shape } else { self.shape(target, index, capitals_mark_names) };
+        let dotted_i = self.recaser.conventions.dotted_i;
+        let shape = if *has_case { token.shape } else { self.shape(target, index, capitals_mark_names) };
         if !has_case && (self.source.is_all_capitals || self.sources[index].emphasised == Some(true)) {
             line.push_str(&upper_case(&shape.apply(text), dotted_i));
         } else if shape == Shape::LOWER && self.starts_with_capital(target, index) {
@@ -138,7 +138,7 @@ impl<'a> Restorer<'a> {
         {
             return shape;
         }
-        let Some(Entry { key, usual, other, odds }) = target.piece(index).entry else { return Shape::LOWER };
+        let Some(Entry { key, usual, other, odds }) = target.token(index).entry else { return Shape::LOWER };
         let vote = |shape| if in_source == Some(shape) { SOURCE_VOTE } else { 0.0 };
         let [left, right] = [0, 1].map(|side| self.shift(target, (index, key), side, neighbours[side]));
         if odds + (left + right) + vote(other) > vote(usual) { other } else { usual }
@@ -147,8 +147,8 @@ impl<'a> Restorer<'a> {
     #[inline]
     fn shift(&mut self, target: Target, (index, word): (usize, Key), side: usize, neighbour: usize) -> f32 {
         let Some(beside) = target.placed.get(neighbour) else { return 0.0 };
-        *self.shifts[side].entry([target.placed[index].piece, beside.piece]).or_insert_with(|| {
-            let neighbour = target.piece(neighbour);
+        *self.shifts[side].entry([target.placed[index].token, beside.token]).or_insert_with(|| {
+            let neighbour = target.token(neighbour);
             self.recaser.shift(word, side, neighbour.key, neighbour.is_usually_capital())
         })
     }
@@ -156,16 +156,17 @@ impl<'a> Restorer<'a> {
     #[inline]
     fn starts_with_capital(&self, target: Target, index: usize) -> bool {
         let Some(start) = self.starts[index] else { return false };
-        let at_line_start = self.source.starts_with_capital.unwrap_or(self.recaser.habits.capital_starts);
+        let at_line_start =
+            self.source.starts_with_capital.unwrap_or(self.recaser.conventions.capital_starts);
         match start {
             Start::Line => at_line_start,
             Start::Pause(mark) => self.sources[mark].capital_after.unwrap_or(false),
             // As in `.txt`.
             Start::Stop(mark) if mark + 1 == index && target.placed[index].gap == Gap::Glue => false,
             Start::Stop(mark) => self.sources[mark].capital_after.unwrap_or_else(|| {
-                let abbreviated = target.piece(mark).text == "."
-                    && self.recaser.is_abbreviation(target.piece(mark - 1).key);
-                (at_line_start || self.recaser.habits.capital_starts) && !abbreviated
+                let abbreviated = target.token(mark).text == "."
+                    && self.recaser.is_abbreviation(target.token(mark - 1).key);
+                (at_line_start || self.recaser.conventions.capital_starts) && !abbreviated
             }),
         }
     }

@@ -1,4 +1,4 @@
-//! Which letters of a word are capitals.
+//! A word's shape, which says which of its letters are capitals.
 
 use bytemuck::{Pod, Zeroable};
 use unicode_normalization::UnicodeNormalization;

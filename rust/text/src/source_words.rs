@@ -1,4 +1,4 @@
-//! Source words, in which typographic variants are one word.
+//! Normalises source tokens, so that typographic variants become one model word.
 
 use ssmt_base::Words;
 
@@ -25,12 +25,12 @@ pub fn source_words(line: &str, out: &mut Words) {
                 out.push(if is_dash { "—" } else { "-" });
             }
             (Some('-'), Some('-')) if token.len() == 2 => out.push("—"),
-            _ => out.push_with(|text| write_token(token, span.kind, fold, text)),
+            _ => out.push_with(|text| write_token(token, span.kind, normalize_source, text)),
         }
     }
 }
 
-/// `None` where neither the neighbours nor the mark's shape tell.
+/// Whether a quotation mark opens, or `None` if neither its neighbours nor its shape decide.
 fn opens_quotation(quote: char, (before, after): (Option<char>, Option<char>)) -> Option<bool> {
     let ends_text =
         before.is_some_and(|c| !matches!(class(c), Class::Space | Class::Opener) && !is_apostrophe(c));
@@ -69,17 +69,17 @@ fn narrow(c: char) -> char {
     if matches!(c, '！'..='～') { char::from((c as u32 - '！' as u32) as u8 + b'!') } else { c }
 }
 
-pub fn fold(token: &str) -> String {
+pub fn normalize_source(token: &str) -> String {
     let word = normalize(token);
     if !word.contains(changes) {
         return word;
     }
-    let mut folded = String::with_capacity(word.len());
+    let mut normal = String::with_capacity(word.len());
     for c in word.chars() {
         match replacement(c) {
-            Some(text) => folded.push_str(text),
-            None => folded.push(narrow(c)),
+            Some(text) => normal.push_str(text),
+            None => normal.push(narrow(c)),
         }
     }
-    if folded.is_empty() { word } else { normalize(&folded) }
+    if normal.is_empty() { word } else { normalize(&normal) }
 }

@@ -6,7 +6,8 @@ use crate::automaton::{State, Step, prefetch_header, prefetch_slots, step};
 use crate::model::{INVALID, LanguageModel};
 use crate::ngrams::{END, Symbol};
 
-/// Sentences in flight: enough to keep the memory busy, while their nodes stay in the first cache.
+/// This many sentences are scored at once: enough to overlap cache misses, while their nodes fit the L1
+/// cache.
 const LANES: usize = 128;
 
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ impl LanguageModel {
     /// Nearly every step of a large model misses the cache. So many sentences take a step in turn, and
     /// each one's next node is fetched while the others take theirs.
     pub fn score_sentences(&self, sentences: &Ragged<WordId>, first: State) -> Ragged<f32> {
-        let cells = self.cells();
+        let cells: &[u32] = self.cells();
         let to_symbols = |index: usize| sentences[index].iter().map(|&word| self.symbol(word)).chain([END]);
         let rows: Ragged<Symbol> = (0..sentences.len()).map(to_symbols).collect();
         let mut scores: Ragged<f32> = rows.iter().map(|row| std::iter::repeat_n(0.0, row.len())).collect();

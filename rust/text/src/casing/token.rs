@@ -8,14 +8,14 @@ use super::shape::{Shape, capitals_only, is_all_capitals};
 use crate::scanner::Kind;
 use crate::spacing::Gap;
 
-/// Fewer capitals in a word and its neighbour are taken for an acronym, whose translation has its own case.
+/// A word and its neighbour need this many capitals to count as emphasised. Fewer are taken for an acronym.
 const MIN_EMPHASIS_LETTERS: usize = 5;
 
 /// A token of the source or of a translation.
-pub struct Piece<'a> {
+pub struct CaseToken<'a> {
     pub text: Cow<'a, str>,
     pub kind: Kind,
-    /// A copy or a glossary's word, whose text has its capitals already.
+    /// Whether the text already has its capitals, as a copied token and a glossary's word do.
     pub(super) has_case: bool,
     pub(super) key: Key,
     pub(super) role: Role,
@@ -23,7 +23,7 @@ pub struct Piece<'a> {
     pub(super) entry: Option<Entry>,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> CaseToken<'a> {
     pub fn new(recaser: &Recaser, text: Cow<'a, str>, kind: Kind, has_case: bool) -> Self {
         let (key, role) = (key(&text), Role::of(&text, kind));
         let shape = if has_case { Shape::of(&text) } else { Shape::LOWER };
@@ -35,15 +35,15 @@ impl<'a> Piece<'a> {
     }
 }
 
-/// A piece in a translation, by its number, with what stands before it.
+/// A token in a translation, by its number, with what stands before it.
 #[derive(Clone, Copy)]
 pub struct Placed {
-    pub piece: u32,
+    pub token: u32,
     pub gap: Gap,
 }
 
 pub struct SourceToken {
-    /// Unless its position explains it.
+    /// The token's shape, or `None` if starting a sentence explains it.
     pub own_shape: Option<Shape>,
     /// Starts with a capital inside a sentence.
     pub has_own_capital: bool,
@@ -61,15 +61,15 @@ pub struct SourceCase {
 }
 
 impl SourceCase {
-    pub fn new(pieces: &[Piece]) -> Self {
-        let starts: Vec<_> = starts(pieces.iter().map(|piece| piece.role)).collect();
-        let (mut tokens, mut capital) = (Vec::with_capacity(pieces.len()), None);
-        for (index, Piece { text, kind, role, shape, .. }) in pieces.iter().enumerate().rev() {
+    pub fn new(tokens: &[CaseToken]) -> Self {
+        let starts: Vec<_> = starts(tokens.iter().map(|token| token.role)).collect();
+        let (mut cases, mut capital) = (Vec::with_capacity(tokens.len()), None);
+        for (index, CaseToken { text, kind, role, shape, .. }) in tokens.iter().enumerate().rev() {
             let (is_inside, has_capital) = (starts[index].is_none(), text.starts_with(char::is_uppercase));
-            tokens.push(SourceToken {
+            cases.push(SourceToken {
                 own_shape: (is_inside || shape.has_inner_capital()).then_some(*shape),
                 has_own_capital: is_inside && has_capital,
-                is_emphasised: is_emphasised(pieces, index),
+                is_emphasised: is_emphasised(tokens, index),
                 capital_after: capital,
             });
             capital = match starts[index] {
@@ -82,16 +82,16 @@ impl SourceCase {
                 _ => None,
             };
         }
-        tokens.reverse();
-        let unprotected = pieces.iter().filter(|piece| !piece.kind.is_protected());
-        let is_all_capitals = is_all_capitals(unprotected.map(|piece| capitals_only(&piece.text)));
-        Self { tokens, starts_with_capital: capital, is_all_capitals }
+        cases.reverse();
+        let unprotected = tokens.iter().filter(|token| !token.kind.is_protected());
+        let is_all_capitals = is_all_capitals(unprotected.map(|token| capitals_only(&token.text)));
+        Self { tokens: cases, starts_with_capital: capital, is_all_capitals }
     }
 }
 
-fn is_emphasised(pieces: &[Piece], index: usize) -> bool {
+fn is_emphasised(tokens: &[CaseToken], index: usize) -> bool {
     let letters = |index: usize| {
-        let word = pieces.get(index).filter(|piece| piece.kind.is_word());
+        let word = tokens.get(index).filter(|token| token.kind.is_word());
         word.and_then(|word| capitals_only(&word.text)).unwrap_or(0)
     };
     let beside = || letters(index.wrapping_sub(1)).max(letters(index + 1));

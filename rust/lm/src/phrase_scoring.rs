@@ -29,16 +29,16 @@ pub struct Extension {
 struct Lane {
     symbol: Symbol,
     backoffs: f32,
-    /// Of the arc last looked at.
+    /// The log probability of the last arc examined.
     log_prob: f32,
-    /// Of the node last entered. It joins `backoffs` in the next, since a sum on a condition would be a branch.
+    /// The last node's back-off weight. It is added on entering the next node, which avoids a branch.
     backoff: f32,
     suffix: u32,
     size: u32,
     slot: u32,
-    /// The cell of its first slot.
+    /// The cell at which the node's slots start.
     slots: u32,
-    /// A full table of a crafted file would otherwise be searched for ever.
+    /// Bounds the probing, which would never end in the full hash table of a malformed file.
     tries_left: u32,
 }
 
@@ -72,7 +72,7 @@ impl LanguageModel {
 
     #[inline]
     pub(crate) fn extend_by_symbols(&self, extensions: &mut [Extension], symbol_at: impl Fn(u32) -> Symbol) {
-        let (array, cells) = (self.array(), self.cells());
+        let (array, cells) = (self.cells(), &self.cells()[..]);
         for extensions in extensions.chunks_mut(LANES - 1) {
             if array.is_deferred() {
                 extend(extensions, cells, |at| array.intact(at..at + ARC_CELLS)?.first_chunk(), &symbol_at);
@@ -143,7 +143,7 @@ fn extend<'a>(
             let (lane, extension) = (&mut lanes[index], &mut extensions[index]);
             let cell = lane.slots as usize + lane.slot as usize * ARC_CELLS;
             let [symbol, log_prob, next] = read(cell).copied().unwrap_or([VACANT, 0, ROOT.0]);
-            // The root has an arc for every symbol, though it may be that of the unseen word.
+            // The root has an arc for every symbol, though it may be that of `<unk>`.
             let is_found = (symbol == lane.symbol) | (lane.slots == 0);
             let goes_on = !is_found & (symbol < lane.symbol) & (lane.tries_left > 1);
             let backs_off = !is_found & !goes_on;

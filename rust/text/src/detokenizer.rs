@@ -1,40 +1,41 @@
-//! The pieces of a raw translation, and the gaps between them.
+//! Detokenising: turns the output words into tokens, and chooses the white space between them.
 
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use crate::casing::{Piece, Placed};
+use crate::casing::{CaseToken, Placed};
 use crate::characters::is_double_quote;
 use crate::scanned_line::ScannedLine;
 use crate::scanner::Kind;
 use crate::spacing::{self, Gap, Sides};
 use crate::{Output, Recaser, Token, model_word};
 
-/// How far a tag looks past other tags for a word.
+/// The search for a tag's neighbouring word passes at most this many tokens, which keeps the time linear.
 const MAX_JOINED_TAGS: usize = 8;
 
 /// Serves all translations of one line. An n-best list has few distinct words, and each is read once.
-pub struct Arrangement<'a> {
+pub struct Detokenizer<'a> {
     recaser: &'a Recaser,
     source: ScannedLine<'a>,
     /// The source's tokens, an empty one, and then the target words so far.
-    pub pieces: Vec<Piece<'a>>,
-    /// For each piece, the gaps that it asks for.
+    pub tokens: Vec<CaseToken<'a>>,
+    /// The gaps that each token's model word records on its left and right.
     sides: Vec<Sides>,
-    /// Of the pieces of model words, by their address and length, which are quicker to hash than their text.
+    /// The token number of each model word, by its address and length, which are quicker to hash than its
+    /// text.
     numbers: FxHashMap<[usize; 2], u32>,
     /// The latest translation.
     pub placed: Vec<Placed>,
 }
 
-impl<'a> Arrangement<'a> {
+impl<'a> Detokenizer<'a> {
     pub fn new(recaser: &'a Recaser, line: &'a str, tokens: &[Token]) -> Self {
         let source = ScannedLine { line, spans: tokens.iter().map(|token| token.span(line)).collect() };
-        let piece = |index| Piece::new(recaser, source.token(index).into(), source.kind(index), true);
+        let token = |index| CaseToken::new(recaser, source.token(index).into(), source.kind(index), true);
         Self {
             recaser,
-            pieces: (0..=tokens.len()).map(piece).collect(),
+            tokens: (0..=tokens.len()).map(token).collect(),
             sides: (0..=tokens.len()).map(|index| source.copy_sides(index)).collect(),
             source,
             numbers: FxHashMap::with_capacity_and_hasher(2 * tokens.len(), Default::default()),
@@ -42,17 +43,17 @@ impl<'a> Arrangement<'a> {
         }
     }
 
-    pub fn source_pieces(&self) -> &[Piece<'a>] {
-        &self.pieces[..self.source.spans.len()]
+    pub fn source_tokens(&self) -> &[CaseToken<'a>] {
+        &self.tokens[..self.source.spans.len()]
     }
 
-    fn add_piece(&mut self, word: &'a str, spelling: Option<&'a str>) -> u32 {
+    fn add_token(&mut self, word: &'a str, spelling: Option<&'a str>) -> u32 {
         let (text, sides) = model_word::read_target(word);
         let text = spelling.map_or(text, Cow::Borrowed);
         let kind = Kind::of(&text);
-        self.pieces.push(Piece::new(self.recaser, text, kind, spelling.is_some()));
+        self.tokens.push(CaseToken::new(self.recaser, text, kind, spelling.is_some()));
         self.sides.push(sides);
-        self.pieces.len() as u32 - 1
+        self.tokens.len() as u32 - 1
     }
 
     #[inline]
@@ -61,60 +62,60 @@ impl<'a> Arrangement<'a> {
             Output::Word(word) => {
                 let place = [word.as_ptr().addr(), word.len()];
                 self.numbers.get(&place).copied().unwrap_or_else(|| {
-                    let number = self.add_piece(word, None);
+                    let number = self.add_token(word, None);
                     self.numbers.insert(place, number);
                     number
                 })
             }
-            Output::Spelled { word, spelling } => self.add_piece(word, Some(spelling)),
+            Output::Spelled { word, spelling } => self.add_token(word, Some(spelling)),
             Output::Copy(index) | Output::Tag(index) => index.min(self.source.spans.len()) as u32,
         }
     }
 
     #[inline]
-    fn is_copy(&self, piece: usize) -> bool {
-        piece < self.source.spans.len()
+    fn is_copy(&self, token: usize) -> bool {
+        token < self.source.spans.len()
     }
 
     pub fn arrange(&mut self, output: &[Output<'a>]) {
         self.placed.clear();
-        // The last piece that is not an `Output::Tag`.
+        // The last token that is not an `Output::Tag`.
         let mut previous = None;
         for (at, &item) in output.iter().enumerate() {
-            let piece = self.number(item);
-            self.placed.push(Placed { piece, gap: Gap::Glue });
+            let token = self.number(item);
+            self.placed.push(Placed { token, gap: Gap::Glue });
             if !matches!(item, Output::Tag(_))
                 && let Some(before) = previous.replace(at)
             {
-                // The gap stands outside the elements.
-                let kind = |tag: usize| self.pieces[self.placed[tag].piece as usize].kind;
+                // The gap goes after any closing tags and before any opening tags.
+                let kind = |tag: usize| self.tokens[self.placed[tag].token as usize].kind;
                 let outside = (before + 1..at).find(|&tag| kind(tag) != Kind::ClosingTag);
                 self.placed[outside.unwrap_or(at)].gap = self.gap(before, at);
             }
         }
     }
 
-    /// Between two placed pieces that have only tags between them.
+    /// The gap between two placed tokens that have only tags between them.
     #[inline]
     fn gap(&self, before: usize, at: usize) -> Gap {
-        let [last, piece] = [before, at].map(|at| self.placed[at].piece as usize);
+        let [last, token] = [before, at].map(|at| self.placed[at].token as usize);
         let joins =
-            |tag: &Placed| self.is_copy(tag.piece as usize) && self.source.joins_words(tag.piece as usize);
-        if self.is_copy(piece) && piece == last + 1 {
-            self.source.gap(piece)
+            |tag: &Placed| self.is_copy(tag.token as usize) && self.source.joins_words(tag.token as usize);
+        if self.is_copy(token) && token == last + 1 {
+            self.source.gap(token)
         } else if self.placed[before + 1..at].iter().any(joins) {
             Gap::Glue
         } else {
-            let asked = self.sides[piece][0].or(self.sides[last][1]);
-            asked.unwrap_or_else(|| Gap::usual(self.kind_beside(last, piece), self.kind_beside(piece, last)))
+            let asked = self.sides[token][0].or(self.sides[last][1]);
+            asked.unwrap_or_else(|| Gap::usual(self.kind_beside(last, token), self.kind_beside(token, last)))
         }
     }
 
-    /// A copy from a script without spaces stands in another script's text as a word does.
+    /// A token copied from a script without spaces is spaced like a word when its neighbour uses spaces.
     #[inline]
-    fn kind_beside(&self, piece: usize, other: usize) -> Kind {
-        match self.pieces[piece].kind {
-            Kind::Unspaced if self.is_copy(piece) && !self.pieces[other].kind.is_unspaced() => Kind::Word,
+    fn kind_beside(&self, token: usize, other: usize) -> Kind {
+        match self.tokens[token].kind {
+            Kind::Unspaced if self.is_copy(token) && !self.tokens[other].kind.is_unspaced() => Kind::Word,
             kind => kind,
         }
     }
@@ -139,7 +140,7 @@ impl ScannedLine<'_> {
         before.is_some_and(is_word) && after.is_some_and(is_word)
     }
 
-    /// The source's spacing, less what it owes to the script of the source's words.
+    /// The gaps around a copied token: those of the source, except any that are due to the source's script.
     fn copy_sides(&self, index: usize) -> Sides {
         let Some(span) = self.spans.get(index) else { return [None; 2] };
         let before = index.checked_sub(1).map(|index| &self.spans[index]);
@@ -149,7 +150,7 @@ impl ScannedLine<'_> {
             || span.kind == Kind::Mark
                 && before.is_some_and(|before| before.kind.is_unspaced())
                 && !self.token(index).starts_with(is_double_quote);
-        let glued = |leans: bool, gap: Gap| (leans && gap == Gap::Glue).then_some(gap);
+        let glued = |attaches: bool, gap: Gap| (attaches && gap == Gap::Glue).then_some(gap);
         [left.or(glued(closes, self.gap(index))), right.or(glued(span.kind.opens(), self.gap(index + 1)))]
     }
 }

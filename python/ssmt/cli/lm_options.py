@@ -13,7 +13,9 @@ def add_model(parser: ArgumentParser) -> None:
 
 def add_scoring(parser: ArgumentParser) -> None:
     add_model(parser)
-    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="the text (default: standard input)")
+    parser.add_argument(
+        "file", nargs="?", default="-", metavar="FILE", help="the text (default: standard input)"
+    )
     options.add_encoding(parser)
     options.add_threads(parser)
 

@@ -1,7 +1,7 @@
 """What monolingual text adds, in six settings: one table. SSMT_DATA names the folder of data sets.
 
-Every gain is over a baseline that is tuned on the setting's tuning set. The first rows are means over the
-seeds; the others are of the first seed.
+Every gain is over a baseline that is tuned on the setting's tuning set. The gains in bold are means over
+the seeds. The other rows are measured with the first seed.
 """
 
 import warnings
@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import adaptation_extras
 from adaptation_runs import Run, measure
 from data import ADAPTATION_SETS
-from options import common_parser
+from options import common_parser, parse
 from programs import THREADS, prepare
 
 
@@ -23,19 +23,22 @@ def main() -> None:
     parser.add_argument("--settings", nargs="+", choices=ADAPTATION_SETS, default=ADAPTATION_SETS)
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3], metavar="N")
     parser.add_argument("--skip", nargs="+", choices=["details", "co-training", "speed"], default=[])
-    options = parser.parse_args()
+    options = parse(parser, settings=["captions-cs"], seeds=[1], split="develop")
     prepare([])
     warnings.simplefilter("ignore")
     detailed = None if "details" in options.skip else options.seeds[0]
     # A process for each core wastes less than threads do, and the results are the same.
     with TemporaryDirectory(prefix="ssmt-bench-") as folder, ProcessPoolExecutor(THREADS) as pool:
         runs = [
-            Run(name, options.split, seed, seed == detailed, Path(folder))
+            Run(name, options.split, seed, seed == detailed, Path(folder), options.quick)
             for seed in options.seeds
             for name in options.settings
         ]
         names = [] if "co-training" in options.skip else list(adaptation_extras.CO_TRAINING)
-        co_training = pool.map(adaptation_extras.co_training, names, [options.split] * len(names))
+        names = names[:1] if options.quick else names
+        co_training = pool.map(
+            adaptation_extras.co_training, names, [options.split] * len(names), [options.quick] * len(names)
+        )
         results = list(pool.map(measure, runs))
         lines = [line for part in co_training for line in part]
 
@@ -57,7 +60,11 @@ def main() -> None:
             f"{correlation(*zip(*judged, strict=True)):.2f}; the same sign in {sum(clear)} "
             f"of the {len(clear)} that moved BLEU by 0.5 or more.\n"
         )
-    print(*lines, *([] if "speed" in options.skip else adaptation_extras.speed(options.repeats)), sep="\n")
+    print(
+        *lines,
+        *([] if "speed" in options.skip else adaptation_extras.speed(options.repeats, options.quick)),
+        sep="\n",
+    )
 
 
 def _cells(row: str, cells: list[list[float]]) -> list[str]:

@@ -2,16 +2,17 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from statistics import median
 
 import data
+import numpy as np
 import ssmt
 from programs import THREADS
 from ssmt import Translator
-from ssmt.semisupervised import Labelling, Mixture, co_train
-from ssmt.semisupervised.monolingual import Texts
-from ssmt.semisupervised.self_training.nbest_lists import distance
-from ssmt.semisupervised.self_training.yarowsky import SelfTraining
+from ssmt.semisupervised import ImportanceSampling, Mixture, NbestLists, Sample, co_train, length_normalized
+from ssmt.semisupervised.monolingual import MonolingualText
+from ssmt.semisupervised.self_training.nbest_lists import total_variation
 
 # The languages, and how many labelled pairs each has.
 CO_TRAINING = {"multi30k": (("de", "fr", "cs"), 2_000), "news": (("de", "fr", "es", "cs"), 600)}
@@ -29,10 +30,12 @@ def _parts(name: str, language: str, split: str) -> tuple[data.Bitext, data.Bite
     return text[_NEWS_TUNING:], text[:_NEWS_TUNING], years[2] if split == "test" else text[:_NEWS_TUNING]
 
 
-def co_training(name: str, split: str) -> list[str]:
-    """Each language has labelled pairs of its own. No dev set judges the rounds."""
+def co_training(name: str, split: str, quick: bool) -> list[str]:
+    """Each language has labelled pairs of its own. No dev set chooses the round."""
     languages, size = CO_TRAINING[name]
     parts = {language: _parts(name, language, split) for language in languages}
+    if quick:
+        size, parts = 50, {code: (own[0][:200], own[1][:10], own[2][:20]) for code, own in parts.items()}
     labelled = {
         code: parts[code][0][at * size : (at + 1) * size].pairs() for at, code in enumerate(languages)
     }
@@ -58,7 +61,7 @@ def co_training(name: str, split: str) -> list[str]:
     ]
 
 
-def speed(repeats: int) -> list[str]:
+def speed(repeats: int, quick: bool) -> list[str]:
     def seconds(job: Callable[[], object], repeats: int = repeats) -> float:
         times = []
         for _ in range(repeats):
@@ -68,23 +71,34 @@ def speed(repeats: int) -> list[str]:
         return median(times)
 
     text = data.adaptation_set("news", "test")
+    if quick:
+        text = replace(
+            text,
+            train=text.train[:200],
+            tune=text.tune[:10],
+            scored=text.scored[:30],
+            targets=text.targets[:100],
+        )
     model = Translator.train(text.train.pairs(), text.tune.pairs(), tokenized=True, threads=THREADS)
     sentences = text.scored.sources[:3_000]
-    texts, lines = Texts(model, sentences, threads=THREADS), []
+    monolingual, lines = MonolingualText(model, sentences, threads=THREADS), []
     for n in (1, 21):
-        loop = SelfTraining(update=Mixture(), n=n)
 
-        def mixture_round(loop: SelfTraining = loop) -> None:
-            labelling = Labelling(texts, texts.model, loop.n)
-            marks = labelling.keys, labelling.log_probabilities
-            distance(marks, marks, len(sentences))
-            loop.update(texts.model, loop.sample(labelling))
+        def mixture_round(n: int = n) -> None:
+            lists = NbestLists(monolingual, monolingual.model, n)
+            labels = lists.keys, lists.log_probabilities
+            total_variation(labels, labels, len(sentences))
+            drawn = ImportanceSampling()(lists, length_normalized(lists), np.random.default_rng(1))
+            Mixture()(monolingual.model, Sample(lists, drawn))
 
-        decoding, whole = seconds(lambda n=n: Labelling(texts, texts.model, n)), seconds(mixture_round)
+        decoding, whole = (
+            seconds(lambda n=n: NbestLists(monolingual, monolingual.model, n)),
+            seconds(mixture_round),
+        )
         lines.append(f"A mixture round, n = {n}: {whole:.2f} s, {whole / decoding:.2f} times its decoding")
     for title, targets in (("source text", []), ("source and target text", text.targets)):
         took = seconds(
             lambda t=targets: ssmt.adapt(model, source_text=sentences, target_text=t, threads=THREADS), 1
         )
-        lines.append(f"The default recipe on 3,000 sentences of {title}: {took:.0f} s")
+        lines.append(f"The default recipe on {len(sentences):,} sentences of {title}: {took:.0f} s")
     return lines

@@ -1,27 +1,38 @@
 """The rows of the adaptation table, for one setting and one seed."""
 
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 
 import data
+import numpy as np
 import ssmt
+from sacrebleu import CHRF
+from scipy.stats import spearmanr
 from scores import p_value
 from ssmt import DevSet, Translator
-from ssmt.semisupervised import ImportanceSampling, Labelling, Mixture
-from ssmt.semisupervised.adaptation.recipe import CLUES, Adaptation, Recipe
-from ssmt.semisupervised.history import Journal
-from ssmt.semisupervised.monolingual import SOURCE, Texts
-from ssmt.semisupervised.self_training.updating import language_weights
-from ssmt.semisupervised.self_training.yarowsky import SelfTraining
+from ssmt._core import CLUES
+from ssmt.semisupervised import (
+    ImportanceSampling,
+    Mixture,
+    NbestLists,
+    Sample,
+    length_normalized,
+    per_word_score,
+)
+from ssmt.semisupervised.adaptation.recipe import Recipe
+from ssmt.semisupervised.history import run_rounds
+from ssmt.semisupervised.monolingual import SOURCE, MonolingualText
 
 _PAPER_SENTENCES = 500
 _PAPER_ROUNDS = 3
+_PAPER_NBEST = 21
+_QUICK_LINES = 200
 _STEPS = {
-    False: ["less weight for the language model", "induced words", "word order", "self-training"],
-    True: ["domain language model", "induced words", "word order", "back-translation", "self-training"],
+    False: ["induced words", "self-training"],
+    True: ["domain language model", "induced words", "back-translation", "self-training"],
 }
 
 
@@ -32,6 +43,7 @@ class Run:
     seed: int
     details: bool
     folder: Path
+    quick: bool
 
 
 class _Induced(Exception):
@@ -67,10 +79,9 @@ class _Measuring:
         sources = text.sources if scored.sources == text.sources else text.sources + scored.sources
 
         steps: list[tuple[str, Translator]] = []
-        texts, journal = Texts(model, sources, targets, threads=1), Journal()
-        recipe = Recipe(seed=self.run.seed, on_step=lambda *step: steps.append(step))
-        (adaptation := Adaptation(recipe, texts, texts.rows(SOURCE), None)).run(journal)
-        adapted = journal.best or model
+        monolingual = MonolingualText(model, sources, targets, threads=1)
+        recipe = Recipe(monolingual, seed=self.run.seed, on_step=lambda *step: steps.append(step))
+        adapted = run_rounds(recipe, recipe.start(), None).best or model
         output, old = (found.translate(scored.sources, threads=1) for found in (adapted, baseline))
         after = self.bleu(adapted)
         figures[f"**{title}: gain**"] = after - before
@@ -94,7 +105,7 @@ class _Measuring:
         for clue in CLUES:
             without = self.bleu(self._induced(model, sources, options, set(CLUES) - {clue}))
             figures[f"{title}: induction, what {clue} adds"] = scores["induced words"] - without
-        self._judge(adaptation, texts, [found for _, found in steps], first_round["word order"])
+        self._check_criterion(recipe, monolingual, steps[-1][1], first_round["induced words"])
 
     def _induced(self, model: Translator, sources: list[str], options: dict, clues: set[str]) -> Translator:
         def stop(step: str, found: Translator) -> None:
@@ -106,23 +117,25 @@ class _Measuring:
         except _Induced as stopped:
             return stopped.args[0]
 
-    def _judge(
-        self, adaptation: Adaptation, texts: Texts, steps: list[Translator], sound: Translator
+    def _check_criterion(
+        self, recipe: Recipe, monolingual: MonolingualText, last: Translator, sound: Translator
     ) -> None:
-        """Scores the first and the last steps of the run, and two models that are meant to be worse."""
+        """Scores the run's models after induction and at its end, and two that are meant to be worse."""
         overweighted = sound.with_weights(
-            {name: 2.5 * weight for name, weight in language_weights(sound).items()}
+            {name: 2.5 * weight for name, weight in sound.language_model_weights.items()}
         )
-        loop = SelfTraining(update=Mixture(share=0.8, fill=1), select=ImportanceSampling())
-        rows = texts.rows(SOURCE)[-len(self.text.scored) :]
-        overtrained = loop.update(sound, loop.sample(Labelling(texts, sound, loop.n, rows=rows)))
-        chain = [texts.model, sound, steps[-1]]
-        scores = {m: (adaptation.judge.score(m), self.bleu(m)) for m in [*chain, overweighted, overtrained]}
+        lists = NbestLists(
+            monolingual, sound, _PAPER_NBEST, rows=monolingual.rows(SOURCE)[-len(self.text.scored) :]
+        )
+        drawn = ImportanceSampling()(lists, length_normalized(lists), np.random.default_rng(self.run.seed))
+        overtrained = Mixture(share=0.8, fill=1)(sound, Sample(lists, drawn))
+        chain = [monolingual.model, sound, last]
+        scores = {m: (recipe.criterion.score(m), self.bleu(m)) for m in [*chain, overweighted, overtrained]}
         for old, new in [*pairwise(chain), (sound, overweighted), (sound, overtrained)]:
             self.judged.append((scores[new][0] - scores[old][0], scores[new][1] - scores[old][1]))
 
     def _names_kept(self, output: list[str]) -> float:
-        """Of the words that the corpus lacks and the reference has unchanged."""
+        """The percentage of out-of-vocabulary words that are copied, of those that the reference copies."""
         known = {word for line in self.text.train.sources for word in line.split()}
         lines = zip(self.text.scored.sources, self.text.scored.targets, output, strict=True)
         kept = [w in ours.split() for f, e, ours in lines for w in set(f.split()) & set(e.split()) - known]
@@ -138,6 +151,7 @@ class _Measuring:
         retraining = {"method": "yarowsky", "corpus": text.train.pairs(), **sampling}
         for row, options in {
             "MT-Yarowsky, n = 21": {"n": 21, **retraining},
+            "MT-Yarowsky, n = 21, `--score per-word`": {"n": 21, "score": "per-word", **retraining},
             "MT-Yarowsky, n = 2": {"n": 2, **retraining},
             "Mixture": {"method": "mixture", **sampling},
             "Extra table": {"method": "extra-table", "dev": DevSet.of(text.tune.pairs())},
@@ -145,13 +159,36 @@ class _Measuring:
             adapted = ssmt.adapt(model, source_text=text.scored.sources[:size], threads=1, **options)
             self.figures[row] = self.bleu(adapted, size) - before
 
+    def sampler(self, model: Translator) -> None:
+        """What the paper's sampler prefers, under each reading of its score."""
+        scored = self.text.scored[:_PAPER_SENTENCES]
+        monolingual = MonolingualText(model, scored.sources, threads=1)
+        lists = NbestLists(monolingual, monolingual.model, _PAPER_NBEST)
+        best = zip(lists.pairs(lists.firsts), scored.targets, strict=True)
+        chrf = [CHRF().sentence_score(output, [reference]).score for (_, output), reference in best]
+        self.figures["**The sampler**: best translations among the candidates, %"] = (
+            100 * len(scored) / len(lists)
+        )
+        for name, score in {"length": length_normalized, "per-word": per_word_score}.items():
+            shares = score(lists) / score(lists).sum()
+            self.figures[f"`{name}`: best translations among the draws, %"] = 100 * shares[lists.firsts].sum()
+            by_sentence = np.bincount(lists.sentences, shares) / np.bincount(lists.sentences)
+            for what, values in {"length": lists.lengths[lists.firsts], "chrF": chrf}.items():
+                row = f"`{name}`: rank correlation of a sentence's score with its {what}"
+                self.figures[row] = spearmanr(by_sentence, values).statistic
+
 
 def measure(run: Run) -> tuple[dict[str, float], list[tuple[float, float]]]:
-    measuring = _Measuring(run, data.adaptation_set(run.name, run.split))
+    text = data.adaptation_set(run.name, run.split)
+    if run.quick:
+        text = replace(text, **{part.name: getattr(text, part.name)[:_QUICK_LINES] for part in fields(text)})
+        text = replace(text, tune=text.tune[:20], scored=text.scored[:40])
+    measuring = _Measuring(run, text)
     model = measuring.train(measuring.text.train, [])
     measuring.recipe(model, with_target=False)
     measuring.recipe(model, with_target=True)
     if run.details:
         measuring.paper(model)
+        measuring.sampler(model)
     print(run, measuring.figures, measuring.judged, file=sys.stderr, flush=True)
     return measuring.figures, measuring.judged

@@ -14,12 +14,12 @@ from functools import partial
 import data
 from aligner_scale import seconds
 from distributed import Client, LocalCluster
-from options import common_parser, count
+from options import common_parser, count, parse
 from programs import THREADS, prepare
 from report import OURS, Figure, Report
 from ssmt import Aligner, SsmtWarning, Translator
-from ssmt.semisupervised import Labelling
-from ssmt.semisupervised.monolingual import Texts
+from ssmt.semisupervised import NbestLists
+from ssmt.semisupervised.monolingual import MonolingualText
 
 # As in a round of `ssmt adapt`.
 NBEST, BEAM = 8, 10
@@ -36,7 +36,7 @@ def parse_options() -> Namespace:
         "--lines", type=count, default=24_000, metavar="SIZE", help="to translate; twice as many are labelled"
     )
     add("--aligned", type=count, default=400_000, metavar="SIZE", help="pairs to align")
-    return parser.parse_args()
+    return parse(parser, pairs=200, lines=50, aligned=200)
 
 
 def main() -> None:
@@ -49,11 +49,11 @@ def main() -> None:
     model, aligner = Translator.train(corpus, tokenized=True, tune=False), Aligner.train(corpus)
     labelled = [source for source, _ in new[: 2 * options.lines]]
     lines, new = labelled[: options.lines], new[: options.aligned]
-    texts = Texts(model, labelled, threads=1)
+    monolingual = MonolingualText(model, labelled, threads=1)
 
     def label(client: Client) -> None:
-        texts.client = client
-        Labelling(texts, texts.model, NBEST, beam=BEAM)
+        monolingual.client = client
+        NbestLists(monolingual, monolingual.model, NBEST, beam=BEAM)
 
     def measure(jobs: Jobs, kind: str, number: int, **where: object) -> None:
         for job, (items, call) in jobs.items():
@@ -77,7 +77,7 @@ def main() -> None:
         )
     for workers in (1, THREADS):
         with local_cluster(workers) as cluster, Client(cluster) as client:
-            # Workers import ssmt in their first job.
+            # Workers import ssmt in their first job, which is not timed.
             model.translate(lines[:4096], client=client)
             measure(both | {"label": (len(labelled), label)}, "workers", workers, client=client)
     print(report.table())

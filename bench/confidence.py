@@ -1,15 +1,14 @@
-"""How well `Translator.translate_with_confidence` foretells each sentence's chrF, on raw text.
+"""How well `Translator.translate_with_confidence` predicts each sentence's chrF, on raw text.
 
 SSMT_DATA names the folder of data sets. One model is trained on Europarl and one on German captions.
 """
 
-from argparse import ArgumentParser
-
 import numpy as np
-from data import Bitext, bitext
+from data import bitext
+from options import base_parser
 from sacrebleu import CHRF
 from ssmt import Translator
-from ssmt.translation.confidence import CANDIDATES, Evidence, evidence
+from ssmt.translation.decoding import Search, as_lines, decode
 
 # The corpus, its pairs and languages, and by domain a dev set and a test set.
 SYSTEMS = {
@@ -23,23 +22,32 @@ SYSTEMS = {
 
 
 def main() -> None:
-    parser = ArgumentParser(description=__doc__)
+    parser = base_parser(__doc__)
     parser.add_argument(
         "--fit", action="store_true", help="fit the formula's weights on the dev sets instead"
     )
-    fits = parser.parse_args().fit
-    problems = []
+    options, problems = parser.parse_args(), []
+    lines = 50 if options.quick else None
+    print(
+        "| Set | Pearson's r | Mean confidence | Mean chrF | Least confident fifth | Most confident fifth |"
+    )
+    print("|---" * 6 + "|")
     for (stem, pairs, language), domains in SYSTEMS.items():
-        model = Translator.train(bitext(stem, f"{language}.xz", "en.xz", pairs).pairs())
+        corpus = bitext(stem, f"{language}.xz", "en.xz", 300 if options.quick else pairs)
+        model = Translator.train(corpus.pairs(), tune=not options.quick)
         for domain, (dev, test) in domains.items():
-            if fits:
-                problems.append(least_squares_rows(model, bitext(dev, language, "en")))
-            else:
-                print(f"{domain}: {measured(model, bitext(test, language, 'en'))}", flush=True)
-    if fits:
+            text = bitext(dev if options.fit else test, language, "en")[:lines]
+            found = []
+            decode(model, text.sources, Search(with_confidence=True), as_lines, found.extend)
+            chrf = sentence_chrf([line.text for line in found], text.targets)
+            print(f"| {domain} | {measured([line.confidence for line in found], chrf)} |", flush=True)
+            # The rows are scaled so that every domain counts alike in the fit.
+            columns = [chrf, np.ones(len(text)), np.array([line.confidence_predictors for line in found])]
+            problems.append(np.column_stack(columns) / np.sqrt(len(text)))
+    if options.fit:
         rows = np.vstack(problems)
-        weights = np.linalg.lstsq(rows[:, 1:], rows[:, 0], rcond=None)[0]
-        print(dict(zip(("base", *Evidence._fields), weights.round(3).tolist(), strict=True)))
+        intercept, *weights = np.linalg.lstsq(rows[:, 1:], rows[:, 0], rcond=None)[0].round(3).tolist()
+        print(f"Intercept {intercept}, weights {weights}")
 
 
 def sentence_chrf(translations: list[str], references: list[str]) -> np.ndarray:
@@ -47,23 +55,16 @@ def sentence_chrf(translations: list[str], references: list[str]) -> np.ndarray:
     return np.array([metric.sentence_score(text, [reference]).score / 100 for text, reference in pairs])
 
 
-def least_squares_rows(model: Translator, text: Bitext) -> np.ndarray:
-    """chrF, a constant and the evidence, scaled so that every domain counts alike."""
-    lists = model.nbest(text.sources, CANDIDATES)
-    chrf = sentence_chrf([found[0].text for found in lists], text.targets)
-    columns = [chrf, np.ones(len(text)), np.array(evidence(model.core, text.sources, lists, None))]
-    return np.column_stack(columns) / np.sqrt(len(text))
-
-
-def measured(model: Translator, text: Bitext) -> str:
-    translations, numbers = zip(*model.translate_with_confidence(text.sources), strict=True)
-    chrf = sentence_chrf(list(translations), text.targets)
-    lowest, *_, highest = np.array_split(chrf[np.argsort(numbers, kind="stable")], 5)
-    return (
-        f"Pearson's r {np.corrcoef(numbers, chrf)[0, 1]:.2f}; mean confidence {np.mean(numbers):.2f} and "
-        f"chrF {chrf.mean():.2f}; chrF of the least and the most confident fifth {lowest.mean():.2f} and "
-        f"{highest.mean():.2f}"
+def measured(confidences: list[float], chrf: np.ndarray) -> str:
+    lowest, *_, highest = np.array_split(chrf[np.argsort(confidences, kind="stable")], 5)
+    figures = (
+        np.corrcoef(confidences, chrf)[0, 1],
+        np.mean(confidences),
+        chrf.mean(),
+        lowest.mean(),
+        highest.mean(),
     )
+    return " | ".join(f"{figure:.2f}" for figure in figures)
 
 
 if __name__ == "__main__":

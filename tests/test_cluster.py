@@ -13,9 +13,9 @@ import toy
 from conftest import PATIENCE
 from ssmt.alignment import aligner as aligner_module
 from ssmt.runtime import cluster
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, Texts
-from ssmt.semisupervised.self_training import nbest_lists as labelling
-from ssmt.translation import translator
+from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.self_training import nbest_lists
+from ssmt.translation import decoding
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.filterwarnings("ignore::ssmt.SsmtWarning")
@@ -41,10 +41,10 @@ def client():
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(translator, "_CLUSTER_BATCH", 7)
+    monkeypatch.setattr(decoding, "_CLUSTER_BATCH", 7)
     monkeypatch.setattr(aligner_module, "_BATCH", 16)
-    monkeypatch.setattr(labelling, "_CLUSTER_BATCH", 16)
-    monkeypatch.setattr(labelling, "_LEAST_CLUSTER_WORDS", 0)
+    monkeypatch.setattr(nbest_lists, "_CLUSTER_BATCH", 16)
+    monkeypatch.setattr(nbest_lists, "_LEAST_CLUSTER_WORDS", 0)
 
 
 @pytest.fixture
@@ -86,22 +86,21 @@ def test_links_and_warnings_equal_the_local_ones(client, jobs):
     assert len(jobs) == 2
 
 
-def test_labellings_equal_the_local_ones_in_both_directions(train, client, jobs):
+def test_nbest_lists_equal_the_local_ones_in_both_directions(train, client, jobs):
     # These terms have target ids past the end of the source vocabulary.
     model = train(PAIRS, dictionary={f"mot{n}": f"first{n} second{n} third{n}" for n in range(100)})
     results = []
     for where in (None, client):
-        texts = Texts(model, LINES, toy.sentences("en", toy.EXTRA)[:40], client=where)
-        with texts.job() as job:
-            reverse = ssmt.Translator(texts.core.reversed(job, texts.model.core, list(texts.rows(TARGET))))
-        for one, side in ((texts.model, SOURCE), (reverse, TARGET)):
-            found = labelling.Labelling(texts, one, 3, side=side)
+        text = MonolingualText(model, LINES, toy.sentences("en", toy.EXTRA)[:40], client=where)
+        reverse = text.reversed(text.model, text.rows(TARGET))
+        for one, side in ((text.model, SOURCE), (reverse, TARGET)):
+            found = nbest_lists.NbestLists(text, one, 3, side=side)
             results.append((found.core.arrays(), found.pairs(range(len(found)))))
     assert results[:2] == results[2:]
     assert len(jobs) == 2
 
 
-def test_adapting_gives_the_same_model_and_keeps_small_labellings_here(
+def test_adapting_gives_the_same_model_and_keeps_small_nbest_lists_here(
     model, client, jobs, saved, monkeypatch
 ):
     options = {"source_text": LINES, "method": "mixture", "max_rounds": 2}
@@ -109,7 +108,7 @@ def test_adapting_gives_the_same_model_and_keeps_small_labellings_here(
     assert saved(ssmt.adapt(model, client=client, **options)) == local
     assert jobs
     jobs.clear()
-    monkeypatch.setattr(labelling, "_LEAST_CLUSTER_WORDS", 10_000)
+    monkeypatch.setattr(nbest_lists, "_LEAST_CLUSTER_WORDS", 10_000)
     assert saved(ssmt.adapt(model, client=client, **options)) == local
     assert not jobs
 

@@ -2,7 +2,6 @@ import pytest
 import ssmt
 import toy
 from moses_systems import FILES, SENTENCES, moses_lists, needs_moses, random_system, run, write
-from ssmt.translation.weight_equivalents import sequence_weights
 
 SOURCES = toy.sentences("fr", toy.TEST)[:20]
 
@@ -32,7 +31,11 @@ def test_a_native_model_differs_only_in_reordering_and_the_models_that_moses_lac
     assert again.weights["distortion"] < model.weights["distortion"]
     moved = {name: again.weights[ours] for name, ours in [("lm", "lm"), ("target_text_lm", "lm2")]}
     assert all(weight > model.weights[name] for name, weight in moved.items())
-    plain = moved | dict.fromkeys(sequence_weights(model.weights), 0) | {"words": again.weights["words"]}
+    plain = (
+        moved
+        | dict.fromkeys({name: model.weights[name] for name in ("class_lm", "bilingual_lm")}, 0)
+        | {"words": again.weights["words"]}
+    )
     assert_same_lists(model.with_weights(without | no_context | plain), again.with_weights(without), SOURCES)
 
 
@@ -90,7 +93,9 @@ def test_moses2_runs_a_native_model(model, tmp_path):
 @needs_moses
 def test_moses_tunes_on_the_lists_and_its_weights_come_back(model, tmp_path):
     sources, references = toy.sides(toy.pairs(toy.DEV))
-    plain = model.with_weights(dict.fromkeys(sequence_weights(model.weights), 0))
+    plain = model.with_weights(
+        dict.fromkeys({name: model.weights[name] for name in ("class_lm", "bilingual_lm")}, 0)
+    )
     bad = plain.with_weights({"lm": -0.2, "distortion": 0.1, "context.choices": 0, "context.jumps": 0})
     with (tmp_path / "nbest").open("wb") as file:
         bad.write_moses_lists(sources, 50, file.write)

@@ -48,6 +48,24 @@ def test_target_text_helps_and_self_training_does_not_break(data):
     assert bleu(adapted, dev, tokenized=True) > before - 1.5
 
 
+def test_the_default_adaptation_gains_on_raw_sorbian(data):
+    def lines(name, count):
+        return head(next((data / "small-languages/hsb-de").glob(f"{name}*")), count)
+
+    corpus, (sources, references) = (
+        zip(lines("train.hsb", 2000), lines("train.de", 2000), strict=True),
+        (lines("dev.hsb", 300), lines("dev.de", 300)),
+    )
+    model = ssmt.Translator.train(corpus, tune=False)
+    text = {"source_text": lines("mono.hsb", 3000) + sources, "max_rounds": 1}
+    models = model, ssmt.adapt(model, **text), ssmt.adapt(model, target_text=lines("mono.de", 5000), **text)
+    before, with_source, with_both = (
+        ssmt.evaluate_translation(one.translate(sources), references).chrf for one in models
+    )
+    assert with_source > before + 4
+    assert with_both > with_source + 1
+
+
 @pytest.mark.parametrize("optimizer", ["mira", "mert"])
 def test_tuning_on_several_references_raises_their_bleu(data, optimizer):
     corpus = [(target, source) for source, target in europarl(data, "train.{}.xz", 2000)]

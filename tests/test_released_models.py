@@ -72,3 +72,11 @@ def test_a_newer_version_of_any_section_says_to_upgrade(name, tmp_path):
         (tmp_path / "model").write_bytes(mutations.pack(kind, sections | {section: (99, data)}))
         with pytest.raises(ssmt.ModelError, match=r"model: written by a newer ssmt.*upgrade"):
             released.load(name, tmp_path / "model")
+
+
+def test_a_translator_that_has_lost_a_part_is_refused(tmp_path):
+    kind, sections = mutations.unpack(released.content("0.3.0-translator"))
+    rest = {name: section for name, section in sections.items() if not name.startswith("context.")}
+    (tmp_path / "model").write_bytes(mutations.pack(kind, rest))
+    with pytest.raises(ssmt.ModelError, match="damaged"):
+        ssmt.Translator.load(tmp_path / "model")

@@ -8,8 +8,8 @@ import toy
 from ssmt.semisupervised import (
     ExtraTable,
     ImportanceSampling,
-    Labelling,
     Mixture,
+    NbestLists,
     Sample,
     Threshold,
     TopK,
@@ -17,10 +17,11 @@ from ssmt.semisupervised import (
     keep_all,
     length_normalized,
     mt_yarowsky,
+    per_word_score,
     self_train,
 )
-from ssmt.semisupervised.monolingual import Texts
-from ssmt.semisupervised.self_training.nbest_lists import distance
+from ssmt.semisupervised.monolingual import MonolingualText
+from ssmt.semisupervised.self_training.nbest_lists import total_variation
 
 LABELLED = toy.pairs(toy.TRAIN)
 UNLABELLED = toy.sentences("fr", toy.EXTRA)
@@ -34,46 +35,44 @@ def tokenized(train):
 
 
 @pytest.fixture(scope="module")
-def labelling(tokenized):
-    texts = Texts(tokenized, [" ", *TOKENIZED])
-    return Labelling(texts, texts.model, 4, scale=0.3, beam=500)
+def lists(tokenized):
+    text = MonolingualText(tokenized, [" ", *TOKENIZED])
+    return NbestLists(text, text.model, 4, scale=0.3, beam=500)
 
 
 def test_labels_of_raw_text_are_spelled_as_translations_are(model):
-    texts = Texts(model, WITH_A_NAME)
-    labelling = Labelling(texts, texts.model, 3)
-    assert toy.sides(labelling.pairs(labelling.firsts)) == (WITH_A_NAME, model.translate(WITH_A_NAME))
+    text = MonolingualText(model, WITH_A_NAME)
+    lists = NbestLists(text, text.model, 3)
+    assert toy.sides(lists.pairs(lists.firsts)) == (WITH_A_NAME, model.translate(WITH_A_NAME))
 
 
-def test_a_labelling_holds_the_nbest_lists_and_their_softmax(labelling, tokenized):
-    lists = tokenized.nbest(TOKENIZED, 4, beam=500)
-    pairs = [(f, e.text) for f, row in zip(TOKENIZED, lists, strict=True) for e in row]
-    assert labelling.pairs(range(len(labelling))) == pairs
-    assert labelling.lengths.tolist() == [e.length for row in lists for e in row]
+def test_the_arrays_hold_the_nbest_lists_and_their_softmax(lists, tokenized):
+    rows = tokenized.nbest(TOKENIZED, 4, beam=500)
+    pairs = [(f, e.text) for f, row in zip(TOKENIZED, rows, strict=True) for e in row]
+    assert lists.pairs(range(len(lists))) == pairs
+    assert lists.lengths.tolist() == [e.length for row in rows for e in row]
     expected = [
         math.exp(0.3 * e.score) / sum(math.exp(0.3 * other.score) for other in row)
-        for row in lists
+        for row in rows
         for e in row
     ]
-    assert np.exp(labelling.log_probabilities) == pytest.approx(expected)
-    assert length_normalized(labelling) == pytest.approx(np.power(expected, 1 / labelling.lengths))
+    assert np.exp(lists.log_probabilities) == pytest.approx(expected)
+    assert length_normalized(lists) == pytest.approx(np.power(expected, 1 / lists.lengths))
+    per_word = np.exp([e.score / e.length for row in rows for e in row])
+    assert per_word_score(lists) == pytest.approx(per_word / per_word.max())
 
 
 def test_confidence_is_bleu_against_the_expected_ngrams(tokenized):
-    texts = Texts(tokenized, TOKENIZED)
-    labelling = Labelling(texts, texts.model, 12, scale=0.2)
-    outputs = [target.split() for _, target in labelling.pairs(range(len(labelling)))]
+    text = MonolingualText(tokenized, TOKENIZED)
+    lists = NbestLists(text, text.model, 12, scale=0.2)
+    outputs = [target.split() for _, target in lists.pairs(range(len(lists)))]
 
     def grams(words, order):
         return Counter(zip(*(words[at:] for at in range(order)), strict=False))
 
     def bleu(at):
-        peers = [(outputs[o], math.exp(labelling.log_probabilities[o])) for o in range(len(labelling))]
-        peers = [
-            peer
-            for peer, own in zip(peers, labelling.sentences, strict=True)
-            if own == labelling.sentences[at]
-        ]
+        peers = [(outputs[o], math.exp(lists.log_probabilities[o])) for o in range(len(lists))]
+        peers = [peer for peer, own in zip(peers, lists.sentences, strict=True) if own == lists.sentences[at]]
         own, product = outputs[at], 1.0
         for order in range(1, 5):
             matches = sum(p * (grams(own, order) & grams(words, order)).total() for words, p in peers)
@@ -81,34 +80,34 @@ def test_confidence_is_bleu_against_the_expected_ngrams(tokenized):
         length = sum(p * len(words) for words, p in peers)
         return product**0.25 * min(1, math.exp(1 - (length + 1) / (len(own) + 1)))
 
-    assert confidence(labelling) == pytest.approx([bleu(at) for at in range(len(labelling))])
+    assert confidence(lists) == pytest.approx([bleu(at) for at in range(len(lists))])
 
 
-def test_the_selection_rules(labelling):
+def test_the_selection_rules(lists):
     scores, generator = np.full(24, 0.1), np.random.default_rng(1)
     scores[[1, 4, 11, 14, 20]] = 0.9, 0.5, 0.7, 0.8, 0.2
-    assert keep_all(labelling, scores, generator).tolist() == [1, 4, 11, 14, 16, 20]
-    assert Threshold(0.7)(labelling, scores, generator).tolist() == [1, 11, 14]
-    assert TopK(2)(labelling, scores, generator).tolist() == [1, 14]
-    assert len(TopK()(labelling, scores, generator)) == 3
-    assert len(ImportanceSampling()(labelling, scores, generator)) == 6
-    drawn = np.bincount(ImportanceSampling(100_000)(labelling, scores, generator)) / 100_000
+    assert keep_all(lists, scores, generator).tolist() == [1, 4, 11, 14, 16, 20]
+    assert Threshold(0.7)(lists, scores, generator).tolist() == [1, 11, 14]
+    assert TopK(2)(lists, scores, generator).tolist() == [1, 14]
+    assert len(TopK()(lists, scores, generator)) == 3
+    assert len(ImportanceSampling()(lists, scores, generator)) == 6
+    drawn = np.bincount(ImportanceSampling(100_000)(lists, scores, generator)) / 100_000
     assert drawn == pytest.approx(scores / scores.sum(), abs=0.005)
 
 
 def test_the_change_is_the_mean_total_variation_distance():
     before = np.array([1, 2, 3]), np.log([0.5, 0.5, 1])
     after = np.array([1, 4, 3]), np.log([0.75, 0.25, 1])
-    assert distance(before, after, 2) == pytest.approx(0.25)
-    assert distance(after, after, 2) == pytest.approx(0)
+    assert total_variation(before, after, 2) == pytest.approx(0.25)
+    assert total_variation(after, after, 2) == pytest.approx(0)
 
 
 def test_each_round_labels_with_the_last_model_and_updates_the_first(model):
     calls, rounds = [], []
 
-    def label(texts, current, n, scale):
+    def label(text, current, n, scale):
         calls.append(current.weights["extra"])
-        return Labelling(texts, current, n, scale=scale, beam=500)
+        return NbestLists(text, current, n, scale=scale, beam=500)
 
     def update(first, sample):
         assert first.weights == model.weights
@@ -167,10 +166,10 @@ def test_retraining_learns_from_the_sample_and_leaves_the_model_unchanged(model,
 def biased(train):
     """A model that prefers "x" for "a", and a sample that always has "y"."""
     model = train([("a", "x")] * 6 + [("a", "y")] * 2 + [("b", "z")], tokenized=True, tune=False)
-    texts = Texts(model, ["a"] * 4 + ["a b"])
-    labelling = Labelling(texts, texts.model, 5)
-    wanted = [target in ("y", "y z") for _, target in labelling.pairs(range(len(labelling)))]
-    return texts.model, Sample(labelling, np.array(wanted, np.int64))
+    text = MonolingualText(model, ["a"] * 4 + ["a b"])
+    lists = NbestLists(text, text.model, 5)
+    wanted = [target in ("y", "y z") for _, target in lists.pairs(range(len(lists)))]
+    return text.model, Sample(lists, np.flatnonzero(wanted))
 
 
 def direct(model, source, table="phrases"):

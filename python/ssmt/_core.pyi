@@ -5,28 +5,34 @@ from os import PathLike
 from typing import Final, TypeAlias, final
 
 __all__ = [
+    "CLUES",
     "HIGHEST_ORDER",
+    "LINK_THRESHOLD",
     "LONGEST_JUMP",
     "LONGEST_PHRASE",
     "MOST_LANGUAGE_MODELS",
+    "TUNING_OPTIMIZERS",
+    "UNKNOWN_WORD_PENALTY",
     "WIDEST_BEAM",
+    "WORD_PENALTY",
     "AlignedBatch",
     "Aligner",
     "AlignerData",
     "DomainSelector",
     "Forests",
     "Glossary",
+    "InducedLexicon",
     "ItgTraining",
     "Job",
-    "Labelling",
     "LanguageModel",
     "LinkCounts",
     "Links",
     "ModelFile",
+    "MonolingualText",
     "MosesExport",
     "MosesImport",
-    "Table",
-    "Texts",
+    "NbestLists",
+    "PhraseTable",
     "TrainingData",
     "Translations",
     "Translator",
@@ -34,13 +40,11 @@ __all__ = [
     "__version__",
     "check_bounds",
     "choosing",
-    "consensus",
     "decode_packed",
     "merge_pharaoh",
     "pharaoh_by_target",
     "symmetrize",
     "token_offsets",
-    "unknown_tokens",
     "with_gold",
     "without_counts",
 ]
@@ -49,10 +53,17 @@ _Extras: TypeAlias = tuple[int, Sequence[bytes]]
 _Link: TypeAlias = tuple[int, int]
 # Sources, targets and perhaps weights, equally many.
 _Pairs: TypeAlias = tuple[Sequence[str], Sequence[str], Sequence[float] | None]
-# Text, length in tokens, score, feature values and links.
-_Hypothesis: TypeAlias = tuple[str, int, float, list[float], list[_Link]]
+# A translation's text, length in tokens, score, feature values and links.
+_Entry: TypeAlias = tuple[str, int, float, list[float], list[_Link]]
+# The length of the n-best lists, the beam, the glossary, and whether to estimate the confidence.
+_Search: TypeAlias = tuple[int, int | None, Glossary | None, bool]
 
 __version__: Final[str]
+CLUES: Final[Sequence[str]]
+TUNING_OPTIMIZERS: Final[Sequence[str]]
+LINK_THRESHOLD: Final[float]
+UNKNOWN_WORD_PENALTY: Final[str]
+WORD_PENALTY: Final[str]
 HIGHEST_ORDER: Final[int]
 LONGEST_JUMP: Final[int]
 LONGEST_PHRASE: Final[int]
@@ -61,11 +72,11 @@ WIDEST_BEAM: Final[int]
 
 @final
 class Job:
+    def __new__(cls, threads: int | None, report: Callable[[str, int, int], object] | None) -> Job:
+        """`report` gets a stage's name, the work done and its total."""
+
     @property
     def threads(self) -> int: ...
-    """`report` gets a stage's name, the work done and its total."""
-
-    def __new__(cls, threads: int | None, report: Callable[[str, int, int], object] | None) -> Job: ...
 
 @final
 class ModelFile:
@@ -273,21 +284,21 @@ class Translator:
         """Each model's name and n-grams by order."""
 
     def revised(self, weights: Sequence[float], notes: str) -> Translator: ...
+    def with_language_models_scaled(self, factor: float) -> Translator: ...
+    def with_moses_features(self) -> Translator: ...
+    @property
+    def language_model_weight(self) -> float: ...
+    @property
+    def can_adapt(self) -> bool: ...
     def translate(
-        self, job: Job, lines: Sequence[str], beam: int | None, glossary: Glossary | None
-    ) -> list[str]: ...
-    def nbest(
-        self, job: Job, lines: Sequence[str], count: int, beam: int | None, glossary: Glossary | None
-    ) -> list[list[_Hypothesis]]: ...
+        self, job: Job, lines: Sequence[str], search: _Search
+    ) -> list[tuple[list[_Entry], tuple[float, list[float]] | None]]:
+        """Each line's n-best list, and any confidence with its predictors."""
+
     def write_moses_lists(
-        self,
-        job: Job,
-        batch: tuple[int, Sequence[str]],
-        write: Callable[[bytes], object],
-        count: int,
-        beam: int | None,
-        glossary: Glossary | None,
+        self, job: Job, lines: Sequence[str], search: _Search, first: int, write: Callable[[bytes], object]
     ) -> None: ...
+    def consensus(self, job: Job, lists: Sequence[Sequence[tuple[str, float]]]) -> list[list[float]]: ...
 
 @final
 class MosesImport:
@@ -317,10 +328,12 @@ class TrainingData:
     def add_dictionary(self, job: Job, pairs: _Pairs) -> None: ...
     def add_target_text(self, job: Job, lines: Sequence[str]) -> None: ...
     @property
+    def tokenized(self) -> bool: ...
+    @property
     def sizes(self) -> list[int]:
         """The tokens of the corpus, those of the target text, and the distinct words of both languages."""
 
-    def align(self, job: Job, method: str, threshold: float) -> Links: ...
+    def align(self, job: Job, method: str, given: Links) -> Links: ...
     def train(self, job: Job, links: Links, held_out: Sequence[int], settings: str) -> Translator: ...
     def retrain(self, job: Job, model: Translator, links: Links) -> Translator: ...
 
@@ -335,54 +348,58 @@ class Tuning:
     def optimize(self, job: Job, optimizer: str, weights: Sequence[float], seed: int) -> list[float]: ...
 
 @final
-class Table:
+class PhraseTable:
     def mixed_into(self, job: Job, model: Translator, blend: str) -> Translator: ...
     def added_to(self, model: Translator, name: str) -> Translator: ...
 
 @final
-class Texts:
-    def __new__(cls, job: Job, model: Translator, lines: Sequence[Sequence[str]]) -> Texts: ...
+class InducedLexicon:
+    @property
+    def words(self) -> list[tuple[str, int, list[tuple[str, float]]]]: ...
+    def added_to(self, job: Job, model: Translator) -> Translator: ...
+
+@final
+class MonolingualText:
+    def __new__(cls, job: Job, model: Translator, lines: Sequence[Sequence[str]]) -> MonolingualText: ...
     @property
     def model(self) -> Translator: ...
-    def suits(self, model: Translator, side: int) -> bool: ...
+    def shares_ids_with(self, model: Translator, side: int) -> bool: ...
     def word_starts(self, side: int) -> bytes: ...
     def packed_inputs(self, job: Job, side: int, rows: Sequence[int]) -> bytes: ...
-    def unknown_shares(self, job: Job, rows: Sequence[int]) -> tuple[float, float]: ...
-    def induce(
-        self, job: Job, model: Translator, clues: Sequence[str], seed: int
-    ) -> tuple[Translator, Table, list[tuple[str, int, list[tuple[str, float]]]]]: ...
+    def out_of_vocabulary_rate(self, job: Job, rows: Sequence[int]) -> float: ...
+    def induce(self, job: Job, clues: Sequence[str], seed: int) -> InducedLexicon: ...
     def with_language_model(
         self, job: Job, model: Translator, name: str, rows: tuple[int, Sequence[int]], order: int
     ) -> Translator: ...
-    def language_scores(self, job: Job, model: Translator, rows: Sequence[int]) -> bytes: ...
+    def word_probabilities(self, job: Job, model: Translator, rows: Sequence[int]) -> bytes: ...
     def reversed(self, job: Job, model: Translator, rows: Sequence[int]) -> Translator: ...
     def changed_phrases(
         self, job: Job, model: Translator, count: int
     ) -> list[tuple[str, int, str | None, str]]: ...
 
 @final
-class Labelling:
+class NbestLists:
     def __new__(
         cls,
         job: Job,
-        texts: Texts,
+        text: MonolingualText,
         model: Translator,
         rows: tuple[int, Sequence[int]],
         search: tuple[int, int | None],
-    ) -> Labelling: ...
+    ) -> NbestLists: ...
     @staticmethod
     def joined(
-        job: Job, texts: Texts, model: Translator, rows: tuple[int, Sequence[int]], parts: Sequence[bytes]
-    ) -> Labelling: ...
+        job: Job,
+        text: MonolingualText,
+        model: Translator,
+        rows: tuple[int, Sequence[int]],
+        parts: Sequence[bytes],
+    ) -> NbestLists: ...
     def arrays(self) -> list[bytes]: ...
     def texts(self, job: Job, candidates: Sequence[int]) -> list[str]: ...
     def consensus(self, job: Job, probabilities: bytes) -> bytes: ...
-    def language_scores(self, job: Job, model: Translator) -> bytes: ...
-    def bleu(self, job: Job, texts: Texts, rows: Sequence[int]) -> float: ...
-    def phrases(self, job: Job, weights: bytes) -> Table: ...
+    def word_probabilities(self, job: Job, model: Translator) -> bytes: ...
+    def bleu(self, job: Job, text: MonolingualText, rows: Sequence[int]) -> float: ...
+    def phrases(self, job: Job, weights: bytes) -> PhraseTable: ...
 
 def decode_packed(job: Job, model: Translator, inputs: bytes, search: tuple[int, int | None]) -> bytes: ...
-def unknown_tokens(job: Job, model: Translator, lines: Sequence[str]) -> list[list[tuple[int, str]]]: ...
-def consensus(
-    job: Job, model: Translator, lists: Sequence[Sequence[tuple[str, float]]]
-) -> list[list[float]]: ...

@@ -1,7 +1,7 @@
 """Adapt a translator to untranslated text, and write it as a new model.
 
 The default method takes text in either language or, best, in both. It finds
-translations for the words that the model lacks, and keeps a round only if it
+translations for out-of-vocabulary words, and keeps a round only if it
 helps. Put the documents that you will translate into the source text.
 
 The other methods are self-training as published. Of those, yarowsky retrains;
@@ -17,10 +17,12 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from ssmt.cli import options
+from ssmt.cli.link_options import add_links, link_inputs, read_links
+from ssmt.errors import LinkError
 from ssmt.runtime.cluster import connected
 from ssmt.runtime.output import check_outputs
 from ssmt.semisupervised.adaptation.methods import DEFAULT_THRESHOLD, METHODS, SCORES, SELECTIONS, adapt
-from ssmt.semisupervised.adaptation.recipe import Recipe
+from ssmt.semisupervised.adaptation.recipe import DEFAULT_ROUNDS
 from ssmt.semisupervised.self_training.updating import Mixture
 from ssmt.semisupervised.self_training.yarowsky import SelfTraining
 from ssmt.translation.translator import Translator
@@ -37,16 +39,21 @@ _LOOP = [
         "--samples",
         "k",
         options.count,
-        "pairs that 'sample' or 'top' takes (default: all, or half, as many as U)",
+        "pairs to take (default: one for each sentence; for 'top', half as many)",
     ),
-    ("--threshold", "threshold", float, f"the least score, from 0 to 1 (default: {DEFAULT_THRESHOLD})"),
-    ("--share", "share", float, f"of the sample's probabilities in a mixture (default: {Mixture.share})"),
+    (
+        "--threshold",
+        "threshold",
+        float,
+        f"the lowest score that --select threshold takes, from 0 to 1 (default: {DEFAULT_THRESHOLD})",
+    ),
+    ("--share", "share", float, f"the sample's weight in --method mixture (default: {Mixture.share})"),
     ("--scale", "scale", float, f"multiplies the scores before the softmax (default: {SelfTraining.scale})"),
     (
         "--tolerance",
         "tolerance",
         float,
-        f"stop when the labelling moves less (default: {SelfTraining.tolerance})",
+        f"stop when the n-best lists change by less (default: {SelfTraining.tolerance})",
     ),
 ]
 
@@ -62,19 +69,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         dest="max_rounds",
         type=options.count,
         metavar="N",
-        help=f"the most rounds (default: {Recipe.max_rounds} for auto, 1 for extra-table, "
+        help=f"the most rounds (default: {DEFAULT_ROUNDS} for auto, 1 for extra-table, "
         f"else {SelfTraining.max_rounds})",
     )
     parser.add_argument("--report", metavar="FILE", help="write an HTML page on what was learned")
     parser.add_argument(
         "--checkpoint",
         metavar="FOLDER",
-        help="save each round here; the same command then goes on from the last",
+        help="save each round here; the same command then resumes after the last",
     )
     options.add_languages(parser)
-    options.add_dev(parser, "to judge the rounds on")
+    options.add_dev(parser, "whose BLEU decides which rounds are kept")
 
-    group = parser.add_argument_group("the published methods, on source text U")
+    group = parser.add_argument_group("the published methods, which learn from source text")
     group.add_argument(
         "--corpus",
         action="append",
@@ -82,6 +89,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="for yarowsky, the model's parallel text: once if it is one file, twice if it is two",
     )
+    add_links(group, "the method that trained the model")
     group.add_argument("--score", choices=SCORES, help="(default: length; for extra-table, confidence)")
     group.add_argument("--select", choices=SELECTIONS, help="(default: sample; for extra-table, threshold)")
     for option, name, kind, meaning in _LOOP:
@@ -93,7 +101,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    inputs = [args.model, *args.source_text, *args.target_text, *args.corpus, *options.dev_paths(args)]
+    inputs: list[str | None] = [
+        args.model,
+        *args.source_text,
+        *args.target_text,
+        *args.corpus,
+        *options.dev_paths(args),
+    ]
+    inputs += link_inputs(args)
     options.check_files(args.output, *inputs)
     if args.report is not None:
         check_outputs([args.output, args.report], inputs)
@@ -102,14 +117,18 @@ def run(args: Namespace) -> None:
         # Otherwise a catalogue or a table could be read in the other direction than it was for training.
         args.source_lang, args.target_lang = model.languages()
     settings = ["method", "max_rounds", "report", "checkpoint", "score", "select", "seed", "threads"]
-    with connected(args.scheduler) as client:
+    corpus = options.read_corpus(args, args.corpus) if args.corpus else None
+    if corpus is None:
+        options.refuse(args, ["aligner", "alignments"], "is for retraining, and there is no --corpus")
+    with connected(args.scheduler) as client, options.naming(args.alignments, kind=LinkError):
         adapted = adapt(
             model,
             source_text=options.read_text(args, args.source_text),
             target_text=options.read_text(args, args.target_text),
             dev=options.read_dev(args),
-            corpus=options.read_corpus(args, args.corpus) if args.corpus else None,
+            corpus=corpus,
             client=client,
+            **({} if corpus is None else read_links(args, corpus)),
             **options.given(args, *settings, *(name for _, name, _, _ in _LOOP)),
         )
     adapted.save(args.output, threads=args.threads)

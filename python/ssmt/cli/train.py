@@ -11,20 +11,16 @@ examples:
       --target-text news.en -o fr-en.ssmt
 """
 
-import warnings
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
-from pathlib import Path
 
-from ssmt.alignment.aligner import Aligner
-from ssmt.alignment.training import METHODS
+from ssmt._core import TUNING_OPTIMIZERS
 from ssmt.cli import options
 from ssmt.cli.aligner_options import add_dictionary, dictionary_of
-from ssmt.errors import InputError, LinkError, SsmtWarning
-from ssmt.formats.links import LinkFile
+from ssmt.cli.link_options import add_links, link_inputs, read_links
+from ssmt.errors import LinkError, warn
 from ssmt.translation.training import TrainingOptions
 from ssmt.translation.translator import Translator
-from ssmt.translation.tuning import OPTIMIZERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,25 +33,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="split on whitespace and change nothing, now and in every later command",
     )
     add_dictionary(parser)
-    parser.add_argument(
-        "--aligner",
-        metavar="METHOD_OR_MODEL",
-        help=f"one of {', '.join(METHODS)} (default: {TrainingOptions().aligner}), or a saved aligner",
-    )
-    parser.add_argument(
-        "--alignments",
-        metavar="LINKS",
-        help="each pair's links (Pharaoh, NAACL or GIZA A3), to use as they are; needs --tokenized",
-    )
+    add_links(parser)
     options.add_languages(parser)
     options.add_dev(parser, "to tune the weights on")
 
-    defaults = TrainingOptions()
+    defaults = TrainingOptions
     model = parser.add_argument_group("model")
     model.add_argument("--no-tune", dest="tune", action="store_false", help="keep the default weights")
-    model.add_argument("--optimizer", choices=OPTIMIZERS, help=f"for tuning (default: {defaults.optimizer})")
+    model.add_argument(
+        "--optimizer", choices=TUNING_OPTIMIZERS, help=f"the tuning algorithm (default: {defaults.optimizer})"
+    )
     for option, meaning, default in [
-        ("--order", "of the language models", defaults.order),
+        ("--order", "the longest n-gram of the language models", defaults.order),
         ("--phrase-length", "the most words in a phrase", defaults.phrase_length),
         ("--distortion-limit", "the longest jump, in words; 0 keeps the order", defaults.distortion_limit),
     ]:
@@ -69,26 +58,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if args.alignments is not None:
-        options.refuse(args, ["aligner"], "has no work when --alignments gives the links")
-    saved_aligner = None if args.aligner in METHODS else args.aligner
-    inputs = [*args.corpus, *args.target_text, *options.dev_paths(args)]
-    inputs += [args.alignments, args.dictionary, saved_aligner]
+    inputs = [*args.corpus, *args.target_text, *options.dev_paths(args), args.dictionary, *link_inputs(args)]
     options.check_files(args.output, *inputs)
-    target_text = options.read_text(args, args.target_text)
-    links = None if args.alignments is None else LinkFile(args.alignments, args.encoding)
-    dev = options.read_dev(args)
+    target_text, dev = options.read_text(args, args.target_text), options.read_dev(args)
     if dev is not None and not args.tune:
-        warnings.warn("with --no-tune, the dev set is not used", SsmtWarning, stacklevel=1)
+        warn("with --no-tune, the dev set is not used")
     corpus = options.read_corpus(args, args.corpus)
-    settings = options.given(args, *(field.name for field in fields(TrainingOptions) if field.name in args))
-    if saved_aligner is not None:
-        if not Path(saved_aligner).exists():
-            raise InputError(
-                f"--aligner {saved_aligner}: give a saved aligner, or one of {', '.join(METHODS)}"
-            )
-        settings["aligner"] = Aligner.load(saved_aligner, threads=args.threads)
-    settings |= {"dictionary": dictionary_of(args), "alignments": links and links.links(len(corpus))}
+    settings = options.given(
+        args, "source_lang", "target_lang", *(field.name for field in fields(TrainingOptions))
+    )
+    settings |= read_links(args, corpus)
     with options.naming(args.alignments, kind=LinkError):
-        model = Translator.train(corpus, dev, target_text=target_text, **settings)
+        model = Translator.train(
+            corpus, dev, target_text=target_text, dictionary=dictionary_of(args), **settings
+        )
     model.save(args.output, threads=args.threads)

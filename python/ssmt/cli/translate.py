@@ -2,8 +2,8 @@
 Through a pipe, each line of text is answered as it arrives. Placeholders, tags,
 URLs and numbers come out as they went in.
 
-A catalogue is written again with its missing translations, which are marked as
-needing review. Everything else in it stays as it is.
+A catalogue gets its missing translations, which are marked as needing
+review. Everything else in it stays as it is.
 
 With --nbest, each translation is a line in Moses' format, best first:
   sentence number ||| text ||| name= value ... ||| score ||| links
@@ -14,7 +14,7 @@ With --confidence, each line ends in a tab and a number from 0 to 1, which is
 higher for better translations. With --json, it is the object's "confidence".
 
 With --adapt, the model first learns from the text that it is to translate, as
-'ssmt adapt' would have it do. The model's file is not changed.
+'ssmt adapt' does. The model's file is not changed.
 
 examples:
   ssmt translate fr-en.ssmt test.fr -o test.en
@@ -28,11 +28,12 @@ import json
 import os
 import stat
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ssmt import _core
 from ssmt.cli import options
 from ssmt.data.dictionary import read_dictionary
 from ssmt.errors import InputError
@@ -40,10 +41,11 @@ from ssmt.formats.lines import line_blocks, lines_of
 from ssmt.formats.readers import is_catalogue
 from ssmt.runtime.cluster import connected
 from ssmt.runtime.files import InputFile
-from ssmt.runtime.output import block_writer, write_lines
+from ssmt.runtime.output import block_writer
+from ssmt.translation.decoding import Batch, Output, Search, TranslatedLine, as_lines, as_moses_lists, decode
 from ssmt.translation.glossary import Glossary
 from ssmt.translation.translation_memory import Memory
-from ssmt.translation.translator import Translation, Translator, in_batches
+from ssmt.translation.translator import Translator
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -70,13 +72,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group = parser.add_argument_group("adaptation")
     group.add_argument(
-        "--adapt", action="store_true", help="learn from the text first, and from any of these:"
+        "--adapt", action="store_true", help="first learn from the text itself, and from any further text"
     )
     options.add_text(group, "source")
     options.add_text(group, "target")
     group = parser.add_argument_group("languages, where neither the model nor the catalogue names them")
     group.add_argument("--source-lang", metavar="L", help="chooses a side of a memory or a glossary")
-    group.add_argument("--target-lang", metavar="L", help="likewise, and a template's plural forms")
+    group.add_argument(
+        "--target-lang", metavar="L", help="chooses the other side, and a template's plural forms"
+    )
     options.add_encoding(parser)
     options.add_threads(parser)
     options.add_scheduler(parser, "translate")
@@ -93,9 +97,7 @@ def run(args: Namespace) -> None:
     model = Translator.load(args.model, threads=args.threads)
     source, target = model.languages(args.source_lang, args.target_lang)
     reading = {"source_lang": source, "target_lang": target, "encoding": args.encoding}
-    search = options.given(args, "beam")
-    if args.glossary:
-        search["glossary"] = Glossary(read_dictionary(args.glossary, **reading))
+    glossary = Glossary(read_dictionary(args.glossary, **reading)) if args.glossary else None
     if is_catalogue(file):
         from ssmt.catalogues.translation import translate_catalogue
 
@@ -107,66 +109,65 @@ def run(args: Namespace) -> None:
             raise InputError(f"{file.name}: --confidence and --scheduler take plain text; leave them out")
         if args.adapt:
             raise InputError(f"{file.name}: --adapt takes plain text; make a model with 'ssmt adapt' first")
-        search["threads"] = args.threads
+        output, memories = args.output or "-", args.memory or ()
+        settings = options.given(args, "beam", "threads")
         translate_catalogue(
-            model, args.file, args.output or "-", memory=args.memory or (), **reading, **search
+            model, args.file, output, memory=memories, glossary=glossary, **reading, **settings
         )
         return
     if args.nbest or args.json:
         options.refuse(args, ["memory"], "gives no scores for --nbest or --json to list")
-    elif args.memory:
-        search["memory"] = Memory.read(*args.memory, **reading)
+    memory = Memory.read(*args.memory, **reading) if args.memory else None
+    search = Search(args.nbest or 1, args.beam, glossary, memory, with_confidence=args.confidence)
     with connected(args.scheduler) as client:
         _translate_lines(args, file, model, search, client)
 
 
 def _translate_lines(
-    args: Namespace, file: InputFile, model: Translator, search: dict[str, Any], client: "Client | None"
+    args: Namespace, file: InputFile, model: Translator, search: Search, client: "Client | None"
 ) -> None:
-    n, where = args.nbest or 1, {"threads": args.threads, "client": client}
     # Whoever writes to a pipe or a terminal may wait for the answer before writing more.
     waits = client is None and not stat.S_ISREG((file.path.stat() if file.path else os.fstat(0)).st_mode)
     blocks: Iterable[Iterable[str]] = line_blocks(file) if waits else [lines_of(file)]
     if args.adapt:
         blocks = [document := [line for block in blocks for line in block]]
-        model = _adapted(args, model, document, where)
-    if args.nbest and not args.json:
-        with block_writer(args.output, flush=waits) as write:
-            first = 0
-            for block in blocks:
-                first += model.write_moses_lists(block, n, write, first=first, **search, **where)
-        return
-    if args.json:
-        work = partial(_json_lines, model, n, args.confidence, **search)
-    else:
-        work = (
-            partial(_rated_lines, model, **search) if args.confidence else partial(model.translate, **search)
-        )
-    lines = (line for block in blocks for line in in_batches(work, block, n, **where))
-    write_lines(args.output, lines, flush=waits)
+        model = _adapted(args, model, document, client)
+    output: Output[bytes] = as_moses_lists if args.nbest and not args.json else partial(_as_text, args.json)
+    with block_writer(args.output, flush=waits) as write:
+        first = 0
+        for block in blocks:
+            first += decode(
+                model, block, search, output, write, first=first, threads=args.threads, client=client
+            )
 
 
-def _adapted(args: Namespace, model: Translator, document: list[str], where: dict[str, Any]) -> Translator:
+def _adapted(args: Namespace, model: Translator, document: list[str], client: "Client | None") -> Translator:
     from ssmt.semisupervised.adaptation.methods import adapt
 
     if not any(map(str.strip, document)):
         return model
     sources, targets = (options.read_text(args, paths) for paths in (args.source_text, args.target_text))
-    return adapt(model, source_text=[*sources, *document], target_text=targets, **where)
+    return adapt(
+        model, source_text=[*sources, *document], target_text=targets, threads=args.threads, client=client
+    )
 
 
-def _rated_lines(model: Translator, lines: list[str], **search: Any) -> list[str]:
-    return [f"{text}\t{number:.3f}" for text, number in model.translate_with_confidence(lines, **search)]
+def _as_text(
+    is_json: bool,
+    core: _core.Translator,
+    job: _core.Job,
+    search: Search,
+    batch: Batch,
+    take: Callable[[bytes], object],
+) -> None:
+    def written(line: TranslatedLine) -> str:
+        if not is_json:
+            return f"{line.text}\t{line.confidence:.3f}\n" if search.with_confidence else f"{line.text}\n"
+        # `asdict` would copy every link.
+        entries = [{field.name: getattr(one, field.name) for field in fields(one)} for one in line.nbest]
+        rating = {"confidence": line.confidence} if search.with_confidence else {}
+        return (
+            json.dumps({"source": line.source, "translations": entries, **rating}, ensure_ascii=False) + "\n"
+        )
 
-
-def _json_lines(model: Translator, n: int, rated: bool, lines: list[str], **search: Any) -> list[str]:
-    # `asdict` would copy every link.
-    names = [field.name for field in fields(Translation)]
-    objects: list[dict[str, Any]] = [
-        {"source": source, "translations": [{name: getattr(one, name) for name in names} for one in found]}
-        for source, found in zip(lines, model.nbest(lines, n, **search), strict=True)
-    ]
-    if rated:
-        for entry, (_, number) in zip(objects, model.translate_with_confidence(lines, **search), strict=True):
-            entry["confidence"] = number
-    return [json.dumps(entry, ensure_ascii=False) for entry in objects]
+    as_lines(core, job, search, batch, lambda lines: take("".join(map(written, lines)).encode()))

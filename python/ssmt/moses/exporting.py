@@ -16,11 +16,11 @@ from ssmt.runtime.files import StrPath
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.output import compressing
 from ssmt.translation.translator import Translator
-from ssmt.translation.weight_equivalents import order_without_context, without_sequence_models
 
 _INI = "moses.ini"
 _FACTORS = "input-factor=0 output-factor=0"
-# The nearest of Moses' rules to ssmt's own. Its `hier` takes most jumps forward to be monotone for `next`.
+# These of Moses' orientation rules are nearest to ssmt's. For the next phrase, `hier` would count most
+# forward jumps as monotone.
 _NATIVE_NEIGHBOURS = ["block", "phrase"]
 
 
@@ -78,9 +78,7 @@ def _remove(remove: Callable[[], None]) -> None:
 
 def _features(model: Translator, job: _core.Job) -> Iterator[_Feature]:
     core = model.core
-    language_models = [name for name, _, _ in core.language_models]
-    weights = without_sequence_models(model.weights, language_models)
-    weights |= order_without_context(weights, sum(abs(weights[name]) for name in language_models))
+    weights = Translator(core.with_moses_features()).weights
     export = _core.MosesExport(core)
     for kind, (name, unit) in names.PENALTIES.items():
         yield _Feature(kind, f"{kind}0", [weights[name] / unit])

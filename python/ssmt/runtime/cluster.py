@@ -1,4 +1,4 @@
-"""Work that is done a batch at a time on the workers of a Dask cluster. Needs the 'cluster' extra."""
+"""Runs work in batches on the workers of a Dask cluster. Needs the 'cluster' extra."""
 
 import logging
 import pickle
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
+# A few batches wait for each thread, so that no worker is idle while results travel.
 _BATCHES_PER_THREAD = 3
 # Dask refuses a value of over 2 GiB, and a model can be larger.
 _PIECE_BYTES = 1 << 28
@@ -53,7 +54,7 @@ def connected(address: str | None) -> Iterator["Client | None"]:
 def mapped(
     client: "Client", work: Callable[..., Result], batches: Iterable[Batch]
 ) -> Iterator[tuple[Batch, Result]]:
-    """Each batch, in order, with what a worker's `work(batch, threads=...)` makes of it.
+    """Yields each batch, in order, with the result of `work(batch, threads=...)` on a worker.
 
     `work`, which holds the model, reaches each worker once. Only a few batches a thread are read ahead.
     Dask repeats the batches of a worker that dies.
@@ -113,7 +114,7 @@ def _on_every_worker(client: "Client", work: object) -> Iterator[list[str]]:
     import cloudpickle
     from distributed import SchedulerPlugin, WorkerPlugin
 
-    # A local class travels by value, so it cannot stop a worker that lacks ssmt from starting.
+    # A local class is pickled by value, so it cannot stop a worker that lacks ssmt from starting.
     class Piece(WorkerPlugin):  # type: ignore[misc]
         def __init__(self, data: bytes) -> None:
             self.data = data
@@ -145,7 +146,7 @@ def _on_every_worker(client: "Client", work: object) -> Iterator[list[str]]:
 
 
 def _register(client: "Client", plugin: Any, name: str) -> None:
-    """The call fails if any worker dies during it."""
+    """Tries again, since registering fails if any worker dies during the call."""
     for _ in range(_ATTEMPTS - 1):
         with suppress(OSError):
             client.register_plugin(plugin, name)
@@ -154,7 +155,7 @@ def _register(client: "Client", plugin: Any, name: str) -> None:
 
 
 def _task(version: str) -> Callable[[list[str], bytes], bytes | str]:
-    """A local function travels by value, so a worker with another ssmt, or none, can still say so."""
+    """A local function is pickled by value, so a worker with the wrong ssmt, or none, can report that."""
 
     def ssmt_batch(names: list[str], batch: bytes) -> bytes | str:
         from distributed import get_worker

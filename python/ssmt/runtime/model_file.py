@@ -1,4 +1,4 @@
-"""What every kind of model does alike: load, save and pass between processes."""
+"""The base class of models: loading, saving, and passing between processes."""
 
 import io
 import os
@@ -16,7 +16,7 @@ from ssmt.runtime.files import StrPath
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.output import replacing
 
-# Reading page by page slows translation by about what it takes to verify this much for each line.
+# Verifying pages as they are read costs each line about as long as verifying this many bytes at once.
 _BYTES_PER_LINE = 1 << 19
 
 
@@ -50,7 +50,7 @@ def _naming(path: StrPath) -> Iterator[None]:
 
 
 class _Unverified(Generic[Core]):
-    """A large model as it is loaded: fit only for searches, which verify the pages that they read."""
+    """A large model just after loading. Only the decoder, which verifies each page it reads, may use it."""
 
     def __init__(self, path: StrPath, whole: ModelFile, by_page: ModelFile, core: Core) -> None:
         self.path = path
@@ -61,7 +61,7 @@ class _Unverified(Generic[Core]):
 
 
 class Model(ABC, Generic[Core]):
-    """An immutable model, which threads can share."""
+    """An immutable model, which threads can share. `core` is its Rust object, for ssmt's own modules."""
 
     _core_type: ClassVar[type[_Stored]]
     _unverified: _Unverified[Core] | None = None
@@ -71,7 +71,7 @@ class Model(ABC, Generic[Core]):
 
     @cached_property
     def core(self) -> Core:
-        """Verifies all of a large model that was loaded. Any other has this attribute from the start."""
+        """A large model that was loaded is verified whole on first use. Any other model sets this at once."""
         return self._verified(None)
 
     def _verified(self, threads: int | None) -> Core:
@@ -82,12 +82,12 @@ class Model(ABC, Generic[Core]):
         return self.core
 
     @property
-    def _for_settings(self) -> Core:
-        """The core, for names and settings alone."""
+    def unverified_core(self) -> Core:
+        """The core without the wait for verification. Read only its names and settings."""
         return self.core if (unverified := self._unverified) is None else unverified.core
 
-    def _for_search(self, lines: int, threads: int | None) -> tuple[Core, Callable[[], None]]:
-        """The core to translate that many lines with, and a check that must pass before a result is used."""
+    def core_for_decoding(self, lines: int, threads: int | None) -> tuple[Core, Callable[[], None]]:
+        """The core for translating that many lines, and a check to call before using any result."""
         if (unverified := self._unverified) is None or lines > unverified.lines_left:
             return self._verified(threads), lambda: None
         unverified.lines_left -= lines
@@ -110,8 +110,13 @@ class Model(ABC, Generic[Core]):
 
     def save(self, path: StrPath, *, threads: int | None = None) -> None:
         """Writes one file. An older file at `path` stays whole until the new one is."""
-        with replacing(path) as file, Job(threads) as job:
-            self.core.write(job, file.write)
+        with replacing(path) as file:
+            self.write(file.write, threads=threads)
+
+    def write(self, write: Callable[[bytes], object], *, threads: int | None = None) -> None:
+        """Passes the bytes of the model's file to `write`."""
+        with Job(threads) as job:
+            self.core.write(job, write)
 
     @abstractmethod
     def info(self) -> dict[str, Any]:
@@ -119,8 +124,7 @@ class Model(ABC, Generic[Core]):
 
     def __reduce__(self) -> tuple[Callable[[bytes], object], tuple[bytes]]:
         buffer = io.BytesIO()
-        with Job() as job:
-            self.core.write(job, buffer.write)
+        self.write(buffer.write)
         return self._from_bytes, (buffer.getvalue(),)
 
     @classmethod
@@ -132,7 +136,7 @@ class Model(ABC, Generic[Core]):
         with Job(threads) as job:
             model = cls(cls._core_type.read(job, file))
         try:
-            # The core keeps what Python notes of the training as text, without reading it.
+            # The core stores the notes on training as text, so damage to them only shows here.
             model.info()
         except (TypeError, ValueError):
             raise ModelError("the model is damaged (its notes); copy or train it again") from None

@@ -5,8 +5,8 @@ from ssmt.alignment.labelled.entropy import Objective, entropy_regularization, r
 from ssmt.semisupervised.classifier import ClassifierRound, classifier_yarowsky
 from ssmt.semisupervised.co_training import CoTrainingRound, co_train
 from ssmt.semisupervised.history import Round
-from ssmt.semisupervised.self_training.nbest_lists import Labelling, Sample
-from ssmt.semisupervised.self_training.scoring import confidence, length_normalized
+from ssmt.semisupervised.self_training.nbest_lists import NbestLists, Sample
+from ssmt.semisupervised.self_training.scoring import confidence, length_normalized, per_word_score
 from ssmt.semisupervised.self_training.selection import ImportanceSampling, Threshold, TopK, keep_all
 from ssmt.semisupervised.self_training.updating import ExtraTable, Mixture, Retraining
 from ssmt.semisupervised.self_training.yarowsky import mt_yarowsky, self_train
@@ -18,8 +18,8 @@ __all__ = [
     "ExtraTable",
     "ImportanceSampling",
     "ItgOptions",
-    "Labelling",
     "Mixture",
+    "NbestLists",
     "Objective",
     "Retraining",
     "Round",
@@ -33,6 +33,7 @@ __all__ = [
     "keep_all",
     "length_normalized",
     "mt_yarowsky",
+    "per_word_score",
     "renyi_entropy",
     "self_train",
 ]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import share, whole_number
-from ssmt.semisupervised.self_training.yarowsky import MOST_ROUNDS
+from ssmt.semisupervised.history import MOST_ROUNDS
 
 _UNLABELLED = -1
 # Keeps the objective finite for a classifier that rules a class out.
@@ -76,7 +76,7 @@ def classifier_yarowsky(
         predictions = np.asarray(trained.predict_proba(everything))
         objective = _objective(labelling, predictions)
 
-        # Labelling step. A label is not kept: it has to be earned again in each round.
+        # Labelling step. Labels are not carried over: each round assigns them all anew.
         guessed = np.where(predictions.max(axis=1) > threshold, predictions.argmax(axis=1), _UNLABELLED)
         guessed = guessed[len(given) :]
         _log.info("round %d: H %.2f, %d examples labelled", number, objective, (guessed != _UNLABELLED).sum())

@@ -11,13 +11,15 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from ssmt import _core
-from ssmt.data.corpus import Corpus
+from ssmt.alignment.aligner import Pairs
 from ssmt.data.dev_set import DevSet
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import batched, lines_argument, share, whole_number
 from ssmt.runtime.jobs import Job
-from ssmt.semisupervised.self_training.yarowsky import MOST_ROUNDS
-from ssmt.translation.translator import Translation, Translator
+from ssmt.semisupervised.history import MOST_ROUNDS
+from ssmt.semisupervised.self_training.updating import Retraining
+from ssmt.translation.decoding import Translation
+from ssmt.translation.translator import Translator
 
 _NBEST = 5
 _BATCH = 2_000
@@ -25,7 +27,7 @@ _BATCH = 2_000
 _COPY_PENALTY = 0.7
 _MOST_HELD_OUT = 500
 _HELD_OUT_SHARE = 10
-# In BLEU between the languages' translations. A smaller rise is what noise gives too.
+# Without a dev set, the BLEU between the languages' translations must rise by this much. Less is noise.
 _LEAST_RISE = 2.0
 
 _log = logging.getLogger(__name__)
@@ -43,10 +45,10 @@ class CoTrainingRound:
 
 def co_train(
     models: Mapping[str, Translator],
-    labelled: Mapping[str, Corpus | Iterable[tuple[str, str]]],
+    labelled: Mapping[str, Pairs | Retraining],
     unlabelled: Mapping[str, Iterable[str]],
     *,
-    dev: Mapping[str, DevSet | Iterable[tuple[str, str]]] | None = None,
+    dev: Mapping[str, DevSet | Pairs] | None = None,
     kept_share: float = 0.8,
     max_rounds: int = 6,
     on_round: Callable[[CoTrainingRound], object] | None = None,
@@ -54,14 +56,17 @@ def co_train(
 ) -> dict[str, Translator]:
     """Each mapping has the same source languages as keys. The models translate into one language.
 
-    `labelled` is what each was trained on, and the lines of `unlabelled` are translations of one another.
+    `labelled` is what each was trained on, as a `Retraining` if that needs a saved aligner or given links.
+    The lines of `unlabelled` are translations of one another.
     A round retrains on the `kept_share` of them with the most agreement. A new model is kept if its BLEU on
     `dev` rises or, without that, if the models agree more on held-out lines. It stops when none is kept.
     """
     share("the kept share", kept_share)
     whole_number("the number of rounds", max_rounds, 1, MOST_ROUNDS)
     rows = _parallel_rows(models, labelled, unlabelled, dev or models)
-    corpora = {language: Corpus.of(corpus) for language, corpus in labelled.items()}
+    updates = {
+        name: own if isinstance(own, Retraining) else Retraining(own) for name, own in labelled.items()
+    }
     dev_sets = {language: DevSet.of(pairs) for language, pairs in (dev or {}).items()}
     held_out: list[tuple[str, ...]] = []
     if not dev_sets:
@@ -69,12 +74,12 @@ def co_train(
         held_out = rows[::step]
         del rows[::step]
 
-    def judge(models: Mapping[str, Translator]) -> dict[str, float]:
+    def evaluate(models: Mapping[str, Translator]) -> dict[str, float]:
         if dev_sets:
             return {name: model.dev_bleu(dev_sets[name], threads=threads) for name, model in models.items()}
         return dict.fromkeys(models, 100 * _agreement(list(models.values()), held_out, threads))
 
-    best, best_scores = dict(models), judge(models)
+    best, best_scores = dict(models), evaluate(models)
     for number in range(1, max_rounds + 1):
         labels = [
             label for batch in batched(rows, _BATCH) for label in _agreed(list(best.values()), batch, threads)
@@ -82,13 +87,12 @@ def co_train(
         order = sorted(range(len(rows)), key=lambda row: -labels[row][1])
         chosen = sorted(order[: round(kept_share * len(rows))])
         trained = {
-            language: model.retrain(
-                corpora[language] + Corpus((rows[row][view], labels[row][0]) for row in chosen),
-                threads=threads,
+            language: updates[language].retrained(
+                model, [(rows[row][view], labels[row][0]) for row in chosen], threads
             )
             for view, (language, model) in enumerate(models.items())
         }
-        scores = judge(trained)
+        scores = evaluate(trained)
         measure = "dev BLEU" if dev_sets else "agreement"
         _log.info("round %d: %d pairs, %s %.2f", number, len(chosen), measure, fmean(scores.values()))
         if on_round:
@@ -125,8 +129,13 @@ def _parallel_rows(
 
 def _votes(translations: Sequence[Translation]) -> list[tuple[str, float]]:
     odds = [math.exp(found.score - translations[0].score) for found in translations]
-    trust = (math.exp(-_COPY_PENALTY * min(found.features["copied"], 100)) for found in translations)
-    return [(found.text, t * o / sum(odds)) for found, t, o in zip(translations, trust, odds, strict=True)]
+    penalties = (
+        math.exp(-_COPY_PENALTY * min(found.features[_core.UNKNOWN_WORD_PENALTY], 100))
+        for found in translations
+    )
+    return [
+        (found.text, t * o / sum(odds)) for found, t, o in zip(translations, penalties, odds, strict=True)
+    ]
 
 
 def _agreed(
@@ -142,7 +151,7 @@ def _agreed(
         total = sum(weight for _, weight in votes)
         lists.append([(text, weight / total) for text, weight in votes])
     with Job(threads) as job:
-        scores = _core.consensus(job, models[0].core, lists)
+        scores = models[0].core.consensus(job, lists)
     best = (
         max(zip(votes, row, strict=True), key=lambda pair: pair[1])
         for votes, row in zip(lists, scores, strict=True)
@@ -157,4 +166,4 @@ def _agreement(models: Sequence[Translator], rows: Sequence[Sequence[str]], thre
     ]
     lists = [[(text, 1 / len(models)) for text in texts] for texts in zip(*views, strict=True)]
     with Job(threads) as job:
-        return fmean(map(fmean, _core.consensus(job, models[0].core, lists)))
+        return fmean(map(fmean, models[0].core.consensus(job, lists)))

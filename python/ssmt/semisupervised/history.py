@@ -1,27 +1,22 @@
-"""The record of a run's rounds, from which it can be reported and resumed."""
+"""The rounds of a run, as immutable values, and the loop that every method shares."""
 
-import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
 
-import numpy as np
 from numpy.typing import NDArray
 
-from ssmt.errors import InputError
-from ssmt.runtime.files import StrPath
-from ssmt.runtime.output import replacing
 from ssmt.translation.translator import Translator
 
-_INDEX = "checkpoint.json"
+MOST_ROUNDS = 10_000
 
 
 @dataclass(frozen=True)
 class Round:
-    """`model` has learned from `sample`. It is `kept` if it is the best so far.
+    """`model` has learned from `sample`, and is `kept` if it is the best so far.
 
-    `change` is how far the labelling moved, from 0 to 1, where the method measures that.
+    `change` is how far the n-best lists moved since the round before, from 0 to 1, if the method measures
+    that. `score` is the value of the history's measure, and `state` is whatever else the next round needs.
     """
 
     number: int
@@ -29,90 +24,65 @@ class Round:
     sample: Sequence[tuple[str, str]]
     change: float | None
     dev_bleu: float | None
-    kept: bool = True
-
-
-@dataclass(frozen=True)
-class Entry:
-    """Round 0 is the model that was given. `value` is the journal's measure."""
-
-    number: int
+    kept: bool
     description: str
-    value: float | None
+    score: float | None
+    state: tuple[NDArray[Any], ...] = field(default=(), repr=False, compare=False)
+
+
+class Entry(NamedTuple):
+    """What is remembered of a round. Round 0 is the model that was given."""
+
+    description: str
+    score: float | None
     kept: bool
 
 
-class Journal:
-    """With a `folder`, each round is saved there, and a run with the same `key` goes on from the last."""
+@dataclass(frozen=True)
+class History:
+    """The rounds so far, scored by `measure`. `latest` and `best` are None until a round gives one."""
 
-    def __init__(
-        self, on_round: Callable[[Round], object] | None = None, folder: StrPath | None = None, key: str = ""
-    ) -> None:
-        self.measure = ""
-        self.entries: list[Entry] = []
-        self.latest: Translator | None = None
-        self.best: Translator | None = None
-        self.arrays: list[NDArray[Any]] = []
-        self._on_round, self._key = on_round, key
-        self._folder = None if folder is None else Path(folder)
-        if self._folder is not None:
-            self._open(self._folder)
+    measure: str
+    entries: tuple[Entry, ...]
+    latest: Translator | None = None
+    best: Translator | None = None
+    state: tuple[NDArray[Any], ...] = ()
+
+    @classmethod
+    def starting(cls, measure: str, score: float | None) -> "History":
+        return cls(measure, (Entry("the model as it was", score, kept=True),))
 
     @property
-    def best_entry(self) -> Entry:
-        return [entry for entry in self.entries if entry.kept][-1]
+    def best_round(self) -> int:
+        return max(number for number, entry in enumerate(self.entries) if entry.kept)
 
-    def begin(self, measure: str, value: Callable[[], float | None]) -> None:
-        self.measure = measure
-        self.entries = self.entries or [Entry(0, "the model as it was", value(), kept=True)]
+    def is_beaten_by(self, score: float) -> bool:
+        return score > (self.entries[self.best_round].score or 0)
 
-    def record(self, done: Round, description: str, value: float | None, *arrays: NDArray[Any]) -> None:
-        """`arrays` are whatever else the next round needs."""
-        self.entries.append(Entry(done.number, description, value, done.kept))
-        self.latest, self.arrays = done.model, list(arrays)
-        self.best = done.model if done.kept else self.best
-        if self._folder is not None:
-            self._save(self._folder, done)
-        if self._on_round:
-            self._on_round(done)
+    def after(self, done: Round) -> "History":
+        entries = (*self.entries, Entry(done.description, done.score, done.kept))
+        return History(self.measure, entries, done.model, done.model if done.kept else self.best, done.state)
 
-    def _open(self, folder: Path) -> None:
-        index = folder / _INDEX
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            if not index.exists():
-                if any(folder.glob("round-*")):
-                    raise InputError(f"{folder}: it has files named round-*; give a new or an empty folder")
-                return self._write_index(folder)
-            saved = json.loads(index.read_bytes())
-            if saved["key"] != self._key:
-                raise InputError(
-                    f"{folder}: the checkpoint is of another model, text, version or options; "
-                    "repeat those, or give a new folder"
-                )
-            self.entries = [Entry(**entry) for entry in saved["entries"]]
-            if last := len(self.entries[1:]):
-                with np.load(folder / f"round-{last}.npz") as arrays:
-                    self.arrays = list(arrays.values())
-                best = self.best_entry.number
-                self.latest = Translator.load(folder / f"round-{last}.ssmt")
-                self.best = Translator.load(folder / f"round-{best}.ssmt") if best else None
-        except InputError:
-            raise
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise InputError(f"{folder}: cannot use the checkpoint: {error}; give a new folder") from None
 
-    def _write_index(self, folder: Path) -> None:
-        with replacing(folder / _INDEX) as file:
-            file.write(json.dumps({"key": self._key, "entries": list(map(asdict, self.entries))}).encode())
+class Method(Protocol):
+    """A way to learn from monolingual text in rounds."""
 
-    def _save(self, folder: Path, done: Round) -> None:
-        # The index is written last, so a kill at any point leaves the round before whole.
-        done.model.save(folder / f"round-{done.number}.ssmt")
-        with replacing(folder / f"round-{done.number}.npz") as file:
-            np.savez(file, *self.arrays)
-        self._write_index(folder)
-        for number in range(1, done.number):
-            (folder / f"round-{number}.npz").unlink(missing_ok=True)
-            if number != self.best_entry.number:
-                (folder / f"round-{number}.ssmt").unlink(missing_ok=True)
+    def start(self) -> History: ...
+
+    def next_round(self, history: History) -> Round | None:
+        """Gives None when the run is over."""
+
+
+def run_rounds(
+    method: Method,
+    history: History,
+    on_round: Callable[[Round], object] | None,
+    save: Callable[[History], object] | None = None,
+) -> History:
+    while (done := method.next_round(history)) is not None:
+        history = history.after(done)
+        if save:
+            save(history)
+        if on_round:
+            on_round(done)
+    return history

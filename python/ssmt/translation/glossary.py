@@ -9,7 +9,7 @@ _BATCH = 16_384
 class Glossary:
     """A dictionary that is indexed once, for any number of calls of `Translator.translate`.
 
-    Of the entries for one term, the heaviest wins, and then the first. Those of weight 0 are left out.
+    If a term has several entries, that with the highest weight wins, and then the first. Weight 0 is ignored.
     """
 
     def __init__(self, dictionary: Dictionary) -> None:

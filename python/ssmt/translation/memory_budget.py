@@ -1,4 +1,4 @@
-"""Foresees the memory that training a translator will take, from the size of its text.
+"""Estimates the memory that training a translator will take, from the size of its text.
 
 The rates are a little above the peaks measured on Europarl, from 200 to 500,000 pairs. They leave out the
 phrase table, which is the largest part: that gets what is left of the budget, and moves to disk beyond it.
@@ -12,23 +12,25 @@ from ssmt.errors import InputError
 _MB = 1_000_000
 # The interpreter, a batch of text, the aligner's first pass, and what the allocator holds back.
 _FIXED_BYTES = 350 * _MB
+# Each distinct word takes this much, in the vocabularies and the aligner's tables.
 _WORD_BYTES = 150
-# For its n-best lists in all rounds.
+# Each word of the dev set takes this much, for its n-best lists in all rounds.
 _TUNED_WORD_BYTES = 4_000
-# For a token of either side of the corpus, with phrases and n-grams of up to the usual length.
+# Each token of the corpus, on either side, takes this much if phrases and n-grams have the usual length.
 _TOKEN_BYTES = 60
 _USUAL_LENGTH = 5
-# What a first model, trained to tune on held-out pairs, leaves with the allocator.
+# The allocator keeps this much per token from a first model, which is trained to tune on held-out pairs.
 _LEFT_OVER_BYTES = 3
+# Each further word of phrase length adds this much per token.
 _LONGER_PHRASE_BYTES = 12
-# For each order and target token.
+# Each order of a language model takes this much per target token.
 _NGRAM_BYTES = 35
 
 
 def table_bytes(
     megabytes: int, data: _core.TrainingData, tuned_words: int, phrase_length: int, order: int, *, twice: bool
 ) -> int:
-    """What a budget leaves for the phrase table."""
+    """The bytes that a budget leaves for the phrase table. With `twice`, two models are trained in turn."""
     tokens, text_tokens, words = data.sizes
     longer_phrases, longer_ngrams = (max(0, length - _USUAL_LENGTH) for length in (phrase_length, order))
     needed = (

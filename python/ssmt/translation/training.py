@@ -3,57 +3,48 @@
 import json
 import logging
 import random
-import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ssmt import _core
-from ssmt.alignment.aligner import Aligner
-from ssmt.alignment.linking import Linking, core_links
-from ssmt.alignment.training import METHODS
 from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
-from ssmt.errors import InputError, LinkError, SsmtWarning
-from ssmt.formats.links import Link
+from ssmt.errors import InputError, LinkError, warn
 from ssmt.runtime.arguments import DEFAULT_SEED, batched, lines_argument, one_of, whole_number
 from ssmt.runtime.jobs import Job
 from ssmt.translation.memory_budget import table_bytes
-from ssmt.translation.tuning import OPTIMIZERS, default_weights, tune
+from ssmt.translation.tuning import tune
+from ssmt.translation.word_links import LinkSource
 
 _BATCH = 16_384
-# Lower than for alignment error: a word left unlinked multiplies the phrase pairs around it.
-_LINK_THRESHOLD = 0.35
+# Without a dev set, one pair in this many is held out for tuning, within the two bounds below.
+_HELD_OUT_SHARE = 10
 _MOST_HELD_OUT = 1_000
 _FEWEST_HELD_OUT = 100
-_HELD_OUT_SHARE = 10
-# Neighbouring sentences share wording. Holding them out together keeps them as new as later text will be.
+# Neighbouring sentences share wording. Holding them out in runs keeps them as new as later text will be.
 _HELD_OUT_RUN = 10
 _LONGEST_HELD_OUT_CHARACTERS = 1_000
 
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class TrainingOptions:
-    """The keyword options of `Translator.train`."""
+    """The checked settings of `Translator.train`."""
 
-    tokenized: bool = False
-    aligner: str | Aligner = "joint"
-    tune: bool = True
-    optimizer: str = "mira"
+    tokenized: bool
+    tune: bool
+    optimizer: str = _core.TUNING_OPTIMIZERS[0]
     order: int = 5
     phrase_length: int = 5
     distortion_limit: int = 6
-    source_lang: str | None = None
-    target_lang: str | None = None
     memory: int | None = None
     seed: int = DEFAULT_SEED
     threads: int | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.aligner, Aligner):
-            one_of("the aligner", self.aligner, METHODS)
-        one_of("the optimizer", self.optimizer, OPTIMIZERS)
+        one_of("the optimizer", self.optimizer, _core.TUNING_OPTIMIZERS)
         whole_number("the language model's order", self.order, 1, _core.HIGHEST_ORDER)
         whole_number("the phrase length", self.phrase_length, 1, _core.LONGEST_PHRASE)
         whole_number("the distortion limit", self.distortion_limit, 0, _core.LONGEST_JUMP)
@@ -69,18 +60,16 @@ def train(
     corpus: Corpus,
     dev: DevSet | None,
     target_text: Iterable[str],
-    dictionary: Corpus | None,
-    alignments: Iterable[Iterable[Link]] | None,
+    dictionary: Corpus,
+    source: LinkSource,
     options: TrainingOptions,
 ) -> _core.Translator:
-    if alignments is not None and not options.tokenized:
-        raise InputError("given alignments index tokens, so they need --tokenized (tokenized=True)")
     data = _core.TrainingData(options.tokenized)
     with Job(options.threads) as job:
         tunable = _add_pairs(job, data, corpus)
         for lines in batched(lines_argument("target_text", target_text), _BATCH):
             data.add_target_text(job, lines)
-        for entries in (dictionary or Corpus([])).batches(_BATCH):
+        for entries in dictionary.batches(_BATCH):
             data.add_dictionary(job, entries)
         room = None
         if options.memory is not None:
@@ -89,25 +78,11 @@ def train(
             room = table_bytes(
                 options.memory, data, tuned_words, options.phrase_length, options.order, twice=twice
             )
-        if alignments is not None:
-            links = core_links(alignments)
-        elif isinstance(options.aligner, str):
-            links = data.align(job, options.aligner, _LINK_THRESHOLD)
-        else:
-            links = _core.Links()
-            linking = Linking(threshold=_LINK_THRESHOLD, raw=not options.tokenized)
-            for _, aligned in options.aligner.aligned_batches(job, corpus, linking):
-                links.extend(aligned)
+        links = source.links(job, data, corpus, Corpus([]))
 
     def estimate(held_out: list[int]) -> _core.Translator:
-        try:
-            with Job(options.threads) as job:
-                model = data.train(job, links, held_out, options.core_settings(room))
-        except InputError as error:
-            if alignments is None:
-                raise
-            raise LinkError(str(error)) from None
-        return model.revised(default_weights(model), model.notes)
+        with _blaming_links(source), Job(options.threads) as job:
+            return data.train(job, links, held_out, options.core_settings(room))
 
     tuned = None
     if options.tune and dev is None and (held_out := _choose_held_out(tunable, options.seed)):
@@ -120,22 +95,31 @@ def train(
     if options.tune and dev is not None and tuned is None:
         tuned = tune(model, dev, options.optimizer, options.seed, options.threads)
     notes = {
-        "source_lang": options.source_lang or corpus.languages.source,
-        "target_lang": options.target_lang or corpus.languages.target,
         "pairs": len(corpus),
+        "aligner": source.name,
         "dev_bleu": round(tuned.bleu, 2) if tuned else None,
     }
     return model.revised(tuned.weights if tuned else model.weights, json.dumps(notes))
 
 
-def retrain(model: _core.Translator, corpus: Corpus, threads: int | None) -> _core.Translator:
-    """New links, phrases and context model from `corpus`, beside the model's n-gram models and weights."""
+def retrain(
+    model: _core.Translator, corpus: Corpus, extra: Corpus, source: LinkSource, threads: int | None
+) -> _core.Translator:
     data = _core.TrainingData.extending(model)
     with Job(threads) as job:
-        _add_pairs(job, data, corpus)
-        retrained = data.retrain(job, model, data.align(job, "joint", _LINK_THRESHOLD))
-    notes = json.loads(model.notes) | {"pairs": len(corpus), "dev_bleu": None}
-    return retrained.revised(model.weights, json.dumps(notes))
+        _add_pairs(job, data, corpus + extra)
+        links = source.links(job, data, corpus, extra)
+        with _blaming_links(source):
+            return data.retrain(job, model, links)
+
+
+@contextmanager
+def _blaming_links(source: LinkSource) -> Iterator[None]:
+    """Links that the user gave can point outside their sentences, and the command then names their file."""
+    try:
+        yield
+    except InputError as error:
+        raise (error if source.given is None else LinkError(str(error))) from None
 
 
 def _add_pairs(job: _core.Job, data: _core.TrainingData, corpus: Corpus) -> list[int]:
@@ -165,11 +149,9 @@ def _tuned_words(data: _core.TrainingData, pairs: int, dev: DevSet | None) -> in
 def _choose_held_out(tunable: list[int], seed: int) -> list[int]:
     wanted = min(_MOST_HELD_OUT, len(tunable) // _HELD_OUT_SHARE)
     if wanted < _FEWEST_HELD_OUT:
-        warnings.warn(
+        warn(
             f"{len(tunable):,} pairs are too few to tune on, so the model has default weights; "
             f"tuning needs {_FEWEST_HELD_OUT * _HELD_OUT_SHARE:,} pairs or a dev set",
-            SsmtWarning,
-            stacklevel=4,
         )
         return []
     runs = random.Random(seed).sample(range(len(tunable) // _HELD_OUT_RUN), wanted // _HELD_OUT_RUN)
@@ -180,9 +162,7 @@ def _warn_of_fixed_discounts(model: _core.Translator) -> None:
     for name, _, orders in model.language_models:
         if orders:
             text = "the corpus" if name == "lm" else "the target text"
-            warnings.warn(
+            warn(
                 f"{text} is too small or too repetitive to estimate the language model's discounts "
                 f"at order {', '.join(map(str, orders))}; fixed ones are used",
-                SsmtWarning,
-                stacklevel=4,
             )

@@ -7,18 +7,21 @@ from ssmt.data.corpus import Corpus
 from ssmt.formats.gettext.po import CataloguePairs, Plural, PluralForms
 from ssmt.runtime.files import StrPath
 
-# Editors put these in as one types.
+# Editors substitute these characters while one types, so they must not prevent a match.
 _TYPOGRAPHY = str.maketrans("\xa0\u202f\u2018\u2019\u201c\u201d", "  ''\"\"")
 
 
+Matches = Corpus | Iterable[tuple[str, str]]
+
+
 class Memory:
-    """Pairs that are indexed once, for any number of translations. Of two for one source, the first wins.
+    """Pairs that are indexed once, for any number of translations. If two share a source, the first wins.
 
     Texts match up to NFC, no-break spaces, curly quotes and the white space around them. A gettext catalogue
     also gives its contexts and plural forms.
     """
 
-    def __init__(self, corpus: Corpus | Iterable[tuple[str, str]]) -> None:
+    def __init__(self, corpus: Matches) -> None:
         self._texts: dict[tuple[str | None, str], str] = {}
         self._in_any_context: dict[str, str] = {}
         self._plurals: dict[tuple[str | None, str, str], PluralForms] = {}
@@ -47,11 +50,11 @@ class Memory:
         return cls(sum(corpora, Corpus([])))
 
     @classmethod
-    def of(cls, memory: "Memory | Corpus | Iterable[tuple[str, str]]") -> "Memory":
+    def of(cls, memory: "Memory | Matches") -> "Memory":
         return memory if isinstance(memory, Memory) else cls(memory)
 
     def line(self, text: str) -> str | None:
-        """The translation of a text that has no context to go by, on one line."""
+        """The translation of a line of plain text, which has no message context, as one line."""
         key = _key(text)
         found = self._texts.get((None, key)) or self._in_any_context.get(key)
         return found and " ".join(found.splitlines())

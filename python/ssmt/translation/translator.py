@@ -1,50 +1,32 @@
 """A phrase-based translator."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
-from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ssmt import _core
+from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
 from ssmt.data.dictionary import Dictionary, weighted_terms
+from ssmt.data.forced_links import LinkRows
 from ssmt.errors import InputError
 from ssmt.formats.languages import contradicts
-from ssmt.formats.links import Link
 from ssmt.formats.pairs import Languages
-from ssmt.runtime import cluster
-from ssmt.runtime.arguments import batched, lines_argument, one_of, whole_number
+from ssmt.runtime.arguments import lines_argument, one_of, whole_number
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.model_file import Model
 from ssmt.translation import training
-from ssmt.translation.confidence import CANDIDATES, confidences
+from ssmt.translation.decoding import Search, TranslatedLine, Translation, as_lines, as_moses_lists, decode
 from ssmt.translation.glossary import Glossary
-from ssmt.translation.translation_memory import Memory
+from ssmt.translation.training import TrainingOptions
+from ssmt.translation.translation_memory import Matches, Memory
+from ssmt.translation.word_links import LinkSource
 
 if TYPE_CHECKING:
     from distributed import Client
 
 T = TypeVar("T")
-
-# Memory is bounded by this, and the decoder's caches last for a batch.
-_BATCH = 16_384
-# A fraction of a second's work, so that no worker waits long for the others at the end.
-_CLUSTER_BATCH = 1_024
-_MOST_TRANSLATIONS = 100_000
-
-
-@dataclass(frozen=True, slots=True)
-class Translation:
-    """An entry of an n-best list. `links` pair source tokens with the output's `length` tokens."""
-
-    text: str
-    length: int
-    score: float
-    features: dict[str, float]
-    links: list[Link]
 
 
 class Translator(Model[_core.Translator]):
@@ -55,36 +37,65 @@ class Translator(Model[_core.Translator]):
     @classmethod
     def train(
         cls,
-        corpus: Corpus | Iterable[tuple[str, str]],
-        dev: DevSet | Iterable[tuple[str, str]] | None = None,
+        corpus: Pairs,
+        dev: DevSet | Pairs | None = None,
         *,
         target_text: Iterable[str] = (),
         dictionary: Dictionary | None = None,
-        alignments: Iterable[Iterable[Link]] | None = None,
-        **options: Any,
+        aligner: str | Aligner | None = None,
+        alignments: LinkRows | None = None,
+        tokenized: bool = False,
+        tune: bool = True,
+        optimizer: str = TrainingOptions.optimizer,
+        order: int = TrainingOptions.order,
+        phrase_length: int = TrainingOptions.phrase_length,
+        distortion_limit: int = TrainingOptions.distortion_limit,
+        source_lang: str | None = None,
+        target_lang: str | None = None,
+        memory: int | None = None,
+        seed: int = TrainingOptions.seed,
+        threads: int | None = None,
     ) -> "Translator":
-        """Trains on `corpus` and tunes on `dev` or, without one, on a part of the corpus.
+        """Trains on `corpus` and tunes on `dev` or, without one, on a held-out part of the corpus.
 
-        `target_text` gets a language model of its own. `alignments` gives each pair's links in place of the
-        built-in aligner. `options` are the fields of `ssmt.training.TrainingOptions`.
+        `target_text` is monolingual text, which gets a language model of its own. Word links come from
+        `aligner`, a method's name or a trained aligner, or from `alignments`. `memory` is a budget in MB.
         """
-        checked = training.TrainingOptions(**options)
+        options = TrainingOptions(
+            tokenized, tune, optimizer, order, phrase_length, distortion_limit, memory, seed, threads
+        )
+        links, pairs = LinkSource(aligner, alignments), Corpus.of(corpus)
         dev_set = None if dev is None else DevSet.of(dev)
-        terms = None if dictionary is None else weighted_terms(dictionary)
-        return cls(training.train(Corpus.of(corpus), dev_set, target_text, terms, alignments, checked))
+        terms = Corpus([]) if dictionary is None else weighted_terms(dictionary)
+        model = cls(training.train(pairs, dev_set, target_text, terms, links, options))
+        source, target = pairs.languages
+        return model.with_notes({"source_lang": source_lang or source, "target_lang": target_lang or target})
 
     def retrain(
-        self, corpus: Corpus | Iterable[tuple[str, str]], *, threads: int | None = None
+        self,
+        corpus: Pairs,
+        *,
+        extra_pairs: Pairs = (),
+        aligner: str | Aligner | None = None,
+        alignments: LinkRows | None = None,
+        threads: int | None = None,
     ) -> "Translator":
-        """A new model with the phrases and contexts of `corpus`, and this one's n-gram models and weights."""
-        return Translator(training.retrain(self.core, Corpus.of(corpus), threads))
+        """A new model whose phrases and context model come from `corpus` and `extra_pairs`.
+
+        The n-gram models, the weights and what adaptation has learned stay. Words are aligned by the method
+        that trained this model. If that was a saved `aligner`, or `alignments` of `corpus`, give it again.
+        """
+        links = LinkSource.for_retraining(self.notes, aligner, alignments)
+        corpus, extra = Corpus.of(corpus), Corpus.of(extra_pairs)
+        model = Translator(training.retrain(self.core, corpus, extra, links, threads))
+        return model.with_notes({"pairs": len(corpus) + len(extra), "aligner": links.name, "dev_bleu": None})
 
     def translate(
         self,
         lines: Iterable[str],
         *,
         glossary: Glossary | Dictionary | None = None,
-        memory: Memory | Corpus | Iterable[tuple[str, str]] | None = None,
+        memory: Memory | Matches | None = None,
         beam: int | None = None,
         threads: int | None = None,
         client: "Client | None" = None,
@@ -94,23 +105,21 @@ class Translator(Model[_core.Translator]):
         The terms of `glossary` are forced, and an exact match in `memory` wins. With a Dask `client`, its
         workers translate.
         """
-        work = partial(self._best, _Search.of(beam, glossary), None if memory is None else Memory.of(memory))
-        return list(in_batches(work, lines_argument("translate", lines), threads=threads, client=client))
+        return self._each(lambda line: line.text, lines, Search(1, beam, glossary, memory), threads, client)
 
     def translate_with_confidence(
         self,
         lines: Iterable[str],
         *,
         glossary: Glossary | Dictionary | None = None,
-        memory: Memory | Corpus | Iterable[tuple[str, str]] | None = None,
+        memory: Memory | Matches | None = None,
         beam: int | None = None,
         threads: int | None = None,
         client: "Client | None" = None,
     ) -> list[tuple[str, float]]:
         """What `translate` gives, each with a number from 0 to 1 that is higher for better translations."""
-        work = partial(self._rated, _Search.of(beam, glossary), None if memory is None else Memory.of(memory))
-        lines = lines_argument("translate_with_confidence", lines)
-        return list(in_batches(work, lines, CANDIDATES, threads=threads, client=client))
+        search = Search(1, beam, glossary, memory, with_confidence=True)
+        return self._each(lambda line: (line.text, line.confidence), lines, search, threads, client)
 
     def nbest(
         self,
@@ -123,8 +132,7 @@ class Translator(Model[_core.Translator]):
         client: "Client | None" = None,
     ) -> list[list[Translation]]:
         """For each line, up to `n` translations with different texts, best first."""
-        work = partial(self._lists, _Search.of(beam, glossary), nbest_length(n))
-        return list(in_batches(work, lines_argument("nbest", lines), threads=threads, client=client))
+        return self._each(lambda line: line.nbest, lines, Search(n, beam, glossary), threads, client)
 
     def write_moses_lists(
         self,
@@ -142,89 +150,45 @@ class Translator(Model[_core.Translator]):
 
         The lines are numbered from `first`. Returns how many there were.
         """
-        search, n = _Search.of(beam, glossary), nbest_length(n)
-        size = _batch_size(n if client else 1, client)
-        starts = count(whole_number("first", first, 0, 1 << 48), size)
-        batches = zip(starts, batched(lines_argument("write_moses_lists", lines), size), strict=False)
-        done = 0
-        if client is None:
-            for batch in batches:
-                self._write_lists(search, n, batch, write, threads)
-                done += len(batch[1])
-        else:
-            for batch, text in cluster.mapped(client, partial(self._written_lists, search, n), batches):
-                write(text)
-                done += len(batch[1])
-        return done
+        lines, first = lines_argument("translating", lines), whole_number("first", first, 0, 1 << 48)
+        search = Search(n, beam, glossary)
+        return decode(self, lines, search, as_moses_lists, write, first=first, threads=threads, client=client)
 
-    def _best(
-        self, search: "_Search", memory: Memory | None, lines: list[str], threads: int | None
-    ) -> list[str]:
-        def translate(new: list[str]) -> list[str]:
-            core, check = self._for_search(len(new), threads)
-            with Job(threads) as job:
-                texts = core.translate(job, new, *search.for_core(core))
-            check()
-            return texts
-
-        return _unless_recalled(memory, lines, translate, str)
-
-    def _rated(
-        self, search: "_Search", memory: Memory | None, lines: list[str], threads: int | None
-    ) -> list[tuple[str, float]]:
-        def translate(new: list[str]) -> list[tuple[str, float]]:
-            lists = self._lists(search, CANDIDATES, new, threads)
-            core, check = self._for_search(len(new), threads)
-            numbers = confidences(core, new, lists, threads)
-            check()
-            return [(found[0].text, number) for found, number in zip(lists, numbers, strict=True)]
-
-        return _unless_recalled(memory, lines, translate, lambda match: (match, 1.0))
-
-    def _lists(
-        self, search: "_Search", n: int, lines: list[str], threads: int | None
-    ) -> list[list[Translation]]:
-        core, check = self._for_search(len(lines), threads)
-        with Job(threads) as job:
-            lists = core.nbest(job, lines, n, *search.for_core(core))
-        check()
-        names = core.feature_names
-        return [
-            [
-                Translation(text, length, score, dict(zip(names, values, strict=True)), links)
-                for text, length, score, values, links in found
-            ]
-            for found in lists
-        ]
-
-    def _write_lists(
+    def _each(
         self,
-        search: "_Search",
-        n: int,
-        batch: tuple[int, list[str]],
-        write: Callable[[bytes], object],
+        pick: Callable[[TranslatedLine], T],
+        lines: Iterable[str],
+        search: Search,
         threads: int | None,
-    ) -> None:
-        core, check = self._for_search(len(batch[1]), threads)
+        client: "Client | None",
+    ) -> list[T]:
+        results: list[T] = []
+        lines = lines_argument("translating", lines)
+        decode(
+            self,
+            lines,
+            search,
+            as_lines,
+            lambda part: results.extend(map(pick, part)),
+            threads=threads,
+            client=client,
+        )
+        return results
 
-        def write_checked(text: bytes) -> None:
-            check()
-            write(text)
+    @property
+    def notes(self) -> dict[str, Any]:
+        """What the model records of its training."""
+        return dict(json.loads(self.unverified_core.notes))
 
-        with Job(threads) as job:
-            core.write_moses_lists(job, batch, write_checked, n, *search.for_core(core))
-
-    def _written_lists(self, search: "_Search", n: int, batch: tuple[int, list[str]], threads: int) -> bytes:
-        parts: list[bytes] = []
-        self._write_lists(search, n, batch, parts.append, threads)
-        return b"".join(parts)
+    def with_notes(self, notes: Mapping[str, object]) -> "Translator":
+        return Translator(self.core.revised(self.core.weights, json.dumps({**self.notes, **notes})))
 
     def languages(self, source_lang: str | None = None, target_lang: str | None = None) -> Languages:
-        """Those that training was given, or that its corpus declared.
+        """The languages that training was given, or that its corpus declared.
 
-        The arguments add to them, and must not contradict them.
+        The arguments fill in a missing one, and must not contradict the others.
         """
-        notes = json.loads(self._for_settings.notes)
+        notes = self.notes
         for side, asked in (("source", source_lang), ("target", target_lang)):
             if contradicts(asked, own := notes.get(f"{side}_lang")):
                 raise InputError(f"the model's {side} language is {own!r}, not {asked!r}; use another model")
@@ -234,14 +198,29 @@ class Translator(Model[_core.Translator]):
     def weights(self) -> dict[str, float]:
         return dict(zip(self.core.feature_names, self.core.weights, strict=True))
 
+    @property
+    def language_model_weights(self) -> dict[str, float]:
+        """The weights of the language models of words."""
+        weights = self.weights
+        return {name: weights[name] for name, _, _ in self.core.language_models}
+
+    @property
+    def total_language_model_weight(self) -> float:
+        """The weight of all n-gram models, expressed as the weight of one language model of words."""
+        return self.core.language_model_weight
+
+    def with_language_models_scaled(self, factor: float) -> "Translator":
+        """A new model whose n-gram models count `factor` times as much, to make room for a new one."""
+        return Translator(self.core.with_language_models_scaled(factor))
+
     def with_weights(self, weights: Mapping[str, float]) -> "Translator":
         """A new model in which the named features have these weights."""
         for name in weights:
             one_of("a feature's name", name, self.core.feature_names)
         return Translator(self.core.revised(list({**self.weights, **weights}.values()), self.core.notes))
 
-    def dev_bleu(self, dev: DevSet | Iterable[tuple[str, str]], *, threads: int | None = None) -> float:
-        """BLEU over the model's own words, which is what tuning maximises."""
+    def dev_bleu(self, dev: DevSet | Pairs, *, threads: int | None = None) -> float:
+        """BLEU on the model's own tokens, which is what tuning maximises."""
         dev = DevSet.of(dev)
         with Job(threads) as job:
             tuning = _core.Tuning(job, self.core, dev.sources, dev.references)
@@ -253,7 +232,7 @@ class Translator(Model[_core.Translator]):
         return {
             "kind": "translator",
             "tokenized": self.core.tokenized,
-            **json.loads(self.core.notes),
+            **self.notes,
             "source_words": source_words,
             "target_words": target_words,
             "phrase_pairs": dict(self.core.tables),
@@ -261,54 +240,3 @@ class Translator(Model[_core.Translator]):
             | dict(self.core.sequence_models),
             "weights": self.weights,
         }
-
-
-def nbest_length(n: int) -> int:
-    return whole_number("the length of an n-best list", n, 1, _MOST_TRANSLATIONS)
-
-
-class _Search(NamedTuple):
-    beam: int | None
-    glossary: Glossary | None
-
-    @classmethod
-    def of(cls, beam: int | None, glossary: Glossary | Dictionary | None) -> "_Search":
-        return cls(
-            None if beam is None else whole_number("the beam", beam, 1, _core.WIDEST_BEAM),
-            None if glossary is None else Glossary.of(glossary),
-        )
-
-    def for_core(self, core: _core.Translator) -> tuple[int | None, _core.Glossary | None]:
-        return self.beam, None if self.glossary is None else self.glossary.indexed(tokenized=core.tokenized)
-
-
-def in_batches(
-    work: Callable[..., list[T]],
-    lines: Iterable[str],
-    n: int = 1,
-    *,
-    threads: int | None = None,
-    client: "Client | None" = None,
-) -> Iterator[T]:
-    """Streams the results of `work(batch, threads=...)`, which holds `n` translations a line in memory."""
-    batches = batched(lines, _batch_size(n, client))
-    if client is None:
-        return (result for batch in batches for result in work(batch, threads=threads))
-    return (result for _, results in cluster.mapped(client, work, batches) for result in results)
-
-
-def _batch_size(n: int, client: "Client | None") -> int:
-    return max(1, min(_BATCH // n, _BATCH if client is None else _CLUSTER_BATCH))
-
-
-def _unless_recalled(
-    memory: Memory | None,
-    lines: list[str],
-    translate: Callable[[list[str]], list[T]],
-    recalled: Callable[[str], T],
-) -> list[T]:
-    if memory is None:
-        return translate(lines)
-    matches = list(map(memory.line, lines))
-    results = iter(translate([line for line, match in zip(lines, matches, strict=True) if match is None]))
-    return [next(results) if match is None else recalled(match) for match in matches]

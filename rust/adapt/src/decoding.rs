@@ -1,4 +1,4 @@
-//! The decoding that a labelling rests on. It needs only the model, so other machines can do it.
+//! Decodes monolingual text into n-best lists. Its inputs and results can be packed, for other machines to do it.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -33,7 +33,7 @@ pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(|error| Error::Input(format!("a batch arrived damaged: {error}")))
 }
 
-/// What [`decode_packed`] takes.
+/// Serialises sentences for [`decode_packed`].
 pub fn pack_inputs(inputs: Vec<Input>) -> Vec<u8> {
     let extra = |ExtraOption { span, words, score, forced }| (span, words, score, forced);
     let fields = |Input { words, copies, walls, extras }| {
@@ -42,7 +42,7 @@ pub fn pack_inputs(inputs: Vec<Input>) -> Vec<u8> {
     pack(&inputs.into_iter().map(fields).collect::<Vec<_>>())
 }
 
-/// Gives a part for [`crate::Labelling::joined`].
+/// Gives the serialised lists, for [`crate::NbestLists::joined`].
 pub fn decode_packed(
     model: &Translator,
     inputs: &[u8],

@@ -1,15 +1,16 @@
-//! The steps from which self-training and adaptation are put together. The loops are in Python.
+//! The work on words within self-training and adaptation. The loops that call it are in Python.
 
-mod changes;
-mod consensus;
+mod changed_phrases;
 mod decoding;
-mod labelling;
+mod induction;
+mod monolingual;
+mod nbest_lists;
 mod parts;
-mod texts;
 
-pub use changes::{Change, changed_phrases};
-pub use consensus::consensus;
+pub use changed_phrases::{ChangedPhrase, changed_phrases};
 pub use decoding::{Search, decode_packed, pack_inputs};
-pub use labelling::Labelling;
-pub use parts::{language_scores, mixed, reversed, unknown_tokens, with_language_model, with_table};
-pub use texts::{Texts, Word};
+pub use induction::{InducedLexicon, InducedWord};
+pub use monolingual::MonolingualText;
+pub use nbest_lists::NbestLists;
+pub use parts::{can_adapt, mixed, reversed, with_language_model, with_table, word_probabilities};
+pub use ssmt_induce::Clue;

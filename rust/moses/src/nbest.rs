@@ -11,9 +11,9 @@ const SMALL: usize = 100;
 const SENT_BYTES: usize = 1 << 19;
 
 pub struct ListWriter {
-    /// Each with the space before it and its `= `.
+    /// The features' names, each written as ` name= `.
     labels: Vec<String>,
-    /// Links are most of a list's numbers, and nearly all are small: their digits, first byte lowest, and their lengths.
+    /// The digits of each small number, first digit in the lowest byte, and their count. Most numbers in a list are links.
     small: [(u64, usize); SMALL],
 }
 
@@ -39,7 +39,7 @@ impl ListWriter {
         }
     }
 
-    /// With a space after it.
+    /// Appends a link and a space.
     #[inline(always)]
     fn push_link(&self, text: &mut Vec<u8>, [source, output]: Link) {
         let (Some(&(from, from_length)), Some(&(to, to_length))) =
@@ -63,8 +63,8 @@ impl ListWriter {
         send: impl Fn(Vec<Vec<u8>>) + Sync,
     ) -> Result<()> {
         let queue = Mutex::new((InOrder::default(), Vec::new(), 0));
-        model.translate_each(lines, search, progress, |index, list| {
-            let text = self.lines(first + index, &list);
+        model.translate_each(lines, search, progress, |index, line| {
+            let text = self.lines(first + index, &line.nbest);
             let (waiting, ready, bytes) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
             ready.extend(waiting.add(index, text).inspect(|text| *bytes += text.len()));
             if *bytes >= SENT_BYTES {

@@ -2,8 +2,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyBytes;
 use rayon::prelude::*;
-use ssmt_adapt::{Change, Search, Word};
-use ssmt_base::{Ragged, Vocabulary, WordId};
+use ssmt_adapt::{ChangedPhrase, InducedWord, Search};
+use ssmt_base::{Ragged, WordId};
 
 use crate::convert::{borrowed, from_json, from_name};
 use crate::job::Job;
@@ -22,21 +22,21 @@ fn starts<T>(rows: &Ragged<T>) -> Vec<u64> {
     rows.offsets().iter().map(|&start| start as u64).collect()
 }
 
-fn language_scores<'py>(
+fn word_probabilities<'py>(
     py: Python<'py>,
     job: &Job,
     model: &Translator,
     text: &Ragged<WordId>,
 ) -> PyResult<Bound<'py, PyBytes>> {
-    job.run(py, |_| Ok(ssmt_adapt::language_scores(&model.0, text).concat()))
+    job.run(py, |_| Ok(ssmt_adapt::word_probabilities(&model.0, text).concat()))
         .map(|scores| to_bytes(py, &scores))
 }
 
 #[pyclass(frozen, module = "ssmt._core")]
-pub struct Table(ssmt_phrase::PhraseTable);
+pub struct PhraseTable(ssmt_phrase::PhraseTable);
 
 #[pymethods]
-impl Table {
+impl PhraseTable {
     fn mixed_into(&self, py: Python, job: &Job, model: &Translator, blend: &str) -> PyResult<Translator> {
         let blend = from_json(blend)?;
         job.run(py, |progress| ssmt_adapt::mixed(&model.0, &self.0, blend, progress)).map(Translator)
@@ -48,14 +48,29 @@ impl Table {
 }
 
 #[pyclass(frozen, module = "ssmt._core")]
-pub struct Texts(ssmt_adapt::Texts);
+pub struct InducedLexicon(ssmt_adapt::InducedLexicon);
 
 #[pymethods]
-impl Texts {
+impl InducedLexicon {
+    #[getter]
+    fn words(&self) -> Vec<InducedWord> {
+        self.0.words.clone()
+    }
+
+    fn added_to(&self, py: Python, job: &Job, model: &Translator) -> PyResult<Translator> {
+        job.run(py, |progress| self.0.added_to(&model.0, progress)).map(Translator)
+    }
+}
+
+#[pyclass(frozen, module = "ssmt._core")]
+pub struct MonolingualText(ssmt_adapt::MonolingualText);
+
+#[pymethods]
+impl MonolingualText {
     #[new]
     fn new(py: Python, job: &Job, model: &Translator, lines: [Vec<PyBackedStr>; 2]) -> PyResult<Self> {
         job.run(py, |_| {
-            Ok(Self(ssmt_adapt::Texts::new(&model.0, [&borrowed(&lines[0]), &borrowed(&lines[1])])))
+            Ok(Self(ssmt_adapt::MonolingualText::new(&model.0, [&borrowed(&lines[0]), &borrowed(&lines[1])])))
         })
     }
 
@@ -64,8 +79,8 @@ impl Texts {
         Translator(self.0.model.clone())
     }
 
-    fn suits(&self, model: &Translator, side: usize) -> bool {
-        self.0.suits(&model.0, side)
+    fn shares_ids_with(&self, model: &Translator, side: usize) -> bool {
+        self.0.shares_ids_with(&model.0, side)
     }
 
     fn word_starts<'py>(&self, py: Python<'py>, side: usize) -> Bound<'py, PyBytes> {
@@ -76,22 +91,14 @@ impl Texts {
         job.run(py, |_| Ok(ssmt_adapt::pack_inputs(self.0.inputs(side, &rows))))
     }
 
-    fn unknown_shares(&self, py: Python, job: &Job, rows: Vec<usize>) -> PyResult<(f64, f64)> {
-        job.run(py, |_| Ok(self.0.unknown_shares(&rows)))
+    fn out_of_vocabulary_rate(&self, py: Python, job: &Job, rows: Vec<usize>) -> PyResult<f64> {
+        job.run(py, |_| Ok(self.0.out_of_vocabulary_rate(&rows)))
     }
 
-    fn induce(
-        &self,
-        py: Python,
-        job: &Job,
-        model: &Translator,
-        clues: Vec<PyBackedStr>,
-        seed: u64,
-    ) -> PyResult<(Translator, Table, Vec<Word>)> {
+    fn induce(&self, py: Python, job: &Job, clues: Vec<PyBackedStr>, seed: u64) -> PyResult<InducedLexicon> {
         let clues = clues.iter().map(|clue| from_name(clue)).collect::<PyResult<Vec<_>>>()?;
-        let (model, table, words) =
-            job.run(py, |progress| self.0.induce(&model.0, &clues, seed, progress))?;
-        Ok((Translator(model), Table(table), words))
+        job.run(py, |progress| ssmt_adapt::InducedLexicon::new(&self.0, &clues, seed, progress))
+            .map(InducedLexicon)
     }
 
     fn with_language_model(
@@ -108,14 +115,14 @@ impl Texts {
             .map(Translator)
     }
 
-    fn language_scores<'py>(
+    fn word_probabilities<'py>(
         &self,
         py: Python<'py>,
         job: &Job,
         model: &Translator,
         rows: Vec<usize>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        language_scores(py, job, model, &self.0.rows(1, &rows))
+        word_probabilities(py, job, model, &self.0.rows(1, &rows))
     }
 
     fn reversed(&self, py: Python, job: &Job, model: &Translator, rows: Vec<usize>) -> PyResult<Translator> {
@@ -129,57 +136,57 @@ impl Texts {
         job: &Job,
         model: &Translator,
         count: usize,
-    ) -> PyResult<Vec<Change>> {
+    ) -> PyResult<Vec<ChangedPhrase>> {
         job.run(py, |_| Ok(ssmt_adapt::changed_phrases(&self.0, &model.0, count)))
     }
 }
 
 #[pyclass(frozen, module = "ssmt._core")]
-pub struct Labelling {
-    candidates: ssmt_adapt::Labelling,
-    texts: Py<Texts>,
+pub struct NbestLists {
+    candidates: ssmt_adapt::NbestLists,
+    text: Py<MonolingualText>,
     model: Py<Translator>,
 }
 
 #[pymethods]
-impl Labelling {
+impl NbestLists {
     #[new]
     fn new(
         py: Python,
         job: &Job,
-        texts: Py<Texts>,
+        text: Py<MonolingualText>,
         model: Py<Translator>,
         rows: (usize, Vec<usize>),
         search: Search,
     ) -> PyResult<Self> {
         let label =
-            |progress: &_| ssmt_adapt::Labelling::new(&texts.get().0, &model.get().0, rows, search, progress);
-        Ok(Self { candidates: job.run(py, label)?, texts, model })
+            |progress: &_| ssmt_adapt::NbestLists::new(&text.get().0, &model.get().0, rows, search, progress);
+        Ok(Self { candidates: job.run(py, label)?, text, model })
     }
 
     #[staticmethod]
     fn joined(
         py: Python,
         job: &Job,
-        texts: Py<Texts>,
+        text: Py<MonolingualText>,
         model: Py<Translator>,
         rows: (usize, Vec<usize>),
         parts: Vec<PyBackedBytes>,
     ) -> PyResult<Self> {
         let join =
-            |progress: &_| ssmt_adapt::Labelling::joined(rows, parts.iter().map(|part| &**part), progress);
-        Ok(Self { candidates: job.run(py, join)?, texts, model })
+            |progress: &_| ssmt_adapt::NbestLists::joined(rows, parts.iter().map(|part| &**part), progress);
+        Ok(Self { candidates: job.run(py, join)?, text, model })
     }
 
     /// Where each sentence's candidates start, where each candidate's words start, its score and its key.
     fn arrays<'py>(&self, py: Python<'py>) -> [Bound<'py, PyBytes>; 4] {
-        let ssmt_adapt::Labelling { scores, words, .. } = &self.candidates;
+        let ssmt_adapt::NbestLists { scores, words, .. } = &self.candidates;
         let [sentences, words, keys] = [starts(scores), starts(words), self.candidates.keys()];
         [to_bytes(py, &sentences), to_bytes(py, &words), to_bytes(py, scores.items()), to_bytes(py, &keys)]
     }
 
     fn texts(&self, py: Python, job: &Job, candidates: Vec<usize>) -> PyResult<Vec<String>> {
-        let text = |&at: &usize| self.candidates.text(&self.texts.get().0, &self.model.get().0, at);
+        let text = |&at: &usize| self.candidates.text(&self.text.get().0, &self.model.get().0, at);
         job.run(py, |progress| candidates.par_iter().map(|at| progress.check().map(|()| text(at))).collect())
     }
 
@@ -193,23 +200,23 @@ impl Labelling {
             .map(|scores| to_bytes(py, &scores))
     }
 
-    fn language_scores<'py>(
+    fn word_probabilities<'py>(
         &self,
         py: Python<'py>,
         job: &Job,
         model: &Translator,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        language_scores(py, job, model, &self.candidates.words)
+        word_probabilities(py, job, model, &self.candidates.words)
     }
 
-    fn bleu(&self, py: Python, job: &Job, texts: &Texts, rows: Vec<usize>) -> PyResult<f64> {
-        job.run(py, |_| Ok(self.candidates.bleu(&texts.0.rows(0, &rows))))
+    fn bleu(&self, py: Python, job: &Job, text: &MonolingualText, rows: Vec<usize>) -> PyResult<f64> {
+        job.run(py, |_| Ok(self.candidates.bleu(&text.0.rows(0, &rows))))
     }
 
-    fn phrases(&self, py: Python, job: &Job, weights: PyBackedBytes) -> PyResult<Table> {
-        let (texts, settings) = (&self.texts.get().0, self.model.get().0.phrase_settings);
-        job.run(py, |progress| self.candidates.phrases(texts, &floats(&weights), settings, progress))
-            .map(Table)
+    fn phrases(&self, py: Python, job: &Job, weights: PyBackedBytes) -> PyResult<PhraseTable> {
+        let (text, settings) = (&self.text.get().0, self.model.get().0.phrase_settings);
+        job.run(py, |progress| self.candidates.phrases(text, &floats(&weights), settings, progress))
+            .map(PhraseTable)
     }
 }
 
@@ -222,31 +229,4 @@ pub fn decode_packed(
     search: Search,
 ) -> PyResult<Vec<u8>> {
     job.run(py, |progress| ssmt_adapt::decode_packed(&model.0, inputs, search, progress))
-}
-
-#[pyfunction]
-pub fn unknown_tokens(
-    py: Python,
-    job: &Job,
-    model: &Translator,
-    lines: Vec<PyBackedStr>,
-) -> PyResult<Vec<Vec<(usize, String)>>> {
-    job.run(py, |_| Ok(lines.par_iter().map(|line| ssmt_adapt::unknown_tokens(&model.0, line)).collect()))
-}
-
-/// For each list of lines with their probabilities, how far each line agrees with the list.
-#[pyfunction]
-pub fn consensus(
-    py: Python,
-    job: &Job,
-    model: &Translator,
-    lists: Vec<Vec<(PyBackedStr, f64)>>,
-) -> PyResult<Vec<Vec<f64>>> {
-    let of = |list: &Vec<(PyBackedStr, f64)>| {
-        let split =
-            |(line, _): &(PyBackedStr, f64), words: &mut _| model.0.tokenizer.target_words(line, words);
-        let probabilities: Vec<_> = list.iter().map(|candidate| candidate.1).collect();
-        ssmt_adapt::consensus(Vocabulary::default().encode(list, split).iter(), &probabilities)
-    };
-    job.run(py, |_| Ok(lists.par_iter().map(of).collect()))
 }

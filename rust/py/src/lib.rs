@@ -18,7 +18,7 @@ mod translator;
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]
-    use crate::adaptation::{Labelling, Table, Texts, consensus, decode_packed, unknown_tokens};
+    use crate::adaptation::{InducedLexicon, MonolingualText, NbestLists, PhraseTable, decode_packed};
     #[pymodule_export]
     use crate::aligner::{AlignedBatch, Aligner, AlignerData, token_offsets};
     #[pymodule_export]
@@ -45,6 +45,18 @@ mod _core {
     #[pymodule_export]
     #[allow(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    // The names and defaults that Python shares with the core. In a list of choices, the default comes first.
+    #[pymodule_export]
+    const CLUES: &[&str] = <ssmt_adapt::Clue as strum::VariantNames>::VARIANTS;
+    #[pymodule_export]
+    const TUNING_OPTIMIZERS: &[&str] = <ssmt_translate::Optimizer as strum::VariantNames>::VARIANTS;
+    #[pymodule_export]
+    const LINK_THRESHOLD: f32 = ssmt_translate::LINK_THRESHOLD;
+    #[pymodule_export]
+    const UNKNOWN_WORD_PENALTY: &str = ssmt_decode::UNKNOWN_WORD_PENALTY;
+    #[pymodule_export]
+    const WORD_PENALTY: &str = ssmt_decode::WORD_PENALTY;
 
     // The core's limits, by which Python refuses a setting before the work starts.
     #[pymodule_export]

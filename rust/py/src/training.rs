@@ -40,13 +40,21 @@ impl TrainingData {
     }
 
     #[getter]
+    fn tokenized(&self) -> bool {
+        self.0.tokenizer == tokenizer(true)
+    }
+
+    #[getter]
     fn sizes(&self) -> [usize; 3] {
         self.0.sizes()
     }
 
-    fn align(&self, py: Python, job: &Job, method: &str, threshold: f32) -> PyResult<Links> {
+    /// The first pairs keep their `given` links.
+    fn align(&self, py: Python, job: &Job, method: &str, given: &Links) -> PyResult<Links> {
         let method = from_name(method)?;
-        job.run(py, |progress| self.0.align(method, threshold, progress)).map(Links)
+        let found = job.run(py, |progress| self.0.align(method, ssmt_translate::LINK_THRESHOLD, progress))?;
+        let rows = given.0.iter().chain(found.iter().skip(given.0.len()));
+        Ok(Links(rows.map(|links| links.iter().copied()).collect()))
     }
 
     fn train(

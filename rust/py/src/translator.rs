@@ -1,14 +1,29 @@
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use rayon::prelude::*;
 use ssmt_moses::ListWriter;
 use ssmt_text::Tokenizer;
+use ssmt_translate::{TranslatedLine, Translation};
 
 use crate::convert::{borrowed, to_json, to_python, tokenizer};
 use crate::job::Job;
 use crate::model_file::{ModelFile, write_model};
 
-/// Text, length in tokens, score, feature values and links.
-type Hypothesis = (String, usize, f64, Vec<f32>, Vec<(u32, u32)>);
+/// A translation's text, length in tokens, score, feature values and links.
+type Entry = (String, usize, f64, Vec<f32>, Vec<(u32, u32)>);
+/// A line's n-best list, and any confidence with its predictors.
+type Line = (Vec<Entry>, Option<(f64, [f64; 3])>);
+
+/// The length of the lists, the beam, the glossary, and whether to estimate the confidence.
+#[derive(FromPyObject)]
+struct Search(usize, Option<usize>, Option<Py<Glossary>>, bool);
+
+impl Search {
+    fn settings(&self) -> ssmt_translate::Search<'_> {
+        let glossary = self.2.as_ref().map(|glossary| &glossary.get().0);
+        ssmt_translate::Search { n: self.0, beam: self.1, glossary, with_confidence: self.3 }
+    }
+}
 
 #[pyclass(frozen, module = "ssmt._core")]
 pub struct Glossary(ssmt_text::Glossary);
@@ -63,13 +78,11 @@ impl Translator {
         (self.0.source_words.len(), self.0.target_words.len())
     }
 
-    /// Each table's name and number of phrase pairs.
     #[getter]
     fn tables(&self) -> Vec<(&str, usize)> {
         self.0.tables.iter().map(|(name, table)| (name.as_str(), table.pairs())).collect()
     }
 
-    /// Each table's name, the names of its scores, and how many translations of a phrase are tried.
     #[getter]
     fn table_features(&self) -> Vec<(&str, &[String], usize)> {
         let usual = self.0.search.table_limit;
@@ -90,7 +103,6 @@ impl Translator {
         to_json(&self.0.search)
     }
 
-    /// Each model's name, n-grams by order, and orders with fixed discounts.
     #[getter]
     fn language_models(&self) -> Vec<(&str, Vec<u64>, Vec<usize>)> {
         (self.0.language_models.iter())
@@ -100,7 +112,6 @@ impl Translator {
             .collect()
     }
 
-    /// Each model's name and n-grams by order.
     #[getter]
     fn sequence_models(&self) -> Vec<(&str, &[u64])> {
         let models = self.0.sequence_models.iter();
@@ -113,33 +124,55 @@ impl Translator {
         Ok(Self(revised))
     }
 
+    fn with_language_models_scaled(&self, factor: f64) -> Self {
+        Self(self.0.with_language_models_scaled(factor))
+    }
+
+    #[getter]
+    fn can_adapt(&self) -> bool {
+        ssmt_adapt::can_adapt(&self.0)
+    }
+
+    fn with_moses_features(&self) -> Self {
+        Self(self.0.with_moses_features())
+    }
+
+    #[getter]
+    fn language_model_weight(&self) -> f64 {
+        self.0.language_model_weight()
+    }
+
     fn translate(
         &self,
         py: Python,
         job: &Job,
         lines: Vec<PyBackedStr>,
-        beam: Option<usize>,
-        glossary: Option<&Glossary>,
-    ) -> PyResult<Vec<String>> {
-        let terms = glossary.map(|glossary| &glossary.0);
-        let lists = job.run(py, |progress| self.0.translate(&borrowed(&lines), 1, beam, terms, progress))?;
-        Ok(lists.into_iter().flatten().map(|best| best.text).collect())
+        search: Search,
+    ) -> PyResult<Vec<Line>> {
+        let convert = |_, TranslatedLine { nbest, confidence }| {
+            let entry = |Translation { text, length, score, features, links }| {
+                (text, length, score, features, links.into_iter().map(Into::into).collect())
+            };
+            (
+                nbest.into_iter().map(entry).collect(),
+                confidence.map(|found| (found.estimate, found.predictors)),
+            )
+        };
+        job.run(py, |progress| self.0.translate_each(&borrowed(&lines), search.settings(), progress, convert))
     }
 
-    /// A batch is the number of its first line, and its lines. `write` gets each line's list, in order.
+    /// The lines are numbered from `first`, and `write` gets each one's list, in order.
     fn write_moses_lists(
         &self,
         job: &Job,
-        batch: (usize, Vec<PyBackedStr>),
+        lines: Vec<PyBackedStr>,
+        search: Search,
+        first: usize,
         write: Bound<PyAny>,
-        count: usize,
-        beam: Option<usize>,
-        glossary: Option<&Glossary>,
     ) -> PyResult<()> {
-        let ((first, lines), search) = (batch, (count, beam, glossary.map(|glossary| &glossary.0)));
         let (py, write, writer) = (write.py(), write.unbind(), ListWriter::new(&self.0.feature_names()));
         let work = |progress: &_, send: &(dyn Fn(_) + Sync)| {
-            writer.translate(&self.0, (first, &borrowed(&lines)), search, progress, send)
+            writer.translate(&self.0, (first, &borrowed(&lines)), search.settings(), progress, send)
         };
         let take = |py: Python, lists: Vec<Vec<u8>>| {
             lists.into_iter().try_for_each(|list| write.call1(py, (list,)).map(drop))
@@ -147,27 +180,12 @@ impl Translator {
         job.run_sending(py, work, take)
     }
 
-    fn nbest(
+    fn consensus(
         &self,
         py: Python,
         job: &Job,
-        lines: Vec<PyBackedStr>,
-        count: usize,
-        beam: Option<usize>,
-        glossary: Option<&Glossary>,
-    ) -> PyResult<Vec<Vec<Hypothesis>>> {
-        let terms = glossary.map(|glossary| &glossary.0);
-        let lists =
-            job.run(py, |progress| self.0.translate(&borrowed(&lines), count, beam, terms, progress))?;
-        let convert = |found: ssmt_translate::Translation| {
-            (
-                found.text,
-                found.length,
-                found.score,
-                found.features,
-                found.links.into_iter().map(Into::into).collect(),
-            )
-        };
-        Ok(lists.into_iter().map(|list| list.into_iter().map(convert).collect()).collect())
+        lists: Vec<Vec<(PyBackedStr, f64)>>,
+    ) -> PyResult<Vec<Vec<f64>>> {
+        job.run(py, |_| Ok(lists.par_iter().map(|list| self.0.consensus(list)).collect()))
     }
 }

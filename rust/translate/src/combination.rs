@@ -1,4 +1,4 @@
-//! The best ways to take one entry from each of several ranked lists.
+//! The n best ways to take one entry from each of several n-best lists, as for the sentences of one line.
 
 /// A combination, as its last choice and the combination of the lists before.
 #[derive(Clone, Copy)]

@@ -1,20 +1,25 @@
-//! The translator: its parts, training, tuning and file.
+//! The translator: its parts, their training and tuning, its file, and the way from a line of text to its translation.
 
 mod combination;
+mod confidence;
+mod consensus;
 mod numbering;
+mod output;
 mod segment;
 mod sequence;
 mod sequence_training;
-mod spelling_out;
+mod storage;
 mod training;
 mod training_data;
 mod translation;
 mod translator;
 mod tuning;
+mod weights;
 
-pub use sequence::SequenceModel;
-pub use training::TrainingSettings;
-pub use training_data::TrainingData;
-pub use translation::{Search, Translation};
+pub use confidence::Confidence;
+pub use consensus::consensus;
+pub use training::{BY_COUNTS, TrainingSettings};
+pub use training_data::{LINK_THRESHOLD, TrainingData};
+pub use translation::{Search, TranslatedLine, Translation};
 pub use translator::Translator;
 pub use tuning::{Optimizer, Tuning};

@@ -1,4 +1,4 @@
-//! A model's word ids, which differ from those that words got as the text was read.
+//! Renumbers words by frequency, since ids in the order of reading would reveal the corpus's first sentences.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use ssmt_base::{Chunk, Corpus, Ragged, Result, Vocabulary, WordId};
 
 pub struct Numbering {
     pub words: [Arc<Vocabulary>; 2],
-    /// By side and the corpus's id.
+    /// The model's id of each word, by side and by the id that the word has in the corpus.
     ids: [Vec<WordId>; 2],
 }
 

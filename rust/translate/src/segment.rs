@@ -8,9 +8,10 @@ use ssmt_text::{Glossary, Layout, Literals, Term, Token, Tokenizer};
 
 use crate::translator::Translator;
 
-/// Walls cost quality, so a segment gets more of them only when its translation has broken a rule.
+/// Reordering constraints cost quality, so they are added only after a freer search has misplaced a tag or placeholder.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Attempt {
+    /// The search is unconstrained.
     Free,
     /// No word crosses a tag or a positional placeholder.
     Walled,
@@ -29,7 +30,7 @@ fn forced(span: Range<usize>, words: Option<Vec<WordId>>) -> ExtraOption {
     ExtraOption { span, words, score: 0.0, forced: true }
 }
 
-/// An id of its own for each new word keeps translations that differ only in their order distinct.
+/// Each out-of-vocabulary word gets an id of its own, or translations that only reorder such words would be merged.
 fn target_id(target_words: &Vocabulary, word: &str, position: usize) -> WordId {
     match target_words.id(word) {
         UNKNOWN => UNKNOWN - position as u32,
@@ -80,7 +81,7 @@ pub struct Segment<'a> {
     pub tokens: Vec<Token>,
     pub layout: Layout,
     pub terms: Vec<(Range<usize>, &'a Term)>,
-    /// The tokens that the decoder sees: all but the pairs of tags.
+    /// The tokens that the decoder is given: all but paired tags, which are put back afterwards.
     pub shown: Vec<usize>,
     pub input: Input,
 }
@@ -104,10 +105,6 @@ impl<'a> Segment<'a> {
         input.extras = input.extras.into_iter().filter(is_untouched).chain(supplied).collect();
         let shown = (0..tokens.len()).filter(|&token| is_shown[token]).collect();
         Self { translator, text, tokens, layout, terms, shown, input }
-    }
-
-    pub fn token_count(&self) -> usize {
-        self.tokens.len()
     }
 
     pub fn input(&self, attempt: Attempt) -> Input {

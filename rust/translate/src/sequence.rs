@@ -1,5 +1,5 @@
-//! N-gram models of a translation in which each target word stands for something else: its class, or itself with
-//! the source words that it is linked to (Niehues and others 2011), or the classes of both.
+//! Sequence models: n-gram models over a factor of each target word. The factor is the word's class in a class-based
+//! language model, and the word with its linked source words in a bilingual one (Niehues and others 2011).
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -22,11 +22,11 @@ pub enum View {
     Classes,
 }
 
-/// Arrays of two are for the source and the target.
+/// The view of the source side and that of the target side.
 #[derive(Clone)]
 pub struct Views {
     pub kinds: [View; 2],
-    /// By word id. The last is that of rare words, and serves all further ids.
+    /// Each word's class. The last entry is the class of rare words, which any later word id gets too.
     pub classes: [Array<u32>; 2],
 }
 
@@ -108,7 +108,7 @@ impl Factor for SequenceModel {
     fn symbols(&self, PhrasePair { source, target, links }: PhrasePair, symbols: &mut Vec<WordId>) {
         symbols.extend(target.iter().enumerate().map(|(position, &word)| {
             let key = if links.is_empty() {
-                // A copy, a user's term or an induced pair: its words are taken to match in order.
+                // Copied words, glossary terms and induced pairs have no links, so their words are matched in order.
                 self.views.key(word, source.get(position * source.len() / target.len()).copied().into_iter())
             } else {
                 let own = links.iter().filter(|link| usize::from(link[1]) == position);

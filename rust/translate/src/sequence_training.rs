@@ -1,4 +1,4 @@
-//! Which sequence models a translator gets, and from what text.
+//! The sequence models that a new translator gets, and the word classes that they and the context model use.
 
 use ssmt_base::{Array, Progress, Result, WordId};
 use ssmt_context::LinkedPair;
@@ -6,17 +6,41 @@ use ssmt_lm::word_classes;
 
 use crate::sequence::{SequenceModel, View, Views};
 
-/// Of the source and of the target.
+/// The numbers of source and of target word classes.
 const CLASSES: [usize; 2] = [100, 200];
-/// N-grams seen once would be most of each model, and add nothing to BLEU.
-const CLASS_PRUNING: &[u32] = &[0, 0, 1];
-const WORD_PRUNING: &[u32] = &[0, 1];
 
-fn with_target_text<'a>(pairs: &[LinkedPair<'a>], text: &[&'a [WordId]]) -> Vec<LinkedPair<'a>> {
-    pairs.iter().copied().chain(text.iter().map(|&words| (&[][..], words, &[][..]))).collect()
+pub struct SequenceKind {
+    pub name: &'static str,
+    views: [View; 2],
+    order: usize,
+    /// By order, the count at which n-grams are pruned. Those seen once are most of a model, and add nothing to BLEU.
+    pruning: &'static [u32],
+    pub default_weight: f64,
+    /// The weight of a word model that does the work of this model at weight 1, by dev BLEU on three language pairs.
+    pub equivalent_weight: f64,
 }
 
-/// By side and word id. `words` holds the sizes of the vocabularies.
+/// An entry here is all that a new sequence model needs: training, the decoder and the model file follow this table.
+pub const SEQUENCE_MODELS: &[SequenceKind] = &[
+    SequenceKind {
+        name: "class_lm",
+        views: [View::Nothing, View::Classes],
+        order: 7,
+        pruning: &[0, 0, 1],
+        default_weight: 0.27,
+        equivalent_weight: 0.45,
+    },
+    SequenceKind {
+        name: "bilingual_lm",
+        views: [View::Words; 2],
+        order: 3,
+        pruning: &[0, 1],
+        default_weight: 0.15,
+        equivalent_weight: 0.75,
+    },
+];
+
+/// Each word's class, by side and word id. `words` holds the sizes of the vocabularies.
 pub fn classes(
     pairs: &[LinkedPair],
     target_text: &[&[WordId]],
@@ -24,7 +48,7 @@ pub fn classes(
     progress: &Progress,
 ) -> Result<[Array<u32>; 2]> {
     let targets = pairs.iter().map(|pair| pair.1).chain(target_text.iter().copied());
-    // One id more than there are words, which no text has, gets the class of rare words.
+    // An extra id, which no text has, gets the class of rare words. It serves for out-of-vocabulary words.
     let (source, target) = rayon::join(
         || word_classes(pairs.iter().map(|pair| pair.0), words[0] + 1, CLASSES[0], progress),
         || word_classes(targets, words[1] + 1, CLASSES[1], progress),
@@ -36,23 +60,19 @@ pub fn classes(
 pub fn sequence_models(
     pairs: &[LinkedPair],
     target_text: &[&[WordId]],
-    target_classes: &Array<u32>,
+    classes: &[Array<u32>; 2],
     progress: &Progress,
 ) -> Result<Vec<(String, SequenceModel)>> {
-    let (targets, none) = (with_target_text(pairs, target_text), Array::default);
-    let plans = [
-        (
-            "class_lm",
-            [View::Nothing, View::Classes],
-            [none(), target_classes.clone()],
-            &targets[..],
-            (7, CLASS_PRUNING),
-        ),
-        ("bilingual_lm", [View::Words; 2], [none(), none()], pairs, (3, WORD_PRUNING)),
-    ];
-    (plans.into_iter())
-        .map(|(name, kinds, classes, text, ngrams)| {
-            Ok((name.into(), SequenceModel::estimate(Views { kinds, classes }, text, ngrams, progress)?))
-        })
-        .collect()
+    let estimate = |kind: &SequenceKind| {
+        // A model that ignores the source can learn from monolingual text too.
+        let monolingual = target_text.iter().filter(|_| kind.views[0] == View::Nothing);
+        let text =
+            Vec::from_iter(pairs.iter().copied().chain(monolingual.map(|&words| (&[][..], words, &[][..]))));
+        let used = |side: usize| {
+            if kind.views[side] == View::Classes { classes[side].clone() } else { Array::default() }
+        };
+        let views = Views { kinds: kind.views, classes: [used(0), used(1)] };
+        Ok((kind.name.into(), SequenceModel::estimate(views, &text, (kind.order, kind.pruning), progress)?))
+    };
+    SEQUENCE_MODELS.iter().map(estimate).collect()
 }

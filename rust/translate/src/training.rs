@@ -4,35 +4,39 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
-use ssmt_base::{Array, Chunk, Link, Pair, Progress, Ragged, Result, WordId, check_links};
+use ssmt_base::{Array, Chunk, Error, Link, Pair, Progress, Ragged, Result, WordId, check_links};
 use ssmt_context::{ContextModel, LinkedPair};
 use ssmt_lm::LanguageModel;
-use ssmt_phrase::PhraseTable;
+use ssmt_phrase::{Blend, LONGEST_PHRASE, PhraseTable, SCORE_NAMES};
 
 use crate::numbering::Numbering;
 use crate::sequence_training::{classes, sequence_models};
 use crate::training_data::TrainingData;
 use crate::translator::Translator;
 
+/// The context model's passes over the corpus.
 const CONTEXT_PASSES: usize = 4;
 /// Self-training retrains in every round, and further passes add little.
 const RETRAINING_PASSES: usize = 2;
+
+/// Mixes two tables in proportion to how often each has seen a source phrase.
+pub const BY_COUNTS: Blend = Blend { share: 0.5, by_counts: 1.0, fill: 1.0 };
 
 #[derive(Clone, Copy, Deserialize)]
 pub struct TrainingSettings {
     pub order: usize,
     pub phrase_length: usize,
     pub distortion_limit: usize,
-    /// The most that the phrase table may take of the memory.
+    /// A phrase table that outgrows this many bytes of memory moves to disk.
     pub table_bytes: Option<usize>,
-    /// Only phrases and language models of words.
+    /// Leaves out the sequence and context models.
     #[serde(default)]
     pub is_basic: bool,
 }
 
 impl TrainingData {
-    /// A translator whose weights are all zero. The `held_out` pairs are kept from it, and their target
-    /// sentences from its extra target text, so that weights can be tuned on them.
+    /// A translator with the default weights. It learns nothing from the `held_out` pairs, nor from their target
+    /// sentences in the monolingual text, so that its weights can be tuned on them.
     pub fn train(
         &self,
         links: &Ragged<Link>,
@@ -65,7 +69,7 @@ impl TrainingData {
             let table_bytes = settings.table_bytes.unwrap_or(usize::MAX);
             let table = phrases((&pairs, links), &dictionary, (phrase_settings, table_bytes), progress)?;
             let sequence_models = match &classes {
-                Some([_, classes]) => sequence_models(&used, &unseen, classes, progress)?,
+                Some(classes) => sequence_models(&used, &unseen, classes, progress)?,
                 None => Vec::new(),
             };
             let mut language_models = vec![("lm".into(), estimate(&mut used.iter().map(|pair| pair.1))?)];
@@ -98,17 +102,31 @@ impl TrainingData {
             context: context.transpose()?,
             weights: Vec::new(),
         };
-        translator.weights = vec![0.0; translator.feature_names().len()];
+        translator.weights = translator.default_weights();
         Ok(translator)
     }
 
     /// `model` with its first table and any context model estimated anew from this data, which extends it.
+    /// What adaptation had mixed into that table is mixed into the new one.
     pub fn retrain(
         &self,
         model: &Translator,
         links: &Ragged<Link>,
         progress: &Progress,
     ) -> Result<Translator> {
+        let (name, old) = &model.tables[0];
+        let is_lost = |score: &&String| {
+            !SCORE_NAMES.contains(&score.as_str()) && model.weight(&format!("{name}.{score}")) != 0.0
+        };
+        if let Some(score) = old.score_names().iter().find(is_lost) {
+            return Err(Error::Input(format!(
+                "retraining cannot compute the imported phrase score {name}.{score}; \
+                 set its weight to 0, or use a method that does not retrain"
+            )));
+        }
+        // An imported table may have longer phrases than the default.
+        let max_length = model.phrase_settings.max_length.max(old.longest().min(LONGEST_PHRASE));
+        let settings = ssmt_phrase::Settings { max_length, ..model.phrase_settings };
         let numbering =
             Numbering::by_frequency(&self.corpus, [model.source_words.len(), model.target_words.len()])?;
         let pairs = numbering.pairs(self.corpus.gather()?);
@@ -117,12 +135,17 @@ impl TrainingData {
             |_| context_model(&used, &classes(&used, &[], sizes, progress)?, RETRAINING_PASSES, progress);
         let (context, table) = rayon::join(
             || model.context.as_ref().map(context),
-            || phrases((&pairs, links), &model.dictionary, (model.phrase_settings, usize::MAX), progress),
+            || phrases((&pairs, links), &model.dictionary, (settings, usize::MAX), progress),
         );
-        let mut retrained = Translator { context: context.transpose()?, ..model.clone() };
-        retrained.tables[0].1 = table?;
-        [retrained.source_words, retrained.target_words] = numbering.words;
-        Ok(retrained)
+        let (context, mut table) = (context.transpose()?, table?);
+        if let Some(adapted) = old.amendments() {
+            table = ssmt_phrase::mixture(&table, adapted, BY_COUNTS, settings.translations_kept, progress)?;
+        }
+        Ok(model.modified(|retrained| {
+            (retrained.context, retrained.tables[0].1, retrained.phrase_settings) =
+                (context, table, settings);
+            [retrained.source_words, retrained.target_words] = numbering.words;
+        }))
     }
 }
 
@@ -143,8 +166,8 @@ fn context_model(
     ContextModel::train(pairs, classes.each_ref().map(|classes| &**classes), passes, progress)
 }
 
-/// A dictionary's terms are only a prior, unless the corpus lacks one of their words: then they are the one
-/// way to translate it, and join the pairs that phrases are taken from.
+/// A dictionary entry is only a prior for the aligner, unless the corpus lacks one of its source words. Then it is the
+/// only translation of that word, and joins the pairs from which phrases are extracted.
 fn phrases(
     (pairs, links): (&Chunk, &Ragged<Link>),
     dictionary: &Chunk,

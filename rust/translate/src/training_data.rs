@@ -6,15 +6,18 @@ use ssmt_text::{CasingCounts, Tokenizer};
 
 use crate::translator::Translator;
 
+/// This is lower than the threshold that gives the best AER, since an unlinked word multiplies the phrase pairs around it.
+pub const LINK_THRESHOLD: f32 = 0.35;
+
 /// The text as word ids.
 pub struct TrainingData {
-    pub(crate) tokenizer: Tokenizer,
+    pub tokenizer: Tokenizer,
     pub(crate) corpus: Corpus,
-    /// In the ids of the corpus.
+    /// The dictionary shares the corpus's vocabularies.
     pub(crate) dictionary: Chunk,
     pub(crate) target_text: Ragged<WordId>,
     pub(crate) casing: CasingCounts,
-    /// Of both sides of the corpus.
+    /// The number of tokens on both sides of the corpus.
     tokens: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Lines in, lines out.
+//! From lines of text to their n-best lists. A line is translated one segment, or sentence, at a time.
 
 use std::ops::Range;
 
@@ -8,54 +8,81 @@ use ssmt_decode::Workspace;
 use ssmt_text::{Glossary, joint};
 
 use crate::combination::best_combinations;
+use crate::confidence::{CANDIDATES, Confidence};
+use crate::output::OutputBuilder;
 use crate::segment::{Attempt, Segment};
-use crate::spelling_out::Writer;
 use crate::translator::Translator;
 
-/// How many translations of a line to find, the beam, and the terms to force.
-pub type Search<'a> = (usize, Option<usize>, Option<&'a Glossary>);
+#[derive(Clone, Copy, Default)]
+pub struct Search<'a> {
+    /// The most translations to find for a line, at least one.
+    pub n: usize,
+    /// Replaces the model's own beam.
+    pub beam: Option<usize>,
+    pub glossary: Option<&'a Glossary>,
+    pub with_confidence: bool,
+}
+
+pub struct TranslatedLine {
+    /// Translations with different texts, best first. There is always one.
+    pub nbest: Vec<Translation>,
+    pub confidence: Option<Confidence>,
+}
 
 #[derive(Default)]
 pub struct Translation {
     pub text: String,
-    /// Output tokens.
+    /// The number of output tokens.
     pub length: usize,
-    /// Source token and output token.
+    /// Each joins a source token to an output token.
     pub links: Vec<Link>,
     pub features: Vec<f32>,
     pub score: f64,
 }
 
 impl Translator {
-    /// For each line, up to `count` translations with different texts, best first.
+    /// For each line, up to `n` translations with different texts, best first.
     pub fn translate(
         &self,
         lines: &[&str],
-        count: usize,
+        n: usize,
         beam: Option<usize>,
         glossary: Option<&Glossary>,
         progress: &Progress,
     ) -> Result<Vec<Vec<Translation>>> {
-        self.translate_each(lines, (count, beam, glossary), progress, |_, list| list)
+        self.translate_each(
+            lines,
+            Search { n, beam, glossary, with_confidence: false },
+            progress,
+            |_, line| line.nbest,
+        )
     }
 
-    /// Gives what `finish` makes of each line's index and translations, which it gets as soon as they are found.
+    /// Gives what `finish` makes of each line's index and result, which it gets as soon as the line is done.
     pub fn translate_each<T: Send>(
         &self,
         lines: &[&str],
-        (count, beam, glossary): Search,
+        search: Search,
         progress: &Progress,
-        finish: impl Fn(usize, Vec<Translation>) -> T + Sync,
+        finish: impl Fn(usize, TranslatedLine) -> T + Sync,
     ) -> Result<Vec<T>> {
         progress.begin("translating", lines.len());
-        self.decoder(&self.weights, beam)?.share_out(lines.len(), progress, |workspace, index| {
+        let names = self.feature_names();
+        self.decoder(&self.weights, search.beam)?.share_out(lines.len(), progress, |workspace, index| {
             let (line, ranges) = (lines[index], self.tokenizer.segments(lines[index]));
-            let part = |range: &Range<usize>| {
-                let segment = Segment::new(self, &line[range.clone()], glossary);
-                Ok((segment.token_count(), translate_segment(workspace, &segment, count, progress)?))
+            let mut list_of = |count| -> Result<_> {
+                let part = |range: &Range<usize>| {
+                    let segment = Segment::new(self, &line[range.clone()], search.glossary);
+                    Ok((segment.tokens.len(), translate_segment(workspace, &segment, count, progress)?))
+                };
+                Ok(joined(line, &ranges, ranges.iter().map(part).collect::<Result<_>>()?, count))
             };
-            let parts = ranges.iter().map(part).collect::<Result<_>>()?;
-            Ok(finish(index, joined(line, &ranges, parts, count)))
+            let candidates = search.with_confidence.then(|| list_of(CANDIDATES)).transpose()?;
+            let confidence = candidates.as_ref().map(|list| self.confidence(line, list, &names));
+            // The best translation is the same in a list of any length, so it need not be sought again.
+            let mut nbest = candidates.filter(|_| search.n == 1).map_or_else(|| list_of(search.n), Ok)?;
+            nbest.truncate(search.n);
+            Ok(finish(index, TranslatedLine { nbest, confidence }))
         })
     }
 }
@@ -66,17 +93,19 @@ fn translate_segment(
     count: usize,
     progress: &Progress,
 ) -> Result<Vec<Translation>> {
-    let mut writer = Writer::new(segment);
+    let mut builder = OutputBuilder::new(segment);
     for attempt in [Attempt::Free, Attempt::Walled, Attempt::Copied] {
         let derivations =
             workspace.decode(&segment.input(attempt), count.max(attempt.candidates()), progress)?;
-        let spelled: Vec<_> = derivations.into_iter().map(|found| writer.spell_out(found, attempt)).collect();
-        // Only the head of the list decides, so the best does not depend on how many are asked for.
-        let head = &spelled[..spelled.len().min(attempt.candidates())];
-        let has_tidy = head.iter().flatten().any(|translation| writer.is_tidy(translation));
-        if has_tidy || attempt != Attempt::Free && head.iter().any(Option::is_some) {
-            let kept =
-                spelled.into_iter().flatten().filter(|translation| !has_tidy || writer.is_tidy(translation));
+        let built: Vec<_> = derivations.into_iter().map(|found| builder.build(found, attempt)).collect();
+        // Only the head of the list decides on the attempt, so that the best translation is the same for any `count`.
+        let head = &built[..built.len().min(attempt.candidates())];
+        let has_balanced = head.iter().flatten().any(|translation| builder.is_balanced(translation));
+        if has_balanced || attempt != Attempt::Free && head.iter().any(Option::is_some) {
+            let kept = built
+                .into_iter()
+                .flatten()
+                .filter(|translation| !has_balanced || builder.is_balanced(translation));
             return Ok(distinct(kept.collect(), count));
         }
     }
@@ -84,7 +113,7 @@ fn translate_segment(
     Err(Error::damaged("it finds no way even to copy a sentence"))
 }
 
-/// Different words can be spelled alike, as when one is copied and one is translated.
+/// Different derivations can give the same text, as when one copies a word and another translates it as itself.
 fn distinct(mut translations: Vec<Translation>, count: usize) -> Vec<Translation> {
     if count > 1 {
         let mut seen = FxHashSet::with_capacity_and_hasher(translations.len(), Default::default());
@@ -96,7 +125,7 @@ fn distinct(mut translations: Vec<Translation>, count: usize) -> Vec<Translation
     translations
 }
 
-/// The best translations of a line, from each segment's number of tokens and translations.
+/// The best translations of a line, given each segment's number of tokens and n-best list.
 fn joined(
     line: &str,
     ranges: &[Range<usize>],

@@ -1,4 +1,4 @@
-//! A development set, and the translations of it that tuning has seen so far.
+//! A dev set, and the n-best lists that tuning has gathered for it.
 
 use serde::Deserialize;
 use ssmt_base::{Error, Progress, Result};
@@ -7,8 +7,9 @@ use ssmt_tune::{Added, Candidate, Pool};
 
 use crate::translator::Translator;
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, strum::VariantNames)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Optimizer {
     Mira,
     Mert,

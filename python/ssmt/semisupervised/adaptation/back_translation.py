@@ -1,39 +1,34 @@
-"""Target text, labelled with source sentences by a model for the other direction."""
+"""Back-translation: a model for the other direction labels target text with source sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ssmt.semisupervised.adaptation.word_penalty import output_words, with_length
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, Texts
-from ssmt.semisupervised.self_training.nbest_lists import Labelling
-from ssmt.semisupervised.self_training.updating import language_weight
+from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.self_training.nbest_lists import NbestLists
 from ssmt.translation.translator import Translator
-from ssmt.translation.weight_equivalents import order_without_context
 
+# The reverse model only has to label text, so it has a small language model and a narrow beam.
 _ORDER = 4
 _BEAM = 5
+# This many words on each side are enough to set the reverse model's word penalty.
 _CALIBRATION_WORDS = 5_000
 
 
-class BackTranslator:
-    """Turns a model's phrases round, and gives them a language model of the source text.
+def reverse_model(
+    text: MonolingualText, model: Translator, rows: Sequence[int], weights: Mapping[str, float] | None = None
+) -> Translator:
+    """A translator of these target rows, from the model's phrases and a language model of the source text.
 
-    The weights are the forward ones. That of the length is set on first use, and then stays.
+    Without `weights` it has the model's own, and a word penalty that keeps the two languages' length ratio.
     """
+    reverse = text.with_language_model(text.reversed(model, rows), "lm", SOURCE, text.rows(SOURCE), _ORDER)
+    if weights is not None:
+        return reverse.with_weights(weights)
+    sources, targets = text.sample(SOURCE, _CALIBRATION_WORDS), text.sample(TARGET, _CALIBRATION_WORDS, rows)
+    ratio = text.word_count(SOURCE, sources) / max(1, output_words(text, model, sources))
+    reverse = reverse.with_weights({"lm": model.total_language_model_weight})
+    return with_length(text, reverse, targets, ratio * text.word_count(TARGET, targets), TARGET)
 
-    def __init__(self) -> None:
-        self._weights: dict[str, float] = {}
 
-    def __call__(self, texts: Texts, model: Translator, rows: Sequence[int]) -> Labelling:
-        with texts.job() as job:
-            core = texts.core.reversed(job, model.core, list(rows))
-            core = texts.core.with_language_model(job, core, "lm", (SOURCE, list(texts.rows(SOURCE))), _ORDER)
-        unit = language_weight(model)
-        forward = {"lm": unit} | order_without_context(model.weights, unit)
-        reverse = Translator(core).with_weights(self._weights or forward)
-        if not self._weights:
-            sources = texts.spread(SOURCE, _CALIBRATION_WORDS)
-            targets = texts.spread(TARGET, _CALIBRATION_WORDS, rows)
-            ratio = texts.words(SOURCE, sources) / max(1, output_words(texts, model, sources))
-            reverse = with_length(texts, reverse, targets, ratio * texts.words(TARGET, targets), TARGET)
-            self._weights = reverse.weights
-        return Labelling(texts, reverse, beam=_BEAM, rows=rows, side=TARGET)
+def back_translate(text: MonolingualText, reverse: Translator, rows: Sequence[int]) -> NbestLists:
+    return NbestLists(text, reverse, beam=_BEAM, rows=rows, side=TARGET)

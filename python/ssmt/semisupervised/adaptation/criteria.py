@@ -1,4 +1,4 @@
-"""What decides whether a round is kept."""
+"""The criteria that decide whether a round is kept: dev BLEU, or an estimate without references."""
 
 import math
 from collections.abc import Sequence
@@ -6,34 +6,37 @@ from typing import Protocol
 
 import numpy as np
 
+from ssmt._core import WORD_PENALTY
 from ssmt.data.dev_set import DevSet
-from ssmt.semisupervised.adaptation.back_translation import BackTranslator
+from ssmt.semisupervised.adaptation.back_translation import back_translate, reverse_model
 from ssmt.semisupervised.adaptation.interpolation import mean_log_probability
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, Texts
-from ssmt.semisupervised.self_training.nbest_lists import Labelling
-from ssmt.semisupervised.self_training.updating import language_weight, language_weights
+from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.self_training.nbest_lists import NbestLists
 from ssmt.translation.translator import Translator
 
-_JUDGED_WORDS = 20_000
-# For the language model of the way back.
-_CONTEXT_WORDS = 300_000
+# The criterion without references translates this many words of the source text.
+_SCORED_WORDS = 20_000
+# The language model that translates them back is trained on this many words.
+_REVERSE_MODEL_WORDS = 300_000
+# With this weight of the round trip, the criterion followed BLEU best on dev sets.
 _ROUND_TRIP_WEIGHT = 2.5
-# Of the weight of all language models: how far a step of tuning moves one weight.
-_TILT = 0.15
+# A step of tuning moves a language model's weight, or the word penalty's, by this share of all the language
+# models' weight. At most three steps are taken in each direction.
+_LANGUAGE_MODEL_STEP = 0.15
 _LENGTH_STEP = 0.4
 _MOST_STEPS = 3
 
 
-class Judge(Protocol):
+class Criterion(Protocol):
     measure: str
 
     def score(self, model: Translator) -> float: ...
 
     def tuned(self, model: Translator) -> tuple[Translator, float]:
-        """The best of the model's variants, and its score."""
+        """The model with any weights that this criterion can tune, and its score."""
 
 
-class DevJudge:
+class DevBleu:
     """BLEU on a dev set."""
 
     measure = "dev BLEU"
@@ -45,16 +48,18 @@ class DevJudge:
         return model.dev_bleu(self._dev, threads=self._threads)
 
     def tuned(self, model: Translator) -> tuple[Translator, float]:
-        """Moves weight to or from the last language model, and then the length, while that helps.
+        """Tunes the newest language model's weight against the others', and then the word penalty.
 
         The other weights were tuned on such a set already, and tuning them again only fits its noise.
         """
-        weights, unit = language_weights(model), language_weight(model)
+        weights, unit = model.language_model_weights, model.total_language_model_weight
         *others, last = weights
         rest = sum(abs(weights[name]) for name in others) or 1.0
-        tilt = {name: -_TILT * unit * weights[name] / rest for name in others} | {last: _TILT * unit}
+        shift = {name: -_LANGUAGE_MODEL_STEP * unit * weights[name] / rest for name in others} | {
+            last: _LANGUAGE_MODEL_STEP * unit
+        }
         best, best_score = model, self.score(model)
-        for direction in ([tilt] if others else []) + [{"words": _LENGTH_STEP * unit}]:
+        for direction in ([shift] if others else []) + [{WORD_PENALTY: _LENGTH_STEP * unit}]:
             start = best
             for sign in (1, -1):
                 for _ in range(_MOST_STEPS):
@@ -69,32 +74,36 @@ class DevJudge:
         return best, best_score
 
 
-class TextJudge:
+class FluencyAndRoundTrip:
     """A criterion without references: translations should be fluent, and should lead back to their source.
 
     It is the mean log probability of their words under the language models of `fluent`, mixed by weight, plus
-    2.5 times the log of the BLEU of a round trip. The way back is by the phrases of `faithful`.
+    2.5 times the log of the BLEU of a round trip. Translations go back through the phrases of `faithful`.
     """
 
     measure = "criterion"
 
-    def __init__(self, texts: Texts, rows: Sequence[int], fluent: Translator, faithful: Translator) -> None:
-        self._texts, self._fluent, self._faithful = texts, fluent, faithful
-        self._rows = texts.spread(SOURCE, _JUDGED_WORDS, rows)
-        context = sorted({*self._rows, *texts.spread(SOURCE, _CONTEXT_WORDS)})
-        self._context = [texts.lines[SOURCE][row] for row in context]
-        self._back = BackTranslator()
+    def __init__(
+        self, text: MonolingualText, rows: Sequence[int], fluent: Translator, faithful: Translator
+    ) -> None:
+        self._text, self._fluent, self._faithful = text, fluent, faithful
+        self._rows = text.sample(SOURCE, _SCORED_WORDS, rows)
+        sources = sorted({*self._rows, *text.sample(SOURCE, _REVERSE_MODEL_WORDS)})
+        self._sources = [text.lines[SOURCE][row] for row in sources]
+        self._reverse_weights: dict[str, float] | None = None
 
     def score(self, model: Translator) -> float:
-        forth = Labelling(self._texts, model, rows=self._rows)
-        weights = np.abs(list(language_weights(self._fluent).values())) + 1e-6
+        forth = NbestLists(self._text, model, rows=self._rows)
+        weights = np.abs(list(self._fluent.language_model_weights.values())) + 1e-6
         fluency = mean_log_probability(forth.word_probabilities(self._fluent), weights / weights.sum())
-        # A blank line would be left out.
+        # A blank translation would be dropped from the text, and shift the others against their sources.
         translations = (target.strip() or "-" for _, target in forth.pairs(forth.firsts))
-        trip = Texts(self._faithful, self._context, translations, self._texts.threads)
-        back = self._back(trip, trip.model, trip.rows(TARGET))
-        return fluency + _ROUND_TRIP_WEIGHT * math.log(max(back.bleu(self._texts, self._rows), 1.0) / 100)
+        trip = MonolingualText(self._faithful, self._sources, translations, self._text.threads)
+        # The weights found for the first model serve for all, so that their scores can be compared.
+        reverse = reverse_model(trip, trip.model, trip.rows(TARGET), self._reverse_weights)
+        self._reverse_weights, back = reverse.weights, back_translate(trip, reverse, trip.rows(TARGET))
+        return fluency + _ROUND_TRIP_WEIGHT * math.log(max(back.bleu(self._text, self._rows), 1.0) / 100)
 
     def tuned(self, model: Translator) -> tuple[Translator, float]:
-        """Unchanged: the criterion is too coarse to tune on."""
+        """The criterion is too coarse to tune on."""
         return model, self.score(model)

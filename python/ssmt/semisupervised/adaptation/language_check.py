@@ -5,24 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from ssmt.errors import InputError
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, Texts
+from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
 from ssmt.translation.translator import Translator
 
 _SIDES = ("source", "target")
 _SAMPLE_LINES = 300
-# A few words may all be names or loans.
+# Fewer words than this may all be names or loanwords.
 _FEWEST_WORDS = 100
-# Names, numbers and punctuation count for both sides; yet a text's own knows twice as much of it, or more.
+# Both vocabularies have names, numbers and punctuation, yet a text's own covers at least twice as much of it.
 _RATIO = 1.75
-# Of a text in a third language, each side knows a little by chance.
+# Each vocabulary covers a little of a third language by chance, but less than this.
 _LEAST_KNOWN = 0.4
 
 
-def check_sides(texts: Texts) -> None:
-    """A language model of the wrong language fits its own text well, so no round's judge would notice."""
+def check_languages(text: MonolingualText) -> None:
+    """A language model of the wrong language fits its own text well, so no criterion would notice."""
     for side, other in (SOURCE, TARGET), (TARGET, SOURCE):
-        lines = texts.lines[side]
-        known = _known_shares(texts.model, lines[:: 1 + len(lines) // _SAMPLE_LINES], texts.threads)
+        lines = text.lines[side]
+        known = _known_shares(text.model, lines[:: 1 + len(lines) // _SAMPLE_LINES], text.threads)
         if known and known[other] > max(_LEAST_KNOWN, _RATIO * known[side]):
             raise InputError(
                 f"the {_SIDES[side]} text seems to be in the model's {_SIDES[other]} language "
@@ -33,16 +33,14 @@ def check_sides(texts: Texts) -> None:
 
 
 def _known_shares(model: Translator, lines: Sequence[str], threads: int | None) -> tuple[float, float] | None:
-    """The shares of the words that the model knows as source and as target words, if they tell anything."""
+    """The shares of the words that the model knows as source and as target words; None if too few."""
     if not lines:
         return None
-    both = Texts(model, lines, lines, threads)
-    rows = list(both.rows(SOURCE))
-    with both.job() as job:
-        unknown, _ = both.core.unknown_shares(job, rows)
-        scores = np.frombuffer(both.core.language_scores(job, both.model.core, rows))
-    words = both.words(TARGET, rows)
+    both = MonolingualText(model, lines, lines, threads)
+    rows = both.rows(SOURCE)
+    words = both.word_count(TARGET, rows)
     if words < _FEWEST_WORDS:
         return None
-    # The first language model is of the corpus, as the source words are. It also scores each line's end.
-    return 1 - unknown, (np.count_nonzero(scores[: words + len(rows)]) - len(rows)) / words
+    # The first language model is the corpus's, as the phrase table is. It also scores each line's end.
+    known_targets = np.count_nonzero(both.word_probabilities(both.model, rows)[0]) - len(rows)
+    return 1 - both.out_of_vocabulary_rate(rows), int(known_targets) / words

@@ -1,26 +1,25 @@
-"""From a method's name and options to a run of it."""
+"""`adapt`: runs the default recipe, or a published method of self-training."""
 
-import hashlib
-import json
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
-from ssmt import _core
-from ssmt.data.corpus import Corpus
+from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.data.dev_set import DevSet
+from ssmt.data.forced_links import LinkRows
 from ssmt.errors import InputError, warn
 from ssmt.runtime.arguments import DEFAULT_SEED, one_of
 from ssmt.runtime.files import StrPath
-from ssmt.runtime.jobs import Job
 from ssmt.runtime.output import check_output
-from ssmt.semisupervised.adaptation.language_check import check_sides
-from ssmt.semisupervised.adaptation.recipe import CLUES, Adaptation, Recipe
-from ssmt.semisupervised.history import Journal, Round
-from ssmt.semisupervised.monolingual import Texts, sentences
-from ssmt.semisupervised.self_training.scoring import confidence, length_normalized
-from ssmt.semisupervised.self_training.selection import ImportanceSampling, Threshold, TopK, keep_all
-from ssmt.semisupervised.self_training.updating import ExtraTable, Mixture, Retraining
+from ssmt.semisupervised.adaptation.checkpoint import Checkpoint
+from ssmt.semisupervised.adaptation.language_check import check_languages
+from ssmt.semisupervised.adaptation.recipe import Recipe
+from ssmt.semisupervised.history import Round, run_rounds
+from ssmt.semisupervised.monolingual import MonolingualText, sentences
+from ssmt.semisupervised.self_training.nbest_lists import NbestLists
+from ssmt.semisupervised.self_training.scoring import Score, confidence, length_normalized, per_word_score
+from ssmt.semisupervised.self_training.selection import ImportanceSampling, Select, Threshold, TopK, keep_all
+from ssmt.semisupervised.self_training.updating import ExtraTable, Mixture, Retraining, Update
 from ssmt.semisupervised.self_training.yarowsky import SelfTraining
 from ssmt.translation.translator import Translator
 
@@ -28,11 +27,15 @@ if TYPE_CHECKING:
     from distributed import Client
 
 METHODS = ("auto", "yarowsky", "mixture", "extra-table")
-SCORES = {"length": length_normalized, "confidence": confidence}
-SELECTIONS = ("sample", "threshold", "top", "all")
 DEFAULT_THRESHOLD = 0.85
-
-_LOOP_OPTIONS = ("n", "k", "scale", "tolerance", "score", "select", "threshold", "share", "label")
+SCORES = {"length": length_normalized, "per-word": per_word_score, "confidence": confidence}
+# Each makes its rule, and takes the option that it uses out of those given.
+SELECTIONS: dict[str, Callable[[dict[str, Any]], Select]] = {
+    "sample": lambda options: ImportanceSampling(options.pop("k", None)),
+    "threshold": lambda options: Threshold(options.pop("threshold", DEFAULT_THRESHOLD)),
+    "top": lambda options: TopK(options.pop("k", None)),
+    "all": lambda options: keep_all,
+}
 
 _log = logging.getLogger(__name__)
 
@@ -43,118 +46,120 @@ def adapt(
     source_text: Iterable[str] = (),
     target_text: Iterable[str] = (),
     method: str = "auto",
-    corpus: Corpus | Iterable[tuple[str, str]] | None = None,
-    dev: DevSet | Iterable[tuple[str, str]] | None = None,
+    dev: DevSet | Pairs | None = None,
+    max_rounds: int | None = None,
+    clues: Collection[str] | None = None,
+    corpus: Pairs | None = None,
+    aligner: str | Aligner | None = None,
+    alignments: LinkRows | None = None,
+    label: Callable[..., NbestLists] | None = None,
+    score: str | Score | None = None,
+    select: str | Select | None = None,
+    n: int | None = None,
+    k: int | None = None,
+    threshold: float | None = None,
+    share: float | None = None,
+    scale: float | None = None,
+    tolerance: float | None = None,
     checkpoint: StrPath | None = None,
     report: StrPath | None = None,
     on_round: Callable[[Round], object] | None = None,
+    on_step: Callable[[str, Translator], object] | None = None,
+    seed: int = DEFAULT_SEED,
     threads: int | None = None,
     client: "Client | None" = None,
-    **options: Any,
 ) -> Translator:
-    """A new model that has learned from untranslated text in either language; `model` is unchanged.
+    """A new model that has learned from monolingual text in either language; `model` is unchanged.
 
-    With a `checkpoint` folder, a run that was stopped goes on when it is repeated. `report` is an HTML file
-    to write. `options` are the fields of `Recipe` for the method `auto`, and of `SelfTraining` for the
-    others, where `score` and `select` may also be names. With a Dask `client`, its workers label the text.
+    `clues` and `on_step` are for the method `auto`, and the keywords from `corpus` to `tolerance` for the
+    others. With a `checkpoint` folder, a run that was stopped resumes when it is repeated. `report` is an
+    HTML file to write. With a Dask `client`, its workers label the text.
     """
     one_of("the method", method, METHODS)
     check_output(report, [])
     sources, targets = sentences("source_text", source_text), sentences("target_text", target_text)
-    corpus = None if corpus is None else Corpus.of(corpus)
     dev = None if dev is None else DevSet.of(dev)
-    if corpus is not None and method != "yarowsky":
+    of_recipe = _given({"clues": clues if clues is None else sorted(clues), "on_step": on_step})
+    of_loop = _given({"label": label, "score": score, "select": select, "n": n, "k": k})
+    of_loop |= _given({"threshold": threshold, "share": share, "scale": scale, "tolerance": tolerance})
+    options, unused = (of_recipe, of_loop) if method == "auto" else (of_loop, of_recipe)
+    if unused:
+        warn(f"the method {method} has no use for {', '.join(unused)}; choose another method to set them")
+    retraining = (
+        Retraining(corpus, aligner, alignments) if corpus is not None and method == "yarowsky" else None
+    )
+    if method != "yarowsky" and (corpus, aligner, alignments) != (None, None, None):
         warn(f"the method {method} does not retrain, so the corpus is not used")
-    if method == "auto":
-        plan: Recipe | SelfTraining = _recipe(sources + targets, options)
-    else:
-        plan = _loop(method, sources, targets, corpus, dev, dict(options))
-    inputs = [method, sources, targets, corpus, dev and (dev.sources, dev.references)]
-    journal = Journal(on_round, checkpoint, "" if checkpoint is None else _key(model, inputs, options))
-    # Weights and rounds can be judged on the dev set only if it is learned from as the text is.
+    _check_inputs(method, sources, targets, retraining)
+    store = None
+    if checkpoint is not None:
+        # The number of rounds is no part of the key, so that a finished run can be extended.
+        settings = [part for item in options.items() if item[0] != "on_step" for part in item]
+        corpora = [*vars(dev).values()] if dev else []
+        corpora += vars(retraining).values() if retraining else []
+        store = Checkpoint(checkpoint, [model, method, sources, targets, *corpora, *settings, seed])
+
+    # Dev BLEU can only show what was learned if the dev set's sources are learned from too.
     dev_sources = dev.sources if dev and method in ("auto", "extra-table") else []
-    texts = Texts(model, sources + dev_sources, targets, threads, client)
-    check_sides(texts)
-    words = []
-    if isinstance(plan, Recipe):
-        run = Adaptation(plan, texts, range(len(sources)), dev)
-        run.run(journal)
-        words = run.words if journal.best else []
+    text = MonolingualText(model, sources + dev_sources, targets, threads, client)
+    check_languages(text)
+    options |= _given({"max_rounds": max_rounds, "seed": seed})
+    rounds = (
+        Recipe(text, dev, **options) if method == "auto" else _loop(method, text, dev, retraining, options)
+    )
+    # Scoring the given model also calibrates the criterion, so a resumed run does that again.
+    start = rounds.start()
+    history = run_rounds(rounds, (store and store.saved) or start, on_round, store.save if store else None)
+    if history.best:
+        adapted = history.best.with_notes(
+            {"adapted": [*model.notes.get("adapted", []), method], "dev_bleu": None}
+        )
     else:
-        plan.run(texts, dev, journal)
-    if not journal.best:
         _log.info("no round helped, so the model stays as it was")
-    adapted = _noted(journal.best, method) if journal.best else model
+        adapted = model
     if report is not None:
         from ssmt.semisupervised.adaptation.report import write_report
 
-        write_report(report, method, texts, range(len(sources)), (model, adapted), journal, words)
+        words = rounds.lexicon.words if isinstance(rounds, Recipe) and history.best else []
+        write_report(report, method, text, range(len(sources)), (model, adapted), history, words)
     return adapted
 
 
-def _recipe(text: list[str], options: dict[str, Any]) -> Recipe:
-    if not text:
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _check_inputs(method: str, sources: list[str], targets: list[str], retraining: Retraining | None) -> None:
+    if method == "auto":
+        if not sources and not targets:
+            raise InputError(
+                "there is no text to adapt to; give sentences as --source-text, --target-text or both"
+            )
+    elif targets:
+        raise InputError(f"the method {method} learns from source text alone; use auto for target text")
+    elif not sources:
+        raise InputError("the source text is empty; give sentences to adapt to")
+    elif method == "yarowsky" and retraining is None:
         raise InputError(
-            "there is no text to adapt to; give sentences as --source-text, --target-text or both"
+            "MT-Yarowsky retrains the model, which keeps no sentences; "
+            "give its parallel text again with --corpus"
         )
-    if unused := [name for name in options if name in _LOOP_OPTIONS]:
-        warn(f"the method auto has no use for {', '.join(unused)}; choose another method to set them")
-    return Recipe(**{name: value for name, value in options.items() if name not in unused})
 
 
 def _loop(
-    method: str,
-    sources: list[str],
-    targets: list[str],
-    corpus: Corpus | None,
-    dev: DevSet | None,
-    options: dict[str, Any],
+    method: str, text: MonolingualText, dev: DevSet | None, update: Update | None, options: dict[str, Any]
 ) -> SelfTraining:
-    if targets:
-        raise InputError(f"the method {method} learns from source text alone; use auto for target text")
-    if not sources:
-        raise InputError("the source text is empty; give sentences to adapt to")
-    if method == "yarowsky":
-        if corpus is None:
-            raise InputError(
-                "MT-Yarowsky retrains the model, which keeps no sentences; "
-                "give its parallel text again with --corpus"
-            )
-        options["update"] = Retraining(corpus)
-    elif method == "mixture":
+    """The loop of a published method. `update` is given for the method that retrains."""
+    if method == "mixture":
         share = options.pop("share", Mixture.share)
-        options["update"] = Mixture(share, fill=share)
-    else:
+        update = Mixture(share, fill=share)
+    elif update is None:
         options = {"score": "confidence", "select": "threshold", "max_rounds": 1, **options}
-        options["update"] = ExtraTable(dev, options.get("seed", DEFAULT_SEED))
-    if isinstance(score := options.get("score", "length"), str):
+        update = ExtraTable(dev, options["seed"])
+    if isinstance(score := options.get("score"), str):
         options["score"] = SCORES[one_of("the score", score, SCORES)]
     if isinstance(select := options.get("select", "sample"), str):
-        if one_of("the selection", select, SELECTIONS) == "threshold":
-            options["select"] = Threshold(options.pop("threshold", DEFAULT_THRESHOLD))
-        elif select == "all":
-            options["select"] = keep_all
-        else:
-            options["select"] = (TopK if select == "top" else ImportanceSampling)(options.pop("k", None))
+        options["select"] = SELECTIONS[one_of("the selection", select, SELECTIONS)](options)
     for name in options.keys() & {"k", "threshold", "share"}:
         raise InputError(f"this method and selection have no use for {name}; leave it out")
-    return SelfTraining(**options)
-
-
-def _noted(model: Translator, method: str) -> Translator:
-    notes = json.loads(model.core.notes)
-    notes |= {"adapted": [*notes.get("adapted", []), method], "dev_bleu": None}
-    return Translator(model.core.revised(model.core.weights, json.dumps(notes)))
-
-
-def _key(model: Translator, inputs: list[Any], options: Mapping[str, Any]) -> str:
-    """A digest of all that decides the rounds. Their number does not, so a run can be extended."""
-    digest = hashlib.sha256(_core.__version__.encode())
-    with Job() as job:
-        model.core.write(job, digest.update)
-    settings = {name: getattr(value, "__qualname__", value) for name, value in sorted(options.items())}
-    settings["clues"] = sorted(settings.get("clues", CLUES))
-    for part in [*inputs, settings | {"max_rounds": None, "on_step": None}]:
-        for piece in part.batches(10_000) if isinstance(part, Corpus) else [part]:
-            digest.update(ascii(piece).encode())
-    return digest.hexdigest()
+    return SelfTraining(text, dev, update, **options)

@@ -1,155 +1,114 @@
-"""The default method: what has been found to help, in rounds that are kept only if they do."""
+"""The default method of adaptation: the steps that help, in rounds that are kept only if they do."""
 
 import logging
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
+from ssmt._core import CLUES
 from ssmt.data.dev_set import DevSet
 from ssmt.errors import warn
 from ssmt.runtime.arguments import DEFAULT_SEED, one_of, whole_number
-from ssmt.semisupervised.adaptation.back_translation import BackTranslator
-from ssmt.semisupervised.adaptation.criteria import DevJudge, Judge, TextJudge
-from ssmt.semisupervised.adaptation.domain_lm import DomainModel, trust, with_less_trust
-from ssmt.semisupervised.history import Journal, Round
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, Texts
-from ssmt.semisupervised.self_training.nbest_lists import Labelling, Sample
-from ssmt.semisupervised.self_training.scoring import confidence
-from ssmt.semisupervised.self_training.selection import keep_all
-from ssmt.semisupervised.self_training.updating import Mixture
-from ssmt.semisupervised.self_training.yarowsky import MOST_ROUNDS, SelfTraining
+from ssmt.semisupervised.adaptation.criteria import Criterion, DevBleu, FluencyAndRoundTrip
+from ssmt.semisupervised.adaptation.domain_lm import add_domain_model
+from ssmt.semisupervised.adaptation.steps import Step, back_translation, self_training
+from ssmt.semisupervised.history import MOST_ROUNDS, History, Round
+from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.self_training.nbest_lists import Sample
 from ssmt.translation.translator import Translator
 
-CLUES = ("morphology", "compounds", "spelling", "contexts")
+DEFAULT_ROUNDS = 2
 
-_NBEST = 8
-_BEAM = 10
-# Of each text. A longer one is taken a part at a time.
-_WORDS_PER_ROUND = {SOURCE: 150_000, TARGET: 300_000}
-# Induced pairs count as the occurrences that they are given.
-_BY_COUNTS = Mixture(share=0.5, by_counts=1, fill=1)
-_BACK_TRANSLATION = SelfTraining(update=Mixture(share=0.2, by_counts=0.5, fill=0.02), select=keep_all)
-# A model's own output can choose among its translations, but new phrases from it only repeat its mistakes.
-_SELF_TRAINING = SelfTraining(
-    update=Mixture(share=0.2, by_counts=0.5, fill=0), score=confidence, select=keep_all
-)
-# A dev set with less than this share of the text's unknown words is of another domain.
-_LIKE_TEXT = 0.5
-_FEW_UNKNOWN = 0.01
+# A dev set is ignored if its out-of-vocabulary rate, plus a small margin, is under half the source text's.
+_LEAST_RATE_RATIO = 0.5
+_RATE_MARGIN = 0.01
 
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """`clues` are the kinds of evidence for unknown words. `on_step` sees the model after each ingredient."""
+    """`clues` are the kinds of evidence for out-of-vocabulary words. `on_step` sees each step's model.
 
-    max_rounds: int = 2
-    clues: Collection[str] = CLUES
-    on_step: Callable[[str, Translator], object] | None = None
-    seed: int = DEFAULT_SEED
+    The source side of `text` ends with the sources of `dev`, if there is one.
+    """
 
-    def __post_init__(self) -> None:
-        whole_number("the number of rounds", self.max_rounds, 1, MOST_ROUNDS)
-        for clue in self.clues:
-            one_of("a clue", clue, CLUES)
-
-
-class Adaptation:
-    """One run of the recipe. The rows of the source text are `own`; the dev set's sources follow them."""
-
-    def __init__(self, recipe: Recipe, texts: Texts, own: range, dev: DevSet | None) -> None:
-        self._recipe, self._texts, self._own = recipe, texts, own
-        self._dev = dev if dev and _is_like_text(texts, own) else None
-        self._trust = trust(texts, own) if own else 1.0
-        with texts.job() as job:
-            clues, seed = list(recipe.clues), recipe.seed % 2**64
-            core, self._induced, self.words = texts.core.induce(job, texts.model.core, clues, seed)
-        self._start = Translator(core)
-        self._steps: list[str] = []
-        self._domain: DomainModel | None = None
-        if texts.rows(TARGET) and (domain := DomainModel(texts, self._start)).is_useful:
-            self._domain = domain
-        elif texts.rows(TARGET):
+    def __init__(
+        self,
+        text: MonolingualText,
+        dev: DevSet | None = None,
+        *,
+        max_rounds: int = DEFAULT_ROUNDS,
+        clues: Collection[str] = CLUES,
+        on_step: Callable[[str, Translator], object] | None = None,
+        seed: int = DEFAULT_SEED,
+    ) -> None:
+        self._text, self._on_step = text, on_step
+        self._max_rounds = whole_number("the number of rounds", max_rounds, 1, MOST_ROUNDS)
+        self._source_rows = range(len(text.rows(SOURCE)) - len(dev or ()))
+        self._dev = dev if dev and _is_of_same_domain(text, self._source_rows) else None
+        self.lexicon = text.induce_lexicon([one_of("a clue", clue, CLUES) for clue in clues], seed)
+        domain = add_domain_model(text, text.model)
+        self._in_domain, self._share = (domain[0], domain[1]) if domain else (None, 0.0)
+        if text.rows(TARGET) and self._in_domain is None:
             warn("the target text is too small, or too unlike the source text, to be of use")
 
-    @cached_property
-    def judge(self) -> Judge:
-        if self._dev:
-            return DevJudge(self._dev, self._texts.threads)
-        fluent = self._domain.weighted(self._trust) if self._domain else self._start
-        return TextJudge(
-            self._texts, self._own, fluent, _BY_COUNTS.mix(self._start, self._induced, self._texts)
-        )
-
-    def run(self, journal: Journal) -> None:
-        """Leaves the result in the journal."""
-        if not self._texts.rows(SOURCE):
-            # Nothing can be translated, but the language model's share of held-out text has judged it.
-            journal.begin("share of held-out text", lambda: 0.0)
-            if self._domain and not journal.latest:
-                self._record(journal, self._with_language_models(), self._domain.share, ())
-            return
-        # The first score also sets the judge's scale, so a resumed run asks for it again.
-        before = self.judge.score(self._texts.model)
-        journal.begin(self.judge.measure, lambda: before)
-        _log.info("before adapting: %s %.2f", self.judge.measure, before)
-        for number in range(len(journal.entries), self._recipe.max_rounds + 1):
+    def steps(self, number: int, on_sample: Callable[[Sample], object]) -> dict[str, Step]:
+        """The steps of a round, by name and in order. A new step needs only an entry here."""
+        text, in_domain, steps = self._text, self._in_domain, dict[str, Step]()
+        if number == 1 and in_domain:
+            steps["domain language model"] = lambda _: in_domain
+        if text.rows(SOURCE):
+            if number == 1:
+                steps["induced words"] = partial(text.with_lexicon, lexicon=self.lexicon)
+            if in_domain:
+                steps["back-translation"] = partial(back_translation, text, number)
             # Self-training alone has nothing to add in a second round.
-            if number > 1 and not (journal.entries[-1].kept and self._domain):
-                break
-            model = journal.best or self._with_words(self._with_language_models())
-            if self._domain:
-                model = self._back_translated(model, turn=number - 1)
-            model, sample = self._self_trained(model, turn=number - 1)
-            model, score = self.judge.tuned(model)
-            self._record(journal, model, score, sample)
+            if number == 1 or in_domain:
+                steps["self-training"] = partial(self_training, text, number, on_sample)
+        return steps
 
-    def _with_language_models(self) -> Translator:
-        if self._domain:
-            return self._step("domain language model", self._domain.weighted(self._trust))
-        if self._trust < 1:
-            distrustful = with_less_trust(self._texts, self._start, self._trust)
-            return self._step("less weight for the language model", distrustful)
-        return self._start
+    @cached_property
+    def criterion(self) -> Criterion | None:
+        """None without source text: only the language model's fit to held-out target text is known then."""
+        text = self._text
+        if self._dev:
+            return DevBleu(self._dev, text.threads)
+        if not text.rows(SOURCE):
+            return None
+        faithful = text.with_lexicon(text.model, self.lexicon)
+        return FluencyAndRoundTrip(text, self._source_rows, self._in_domain or text.model, faithful)
 
-    def _with_words(self, model: Translator) -> Translator:
-        return self._step("induced words", _BY_COUNTS.mix(model, self._induced, self._texts))
+    def start(self) -> History:
+        if self.criterion is None:
+            return History.starting("share of held-out text", 0.0)
+        score = self.criterion.score(self._text.model)
+        _log.info("before adapting: %s %.2f", self.criterion.measure, score)
+        return History.starting(self.criterion.measure, score)
 
-    def _back_translated(self, model: Translator, turn: int) -> Translator:
-        rows = self._texts.spread(TARGET, _WORDS_PER_ROUND[TARGET], turn=turn)
-        sample = _BACK_TRANSLATION.sample(BackTranslator()(self._texts, model, rows))
-        return self._step("back-translation", _BACK_TRANSLATION.update(model, sample))
-
-    def _self_trained(self, model: Translator, turn: int) -> tuple[Translator, Sample]:
-        rows = self._texts.spread(SOURCE, _WORDS_PER_ROUND[SOURCE], turn=turn)
-        sample = _SELF_TRAINING.sample(Labelling(self._texts, model, _NBEST, beam=_BEAM, rows=rows))
-        return self._step("self-training", _SELF_TRAINING.update(model, sample)), sample
-
-    def _step(self, name: str, model: Translator) -> Translator:
-        self._steps.append(name)
-        if self._recipe.on_step:
-            self._recipe.on_step(name, model)
-        return model
-
-    def _record(self, journal: Journal, model: Translator, value: float, sample: Sample | tuple[()]) -> None:
-        number, kept = len(journal.entries), value > (journal.best_entry.value or 0)
-        description, self._steps = ", ".join(self._steps), []
+    def next_round(self, history: History) -> Round | None:
+        samples: list[Sample] = []
+        steps = self.steps(number := len(history.entries), samples.append)
+        if not steps or number > self._max_rounds or not history.entries[-1].kept:
+            return None
+        model = history.best or self._text.model
+        for name, step in steps.items():
+            model = step(model)
+            if self._on_step:
+                self._on_step(name, model)
+        model, score = self.criterion.tuned(model) if self.criterion else (model, self._share)
+        kept, description = history.is_beaten_by(score), ", ".join(steps)
         verdict = "kept" if kept else "dropped"
-        _log.info("round %d (%s): %s %.2f, %s", number, description, journal.measure, value, verdict)
-        dev_bleu = value if self._dev else None
-        journal.record(Round(number, model, sample, None, dev_bleu, kept), description, value)
+        _log.info("round %d (%s): %s %.2f, %s", number, description, history.measure, score, verdict)
+        sample = samples[-1] if samples else ()
+        return Round(number, model, sample, None, score if self._dev else None, kept, description, score)
 
 
-def _is_like_text(texts: Texts, own: range) -> bool:
-    """Whether the dev set, whose rows follow `own`, can speak for the source text."""
-    with texts.job() as job:
-        parts = own, texts.rows(SOURCE)[len(own) :]
-        in_text, in_dev = (texts.core.unknown_shares(job, list(rows))[0] for rows in parts)
-    is_like = in_dev + _FEW_UNKNOWN >= _LIKE_TEXT * in_text
-    if not is_like:
+def _is_of_same_domain(text: MonolingualText, source_rows: range) -> bool:
+    """Whether the dev set, whose rows follow `source_rows`, is like the source text."""
+    in_text, in_dev = map(text.out_of_vocabulary_rate, (source_rows, text.rows(SOURCE)[len(source_rows) :]))
+    is_alike = in_dev + _RATE_MARGIN >= _LEAST_RATE_RATIO * in_text
+    if not is_alike:
         warn(
-            f"the model lacks {in_text:.0%} of the source text's words but {in_dev:.0%} of the dev set's, "
-            "so that is of another domain; the rounds are judged on the source text instead"
+            f"the dev set is ignored, as it seems to be of another domain: its out-of-vocabulary rate is "
+            f"{in_dev:.0%}, and the source text's {in_text:.0%}; rounds are scored on the source text instead"
         )
-    return is_like
+    return is_alike

@@ -9,11 +9,11 @@ from typing import TypeAlias
 
 from ssmt.runtime.files import StrPath
 from ssmt.runtime.output import replacing
-from ssmt.semisupervised.history import Entry, Journal
-from ssmt.semisupervised.monolingual import SOURCE, Texts
+from ssmt.semisupervised.history import Entry, History
+from ssmt.semisupervised.monolingual import SOURCE, MonolingualText
 from ssmt.translation.translator import Translator
 
-# A source word, its occurrences, and its translations with their chances.
+# A source word, its occurrences, and its translations with their probabilities.
 Word: TypeAlias = tuple[str, int, list[tuple[str, float]]]
 
 _WORDS = 300
@@ -28,17 +28,16 @@ _WIDTH, _HEIGHT, _MARGIN = 640, 220, 40
 def write_report(
     path: StrPath,
     method: str,
-    texts: Texts,
+    text: MonolingualText,
     rows: range,
     models: tuple[Translator, Translator],
-    journal: Journal,
+    history: History,
     words: Sequence[Word],
 ) -> None:
-    """`rows` are those of the source text, and `models` are from before and after."""
-    with texts.job() as job:
-        phrases = texts.core.changed_phrases(job, models[1].core, _PHRASES) if journal.best else []
-    sizes = f"{len(rows):,} source and {len(texts.lines[1]):,} target sentences"
-    best = journal.best_entry.number
+    """`rows` are those of the source text, and `models` are the given and the adapted one."""
+    phrases = text.changed_phrases(models[1], _PHRASES) if history.best else []
+    sizes = f"{len(rows):,} source and {len(text.lines[1]):,} target sentences"
+    best = history.best_round
     page = Template(files(__package__).joinpath("report.html").read_text("utf-8")).substitute(
         summary=escape(f"Method {method}, on {sizes}. ")
         + (
@@ -46,12 +45,12 @@ def write_report(
             if best
             else "No round was kept: the model is unchanged."
         ),
-        curve=_curve(journal),
+        curve=_curve(history),
         rounds=_table(
-            ["Round", "What was done", journal.measure[:1].upper() + journal.measure[1:], ""],
+            ["Round", "What was done", history.measure[:1].upper() + history.measure[1:], ""],
             (
-                [str(e.number), escape(e.description), _value(e), "" if e.kept else "dropped"]
-                for e in journal.entries
+                [str(number), escape(e.description), _value(e), "" if e.kept else "dropped"]
+                for number, e in enumerate(history.entries)
             ),
         ),
         words=_words(words),
@@ -62,14 +61,14 @@ def write_report(
                 for text, count, old, new in phrases
             ),
         ),
-        sentences=_sentences(texts, rows, models),
+        sentences=_sentences(text, rows, models),
     )
     with replacing(path) as file:
         file.write(page.encode())
 
 
 def _value(entry: Entry) -> str:
-    return "" if entry.value is None else f"{entry.value:.2f}"
+    return "" if entry.score is None else f"{entry.score:.2f}"
 
 
 def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -81,8 +80,8 @@ def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return f"<table>\n<tr>{head}</tr>\n{body}</table>" if body else "<p>None.</p>"
 
 
-def _curve(journal: Journal) -> str:
-    values = {entry.number: entry.value for entry in journal.entries if entry.value is not None}
+def _curve(history: History) -> str:
+    values = {number: entry.score for number, entry in enumerate(history.entries) if entry.score is not None}
     if not values:
         return ""
     low, high = min(values.values()), max(values.values())
@@ -97,14 +96,14 @@ def _curve(journal: Journal) -> str:
     }
     shapes = [f'<polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in places.values())}"/>']
     for number, (x, y) in places.items():
-        entry = journal.entries[number]
+        entry = history.entries[number]
         shapes.append(
             f'<circle cx="{x:.1f}" cy="{y:.1f}" r="5" class="{"kept" if entry.kept else "dropped"}"/>'
         )
         if number % (len(places) // 12 + 1) == 0:
             shapes.append(f'<text x="{x:.1f}" y="{y - 12:.1f}">{_value(entry)}</text>')
             shapes.append(f'<text x="{x:.1f}" y="{_HEIGHT - 8}">round {number}</text>')
-    label = escape(f"{journal.measure} by round")
+    label = escape(f"{history.measure} by round")
     return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label}">{"".join(shapes)}</svg>'
 
 
@@ -124,10 +123,10 @@ def _words(words: Sequence[Word]) -> str:
     )
 
 
-def _sentences(texts: Texts, rows: range, models: tuple[Translator, Translator]) -> str:
-    lines = [texts.lines[SOURCE][row] for row in texts.spread(SOURCE, _COMPARED_WORDS, rows)]
+def _sentences(text: MonolingualText, rows: range, models: tuple[Translator, Translator]) -> str:
+    lines = [text.lines[SOURCE][row] for row in text.sample(SOURCE, _COMPARED_WORDS, rows)]
     lines = [line for line in lines if len(line) <= _LONGEST_SENTENCE]
-    before, after = (model.translate(lines, threads=texts.threads) for model in models)
+    before, after = (model.translate(lines, threads=text.threads) for model in models)
     changed = [row for row in zip(lines, before, after, strict=True) if row[1] != row[2]]
     shown = changed[:: len(changed) // _SENTENCES + 1]
     table = _table(

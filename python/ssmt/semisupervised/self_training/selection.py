@@ -7,15 +7,16 @@ from typing import TypeAlias
 import numpy as np
 
 from ssmt.runtime.arguments import share, whole_number
-from ssmt.semisupervised.self_training.nbest_lists import Floats, Indexes, Labelling
+from ssmt.semisupervised.monolingual import Floats
+from ssmt.semisupervised.self_training.nbest_lists import Indexes, NbestLists
 
-Select: TypeAlias = Callable[[Labelling, Floats, np.random.Generator], Indexes]
+Select: TypeAlias = Callable[[NbestLists, Floats, np.random.Generator], Indexes]
 
 _LARGEST_SAMPLE = 10**8
 
 
 @dataclass(frozen=True)
-class _Counted:
+class _Sized:
     k: int | None = None
 
     def __post_init__(self) -> None:
@@ -23,21 +24,21 @@ class _Counted:
             whole_number("the sample size", self.k, 1, _LARGEST_SAMPLE)
 
 
-class ImportanceSampling(_Counted):
+class ImportanceSampling(_Sized):
     """Draws `k` of all sentences' candidates, with replacement, in proportion to their scores.
 
     By default, `k` is the number of sentences.
     """
 
-    def __call__(self, labelling: Labelling, scores: Floats, generator: np.random.Generator) -> Indexes:
-        return generator.choice(len(scores), self.k or len(labelling.firsts), p=scores / scores.sum())
+    def __call__(self, lists: NbestLists, scores: Floats, generator: np.random.Generator) -> Indexes:
+        return generator.choice(len(scores), self.k or len(lists.firsts), p=scores / scores.sum())
 
 
-class TopK(_Counted):
-    """The best candidates of the `k` sentences whose best score highest; by default, of half of them."""
+class TopK(_Sized):
+    """Takes each sentence's best candidate, and keeps the `k` highest of those; by default, half of them."""
 
-    def __call__(self, labelling: Labelling, scores: Floats, generator: np.random.Generator) -> Indexes:
-        best = labelling.best(scores)
+    def __call__(self, lists: NbestLists, scores: Floats, generator: np.random.Generator) -> Indexes:
+        best = lists.best(scores)
         return best[np.argsort(-scores[best], kind="stable")[: self.k or (len(best) + 1) // 2]]
 
 
@@ -50,11 +51,11 @@ class Threshold:
     def __post_init__(self) -> None:
         share("the threshold", self.least)
 
-    def __call__(self, labelling: Labelling, scores: Floats, generator: np.random.Generator) -> Indexes:
-        best = labelling.best(scores)
+    def __call__(self, lists: NbestLists, scores: Floats, generator: np.random.Generator) -> Indexes:
+        best = lists.best(scores)
         return best[scores[best] >= self.least]
 
 
-def keep_all(labelling: Labelling, scores: Floats, generator: np.random.Generator) -> Indexes:
+def keep_all(lists: NbestLists, scores: Floats, generator: np.random.Generator) -> Indexes:
     """Each sentence's best candidate."""
-    return labelling.best(scores)
+    return lists.best(scores)

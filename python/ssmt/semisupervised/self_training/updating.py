@@ -1,44 +1,60 @@
 """The update step: a new model from a model and a sample of its own translations."""
 
-import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass
 from typing import TypeAlias
 
-from ssmt import _core
+from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
+from ssmt.data.forced_links import LinkRows
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import DEFAULT_SEED, share
-from ssmt.semisupervised.monolingual import Texts
 from ssmt.semisupervised.self_training.nbest_lists import Sample
+from ssmt.translation.training import TrainingOptions
 from ssmt.translation.translator import Translator
 from ssmt.translation.tuning import tune
-from ssmt.translation.weight_equivalents import equivalent_weight
 
 Update: TypeAlias = Callable[[Translator, Sample], Translator]
 
-# In weights of the language models. Every pair of a small sample is certain, which its rarity must offset.
+# A small sample makes each of its pairs look certain. Their rarity is penalised by this many times the
+# language models' weight to make up for that.
 _RARE_PENALTY = 4.0
 
 
 class Retraining:
-    """Estimates links and phrases anew from the model's parallel text and the sample."""
+    """Estimates links and phrases anew from the model's parallel text and the sample.
 
-    def __init__(self, labelled: Corpus | Iterable[tuple[str, str]]) -> None:
-        self._labelled = Corpus.of(labelled)
-        len(self._labelled)  # Reads files to the end, so that a fault in them is raised before any decoding.
+    `aligner` and `alignments` are as for `Translator.retrain`.
+    """
+
+    def __init__(
+        self, labelled: Pairs, aligner: str | Aligner | None = None, alignments: LinkRows | None = None
+    ) -> None:
+        self.labelled, self.aligner = Corpus.of(labelled), aligner
+        self.alignments = None if alignments is None else list(map(list, alignments))
+        len(self.labelled)  # Reads files to the end, so that a fault in them is raised before any decoding.
 
     def __call__(self, model: Translator, sample: Sample) -> Translator:
-        return model.retrain(self._labelled + Corpus(sample), threads=sample.labelling.texts.threads)
+        return self.retrained(model, sample, sample.lists.text.threads)
+
+    def retrained(self, model: Translator, pairs: Pairs, threads: int | None) -> Translator:
+        return model.retrain(
+            self.labelled,
+            extra_pairs=pairs,
+            aligner=self.aligner,
+            alignments=self.alignments,
+            threads=threads,
+        )
 
 
 @dataclass(frozen=True)
 class Mixture:
     """Mixes the sample's phrase probabilities into the model's, which needs no retraining and no tuning.
 
-    They get `share` of a source phrase that both have, with the odds multiplied by the ratio of its two
-    counts to the power `by_counts`. A phrase that only the sample has gets `fill` times its probabilities.
+    Where both have a source phrase, the sample's weight is `share`. Its odds are multiplied by the ratio of
+    the phrase's two counts to the power `by_counts`. A phrase that only the sample has gets `fill` times its
+    probabilities.
     """
 
     share: float = 0.1
@@ -52,12 +68,7 @@ class Mixture:
         share("fill", self.fill)
 
     def __call__(self, model: Translator, sample: Sample) -> Translator:
-        return self.mix(model, sample.phrases(), sample.labelling.texts)
-
-    def mix(self, model: Translator, table: _core.Table, texts: Texts) -> Translator:
-        texts.check(model)
-        with texts.job() as job:
-            return Translator(table.mixed_into(job, model.core, json.dumps(asdict(self))))
+        return sample.lists.text.with_mixed_table(model, sample.phrases(), asdict(self))
 
 
 @dataclass(frozen=True)
@@ -71,29 +82,19 @@ class ExtraTable:
     seed: int = DEFAULT_SEED
 
     def __call__(self, model: Translator, sample: Sample) -> Translator:
-        sample.labelling.texts.check(model)
-        taken = {name for name, _ in model.core.tables}
-        name = free_name("adapted", taken)
-        weights, extended = model.weights, Translator(sample.phrases().added_to(model.core, name))
+        text, weights = sample.lists.text, model.weights
+        name = free_name("adapted", model.info()["phrase_pairs"])
+        extended = text.with_extra_table(model, sample.phrases(), name)
         scores = (feature.partition(".")[2] for feature in extended.weights if feature not in weights)
         start = {f"{name}.{score}": weights.get(f"phrases.{score}", 0.0) for score in scores}
-        start[f"{name}.rarity"] -= _RARE_PENALTY * language_weight(model)
+        start[f"{name}.rarity"] -= _RARE_PENALTY * model.total_language_model_weight
         extended = extended.with_weights(start)
         if self.dev is None:
             return extended
-        tuned = tune(extended.core, self.dev, "mira", self.seed, sample.labelling.texts.threads)
+        tuned = tune(extended.core, self.dev, TrainingOptions.optimizer, self.seed, text.threads)
         return extended.with_weights(dict(zip(extended.weights, tuned.weights, strict=True)))
 
 
-def language_weights(model: Translator) -> dict[str, float]:
-    return {name: model.weights[name] for name, _, _ in model.core.language_models}
-
-
-def language_weight(model: Translator) -> float:
-    """Of all models of the output, as if they were models of words."""
-    return sum(map(abs, language_weights(model).values())) + abs(equivalent_weight(model.weights))
-
-
-def free_name(stem: str, taken: set[str]) -> str:
+def free_name(stem: str, taken: Collection[str]) -> str:
     names = (stem if number == 1 else f"{stem}{number}" for number in range(1, len(taken) + 2))
     return next(name for name in names if name not in taken)

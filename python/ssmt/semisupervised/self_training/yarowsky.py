@@ -4,36 +4,38 @@ import logging
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ssmt.data.corpus import Corpus
+from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.data.dev_set import DevSet
+from ssmt.data.forced_links import LinkRows
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import DEFAULT_SEED, share, whole_number
-from ssmt.semisupervised.history import Journal, Round
-from ssmt.semisupervised.monolingual import SOURCE, Texts
-from ssmt.semisupervised.self_training.nbest_lists import Labelling, Sample, distance
+from ssmt.semisupervised.history import MOST_ROUNDS, History, Round, run_rounds
+from ssmt.semisupervised.monolingual import SOURCE, MonolingualText
+from ssmt.semisupervised.self_training.nbest_lists import NbestLists, Sample, total_variation
 from ssmt.semisupervised.self_training.scoring import Score, length_normalized
 from ssmt.semisupervised.self_training.selection import ImportanceSampling, Select
 from ssmt.semisupervised.self_training.updating import Retraining, Update
-from ssmt.translation.translator import Translator, nbest_length
+from ssmt.translation.decoding import nbest_length
+from ssmt.translation.translator import Translator
 
 if TYPE_CHECKING:
     from distributed import Client
 
-MOST_ROUNDS = 10_000
-
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class SelfTraining:
-    """The parts and settings of the loop. The defaults are the paper's."""
+    """The loop's text, steps and settings. The defaults are the paper's."""
 
+    text: MonolingualText
+    dev: DevSet | None
     update: Update
-    label: Callable[..., Labelling] = Labelling
+    label: Callable[..., NbestLists] = NbestLists
     score: Score = length_normalized
     select: Select = ImportanceSampling()  # noqa: RUF009 (it is frozen)
     n: int = 21
@@ -48,78 +50,100 @@ class SelfTraining:
         share("the tolerance", self.tolerance)
         if not 0 <= self.scale < math.inf:
             raise InputError(f"the scale must be a finite number, 0 or more, not {self.scale}")
-
-    def sample(self, labelling: Labelling, number: int = 1) -> Sample:
-        """Scores and selects. Each round has random numbers of its own, so a resumed run draws the same."""
-        generator = np.random.default_rng([self.seed % 2**64, number])
-        chosen = self.select(labelling, self.score(labelling), generator)
-        return Sample(labelling, np.bincount(chosen, minlength=len(labelling)))
-
-    def run(self, texts: Texts, dev: DevSet | None, journal: Journal) -> None:
-        """Leaves the result in the journal."""
-        if not texts.rows(SOURCE):
+        if not self.text.rows(SOURCE):
             raise InputError("the source text is empty; give sentences to adapt to")
 
-        def dev_bleu(model: Translator) -> float | None:
-            return model.dev_bleu(dev, threads=texts.threads) if dev else None
+    def start(self) -> History:
+        if (bleu := self._dev_bleu(self.text.model)) is None:
+            return History.starting("change of the n-best lists", None)
+        _log.info("before adapting: dev BLEU %.2f", bleu)
+        return History.starting("dev BLEU", bleu)
 
-        journal.begin("dev BLEU" if dev else "change of the labelling", lambda: dev_bleu(texts.model))
-        if dev:
-            _log.info("before adapting: dev BLEU %.2f", journal.entries[0].value)
-        for number in range(len(journal.entries), self.max_rounds + 1):
-            labelling = self.label(texts, journal.latest or texts.model, self.n, scale=self.scale)
-            marks = labelling.keys, labelling.log_probabilities
-            change = distance(marks, journal.arrays, len(labelling.firsts)) if journal.arrays else 1.0
-            if change < self.tolerance:
-                _log.info("converged: the labelling moved by %.3f", change)
-                break
-            sample = self.sample(labelling, number)
-            # The update starts again from the first model, so earlier samples are forgotten.
-            model = self.update(texts.model, sample)
+    def next_round(self, history: History) -> Round | None:
+        if (number := len(history.entries)) > self.max_rounds:
+            return None
+        # Label the text with the last round's model, and stop if the labels have converged.
+        lists = self.label(self.text, history.latest or self.text.model, self.n, scale=self.scale)
+        labels = lists.keys, lists.log_probabilities
+        change = total_variation(labels, history.state, len(lists.firsts)) if history.state else 1.0
+        if change < self.tolerance:
+            _log.info("converged: the n-best lists changed by %.3f", change)
+            return None
+        # Score and select. Each round has its own random numbers, so that a resumed run draws the same.
+        generator = np.random.default_rng([self.seed % 2**64, number])
+        sample = Sample(lists, self.select(lists, self.score(lists), generator))
+        # Update the first model rather than the last, so that earlier samples are forgotten.
+        model = self.update(self.text.model, sample)
 
-            bleu = dev_bleu(model)
-            kept = bleu is None or bleu > (journal.best_entry.value or 0)
-            taken, score = f"{len(sample)} pairs sampled", "" if bleu is None else f", dev BLEU {bleu:.2f}"
-            _log.info("round %d: %s, the labelling moved by %.3f%s", number, taken, change, score)
-            done = Round(number, model, sample, change, bleu, kept)
-            journal.record(done, taken, change if bleu is None else bleu, *marks)
-        if dev and journal.best:
-            _log.info("best on the dev set: round %d", journal.best_entry.number)
+        bleu, taken = self._dev_bleu(model), f"{len(sample)} pairs sampled"
+        kept = bleu is None or history.is_beaten_by(bleu)
+        verdict = "" if bleu is None else f", dev BLEU {bleu:.2f}, {'kept' if kept else 'dropped'}"
+        _log.info("round %d: %s, the n-best lists changed by %.3f%s", number, taken, change, verdict)
+        return Round(
+            number, model, sample, change, bleu, kept, taken, change if bleu is None else bleu, labels
+        )
+
+    def _dev_bleu(self, model: Translator) -> float | None:
+        return model.dev_bleu(self.dev, threads=self.text.threads) if self.dev else None
 
 
 def self_train(
     model: Translator,
     unlabelled: Iterable[str],
     *,
-    dev: DevSet | Iterable[tuple[str, str]] | None = None,
+    update: Update,
+    label: Callable[..., NbestLists] = NbestLists,
+    score: Score = SelfTraining.score,
+    select: Select = SelfTraining.select,
+    n: int = SelfTraining.n,
+    scale: float = SelfTraining.scale,
+    tolerance: float = SelfTraining.tolerance,
+    max_rounds: int = SelfTraining.max_rounds,
+    seed: int = DEFAULT_SEED,
+    dev: DevSet | Pairs | None = None,
     on_round: Callable[[Round], object] | None = None,
     threads: int | None = None,
     client: "Client | None" = None,
-    **parts: Any,
 ) -> Translator:
-    """Labels, scores, selects and updates, until the labelling of `unlabelled` no longer moves.
+    """Labels, scores, selects and updates, until the n-best lists of `unlabelled` stop changing.
 
-    `parts` are the fields of `SelfTraining`, of which `update` must be given. Returns the last round's model
-    or, given `dev`, the best one there, which may be `model` itself.
+    Returns the last round's model or, given `dev`, the best one there, which may be `model` itself.
     """
-    journal = Journal(on_round)
-    loop = SelfTraining(**parts)
-    loop.run(Texts(model, unlabelled, (), threads, client), None if dev is None else DevSet.of(dev), journal)
-    return journal.best or model
+    text, dev_set = (
+        MonolingualText(model, unlabelled, (), threads, client),
+        None if dev is None else DevSet.of(dev),
+    )
+    loop = SelfTraining(text, dev_set, update, label, score, select, n, scale, tolerance, max_rounds, seed)
+    return run_rounds(loop, loop.start(), on_round).best or model
 
 
 def mt_yarowsky(
     model: Translator,
-    labelled: Corpus | Iterable[tuple[str, str]],
+    labelled: Pairs,
     unlabelled: Iterable[str],
     *,
+    aligner: str | Aligner | None = None,
+    alignments: LinkRows | None = None,
     k: int | None = None,
-    **options: Any,
+    score: Score = SelfTraining.score,
+    n: int = SelfTraining.n,
+    scale: float = SelfTraining.scale,
+    tolerance: float = SelfTraining.tolerance,
+    max_rounds: int = SelfTraining.max_rounds,
+    seed: int = DEFAULT_SEED,
+    dev: DevSet | Pairs | None = None,
+    on_round: Callable[[Round], object] | None = None,
+    threads: int | None = None,
+    client: "Client | None" = None,
 ) -> Translator:
-    """The algorithm as published: `model`, trained on `labelled` (L), is retrained on L and a sample.
+    """The algorithm as published: `model`, trained on `labelled`, is retrained on that and a sample.
 
     Each round draws `k` pairs (default: one for each sentence) from the n-best lists of `unlabelled`.
-    `options` are those of `self_train`.
     """
-    parts: dict[str, Any] = {"select": ImportanceSampling(k), "update": Retraining(labelled)}
-    return self_train(model, unlabelled, **(parts | options))
+    text, dev_set = (
+        MonolingualText(model, unlabelled, (), threads, client),
+        None if dev is None else DevSet.of(dev),
+    )
+    steps = Retraining(labelled, aligner, alignments), NbestLists, score, ImportanceSampling(k)
+    loop = SelfTraining(text, dev_set, *steps, n, scale, tolerance, max_rounds, seed)
+    return run_rounds(loop, loop.start(), on_round).best or model

@@ -7,13 +7,14 @@ use ssmt_base::WordId;
 use ssmt_phrase::{Columns, Row, merit};
 use ssmt_translate::Translator;
 
-use crate::texts::{Texts, spell};
+use crate::monolingual::{MonolingualText, detokenized};
 
+/// Longer phrases are too rare to show in a report.
 const LONGEST: usize = 3;
 const SENTENCES_READ: usize = 20_000;
 
 /// A source phrase, its occurrences, and its best translation before, if it had one, and after.
-pub type Change = (String, usize, Option<String>, String);
+pub type ChangedPhrase = (String, usize, Option<String>, String);
 
 fn best_translation(model: &Translator, phrase: &[WordId]) -> Option<String> {
     let rows = model.tables.iter().flat_map(|(_, table)| {
@@ -26,13 +27,13 @@ fn best_translation(model: &Translator, phrase: &[WordId]) -> Option<String> {
             .map(move |entry| Row::new(entry, columns))
     });
     let best = rows.min_by(|a, b| merit(&b.scores).total_cmp(&merit(&a.scores)))?;
-    Some(spell(model, best.origin.words()))
+    Some(detokenized(model, best.origin.words()))
 }
 
-/// The `count` most frequent, of two words or more.
-pub fn changed_phrases(texts: &Texts, after: &Translator, count: usize) -> Vec<Change> {
+/// The `count` most frequent phrases of two or more words whose best translation in `after` is new.
+pub fn changed_phrases(text: &MonolingualText, after: &Translator, count: usize) -> Vec<ChangedPhrase> {
     let mut counts: FxHashMap<&[WordId], usize> = FxHashMap::default();
-    for words in texts.sentences[0].iter().take(SENTENCES_READ) {
+    for words in text.sentences[0].iter().take(SENTENCES_READ) {
         (2..=LONGEST)
             .flat_map(|length| words.windows(length))
             .for_each(|gram| *counts.entry(gram).or_default() += 1);
@@ -40,7 +41,7 @@ pub fn changed_phrases(texts: &Texts, after: &Translator, count: usize) -> Vec<C
     let mut phrases: Vec<_> = counts.into_iter().collect();
     phrases.sort_unstable_by_key(|&(phrase, count)| (Reverse(count), phrase));
     let change = |(phrase, count): (&[WordId], usize)| {
-        let (old, new) = (best_translation(&texts.model, phrase), best_translation(after, phrase)?);
+        let (old, new) = (best_translation(&text.model, phrase), best_translation(after, phrase)?);
         let words: Vec<_> = phrase.iter().map(|&word| &after.source_words[word]).collect();
         (old.as_ref() != Some(&new)).then(|| (words.join(" "), count, old, new))
     };

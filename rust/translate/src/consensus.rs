@@ -1,7 +1,9 @@
-//! How far each translation of a sentence agrees with the others (DeNero, Chiang and Knight 2009).
+//! Consensus decoding: how far each translation of a sentence agrees with the others (DeNero, Chiang and Knight 2009).
 
 use rustc_hash::FxHashMap;
-use ssmt_base::WordId;
+use ssmt_base::{Vocabulary, WordId};
+
+use crate::translator::Translator;
 
 const ORDERS: usize = 4;
 
@@ -10,7 +12,7 @@ pub fn consensus<'a>(
     candidates: impl Iterator<Item = &'a [WordId]> + Clone,
     probabilities: &[f64],
 ) -> Vec<f64> {
-    // The second occurrence of an n-gram is a gram of its own, which clips matches as BLEU does.
+    // The second occurrence of an n-gram counts as another n-gram, which clips matches as BLEU does.
     let mut seen: FxHashMap<&[WordId], u32> = FxHashMap::default();
     let mut ids: FxHashMap<(&[WordId], u32), usize> = FxHashMap::default();
     let (mut expected, mut length) = (Vec::new(), 0.0);
@@ -37,4 +39,13 @@ pub fn consensus<'a>(
         ((0..ORDERS).map(&mut precision).sum::<f64>() / ORDERS as f64 + brevity).exp()
     };
     candidates.map(bleu).collect()
+}
+
+impl Translator {
+    /// The [`consensus`] of lines in the target language, each with its probability.
+    pub fn consensus(&self, candidates: &[(impl AsRef<str> + Sync, f64)]) -> Vec<f64> {
+        let words = Vocabulary::default()
+            .encode(candidates, |(line, _), words| self.tokenizer.target_words(line.as_ref(), words));
+        consensus(words.iter(), &Vec::from_iter(candidates.iter().map(|candidate| candidate.1)))
+    }
 }

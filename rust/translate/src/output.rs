@@ -1,4 +1,4 @@
-//! The decoder's answers for a segment as text, and which of them can be used.
+//! Turns the decoder's derivations into text, and rejects those that lose or misplace a tag, placeholder or number.
 
 use ssmt_base::Link;
 use ssmt_decode::Derivation;
@@ -8,17 +8,17 @@ use crate::segment::{Attempt, Segment};
 use crate::translation::Translation;
 use crate::translator::Translator;
 
-/// Keeps what all of a segment's translations share.
-pub struct Writer<'a> {
+/// Holds what all of a segment's translations share.
+pub struct OutputBuilder<'a> {
     segment: &'a Segment<'a>,
     renderer: Renderer<'a>,
-    /// `None` for tokenised text, which has none.
+    /// The placeholders and numbers that the output must have. Tokenised text is not checked.
     literals: Option<Literals>,
     must_balance: bool,
     output: Vec<Output<'a>>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> OutputBuilder<'a> {
     pub fn new(segment: &'a Segment<'a>) -> Self {
         let Translator { tokenizer, recaser, .. } = segment.translator;
         Self {
@@ -30,8 +30,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// `None` if the derivation breaks a rule.
-    pub fn spell_out(&mut self, mut derivation: Derivation, attempt: Attempt) -> Option<Translation> {
+    /// Gives `None` if the derivation breaks a pair of tags, reorders positional placeholders or changes a literal.
+    pub fn build(&mut self, mut derivation: Derivation, attempt: Attempt) -> Option<Translation> {
         let Segment { shown, layout, .. } = self.segment;
         if !layout.pairs.is_empty() {
             let links = derivation.links.iter_mut().chain(&mut derivation.copies);
@@ -56,7 +56,7 @@ impl<'a> Writer<'a> {
     fn choose_output(&mut self, Derivation { words, links, copies, .. }: &Derivation) {
         let (Segment { translator, terms, input, .. }, output) = (self.segment, &mut self.output);
         let Translator { target_words, language_models, .. } = translator;
-        // An id that the vocabulary lacks is a copy's or a term's, and is replaced below.
+        // An id that the vocabulary lacks is that of a copied word or a glossary term, and is replaced below.
         let known =
             |&word| Output::Word(if (word as usize) < target_words.len() { &target_words[word] } else { "" });
         output.clear();
@@ -86,8 +86,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Phrases often bring one half of the quotation marks that a placeholder had in the corpus.
-    pub fn is_tidy(&self, translation: &Translation) -> bool {
+    /// Whether brackets and quotation marks pair up. A phrase often brings one half of the quotation marks that a placeholder had in the corpus.
+    pub fn is_balanced(&self, translation: &Translation) -> bool {
         !self.must_balance || is_balanced(&translation.text)
     }
 
@@ -97,20 +97,20 @@ impl<'a> Writer<'a> {
         if ordered.is_empty() {
             return true;
         }
-        let is_twin = |&&[from, to]: &&Link| {
+        let keeps_placeholder = |&&[from, to]: &&Link| {
             ordered.binary_search(&(from as usize)).is_ok()
                 && match self.output[to as usize] {
                     Output::Word(word) => word.contains(['%', '{']),
                     _ => true,
                 }
         };
-        let mut twins: Vec<_> = links.iter().filter(is_twin).collect();
-        twins.sort_unstable();
-        twins.is_sorted_by_key(|link| link[1])
+        let mut kept: Vec<_> = links.iter().filter(keeps_placeholder).collect();
+        kept.sort_unstable();
+        kept.is_sorted_by_key(|link| link[1])
     }
 }
 
-/// Of the segment, with its terms translated.
+/// The literals of the segment once its glossary terms are translated.
 fn expected_literals(Segment { text, tokens, terms, .. }: &Segment) -> Literals {
     let (mut expected, mut end) = (String::new(), 0);
     for (span, term) in terms {

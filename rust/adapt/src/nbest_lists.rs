@@ -1,18 +1,17 @@
-//! Candidate translations of monolingual text, as word ids with their links.
+//! N-best lists of monolingual text, as word ids with their links.
 
 use rayon::prelude::*;
 use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result, WordId};
 use ssmt_phrase::PhraseTable;
 use ssmt_text::{Output, Renderer};
-use ssmt_translate::Translator;
+use ssmt_translate::{Translator, consensus};
 use ssmt_tune::{Candidate, Pool};
 
-use crate::consensus::consensus;
 use crate::decoding::{List, Search, decode, unpack};
-use crate::texts::Texts;
+use crate::monolingual::MonolingualText;
 
 #[derive(Default)]
-pub struct Labelling {
+pub struct NbestLists {
     /// The side that was translated, and which of its sentences.
     side: usize,
     rows: Vec<usize>,
@@ -22,37 +21,37 @@ pub struct Labelling {
     links: Ragged<Link>,
 }
 
-impl Labelling {
-    /// Up to `count` candidates for each of the rows. For the target side, `model` is a reversed one.
+impl NbestLists {
+    /// Translates the rows. For the target side, `model` is a reversed one.
     pub fn new(
-        texts: &Texts,
+        text: &MonolingualText,
         model: &Translator,
         (side, rows): (usize, Vec<usize>),
         search: Search,
         progress: &Progress,
     ) -> Result<Self> {
         progress.begin(["translating", "translating back"][side], rows.len());
-        let lists = decode(model, &texts.inputs(side, &rows), search, progress)?;
-        let mut labelling = Self { side, rows, ..Self::default() };
-        labelling.extend(lists);
-        Ok(labelling)
+        let lists = decode(model, &text.inputs(side, &rows), search, progress)?;
+        let mut all = Self { side, rows, ..Self::default() };
+        all.extend(lists);
+        Ok(all)
     }
 
-    /// The same, from what [`crate::decode_packed`] made of the rows, part by part.
+    /// Joins the lists that [`crate::decode_packed`] made of consecutive batches of the rows.
     pub fn joined<'a>(
         (side, rows): (usize, Vec<usize>),
         parts: impl Iterator<Item = &'a [u8]>,
         progress: &Progress,
     ) -> Result<Self> {
-        let mut labelling = Self { side, rows, ..Self::default() };
+        let mut all = Self { side, rows, ..Self::default() };
         for part in parts {
-            labelling.extend(unpack(part)?);
+            all.extend(unpack(part)?);
             progress.check()?;
         }
-        if labelling.scores.len() != labelling.rows.len() {
-            return Err(Error::Input("the parts of a labelling must have a list for each sentence".into()));
+        if all.scores.len() != all.rows.len() {
+            return Err(Error::Input("the workers must send an n-best list for each sentence".into()));
         }
-        Ok(labelling)
+        Ok(all)
     }
 
     fn extend(&mut self, lists: Vec<List>) {
@@ -76,7 +75,7 @@ impl Labelling {
         )))
     }
 
-    /// By candidate, as `probabilities` is.
+    /// Each candidate's agreement with its list, given each candidate's probability.
     pub fn consensus(&self, probabilities: &[f64], progress: &Progress) -> Result<Vec<f64>> {
         self.check(probabilities)?;
         let of = |sentence| {
@@ -87,7 +86,7 @@ impl Labelling {
         Ok((0..self.scores.len()).into_par_iter().map(of).collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// By candidate, a hash of its sentence's row and its words.
+    /// For each candidate, a hash of its sentence's row and its words, by which two rounds' lists are compared.
     pub fn keys(&self) -> Vec<u64> {
         let key = |row: usize, at| {
             let words = [row as WordId].into_iter().chain(self.words[at].iter().copied());
@@ -97,7 +96,7 @@ impl Labelling {
         rows.flat_map(|(sentence, &row)| self.scores.range(sentence).map(move |at| key(row, at))).collect()
     }
 
-    /// Of each sentence's best candidate, from 0 to 100.
+    /// The corpus BLEU of the best candidates, from 0 to 100.
     pub fn bleu(&self, references: &Ragged<WordId>) -> f64 {
         let references: Vec<_> = references.iter().map(|words| vec![words.to_vec()]).collect();
         let best = |sentence| {
@@ -107,13 +106,13 @@ impl Labelling {
     }
 
     /// A candidate as a line. `model` is the one that made it.
-    pub fn text(&self, texts: &Texts, model: &Translator, at: usize) -> String {
+    pub fn text(&self, text: &MonolingualText, model: &Translator, at: usize) -> String {
         let words = self.words[at].iter().map(|&word| &model.target_words[word]);
         if self.side == 1 {
             return words.collect::<Vec<_>>().join(" ");
         }
         let row = self.rows[self.scores.offsets().partition_point(|&start| start <= at) - 1];
-        let line = &texts.source_lines[row];
+        let line = &text.source_lines[row];
         let (input, tokens) = model.input(line, &model.target_words);
         let mut output: Vec<_> = words.map(Output::Word).collect();
         for [from, to] in self.links[at].iter().map(|link| link.map(|end| end as usize)) {
@@ -127,7 +126,7 @@ impl Labelling {
     /// The phrase pairs of the candidates, from source to target. Each counts as often as its weight says.
     pub fn phrases(
         &self,
-        texts: &Texts,
+        text: &MonolingualText,
         weights: &[f64],
         settings: ssmt_phrase::Settings,
         progress: &Progress,
@@ -136,7 +135,7 @@ impl Labelling {
         let (mut pairs, mut links) = (Chunk::default(), Ragged::default());
         for (sentence, &row) in self.rows.iter().enumerate() {
             for at in self.scores.range(sentence).filter(|&at| weights[at] > 0.0) {
-                let sides = [&texts.sentences[self.side][row], &self.words[at]];
+                let sides = [&text.sentences[self.side][row], &self.words[at]];
                 pairs.source.push(sides[self.side].iter().copied());
                 pairs.target.push(sides[1 - self.side].iter().copied());
                 pairs.weights.push(weights[at] as f32);

@@ -1,0 +1,110 @@
+//! A translator's file.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use ssmt_base::{Chunk, Error, ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
+use ssmt_context::ContextModel;
+use ssmt_text::{Recaser, Tokenizer};
+
+use crate::translator::Translator;
+
+const KIND: &str = "translator";
+/// The version of the settings. Each earlier one only lacks some fields, so the same code reads them all.
+const VERSION: u32 = 5;
+const CONTEXT: &str = "context";
+/// Sections of this size get a checksum for each page. A smaller one is verified whole in hundredths of a second.
+const PAGED_BYTES: usize = 64 << 20;
+
+/// Weights are saved by name, so a later release can add features without moving the old ones.
+#[derive(Serialize, Deserialize)]
+struct Settings {
+    tokenizer: Tokenizer,
+    phrases: ssmt_phrase::Settings,
+    search: ssmt_decode::Settings,
+    notes: String,
+    tables: Vec<String>,
+    language_models: Vec<String>,
+    #[serde(default)]
+    sequence_models: Vec<String>,
+    weights: BTreeMap<String, f32>,
+    #[serde(default)]
+    dictionary: Vec<(Vec<WordId>, Vec<WordId>, f32)>,
+}
+
+fn names<T>(parts: &[(String, T)]) -> Vec<String> {
+    parts.iter().map(|(name, _)| name.clone()).collect()
+}
+
+fn restore_all<T: Stored>(names: Vec<String>, file: &ModelFile) -> Result<Vec<(String, T)>> {
+    names.into_iter().map(|name| T::restore(&name, file).map(|part| (name, part))).collect()
+}
+
+impl Translator {
+    pub fn writer(&self) -> ModelWriter<'_> {
+        let mut writer = ModelWriter::new(KIND);
+        let settings = Settings {
+            tokenizer: self.tokenizer,
+            phrases: self.phrase_settings,
+            search: self.search,
+            notes: self.notes.clone(),
+            tables: names(&self.tables),
+            language_models: names(&self.language_models),
+            sequence_models: names(&self.sequence_models),
+            weights: self.feature_names().into_iter().zip(self.weights.iter().copied()).collect(),
+            dictionary: (0..self.dictionary.len())
+                .map(|index| self.dictionary.pair(index))
+                .map(|term| (term.source.to_vec(), term.target.to_vec(), term.weight))
+                .collect(),
+        };
+        writer.json("settings", VERSION, &settings);
+        self.source_words.store("source_words", &mut writer);
+        self.target_words.store("target_words", &mut writer);
+        self.recaser.store("recaser", &mut writer);
+        self.tables.iter().for_each(|(name, table)| table.store(name, &mut writer));
+        self.language_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
+        self.sequence_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
+        self.context.iter().for_each(|model| model.store(CONTEXT, &mut writer));
+        writer.add_page_checksums(PAGED_BYTES);
+        writer
+    }
+
+    pub fn read(file: &ModelFile) -> Result<Self> {
+        file.expect_kind(KIND)?;
+        let settings: Settings = file.json("settings", file.version("settings", VERSION)?)?;
+        let mut dictionary = Chunk::default();
+        for (source, target, weight) in settings.dictionary {
+            dictionary.source.push(source);
+            dictionary.target.push(target);
+            dictionary.weights.push(weight);
+        }
+        let mut translator = Self {
+            tokenizer: settings.tokenizer,
+            phrase_settings: settings.phrases,
+            search: settings.search,
+            notes: settings.notes,
+            source_words: Arc::new(Vocabulary::restore("source_words", file)?),
+            target_words: Arc::new(Vocabulary::restore("target_words", file)?),
+            recaser: Arc::new(Recaser::restore("recaser", file)?),
+            dictionary: Arc::new(dictionary),
+            tables: restore_all(settings.tables, file)?,
+            language_models: restore_all(settings.language_models, file)?,
+            sequence_models: restore_all(settings.sequence_models, file)?,
+            context: ContextModel::is_stored(CONTEXT, file)
+                .then(|| ContextModel::restore(CONTEXT, file))
+                .transpose()?,
+            weights: Vec::new(),
+        };
+        let weight = |name: String| settings.weights.get(&name).copied().ok_or_else(|| Error::damaged(&name));
+        translator.weights = translator.feature_names().into_iter().map(weight).collect::<Result<_>>()?;
+        let Chunk { source, target, .. } = &*translator.dictionary;
+        let terms = [(source, &translator.source_words), (target, &translator.target_words)];
+        let are_known =
+            terms.iter().all(|(ids, words)| ids.items().iter().all(|&id| (id as usize) < words.len()));
+        // A weight without its feature means that a part of the model is missing from the file.
+        let is_whole = translator.weights.len() == settings.weights.len();
+        ssmt_base::consistent("settings", are_known && is_whole && !translator.tables.is_empty())?;
+        Ok(translator)
+    }
+}

@@ -196,8 +196,8 @@ def test_forced_links_are_kept_and_learnt_from(aligner):
         ([], "end after 0 lines"),
         ([[]] * 11, "more lines"),
         ([[]] * 9 + [[(2, 0)]], "pair 10: link 2-0 is outside"),
-        ([[(-1, 0)]] * 10, "pair 1: .*-1, 0.* not a link"),
-        ([["0-0"]] * 10, "not a link"),
+        ([[(-1, 0)]] * 10, "pair 1: .*-1, 0.* not a list of links"),
+        ([["0-0"]] * 10, "not a list of links"),
     ],
 )
 def test_bad_forced_links_are_refused_even_outside_the_sample(aligner, forced, cause):
@@ -258,3 +258,11 @@ def test_xl_wa_is_aligned_well(data):
             found = links(ssmt.Aligner.train(dev + train), dev)
         errors.append(ssmt.evaluate_alignment(found, ssmt.read_gold(folder / "dev.gold")).aer)
     assert sum(errors) / len(errors) < 21
+
+
+@pytest.mark.parametrize("method", ["train", "update", "align", "stream", "pharaoh"])
+def test_a_misspelt_keyword_names_the_called_method(method):
+    with pytest.raises(
+        TypeError, match=rf"Aligner\.{method}\(\) got an unexpected keyword argument 'thread'"
+    ):
+        getattr(ssmt.Aligner.train([("a", "b")]), method)([], thread=1)

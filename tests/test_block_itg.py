@@ -1,14 +1,16 @@
+import inspect
 import json
 import math
 import pickle
 import random
-from dataclasses import replace
+import re
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
 import ssmt
 from particles import error
-from ssmt.alignment.training import AlignerOptions
+from ssmt.alignment.training import METHOD_OPTIONS, AlignerOptions
 from ssmt.formats.links import GoldLinks, format_links
 from ssmt.semisupervised import BlockItgTraining, ItgOptions, entropy_regularization, renyi_entropy
 
@@ -114,9 +116,34 @@ def test_the_entropy_term_makes_the_model_surer(objective, optimizer):
     )
 
 
-def test_the_default_keeps_gamma_at_zero_unless_it_surely_helps():
-    info = ssmt.Aligner.train(CORPUS, labelled=LABELLED, unlabelled=30).info()
-    assert (info["method"], info["gamma"], info["labelled_pairs"]) == ("bitg", 0, 20)
+@pytest.mark.parametrize(
+    ("options", "tried", "gamma"),
+    [
+        ({}, [], 0),
+        ({"gamma": 2}, [("0.01", "2")], 2),
+        ({"gamma": "auto"}, [("0.01", "1"), ("0.01", "5"), ("1", "0.1"), ("1", "0.5")], 0),
+        ({"alpha": 2}, [("2", "0.1"), ("2", "0.5")], 0),
+    ],
+)
+def test_the_entropy_term_is_searched_only_on_request_and_kept_only_if_it_helps(
+    options, tried, gamma, caplog
+):
+    with caplog.at_level("INFO", "ssmt"):
+        info = ssmt.Aligner.train(CORPUS, labelled=LABELLED, unlabelled=30, **options).info()
+    assert re.findall(r"alpha (\S+), gamma (\S+):", caplog.text) == tried
+    assert (info["method"], info["gamma"], info["labelled_pairs"]) == ("bitg", gamma, 20)
+
+
+def test_training_in_parts_needs_no_options(saved):
+    in_parts = ssmt.Aligner(BlockItgTraining(CORPUS[:30], LABELLED).run())
+    assert saved(in_parts) == saved(ssmt.Aligner.train(CORPUS[:30], labelled=LABELLED))
+
+
+def test_each_option_of_the_block_itg_is_a_keyword_of_train():
+    names = {field.name for field in fields(ItgOptions)}
+    assert names == set(METHOD_OPTIONS["bitg"])
+    names |= {field.name for field in fields(AlignerOptions)}
+    assert names <= set(inspect.signature(ssmt.Aligner.train).parameters)
 
 
 def test_a_model_saves_loads_and_streams(aligner, tmp_path):
@@ -200,7 +227,9 @@ def test_a_dictionary_is_a_feature():
         ({"labelled": LABELLED, "gamma": math.nan}, "gamma must be"),
         ({"labelled": LABELLED, "method": "hmm"}, "one of bitg, mixture, emd"),
         ({"labelled": LABELLED, "method": "emd", "gamma": 1}, "option of the method bitg"),
+        ({"labelled": LABELLED, "gamma": "best"}, "or auto"),
         ({"method": "bitg"}, "--labelled"),
+        ({"gamma": 1}, "option of the method bitg"),
     ],
 )
 def test_mistakes_are_named(options, message):

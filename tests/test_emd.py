@@ -4,7 +4,7 @@ import pytest
 import ssmt
 from particles import CORPUS, GOLD, TEST, assert_same_links, error, labelled_pairs
 from ssmt.alignment.labelled.emd import _IBM4_WEIGHTS, _discriminate, _LogLinear
-from ssmt.alignment.labelled.supervised_ibm4 import Em, Proposals, choosing
+from ssmt.alignment.labelled.supervised_ibm4 import Ibm4Training, ScoredLinks, with_scoring
 from ssmt.alignment.training import AlignerOptions
 
 
@@ -14,11 +14,11 @@ def emd(gold=GOLD, corpus=CORPUS, **options):
 
 @pytest.fixture(scope="module")
 def em():
-    return Em(ssmt.Corpus(CORPUS), GOLD, AlignerOptions())
+    return Ibm4Training(ssmt.Corpus(CORPUS), GOLD, AlignerOptions())
 
 
 def weighted(em, **weights):
-    return choosing(em.ibm4(), weights=_IBM4_WEIGHTS | weights, round=1)
+    return with_scoring(em.ibm4(), {"weights": _IBM4_WEIGHTS | weights, "round": 1})
 
 
 def test_links_follow_the_convention_of_the_labelled_pairs(em):
@@ -39,7 +39,7 @@ def test_the_d_step_repairs_a_bad_weight(em):
 def test_rounds_go_on_while_the_held_out_error_falls(monkeypatch, errors, kept):
     remaining = iter(errors)
     monkeypatch.setattr("ssmt.alignment.labelled.emd._discriminate", lambda model, *_: model)
-    monkeypatch.setattr(Proposals, "error", lambda *_: next(remaining))
+    monkeypatch.setattr(ScoredLinks, "error", lambda *_: next(remaining))
     assert emd().info()["chosen"]["round"] == kept
     assert not list(remaining)
 

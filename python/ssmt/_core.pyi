@@ -5,12 +5,17 @@ from os import PathLike
 from typing import Final, TypeAlias, final
 
 __all__ = [
+    "ALIGNER_METHODS",
     "CLUES",
+    "DEFAULT_LINK_THRESHOLD",
+    "DEFAULT_MAX_LENGTH",
     "HIGHEST_ORDER",
+    "LINK_SELECTIONS",
     "LINK_THRESHOLD",
     "LONGEST_JUMP",
     "LONGEST_PHRASE",
     "MOST_LANGUAGE_MODELS",
+    "SYMMETRIZATION_HEURISTICS",
     "TUNING_OPTIMIZERS",
     "UNKNOWN_WORD_PENALTY",
     "WIDEST_BEAM",
@@ -39,13 +44,13 @@ __all__ = [
     "Tuning",
     "__version__",
     "check_bounds",
-    "choosing",
     "decode_packed",
+    "ibm4_weights",
     "merge_pharaoh",
-    "pharaoh_by_target",
     "symmetrize",
     "token_offsets",
     "with_gold",
+    "with_scoring",
     "without_counts",
 ]
 
@@ -59,6 +64,11 @@ _Entry: TypeAlias = tuple[str, int, float, list[float], list[_Link]]
 _Search: TypeAlias = tuple[int, int | None, Glossary | None, bool]
 
 __version__: Final[str]
+ALIGNER_METHODS: Final[list[str]]
+DEFAULT_LINK_THRESHOLD: Final[float]
+DEFAULT_MAX_LENGTH: Final[int]
+LINK_SELECTIONS: Final[list[str]]
+SYMMETRIZATION_HEURISTICS: Final[list[str]]
 CLUES: Final[Sequence[str]]
 TUNING_OPTIMIZERS: Final[Sequence[str]]
 LINK_THRESHOLD: Final[float]
@@ -132,7 +142,7 @@ class DomainSelector:
 
 @final
 class AlignerData:
-    def __new__(cls, settings: str, corpus_bytes: int) -> AlignerData: ...
+    def __new__(cls, method: str, raw: bool, max_length: int, corpus_bytes: int) -> AlignerData: ...
     def add_pairs(self, job: Job, pairs: _Pairs) -> None: ...
     def add_dictionary(self, job: Job, pairs: _Pairs) -> None: ...
     def train(self, job: Job, forced: Links, start: Aligner | None, model_bytes: int | None) -> Aligner: ...
@@ -146,6 +156,8 @@ class Aligner:
     def settings(self) -> str: ...
     @property
     def pairs(self) -> int: ...
+    @property
+    def raw(self) -> bool: ...
     @property
     def vocabulary_sizes(self) -> tuple[int, int]: ...
     @property
@@ -162,7 +174,10 @@ class Aligner:
     ) -> AlignedBatch:
         """`forced` comes with the number of pairs before these."""
 
-def choosing(model: Aligner, chosen: str) -> Aligner:
+def ibm4_weights() -> str:
+    """The weights, as JSON, under which EMD's log-linear model is IBM model 4."""
+
+def with_scoring(model: Aligner, chosen: str) -> Aligner:
     """The tables of an IBM model 4, scored as a mixture or as a log-linear model."""
 
 def with_gold(job: Job, model: Aligner, pairs: _Pairs, links: Links) -> Aligner:
@@ -185,6 +200,8 @@ class ItgTraining:
     @property
     def feature_names(self) -> list[str]: ...
     @property
+    def folds(self) -> list[int]: ...
+    @property
     def labelled(self) -> Forests: ...
     @property
     def unlabelled(self) -> Forests: ...
@@ -193,8 +210,6 @@ class ItgTraining:
 @final
 class Forests:
     def __len__(self) -> int: ...
-    @property
-    def size(self) -> int: ...
     def subset(self, indexes: Sequence[int]) -> Forests: ...
     def expect(self, job: Job, what: str, weights: Sequence[float]) -> tuple[float, list[float]]: ...
     def posteriors(self, job: Job, weights: Sequence[float]) -> list[list[tuple[_Link, float, float]]]: ...
@@ -210,7 +225,7 @@ class AlignedBatch:
     def skipped(self) -> tuple[list[int], list[int]]:
         """The pairs with an empty side, and those with too long a one."""
 
-    def pharaoh(self, job: Job) -> str: ...
+    def pharaoh(self, job: Job, by_target: bool) -> str: ...
 
 @final
 class LinkCounts:
@@ -238,7 +253,6 @@ def merge_pharaoh(
 ) -> str | None:
     """None if a line holds more than links."""
 
-def pharaoh_by_target(job: Job, aligned: AlignedBatch) -> str: ...
 def check_bounds(links: Sequence[_Link], lengths: Sequence[int], number: int) -> None: ...
 def symmetrize(first: Sequence[_Link], second: Sequence[_Link], heuristic: str) -> list[_Link]: ...
 def token_offsets(line: str, raw: bool) -> list[tuple[int, int]]:

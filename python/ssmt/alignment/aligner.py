@@ -3,14 +3,16 @@
 import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from ssmt import _core
-from ssmt.alignment import training as aligner_training
+from ssmt.alignment import training
 from ssmt.alignment.linking import Alignment, Linking, core_links
-from ssmt.alignment.training import LABELLED_METHODS, AlignerOptions
+from ssmt.alignment.training import LABELLED_METHODS, AlignerOptions, options_from
 from ssmt.data.corpus import Batch, Corpus
+from ssmt.data.dictionary import Dictionary
 from ssmt.data.forced_links import LinkRows, with_forced
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.formats.links import Link
@@ -23,19 +25,21 @@ if TYPE_CHECKING:
     from distributed import Client
 
     from ssmt.alignment.encoder import Encoder
-    from ssmt.alignment.extra_features import ExtraFeatures
+    from ssmt.alignment.extra_features import FeatureFunction
     from ssmt.data.gold import GoldCorpus
 
-_BATCH = 16_384
-# Extra features take memory for every source and target word of a pair, and an encoder is slow.
+_BATCH = training.BATCH
+# Batches with extra features are small, since those take memory for every source and target word of a pair.
 _BATCH_WITH_EXTRAS = 128
+# A warning names this many pairs, so that it fits a line.
+_PAIRS_NAMED = 3
 
 Pairs = Corpus | Iterable[tuple[str, str]]
 T = TypeVar("T")
 
 
-class _Part(NamedTuple):
-    """A batch, its forced links, and the number of pairs before it."""
+class _Task(NamedTuple):
+    """A batch to align, its forced links, and the number of pairs before it."""
 
     batch: Batch
     forced: list[list[Link]]
@@ -48,120 +52,195 @@ class Aligner(Model[_core.Aligner]):
     _core_type = _core.Aligner
 
     @classmethod
-    def train(cls, corpus: Pairs, *, labelled: "GoldCorpus | None" = None, **options: Any) -> "Aligner":
-        """Text is taken as tokenised unless `raw` is set. `options` are the fields of `AlignerOptions`.
+    def train(
+        cls,
+        corpus: Pairs,
+        *,
+        labelled: "GoldCorpus | None" = None,
+        method: str | None = None,
+        raw: bool = AlignerOptions.raw,
+        dictionary: Dictionary | None = None,
+        forced: LinkRows | None = None,
+        sample: int | None = None,
+        memory: int | None = None,
+        max_length: int = AlignerOptions.max_length,
+        seed: int = AlignerOptions.seed,
+        threads: int | None = None,
+        alpha: float | None = None,
+        gamma: float | Literal["auto"] | None = None,
+        l2: float | None = None,
+        optimizer: str | None = None,
+        unlabelled: int | None = None,
+        lexical_pairs: int | None = None,
+        cluster_pairs: int | None = None,
+        encoder: str | None = None,
+        features: "FeatureFunction | None" = None,
+        mixture_weight: float | None = None,
+    ) -> "Aligner":
+        """Trains an aligner by EM. `AlignerOptions` explains the keywords from `method` to `threads`.
 
-        With `labelled` pairs, the model learns to link as they do. The method is then `bitg`, which also
-        takes the fields of `ItgOptions`, or `mixture` (with `mixture_weight`) or `emd`.
+        With `labelled` pairs, the model learns to link as they do. The method is then `bitg` (the default,
+        whose keywords `ItgOptions` explains), `mixture` (with `mixture_weight`) or `emd`.
         """
+        keywords = _given(locals())
         if labelled is None:
-            return cls(aligner_training.train(Corpus.of(corpus), AlignerOptions(**options)))
+            training.refuse_other_methods_options(method or AlignerOptions.method, keywords)
+            return cls(training.train(Corpus.of(corpus), options_from(AlignerOptions, keywords)))
         from ssmt.alignment.labelled.training import train
 
-        return cls(train(Corpus.of(corpus), labelled, **options))
+        return cls(train(Corpus.of(corpus), labelled, keywords))
 
-    def update(self, corpus: Pairs, **options: Any) -> "Aligner":
-        """A new model that adds the counts of `corpus` to this one's, without the earlier text."""
+    def update(
+        self,
+        corpus: Pairs,
+        *,
+        method: str | None = None,
+        raw: bool | None = None,
+        dictionary: Dictionary | None = None,
+        forced: LinkRows | None = None,
+        sample: int | None = None,
+        memory: int | None = None,
+        max_length: int | None = None,
+        seed: int = AlignerOptions.seed,
+        threads: int | None = None,
+    ) -> "Aligner":
+        """A new model with the counts of `corpus` added. `raw` and `max_length` default to this model's."""
+        keywords = self._settings | _given(locals())
         if self.info()["method"] in LABELLED_METHODS:
             raise InputError("a model that learned from labelled pairs cannot be updated; train it again")
-        checked = AlignerOptions(**(self._settings | options))
-        if checked.method != self._settings["method"]:
+        if method not in (None, self._settings["method"]):
             raise InputError(f"an update keeps the model's method, which is {self._settings['method']}")
-        return Aligner(aligner_training.train(Corpus.of(corpus), checked, self.core))
+        return Aligner(training.train(Corpus.of(corpus), options_from(AlignerOptions, keywords), self.core))
 
-    def align(self, pairs: Pairs, **options: Any) -> list[Alignment]:
-        """One alignment for each pair. `options` are those of `stream`."""
-        return list(self.stream(pairs, **options))
+    def align(
+        self,
+        pairs: Pairs,
+        *,
+        select: str | None = None,
+        threshold: float | None = None,
+        raw: bool | None = None,
+        features: "FeatureFunction | None" = None,
+        forced: LinkRows | None = None,
+        threads: int | None = None,
+        client: "Client | None" = None,
+    ) -> list[Alignment]:
+        """One alignment for each pair. `Linking` explains the keywords from `select` to `features`.
+
+        `forced` gives each pair the links that it must have. With a Dask `client`, its workers align.
+        """
+        linking = Linking(select=select, threshold=threshold, raw=raw, features=features)
+        return list(self._alignments(pairs, linking, forced, threads, client))
 
     def stream(
         self,
         pairs: Pairs,
         *,
+        select: str | None = None,
+        threshold: float | None = None,
+        raw: bool | None = None,
+        features: "FeatureFunction | None" = None,
         forced: LinkRows | None = None,
         threads: int | None = None,
         client: "Client | None" = None,
-        **options: Any,
     ) -> Iterator[Alignment]:
-        """Aligns any number of pairs in constant memory. `options` are the fields of `Linking`.
-
-        With a Dask `client`, its workers align.
-        """
-        linking = Linking(**options)
-        raw = self._is_raw(linking)
-        for batch, rows in self._finished(_rows, pairs, linking, forced, threads, client):
-            for source, target, row in zip(batch.sources, batch.targets, rows, strict=True):
-                yield Alignment(source, target, raw, *row)
+        """Like `align`, but yields the alignments one by one, so any number takes constant memory."""
+        linking = Linking(select=select, threshold=threshold, raw=raw, features=features)
+        return self._alignments(pairs, linking, forced, threads, client)
 
     def pharaoh(
         self,
         pairs: Pairs,
         *,
+        select: str | None = None,
+        threshold: float | None = None,
+        raw: bool | None = None,
+        features: "FeatureFunction | None" = None,
         forced: LinkRows | None = None,
         threads: int | None = None,
         client: "Client | None" = None,
-        **options: Any,
     ) -> Iterator[str]:
         """Like `stream`, but gives only each pair's links, as a line of `i-j`. It is the fastest way."""
-        for _, text in self._finished(_pharaoh, pairs, Linking(**options), forced, threads, client):
-            yield from text.splitlines()
+        linking = Linking(select=select, threshold=threshold, raw=raw, features=features)
+        with Job(threads) as job:
+            for _, text in self._align_batches(job, _pharaoh, pairs, linking, forced, client):
+                yield from text.splitlines()
 
     def aligned_batches(
         self, job: _core.Job, pairs: Pairs, linking: Linking, forced: LinkRows | None = None
     ) -> Iterator[tuple[Batch, _core.AlignedBatch]]:
-        """The loop under every way of aligning here. It ends by warning of the pairs that need a look."""
-        remarks = _Remarks(pairs, self._settings["max_length"])
-        for part in self._parts(pairs, linking, forced):
-            aligned = self._aligned(job, linking, part)
-            remarks.note(part.first, *_remarkable(aligned))
-            yield part.batch, aligned
-        remarks.warn()
+        """Each batch with its links, which stay in the core, for other parts of ssmt to use."""
+        return self._align_batches(job, lambda aligned, _: aligned, pairs, linking, forced, None)
 
-    def _finished(
+    def _alignments(
         self,
-        finish: Callable[[_core.AlignedBatch, _core.Job], T],
         pairs: Pairs,
         linking: Linking,
         forced: LinkRows | None,
         threads: int | None,
         client: "Client | None",
-    ) -> Iterator[tuple[Batch, T]]:
-        if client is None:
-            with Job(threads) as job:
-                for batch, aligned in self.aligned_batches(job, pairs, linking, forced):
-                    yield batch, finish(aligned, job)
-            return
-        remarks = _Remarks(pairs, self._settings["max_length"])
-        work = partial(self._finished_part, finish, linking)
-        for part, (result, remarkable) in cluster.mapped(client, work, self._parts(pairs, linking, forced)):
-            remarks.note(part.first, *remarkable)
-            yield part.batch, result
-        remarks.warn()
-
-    def _finished_part(
-        self,
-        finish: Callable[[_core.AlignedBatch, _core.Job], T],
-        linking: Linking,
-        part: _Part,
-        threads: int,
-    ) -> tuple[T, list[list[int]]]:
+    ) -> Iterator[Alignment]:
+        raw = self._is_raw(linking)
         with Job(threads) as job:
-            aligned = self._aligned(job, linking, part)
-            return finish(aligned, job), _remarkable(aligned)
+            for batch, rows in self._align_batches(job, _rows, pairs, linking, forced, client):
+                for source, target, row in zip(batch.sources, batch.targets, rows, strict=True):
+                    yield Alignment(source, target, raw, *row)
 
-    def _parts(self, pairs: Pairs, linking: Linking, forced: LinkRows | None) -> Iterator[_Part]:
-        # Bad settings are refused even if there are no pairs.
-        linking.core_settings(is_itg=bool(self._itg_notes))
+    def _align_batches(
+        self,
+        job: _core.Job,
+        convert: Callable[[_core.AlignedBatch, _core.Job], T],
+        pairs: Pairs,
+        linking: Linking,
+        forced: LinkRows | None,
+        client: "Client | None",
+    ) -> Iterator[tuple[Batch, T]]:
+        """Aligns each batch, here or on a cluster, and yields it with `convert` of its links."""
+        # The settings are converted first, so that bad ones are refused even if there are no pairs.
+        work = partial(self._run_task, convert, linking, linking.core_settings(is_itg=bool(self._itg_notes)))
+        tasks = self._tasks(pairs, linking, forced)
+        local = ((task, work(task, job=job)) for task in tasks)
+        problems: list[list[int]] = [[], [], []]
+        counts = [0, 0, 0]
+        for task, (result, found) in local if client is None else cluster.mapped(client, work, tasks):
+            for kind, indexes in enumerate(found):
+                counts[kind] += len(indexes)
+                problems[kind] = [*problems[kind], *(task.first + index for index in indexes)][:_PAIRS_NAMED]
+            yield task.batch, result
+        limit = self._settings["max_length"]
+        descriptions = (
+            "an empty side, and no links",
+            f"a side of over {limit:,} tokens, and no links (train with a higher --max-length)",
+            "a no-break or other Unicode space, which separates tokens as any space does",
+        )
+        for description, count, examples in zip(descriptions, counts, problems, strict=True):
+            _warn_of_pairs(pairs, description, count, examples)
+
+    def _tasks(self, pairs: Pairs, linking: Linking, forced: LinkRows | None) -> Iterator[_Task]:
         size, first = _BATCH_WITH_EXTRAS if self._has_extras(linking) else _BATCH, 0
         for batch, rows in with_forced(_batches(pairs, size), forced, self._is_raw(linking)):
-            yield _Part(batch, rows, first)
+            yield _Task(batch, rows, first)
             first += len(batch.sources)
 
-    def _aligned(self, job: _core.Job, linking: Linking, part: _Part) -> _core.AlignedBatch:
-        settings, raw = linking.core_settings(is_itg=bool(self._itg_notes)), self._is_raw(linking)
-        extras = self._extra_features(linking, job.threads)
-        text = part.batch, extras.of(part.batch, raw=raw) if extras else (0, [])
-        forced = (core_links(part.forced), part.first) if part.forced else None
-        return self.core.align(job, text, raw, settings, forced)
+    def _run_task(
+        self,
+        convert: Callable[[_core.AlignedBatch, _core.Job], T],
+        linking: Linking,
+        settings: str,
+        task: _Task,
+        job: _core.Job | None = None,
+        threads: int | None = None,
+    ) -> tuple[T, list[list[int]]]:
+        """Also lists the pairs that are empty, too long or oddly spaced. A Dask worker passes no `job`."""
+        raw = self._is_raw(linking)
+        with Job(threads) if job is None else nullcontext(job) as job:
+            extras: tuple[int, list[bytes]] = 0, []
+            if self._has_extras(linking):
+                from ssmt.alignment.extra_features import ExtraFeatures
+
+                extras = ExtraFeatures(self._encoder, linking.features, job.threads).of(task.batch, raw=raw)
+            forced = (core_links(task.forced), task.first) if task.forced else None
+            aligned = self.core.align(job, (task.batch, extras), raw, settings, forced)
+            return convert(aligned, job), [*aligned.skipped(), aligned.unusual_spaces]
 
     def info(self) -> dict[str, Any]:
         """The model's settings and sizes."""
@@ -171,24 +250,18 @@ class Aligner(Model[_core.Aligner]):
 
     @property
     def weights(self) -> dict[str, float]:
-        """Of a block ITG's features. Other models have none."""
+        """The weight of each feature of a block ITG. It is empty for other models."""
         return dict(self.core.itg_weights)
 
     @cached_property
     def _itg_notes(self) -> dict[str, Any]:
+        """What a block ITG recorded of its training. It is empty for other models."""
         return dict(json.loads(self.core.itg_notes or "{}"))
 
     def _has_extras(self, linking: Linking) -> bool:
         if (linking.features is not None) != self._itg_notes.get("own_features", False):
             raise InputError("give `features` when aligning if, and only if, the model was trained with them")
         return linking.features is not None or bool(self._itg_notes.get("encoder"))
-
-    def _extra_features(self, linking: Linking, threads: int) -> "ExtraFeatures | None":
-        if not self._has_extras(linking):
-            return None
-        from ssmt.alignment.extra_features import ExtraFeatures
-
-        return ExtraFeatures(self._encoder, linking.features, threads)
 
     @cached_property
     def _encoder(self) -> "Encoder | None":
@@ -199,11 +272,15 @@ class Aligner(Model[_core.Aligner]):
     @cached_property
     def _settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = json.loads(self.core.settings)
-        settings["raw"] = settings.pop("tokenizer") != "whitespace"
-        return settings
+        del settings["tokenizer"]
+        return settings | {"raw": self.core.raw}
 
     def _is_raw(self, linking: Linking) -> bool:
-        return bool(self._settings["raw"] if linking.raw is None else linking.raw)
+        return self.core.raw if linking.raw is None else bool(linking.raw)
+
+
+def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 def _rows(aligned: _core.AlignedBatch, _: _core.Job) -> list[tuple[list[Link], list[float], float | None]]:
@@ -211,11 +288,7 @@ def _rows(aligned: _core.AlignedBatch, _: _core.Job) -> list[tuple[list[Link], l
 
 
 def _pharaoh(aligned: _core.AlignedBatch, job: _core.Job) -> str:
-    return aligned.pharaoh(job)
-
-
-def _remarkable(aligned: _core.AlignedBatch) -> list[list[int]]:
-    return [*aligned.skipped(), aligned.unusual_spaces]
+    return aligned.pharaoh(job, by_target=False)
 
 
 def _batches(pairs: Pairs, size: int) -> Iterator[Batch]:
@@ -223,34 +296,11 @@ def _batches(pairs: Pairs, size: int) -> Iterator[Batch]:
     return (batch for part in parts for batch in Corpus.of(part).batches(size))
 
 
-class _Remarks:
-    """Counts the pairs of each remarkable kind, and keeps the first few."""
-
-    _SHOWN = 3
-
-    def __init__(self, pairs: Pairs, max_length: int) -> None:
-        self._pairs = pairs
-        self._kinds = (
-            "an empty side, and no links",
-            f"a side of over {max_length:,} tokens, and no links (train with a higher --max-length)",
-            "a no-break or other Unicode space, which separates tokens as any space does",
-        )
-        self._counts = [0] * len(self._kinds)
-        self._firsts: list[list[int]] = [[] for _ in self._kinds]
-
-    def note(self, first: int, *indexes_by_kind: list[int]) -> None:
-        for kind, indexes in enumerate(indexes_by_kind):
-            self._counts[kind] += len(indexes)
-            self._firsts[kind] += [
-                first + index for index in indexes[: self._SHOWN - len(self._firsts[kind])]
-            ]
-
-    def warn(self) -> None:
-        for kind, count, firsts in zip(self._kinds, self._counts, self._firsts, strict=True):
-            if count:
-                places = "; ".join(map(self._place, firsts)) + ("; ..." if count > len(firsts) else "")
-                subject = "1 pair has" if count == 1 else f"{count:,} pairs have"
-                warnings.warn(f"{subject} {kind}: {places}", SsmtWarning, stacklevel=4)
-
-    def _place(self, index: int) -> str:
-        return self._pairs.place(index) if isinstance(self._pairs, Corpus) else f"pairs[{index}]"
+def _warn_of_pairs(pairs: Pairs, problem: str, count: int, examples: list[int]) -> None:
+    if count:
+        places = [
+            pairs.place(index) if isinstance(pairs, Corpus) else f"pairs[{index}]" for index in examples
+        ]
+        subject = "1 pair has" if count == 1 else f"{count:,} pairs have"
+        more = "; ..." if count > len(examples) else ""
+        warnings.warn(f"{subject} {problem}: {'; '.join(places)}{more}", SsmtWarning, stacklevel=4)

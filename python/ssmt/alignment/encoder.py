@@ -16,11 +16,14 @@ from torch.nn.utils.rnn import pad_sequence
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import batched
 
-# Words of two languages are most alike about two thirds of the way up; the layers above are never run.
+# Only this share of the layers is run, since translations have the most similar vectors at about that depth.
 _DEPTH = 2 / 3
+# Cosines are divided by this before the softmax, since they differ only a little.
 _TEMPERATURE = 0.03
-# What all of a sentence's vectors share is mostly its language. A one-word sentence must keep a part.
+# This share of a sentence's mean vector is subtracted, since it mostly encodes the language. Subtracting it
+# all would leave nothing of a one-word sentence.
 _CENTRING = 0.8
+# The encoder reads at most this many subwords at a time, as BERT does.
 _LONGEST_INPUT = 512
 
 
@@ -34,15 +37,11 @@ class Encoder:
             with _quietly():
                 config = transformers.AutoConfig.from_pretrained(self.name, trust_remote_code=False)
                 config.num_hidden_layers = max(1, round(_DEPTH * config.num_hidden_layers))
-                self._tokenizer = transformers.AutoTokenizer.from_pretrained(
-                    self.name, trust_remote_code=False
-                )
-                model = transformers.AutoModel.from_pretrained(
-                    self.name, config=config, trust_remote_code=False
-                )
-            longest = min(
-                self._tokenizer.model_max_length, config.max_position_embeddings - 2, _LONGEST_INPUT
-            )
+                loading = {"pretrained_model_name_or_path": self.name, "trust_remote_code": False}
+                self._tokenizer = transformers.AutoTokenizer.from_pretrained(**loading)
+                model = transformers.AutoModel.from_pretrained(**loading, config=config)
+            positions = config.max_position_embeddings - 2
+            longest = min(self._tokenizer.model_max_length, positions, _LONGEST_INPUT)
         except (AttributeError, OSError, ValueError) as error:
             cause = str(error).strip().split("\n")[0]
             raise InputError(f"{name}: cannot load the encoder ({cause}); give its name or folder") from None
@@ -54,9 +53,9 @@ class Encoder:
     def similarities(
         self, source: list[str], target: list[str], threads: int | None = None
     ) -> NDArray[np.float32]:
-        """Two grids of source by target words: how surely they choose each other, and their cosine.
+        """Two matrices of source by target words: how likely each is to pick the other, and their cosine.
 
-        A pair is run alone, so that no other can change it.
+        Each pair is run alone, so that its values do not depend on the rest of a batch.
         """
         pieces = [self._pieces(words) for words in (source, target)]
         owners = [torch.tensor([at for at, word in enumerate(side) for _ in word]) for side in pieces]
@@ -64,7 +63,7 @@ class Encoder:
             vectors = self._embed([[piece for word in side for piece in word] for side in pieces])
             scaled = _cosines(*vectors) / _TEMPERATURE
             of_pieces = (scaled.softmax(0) * scaled.softmax(1)).sqrt().flatten()
-            # Two words' best pieces speak for them.
+            # Two words get the highest value of any of their subwords.
             cells = (owners[0][:, None] * len(target) + owners[1]).flatten()
             mutual = torch.zeros(len(source) * len(target)).scatter_reduce(0, cells, of_pieces, "amax")
             words = (
@@ -78,7 +77,7 @@ class Encoder:
         return [ids or [self._tokenizer.unk_token_id] for ids in pieces["input_ids"]]
 
     def _embed(self, sides: list[list[int]]) -> list[torch.Tensor]:
-        """The vectors of each side's pieces. A long sentence is read a window at a time, never cut short."""
+        """The vectors of each side's subwords. A long sentence is read a window at a time, never cut."""
         vectors: list[list[torch.Tensor]] = [[] for _ in sides]
         for windows in zip_longest(*(batched(side, self._window) for side in sides), fillvalue=[]):
             rows = [torch.tensor(self._opening + window + self._closing) for window in windows]
@@ -105,7 +104,7 @@ def _threads(threads: int | None) -> Iterator[None]:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Leaving out the upper layers makes the library list every weight that it did not load."""
+    """Silences the library, which would list every weight of the upper layers that are left out."""
     logging = transformers.utils.logging
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()

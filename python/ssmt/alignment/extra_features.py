@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ssmt import _core
+from ssmt.alignment.linking import tokens
 from ssmt.data.corpus import Batch
 from ssmt.errors import InputError
 
@@ -28,11 +28,11 @@ class ExtraFeatures:
         self._channels = 0
 
     def of(self, batch: Batch, *, raw: bool) -> tuple[int, list[bytes]]:
-        """The number of channels, and each pair's values by channel, source word and target word."""
+        """The number of features, and each pair's values by feature, source word and target word."""
         if self.encoder is None and self._features is None:
             return 0, []
         pairs = zip(batch.sources, batch.targets, strict=True)
-        values = [self._of_pair(_tokens(source, raw), _tokens(target, raw)) for source, target in pairs]
+        values = [self._of_pair(tokens(source, raw), tokens(target, raw)) for source, target in pairs]
         return self._channels, values
 
     def _of_pair(self, source: list[str], target: list[str]) -> bytes:
@@ -56,10 +56,6 @@ def load_encoder(name: str | Path) -> "Encoder":
             "an encoder needs torch and transformers; install ssmt with its 'encoder' extra"
         ) from None
     return Encoder(name)
-
-
-def _tokens(line: str, raw: bool) -> list[str]:
-    return [line[start:end] for start, end in _core.token_offsets(line, raw)]
 
 
 def _checked(features: ArrayLike, rows: int, columns: int) -> NDArray[np.float32]:

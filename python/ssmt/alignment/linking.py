@@ -14,11 +14,13 @@ from ssmt.runtime.arguments import one_of
 if TYPE_CHECKING:
     from ssmt.alignment.extra_features import FeatureFunction
 
-HEURISTICS = ("intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
+HEURISTICS = tuple(_core.SYMMETRIZATION_HEURISTICS)
 DEFAULT_HEURISTIC = "grow-diag-final-and"
-SELECTIONS = ("posterior", "forward", "reverse", *HEURISTICS, "viterbi")
-# Keeps every link that matters to a sum of posteriors.
+SELECTIONS = (*_core.LINK_SELECTIONS, *HEURISTICS, "viterbi")
+# Code that sums posteriors uses this threshold, since weaker links hardly change a sum.
 SOFT_THRESHOLD = 0.01
+# No setting allows a longer sentence: a pair's memory grows with the product of its two lengths.
+LONGEST_SENTENCE = 20_000
 
 Span = tuple[int, int]
 
@@ -49,14 +51,14 @@ class Alignment:
 
     @cached_property
     def source(self) -> list[str]:
-        return _tokens(self.source_text, self.source_offsets) if self.raw else self.source_text.split()
+        return tokens(self.source_text, self.raw)
 
     @cached_property
     def target(self) -> list[str]:
-        return _tokens(self.target_text, self.target_offsets) if self.raw else self.target_text.split()
+        return tokens(self.target_text, self.raw)
 
     def as_dict(self) -> dict[str, Any]:
-        """What `--format json` writes. Numbers keep the six decimals that mean something."""
+        """What `--format json` writes. Numbers keep six decimals, about the precision of the core."""
         fields: dict[str, Any] = {
             "source": self.source,
             "target": self.target,
@@ -69,13 +71,14 @@ class Alignment:
         return fields
 
 
-def _tokens(text: str, offsets: list[Span]) -> list[str]:
-    return [text[start:end] for start, end in offsets]
+def tokens(text: str, raw: bool) -> list[str]:
+    """The tokens that links index."""
+    return [text[start:end] for start, end in _core.token_offsets(text, raw)] if raw else text.split()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Linking:
-    """The keyword options of `Aligner.align`.
+    """How `Aligner.align` turns posteriors into links.
 
     `select` is one of `SELECTIONS`: links by their mean posterior, the best link of each target word
     (forward) or of each source word (reverse), or a heuristic that merges those two. A higher `threshold`
@@ -108,7 +111,7 @@ class Linking:
 
 
 def core_links(rows: Iterable[Iterable[Link]], earlier: _core.Links | None = None) -> _core.Links:
-    """`rows`, added to `earlier` if that is given."""
+    """Copies each pair's links into the core, after those in `earlier` if that is given."""
     links = _core.Links() if earlier is None else earlier
     for row in rows:
         try:

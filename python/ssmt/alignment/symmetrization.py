@@ -13,6 +13,7 @@ from ssmt.formats.links.linked_pair import LinkedPair
 from ssmt.runtime.arguments import batched
 from ssmt.runtime.files import InputFile
 
+# Files are merged this many lines at a time, so that memory stays constant.
 _BATCH = 4096
 
 A = TypeVar("A")
@@ -20,14 +21,14 @@ B = TypeVar("B")
 
 
 class PharaohLines(NamedTuple):
-    """Consecutive lines of a file, from the line `first`."""
+    """Consecutive lines of a file, of which the first has the number `first`."""
 
     file: InputFile
     first: int
     lines: list[str]
 
     def plain(self) -> list[str]:
-        """Just the links of each line. A fault is raised with its place."""
+        """Just the links of each line. A malformed line raises an error with its number."""
         numbered = enumerate(self.lines, self.first)
         return list(pharaoh.write(pharaoh.parse(self.file, *line, gold=False) for line in numbered))
 
@@ -38,11 +39,10 @@ def pharaoh_batches(file: InputFile) -> Iterator[PharaohLines]:
 
 
 def paired_batches(first: InputFile, second: InputFile) -> Iterator[tuple[PharaohLines, PharaohLines]]:
-    for batches in in_step(pharaoh_batches(first), pharaoh_batches(second), first.name, second.name):
-        if len(batches[0].lines) != len(batches[1].lines):
-            raise _unequal(
-                first.name, second.name, first_is_shorter=len(batches[0].lines) < len(batches[1].lines)
-            )
+    for batches in zip_equal(pharaoh_batches(first), pharaoh_batches(second), first.name, second.name):
+        lengths = [len(batch.lines) for batch in batches]
+        if lengths[0] != lengths[1]:
+            raise _unequal(first.name, second.name, first_is_shorter=lengths[0] < lengths[1])
         yield batches
 
 
@@ -59,12 +59,12 @@ def merged_pairs(
 ) -> Iterator[LinkedPair]:
     """`target_first` says that `reverse` has the sides swapped, as GIZA writes it."""
     seconds = map(LinkedPair.inverted, reverse.pairs(count)) if target_first else reverse.pairs(count)
-    for first, second in in_step(forward.pairs(count), seconds, forward.name, reverse.name):
+    for first, second in zip_equal(forward.pairs(count), seconds, forward.name, reverse.name):
         yield LinkedPair(symmetrize(first.sure, second.sure, heuristic), words=first.words or second.words)
 
 
 def is_target_first(forward: LinkFile, reverse: LinkFile) -> bool:
-    """Tells it from the words of two GIZA files."""
+    """Whether `reverse` has its sides swapped, as the words in two GIZA files show."""
     for number in sorted(set(forward.numbers).intersection(reverse.numbers)):
         first, second = forward.numbered_pair(number), reverse.numbered_pair(number)
         if (first.words == second.words) != (first.words == second.inverted().words):
@@ -75,7 +75,7 @@ def is_target_first(forward: LinkFile, reverse: LinkFile) -> bool:
     )
 
 
-def in_step(
+def zip_equal(
     first: Iterable[A], second: Iterable[B], first_name: str, second_name: str
 ) -> Iterator[tuple[A, B]]:
     for one, other in zip_longest(first, second):

@@ -1,13 +1,13 @@
 """From a corpus to an aligner."""
 
-import json
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import compress, islice
+from typing import Any, TypeVar
 
 from ssmt import _core
-from ssmt.alignment.linking import core_links
+from ssmt.alignment.linking import LONGEST_SENTENCE, core_links
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import Dictionary, weighted_terms
 from ssmt.data.forced_links import ForcedBatch, LinkRows, with_forced
@@ -15,66 +15,84 @@ from ssmt.errors import InputError
 from ssmt.runtime.arguments import DEFAULT_SEED, one_of, whole_number
 from ssmt.runtime.jobs import Job
 
-METHODS = ("joint", "ibm1", "ibm2", "hmm", "ibm4")
-LABELLED_METHODS = ("bitg", "mixture", "emd")
+# These are the methods that need labelled pairs, each with the keywords that it alone takes. They stand here
+# with the next two settings so that the command line can list them without loading NumPy.
+_ITG_TRAINING = ("alpha", "gamma", "l2", "optimizer", "unlabelled")
+_ITG_FEATURES = ("lexical_pairs", "cluster_pairs", "encoder", "features")
+METHOD_OPTIONS = {"bitg": _ITG_TRAINING + _ITG_FEATURES, "mixture": ("mixture_weight",), "emd": ()}
+OPTIMIZERS = ("lbfgs", "gradient-descent")
+# A block ITG draws this many unlabelled pairs, since every step of the entropy term parses them all.
+UNLABELLED_PAIRS = 1_000
+# In each list of choices, the first is the default.
+LABELLED_METHODS = tuple(METHOD_OPTIONS)
+METHODS = tuple(method for method in _core.ALIGNER_METHODS if method not in LABELLED_METHODS)
 
-_BATCH = 16_384
+# The core gets this many pairs at a time: enough for all threads, and little memory.
+BATCH = 16_384
 _MB = 1_000_000
-# Past this, the corpus goes to a temporary file, which costs next to no time.
+# A corpus moves to a temporary file past this size, or past one part in `_CORPUS_PARTS` of the budget.
+# Reading it from there costs next to no time.
 _CORPUS_BYTES = 256 * _MB
-# The interpreter, a batch of text and the threads' buffers.
+_CORPUS_PARTS = 10
+# The interpreter, a batch of text and the threads' buffers take this much of the budget.
 _FIXED_BYTES = 80 * _MB
-_CORPUS_SHARE = 10
+
+Options = TypeVar("Options")
 
 
 @dataclass(frozen=True, kw_only=True)
 class AlignerOptions:
-    """The keyword options of `Aligner.train`.
+    """The keywords of `Aligner.train` that every method takes.
 
     `raw` tokenises the text first. `forced` gives each pair the links that it must have. `sample` trains on
     that many pairs, drawn with `seed`. `memory` is a budget in MB. Pairs with a side of more than
     `max_length` tokens get no links.
     """
 
-    method: str = "joint"
+    method: str = METHODS[0]
     raw: bool = False
     dictionary: Dictionary | None = None
     forced: LinkRows | None = None
     sample: int | None = None
     memory: int | None = None
-    max_length: int = 4096
+    max_length: int = _core.DEFAULT_MAX_LENGTH
     seed: int = DEFAULT_SEED
     threads: int | None = None
 
     def __post_init__(self) -> None:
         if self.method in LABELLED_METHODS:
-            raise InputError(
-                f"the method {self.method} learns from labelled pairs; give them with --labelled"
-            )
+            raise InputError(f"the method {self.method} needs labelled pairs; give them with --labelled")
         one_of("the method", self.method, METHODS)
-        whole_number("the longest sentence", self.max_length, 1, 20_000)
+        whole_number("the longest sentence", self.max_length, 1, LONGEST_SENTENCE)
         if self.sample is not None:
             whole_number("the sample", self.sample, 1, 10**12)
         if self.memory is not None:
             whole_number("the memory budget, in MB,", self.memory, 2 * _FIXED_BYTES // _MB, 10**9)
 
-    def core_settings(self) -> str:
-        tokenizer = "unicode-1" if self.raw else "whitespace"
-        return json.dumps({"method": self.method, "tokenizer": tokenizer, "max_length": self.max_length})
+
+def options_from(kind: type[Options], keywords: Mapping[str, Any]) -> Options:
+    """An instance of the dataclass `kind`, from those of `keywords` that are its fields."""
+    return kind(**{name: keywords[name] for name in kind.__annotations__ if name in keywords})
+
+
+def refuse_other_methods_options(method: str, keywords: Mapping[str, Any]) -> None:
+    for other, names in METHOD_OPTIONS.items():
+        if other != method and (foreign := [name.replace("_", " ") for name in names if name in keywords]):
+            raise InputError(f"{foreign[0]} is an option of the method {other}, not of {method}")
 
 
 def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None = None) -> _core.Aligner:
     corpus_bytes, model_bytes = _CORPUS_BYTES, None
     if options.memory is not None:
-        corpus_bytes = min(corpus_bytes, options.memory * _MB // _CORPUS_SHARE)
+        corpus_bytes = min(corpus_bytes, options.memory * _MB // _CORPUS_PARTS)
         model_bytes = options.memory * _MB - _FIXED_BYTES - corpus_bytes
-    batches = with_forced(corpus.batches(_BATCH), options.forced, options.raw)
+    batches = with_forced(corpus.batches(BATCH), options.forced, options.raw)
     if options.sample is not None and options.sample < len(corpus):
         batches = _sampled(batches, drawn(len(corpus), options.sample, options.seed))
     forced = _core.Links()
-    data = _core.AlignerData(options.core_settings(), corpus_bytes)
+    data = _core.AlignerData(options.method, bool(options.raw), options.max_length, corpus_bytes)
     with Job(options.threads) as job:
-        for entries in weighted_terms(options.dictionary or ()).batches(_BATCH):
+        for entries in weighted_terms(options.dictionary or ()).batches(BATCH):
             data.add_dictionary(job, entries)
         for batch, rows in batches:
             data.add_pairs(job, batch)
@@ -91,9 +109,9 @@ def drawn(pairs: int, wanted: int, seed: int) -> Iterator[bool]:
         yield chosen
 
 
-def _sampled(batches: Iterable[ForcedBatch], lots: Iterator[bool]) -> Iterator[ForcedBatch]:
+def _sampled(batches: Iterable[ForcedBatch], in_sample: Iterator[bool]) -> Iterator[ForcedBatch]:
     for (sources, targets, weights), rows in batches:
-        chosen = list(islice(lots, len(sources)))
+        chosen = list(islice(in_sample, len(sources)))
         kept_weights = weights and list(compress(weights, chosen))
         kept = Batch(list(compress(sources, chosen)), list(compress(targets, chosen)), kept_weights)
         yield kept, list(compress(rows, chosen))

@@ -68,7 +68,7 @@ def run(args: Namespace) -> None:
     corpus = options.read_corpus(args, args.corpus, once=read_once)
     with options.naming(args.forced, kind=LinkError), connected(args.scheduler) as client:
         obtain = update_aligner if args.update else obtain_aligner
-        aligner = obtain(args, corpus, forced=forced and forced.links(len(corpus)))
+        aligner = obtain(args, corpus, forced=None if forced is None else forced.links(len(corpus)))
         if args.save is not None:
             aligner.save(args.save, threads=args.threads)
         linking |= {"forced": forced and forced.links(len(corpus)), "threads": args.threads, "client": client}

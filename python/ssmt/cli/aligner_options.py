@@ -3,34 +3,26 @@
 The command calls `options.add_general` itself.
 """
 
-from argparse import ArgumentParser, Namespace, _ActionsContainer
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from typing import Any
 
 from ssmt.alignment.aligner import Aligner
-from ssmt.alignment.training import LABELLED_METHODS, METHODS, AlignerOptions
+from ssmt.alignment.training import LABELLED_METHODS, METHODS, OPTIMIZERS, UNLABELLED_PAIRS, AlignerOptions
 from ssmt.cli import options
 from ssmt.data.corpus import Corpus
 from ssmt.data.dictionary import read_dictionary
+from ssmt.data.forced_links import LinkRows
 from ssmt.data.gold import GoldCorpus
 from ssmt.errors import InputError
 from ssmt.formats.weights import read_weights
 
 _LABELLED_OPTIONS = ("alpha", "gamma", "l2", "optimizer", "unlabelled", "encoder", "mixture_weight")
-TRAINING_OPTIONS = (
-    "method",
-    "dictionary",
-    "weights",
-    "sample",
-    "memory",
-    "max_length",
-    "labelled",
-    *_LABELLED_OPTIONS,
-)
+_EM_OPTIONS = ("method", "dictionary", "weights", "sample", "memory", "max_length")
+TRAINING_OPTIONS = (*_EM_OPTIONS, "labelled", *_LABELLED_OPTIONS)
 
 
 def add_aligner_options(parser: ArgumentParser) -> None:
     """`args.raw` is True or None. Pass it on when aligning, since it also overrides a saved model's."""
-    defaults = AlignerOptions()
     group = parser.add_argument_group("aligner")
     group.add_argument("--model", metavar="MODEL", help="apply a saved aligner instead of training one")
     group.add_argument(
@@ -39,11 +31,8 @@ def add_aligner_options(parser: ArgumentParser) -> None:
         default=None,
         help="tokenise the text first (default: split at white space, or as the model was trained)",
     )
-    group.add_argument(
-        "--method",
-        choices=METHODS + LABELLED_METHODS,
-        help=f"(default: {defaults.method}, or bitg with --labelled)",
-    )
+    methods = f"how to train (default: {METHODS[0]}, or {LABELLED_METHODS[0]} with --labelled)"
+    group.add_argument("--method", choices=METHODS + LABELLED_METHODS, help=methods)
     add_dictionary(group)
     group.add_argument("--weights", metavar="FILE", help="how much each pair counts, a number a line")
     group.add_argument("--sample", type=options.count, metavar="N", help="train on N pairs drawn at random")
@@ -54,28 +43,34 @@ def add_aligner_options(parser: ArgumentParser) -> None:
         "--max-length",
         type=options.count,
         metavar="N",
-        help=f"pairs with a side of more tokens get no links (default: {defaults.max_length})",
+        help=f"pairs with a side of more tokens get no links (default: {AlignerOptions.max_length})",
     )
     learning = parser.add_argument_group("learning from labelled pairs")
     learning.add_argument(
         "--labelled", nargs=3, metavar=("SOURCE", "TARGET", "GOLD"), help="tokenised pairs and their links"
     )
-    for option, meaning in [
-        ("--alpha", "the order of the entropy, from 0 to inf"),
-        ("--gamma", "the weight of the entropy; 0 is supervised"),
-        ("--l2", "the weight of the L2 penalty"),
-        ("--mixture-weight", "the labelled pairs' share in --method mixture"),
+    for option, kind, metavar, meaning in [
+        ("--gamma", _number_or_auto, "X", "the entropy term's weight, or auto to search (default: 0)"),
+        ("--alpha", float, "X", "the order of the entropy, from 0 to inf; alone, it implies --gamma auto"),
+        ("--l2", float, "X", "the weight of the L2 penalty (default: by cross-validation)"),
+        (
+            "--mixture-weight",
+            float,
+            "X",
+            "the gold tables' share in a mixture (default: by cross-validation)",
+        ),
+        ("--unlabelled", options.count, "N", f"pairs drawn for the entropy (default: {UNLABELLED_PAIRS})"),
+        ("--encoder", str, "NAME_OR_FOLDER", "a multilingual encoder, for more link features"),
     ]:
-        learning.add_argument(
-            option, type=float, metavar="X", help=f"{meaning} (default: by cross-validation)"
-        )
-    learning.add_argument("--optimizer", choices=["lbfgs", "gradient-descent"], help="(default: lbfgs)")
-    learning.add_argument(
-        "--unlabelled", type=options.count, metavar="N", help="pairs drawn for the entropy (default: 1000)"
-    )
-    learning.add_argument(
-        "--encoder", metavar="NAME_OR_FOLDER", help="a multilingual encoder, for more link features"
-    )
+        learning.add_argument(option, type=kind, metavar=metavar, help=meaning)
+    learning.add_argument("--optimizer", choices=OPTIMIZERS, help=f"(default: {OPTIMIZERS[0]})")
+
+
+def _number_or_auto(text: str) -> float | str:
+    try:
+        return text if text == "auto" else float(text)
+    except ValueError:
+        raise ArgumentTypeError(f"give a number or auto, not {text!r}") from None
 
 
 def add_dictionary(parser: _ActionsContainer) -> None:
@@ -89,20 +84,18 @@ def aligner_inputs(args: Namespace) -> list[str | None]:
     return [args.model, args.dictionary, args.weights, *(args.labelled or ())]
 
 
-def obtain_aligner(args: Namespace, corpus: Corpus, **more: Any) -> Aligner:
-    """Loads `--model`, or trains on `corpus`. `more` holds further options of `Aligner.train`."""
+def obtain_aligner(args: Namespace, corpus: Corpus, forced: LinkRows | None = None) -> Aligner:
+    """Loads `--model`, or trains on `corpus`."""
     if args.model is not None:
         return load_aligner(args)
     settings = options.given(args, "method", "raw", "max_length", *_LABELLED_OPTIONS)
     if args.labelled is None:
-        options.refuse(
-            args, _LABELLED_OPTIONS, "is for learning from labelled pairs, and there is no --labelled"
-        )
+        options.refuse(args, _LABELLED_OPTIONS, "is for labelled pairs, and there is no --labelled")
+        settings["forced"] = forced
     else:
+        # Forced links then apply only to the output, not to training.
         settings["labelled"] = GoldCorpus.read(*args.labelled, encoding=args.encoding)
-        # Forced links then bind only the output.
-        more.pop("forced", None)
-    return Aligner.train(weighted(args, corpus), **settings, **_training_options(args), **more)
+    return Aligner.train(weighted(args, corpus), **settings, **_training_options(args))
 
 
 def load_aligner(args: Namespace) -> Aligner:
@@ -110,12 +103,12 @@ def load_aligner(args: Namespace) -> Aligner:
     return Aligner.load(args.model, threads=args.threads)
 
 
-def update_aligner(args: Namespace, corpus: Corpus, **more: Any) -> Aligner:
+def update_aligner(args: Namespace, corpus: Corpus, forced: LinkRows | None = None) -> Aligner:
     """Loads `--model`, and gives a new one that has learnt from `corpus` as well."""
     options.refuse(args, ["method", "labelled", *_LABELLED_OPTIONS], "cannot change in an update")
     start = Aligner.load(args.model, threads=args.threads)
     settings = options.given(args, "raw", "max_length")
-    return start.update(weighted(args, corpus), **settings, **_training_options(args), **more)
+    return start.update(weighted(args, corpus), forced=forced, **settings, **_training_options(args))
 
 
 def dictionary_of(args: Namespace) -> Corpus | None:

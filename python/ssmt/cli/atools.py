@@ -12,7 +12,7 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from ssmt import _core
-from ssmt.alignment.linking import HEURISTICS
+from ssmt.alignment.linking import HEURISTICS, LONGEST_SENTENCE
 from ssmt.alignment.symmetrization import merged_text, paired_batches, pharaoh_batches
 from ssmt.cli.options import check_files
 from ssmt.cli.parser import Parser
@@ -26,7 +26,6 @@ from ssmt.runtime.output import write_lines
 
 _OF_ONE_FILE = ("convert", "invert", "display")
 _COMMANDS = (*HEURISTICS, "fmeasure", *_OF_ONE_FILE)
-_LARGEST_GRID = 20_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -57,11 +56,10 @@ def _lines(args: Namespace) -> Iterator[str]:
         elif args.command == "fmeasure":
             yield from _f_measure(job, first, InputFile(args.input_2))
         elif args.command in _OF_ONE_FILE:
-            # The union of links with themselves is those links, in order.
+            # Merging a file with itself only sorts its links, and inverts them if asked.
+            invert = args.command == "invert"
             for batch in pharaoh_batches(first):
-                yield from merged_text(
-                    job, batch, batch, "union", invert=args.command == "invert"
-                ).splitlines()
+                yield from merged_text(job, batch, batch, "union", invert=invert).splitlines()
         else:
             for batches in paired_batches(first, InputFile(args.input_2)):
                 yield from merged_text(job, *batches, args.command).splitlines()
@@ -81,12 +79,12 @@ def _f_measure(job: _core.Job, found: InputFile, reference: InputFile) -> list[s
 
 
 def _grids(file: InputFile) -> Iterator[str]:
-    """A row for each source word, between the last digits of the positions, and then the links."""
+    """Draws each pair's links as a grid with a row for each source word, as `atools` does."""
     for number, line in enumerate(lines_of(file), 1):
         links = set(pharaoh.parse(file, number, line, gold=False).sure)
         rows, columns = (1 + max((link[side] for link in links), default=0) for side in (0, 1))
-        if max(rows, columns) > _LARGEST_GRID:
-            raise file.error(number, f"a position of {_LARGEST_GRID:,} or more is too far out to display")
+        if max(rows, columns) > LONGEST_SENTENCE:
+            raise file.error(number, f"a position of {LONGEST_SENTENCE:,} or more is too far out to display")
         grid = [["."] * columns for _ in range(rows)]
         for i, j in links:
             grid[i][j] = "*"

@@ -14,7 +14,6 @@ import os
 from argparse import SUPPRESS, Namespace
 from collections.abc import Iterator, Sequence
 
-from ssmt import _core
 from ssmt.alignment.aligner import Aligner
 from ssmt.alignment.linking import Linking
 from ssmt.cli.parser import Parser
@@ -38,11 +37,7 @@ _WITHOUT_EFFECT = [
     ("-b", "--thread_buffer_size", int),
 ]
 _REFUSED = [
-    (
-        "-p",
-        "--conditional_probabilities",
-        "'ssmt align --save' keeps a model, and 'ssmt lexicon' writes its table",
-    ),
+    ("-p", "--conditional_probabilities", "'ssmt align --save' keeps a model, 'ssmt lexicon' its table"),
     ("-f", "--force_align", "train with 'ssmt align --save MODEL', and apply it with '--model MODEL'"),
     ("-N", "--no_null_word", "'ssmt align --select forward --threshold 0.001' links nearly every word"),
 ]
@@ -59,7 +54,7 @@ def _parser() -> Parser:
         "-r", "--reverse", action="store_true", help="at most one link for each source word, not target word"
     )
     parser.add_argument("-s", dest="scores", action="store_true", help="end each line with ' ||| score'")
-    group = parser.add_argument_group("accepted without effect, since the model sets itself up")
+    group = parser.add_argument_group("accepted without effect, since ssmt's model has no such settings")
     for short, long, kind in _WITHOUT_EFFECT:
         if kind is None:
             group.add_argument(short, long, action="store_true")
@@ -83,8 +78,8 @@ def _lines(corpus: Corpus, args: Namespace, threads: int | None) -> Iterator[str
     linking = Linking(select="reverse" if args.reverse else "forward")
     with Job(threads) as job:
         for _, aligned in aligner.aligned_batches(job, corpus, linking):
-            # fast_align walks along the side that it generates.
-            text = aligned.pharaoh(job) if args.reverse else _core.pharaoh_by_target(job, aligned)
+            # fast_align prints links in the order of the side that it generates.
+            text = aligned.pharaoh(job, by_target=not args.reverse)
             if args.scores:
                 for links, score in zip(text.splitlines(), aligned.scores(), strict=True):
                     yield f"{links} ||| {-math.inf if score is None else score:g}"

@@ -14,7 +14,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from ssmt.alignment.linking import DEFAULT_HEURISTIC, HEURISTICS
-from ssmt.alignment.symmetrization import in_step, is_target_first, merged_pairs, merged_text, paired_batches
+from ssmt.alignment.symmetrization import (
+    is_target_first,
+    merged_pairs,
+    merged_text,
+    paired_batches,
+    zip_equal,
+)
 from ssmt.cli import options
 from ssmt.data.corpus import Corpus
 from ssmt.data.forced_links import check_bounds
@@ -99,7 +105,7 @@ def _is_target_first(args: Namespace, forward: LinkFile, reverse: LinkFile) -> b
 
 
 def _with_words(pairs: Iterable[LinkedPair], name: str, corpus: Corpus) -> Iterator[LinkedPair]:
-    for number, (pair, (source, target)) in enumerate(in_step(pairs, corpus, name, corpus.name), 1):
+    for number, (pair, (source, target)) in enumerate(zip_equal(pairs, corpus, name, corpus.name), 1):
         words = source.split(), target.split()
         check_bounds([*pair.sure, *pair.possible], [len(side) for side in words], number)
         yield pair._replace(words=words)

@@ -14,12 +14,12 @@ const VERSION: u32 = 1;
 #[derive(Clone)]
 pub struct Aligner {
     pub settings: Settings,
-    /// How many it was trained on.
+    /// The number of sentence pairs that it was trained on.
     pub pairs: usize,
     pub(crate) forms: Arc<[Forms; 2]>,
     /// One for each entry of the method's emitted sides.
     pub(crate) models: Vec<Parameters>,
-    /// A mixture's other models, which were counted from gold links.
+    /// The mixture method's second set of parameters, estimated from gold links. Empty for other methods.
     pub(crate) gold: Vec<Parameters>,
 }
 
@@ -31,7 +31,7 @@ struct Contents {
 }
 
 impl Aligner {
-    /// Of source and target words, without regard to case.
+    /// The numbers of source and target words, without regard to case.
     pub fn vocabulary_sizes(&self) -> [usize; 2] {
         self.forms.each_ref().map(|forms| forms.words().len())
     }

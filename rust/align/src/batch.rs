@@ -21,7 +21,7 @@ pub fn encode(
     Chunk { source, target, weights }
 }
 
-/// Some pairs with a vocabulary of their own, so that streaming takes constant memory.
+/// Sentence pairs with a vocabulary of their own, so that streaming takes constant memory.
 pub struct Batch {
     pub words: [Vocabulary; 2],
     pub chunk: Chunk,
@@ -52,13 +52,8 @@ impl Batch {
         skipped.partition(|&index| self.chunk.source[index].is_empty() || self.chunk.target[index].is_empty())
     }
 
-    /// A line of `i-j` links for each pair.
-    pub fn pharaoh(&self) -> String {
-        self.pharaoh_ordered_by(0)
-    }
-
-    /// The same, in the order of the source (0) or the target (1).
-    pub fn pharaoh_ordered_by(&self, side: usize) -> String {
+    /// A line of `i-j` links for each pair, sorted by source position (`side` 0) or target position (1).
+    pub fn pharaoh(&self, side: usize) -> String {
         crate::pharaoh::lines(&self.alignments, |alignment| {
             let mut links: Vec<_> = alignment.links.iter().map(|&(link, _)| link).collect();
             links.sort_by_key(|link| link[side]);

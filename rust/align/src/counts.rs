@@ -1,4 +1,4 @@
-//! Expected counts: all that a model has learned. Its parameters follow from them, and so does an update.
+//! The expected counts of EM. A model keeps them, so that an update can add to them and estimate again.
 
 use bytemuck::{Pod, Zeroable};
 use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
@@ -13,7 +13,7 @@ const VERSION: u32 = 1;
 pub struct PairCount {
     pub words: [WordId; 2],
     pub sum: f32,
-    /// Of the squared contributions. Over `sum`, it is what a typical occurrence gave to the count.
+    /// The sum of the squared contributions. Divided by `sum`, it is what a typical occurrence contributed.
     pub squares: f32,
 }
 
@@ -42,14 +42,14 @@ pub struct Counts {
     pub pairs: Array<PairCount>,
     /// By side and word.
     pub words: [Array<WordCount>; 2],
-    /// By emitted side: of the given words that jumps leave, and of the emitted words that they are for.
+    /// Jump counts by emitted side: first for the given word jumped from, then for the word being emitted.
     pub jumps: [[Array<JumpCounts>; 2]; 2],
-    /// Stored with the parameters, whose order says whether a model has them.
+    /// Only IBM model 4 has these. `Parameters` stores them, since it knows the kind of model.
     pub ibm4: Option<ibm4::Counts>,
 }
 
 impl Counts {
-    /// Whether all that is counted is among the `words` of each side.
+    /// Whether every counted word id is below the vocabulary size of its side, given in `words`.
     pub fn fits(&self, words: [usize; 2]) -> bool {
         let is_known = |side: usize, word: WordId| (word as usize) < words[side];
         let side_fits = |side: usize| {

@@ -1,12 +1,12 @@
-//! A weighted dictionary as a prior: counts that no sentence gave, and that are never discounted.
+//! A weighted dictionary as a prior: its entries become pseudo-counts, which are never discounted.
 
 use ssmt_base::{Chunk, Vocabulary, WordId};
 
+use crate::accumulator::{Accumulator, Events, TokenEvent};
 use crate::counts::{Counts, PairCount, WordCount};
 use crate::forms::Forms;
-use crate::tally::{Events, Tally, TokenEvent};
 
-/// How many sure links an entry of weight one is worth.
+/// An entry of weight one counts as this many certain links: enough to decide a rare word's translation.
 const LINKS_PER_ENTRY: f32 = 3.0;
 
 /// Terms and their translations, weighted like sentence pairs.
@@ -40,8 +40,8 @@ impl Dictionary {
                 events.links_of(source).extend(entry.target.iter().map(pair));
             }
         }
-        let mut tally = Tally::new(forms.each_ref().map(|forms| forms.words().len()), counts);
-        tally.add(&[events]);
-        tally.finish()
+        let mut accumulator = Accumulator::new(forms.each_ref().map(|forms| forms.words().len()), counts);
+        accumulator.add(&[events]);
+        accumulator.finish()
     }
 }

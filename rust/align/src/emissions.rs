@@ -1,4 +1,4 @@
-//! The evidence for each link of a pair, before the order of its words is considered.
+//! The HMM's emission scores: the lexical evidence for each link, before word order is considered.
 
 use fearless_simd::{f32x16, prelude::*};
 use ssmt_base::{Link, WordId};
@@ -10,27 +10,28 @@ use crate::matrix::{LANES, Matrix};
 use crate::pair_table::filter_bit;
 use crate::profile::Profile;
 
-/// Spelling counts once the share of common letter pairs passes this.
-const LEAST_LIKENESS: f32 = 0.17;
-/// Added to the letter pairs of two words, so that short words are not alike by chance.
-const LIKENESS_SMOOTHING: f32 = 3.5;
-/// What spelling multiplies the chance of a novel link by, and what it adds to that of any link.
+/// Similar spelling is evidence only once the Dice coefficient of two words' letter bigrams passes this.
+const MIN_SIMILARITY: f32 = 0.17;
+/// This is added to the Dice coefficient's denominator, so that short words are not similar by chance.
+const SIMILARITY_SMOOTHING: f32 = 3.5;
+/// The squared similarity, times this, scales up the back-off score, so that unseen cognates are linked.
 const SPELLING_FACTOR: f32 = 110.0;
+/// The squared similarity, times this, is added to any link's score, so that it also helps frequent words.
 const SPELLING_TERM: f32 = 0.11;
 
-// Rows of `Emissions::targets`.
+// These are the rows of `Emissions::targets`. `RISING` is a word's `ramp` value and `FALLING` its inverse.
 const GIVEN: usize = 0;
 const EMITTED: usize = LEVELS;
-const NOVELTY: usize = 2 * LEVELS;
-const EMITTED_NOVELTY: usize = NOVELTY + 1;
-const RISING: usize = NOVELTY + 2;
-const FALLING: usize = NOVELTY + 3;
-const LETTERS: usize = NOVELTY + 4;
+const BACKOFF: usize = 2 * LEVELS;
+const EMITTED_BACKOFF: usize = BACKOFF + 1;
+const RISING: usize = BACKOFF + 2;
+const FALLING: usize = BACKOFF + 3;
+const LETTERS: usize = BACKOFF + 4;
 
-/// What holds for any pair of words.
+/// The part of a link's score that does not depend on its words.
 #[derive(Clone, Copy)]
 pub struct Prior {
-    /// How strongly links keep to the diagonal.
+    /// How strongly links keep to the diagonal, as in fast_align.
     pub tension: f32,
     pub null: f32,
 }
@@ -57,7 +58,7 @@ fn ramp(tension: f32, length: usize) -> impl Iterator<Item = f32> {
 impl Emissions {
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, lexicon: &Lexicon, words: [&[&Profile]; 2], prior: Prior) {
-        self.spread_targets(simd, words[1], prior.tension);
+        self.transpose_targets(simd, words[1], prior.tension);
         self.gather_counts(lexicon, words);
         self.combine(simd, words[0], prior.tension);
         for (evidence, words) in self.evidence.iter_mut().zip(words) {
@@ -67,14 +68,14 @@ impl Emissions {
     }
 
     #[inline(always)]
-    fn spread_targets<S: Simd>(&mut self, simd: S, target: &[&Profile], tension: f32) {
+    fn transpose_targets<S: Simd>(&mut self, simd: S, target: &[&Profile], tension: f32) {
         self.untransposed.reshape(target.len(), LANES);
         self.letters.clear();
         for ((column, word), rising) in target.iter().enumerate().zip(ramp(tension, target.len())) {
             let fields = &mut self.untransposed.blocks_mut(column)[0].0;
             fields[GIVEN..][..LEVELS].copy_from_slice(&word.given);
             fields[EMITTED..][..LEVELS].copy_from_slice(&word.emitted);
-            (fields[NOVELTY], fields[EMITTED_NOVELTY]) = (word.novelty, word.emitted_novelty);
+            (fields[BACKOFF], fields[EMITTED_BACKOFF]) = (word.backoff, word.emitted_backoff);
             (fields[RISING], fields[FALLING]) = (rising, 1.0 / rising);
             fields[LETTERS] = word.form.letters.count_ones() as f32;
             self.letters.push(word.form.letters);
@@ -122,18 +123,18 @@ impl Emissions {
                 for (shared, other) in shared.iter_mut().zip(others) {
                     *shared = (other & letters).count_ones() as i32 as f32;
                 }
-                let both = column(LETTERS) + (letters.count_ones() as f32 + LIKENESS_SMOOTHING);
-                let likeness = (f32x16::load_array(simd, shared) * 2.0 / both - LEAST_LIKENESS).max(0.0);
-                let (factor, term) =
-                    (likeness * likeness * SPELLING_FACTOR + 1.0, likeness * likeness * SPELLING_TERM);
-                let mut to_source = factor * column(NOVELTY) * word.emitted_novelty + term;
-                let mut to_target = factor * column(EMITTED_NOVELTY) * word.novelty + term;
+                let both = column(LETTERS) + (letters.count_ones() as f32 + SIMILARITY_SMOOTHING);
+                let similarity = (f32x16::load_array(simd, shared) * 2.0 / both - MIN_SIMILARITY).max(0.0);
+                let squared = similarity * similarity;
+                let (factor, term) = (squared * SPELLING_FACTOR + 1.0, squared * SPELLING_TERM);
+                let mut to_source = factor * column(BACKOFF) * word.emitted_backoff + term;
+                let mut to_target = factor * column(EMITTED_BACKOFF) * word.backoff + term;
                 for (level, counts) in self.counts.iter().enumerate() {
                     let count = counts.blocks(row)[block].load(simd);
                     to_source = count.mul_add(column(GIVEN + level) * word.emitted[level], to_source);
                     to_target = count.mul_add(column(EMITTED + level) * word.given[level], to_target);
                 }
-                // Zero in the lanes past the last word.
+                // This is e^(-tension * distance from the diagonal), and zero in lanes past the last word.
                 let diagonal = (column(RISING) * falling).min(column(FALLING) * rising);
                 to_sources.links.blocks_mut(row)[block].store(to_source * diagonal);
                 self.untransposed.blocks_mut(row)[block].store(to_target * diagonal);
@@ -142,7 +143,7 @@ impl Emissions {
         to_targets.links.transpose_from(simd, &self.untransposed);
     }
 
-    /// Leaves the words of `links` next to no other choice.
+    /// Makes `links` all but certain. Other scores stay above zero, so some alignment is always possible.
     pub fn force(&mut self, links: &[Link]) {
         const RULED_OUT: f32 = 1e-6;
         const CERTAIN: f32 = 1e3;

@@ -1,23 +1,23 @@
-//! The E-step for one pair: from its posteriors to events.
+//! The E-step for one sentence pair: from link posteriors to the increments of the expected counts.
 
 use fearless_simd::prelude::*;
 use ssmt_base::Link;
 
+use crate::accumulator::{Events, JumpEvent, TokenEvent};
+use crate::corpus_size::ByCorpusSize;
 use crate::counts::{PairCount, WordCount};
 use crate::inference::Inference;
 use crate::jumps::bucket;
 use crate::matrix::Matrix;
-use crate::maturity::BySize;
 use crate::parameters::Parameters;
 use crate::profile::Profile;
 use crate::settings::Sides;
-use crate::tally::{Events, JumpEvent, TokenEvent};
 
-/// Smaller posteriors are not counted. A pair that the table lacks can still return through its stems.
-const LEAST_COUNT: f32 = 0.006;
-/// A joint count is the product of the two posteriors (Liang, Taskar and Klein 2006), with this share of
-/// their mean, so that a word can keep a second partner.
-const MEAN_SHARE: BySize = BySize(0.1, 0.24);
+/// Smaller posteriors are not counted, to keep the table small. Stems can bring a dropped word pair back.
+const MIN_COUNT: f32 = 0.006;
+/// A joint count is the product of the two directions' posteriors (Liang, Taskar and Klein 2006), mixed
+/// with this share of their mean so that a word can keep a second link.
+const MEAN_SHARE: ByCorpusSize = ByCorpusSize(0.1, 0.24);
 
 #[derive(Clone, Copy)]
 pub struct Expectation<'a> {
@@ -25,7 +25,7 @@ pub struct Expectation<'a> {
     pub sides: Sides,
     /// Before the first pass the posteriors are flat, and their products would all be too small to count.
     pub is_first: bool,
-    /// The forced links are all the links, so nothing is inferred. For a model of one direction.
+    /// Whether the forced links are the complete gold alignment, so that nothing is inferred.
     pub is_labelled: bool,
 }
 
@@ -39,7 +39,7 @@ impl Expectation<'_> {
         events: &mut Events,
     ) {
         if self.is_labelled {
-            inference.adopt(self.parameters, self.sides[0], words, forced);
+            inference.set_from_gold(self.parameters, self.sides[0], words, forced);
         } else {
             inference.run(simd, self.parameters, self.sides, words, forced);
         }
@@ -74,18 +74,15 @@ impl Expectation<'_> {
             links.above(
                 simd,
                 row,
-                LEAST_COUNT,
+                MIN_COUNT,
                 #[inline(always)]
                 |column, posterior| {
                     let mut ids = [word.form.ids[0], words[1 - side][column].form.ids[0]];
                     ids.swap(0, side);
                     // A weight above one stands for that many occurrences, and one below for a part of one.
                     let sum = posterior * weight;
-                    events.links_of(ids[0]).push(PairCount {
-                        words: ids,
-                        sum,
-                        squares: sum * sum.min(posterior),
-                    });
+                    let squares = sum * sum.min(posterior);
+                    events.links_of(ids[0]).push(PairCount { words: ids, sum, squares });
                 },
             );
         }
@@ -112,11 +109,8 @@ fn count_tokens<S: Simd>(
             && let Some((from, earlier)) = previous.replace((to, certainty))
         {
             let words = [words[1 - side][from].form.ids[0], word];
-            events.jumps[side].push(JumpEvent {
-                words,
-                bucket: bucket(from, to) as u32,
-                count: earlier * certainty * weight,
-            });
+            let (bucket, count) = (bucket(from, to) as u32, earlier * certainty * weight);
+            events.jumps[side].push(JumpEvent { words, bucket, count });
         }
     }
 }

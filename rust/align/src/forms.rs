@@ -1,4 +1,4 @@
-//! What the aligner sees of a word: its folded spelling, its stems, its ending and its letters.
+//! The forms under which a word is counted: lower-cased, as two stems, as its ending, and as letter bigrams.
 
 use std::borrow::Cow;
 
@@ -6,13 +6,13 @@ use rayon::prelude::*;
 use ssmt_base::{ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
 use unicode_normalization::UnicodeNormalization;
 
-/// The whole word, a long stem, a short stem and the ending.
+/// There are four back-off levels: the whole word, a long stem, a short stem and the ending.
 pub const LEVELS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Form {
     pub ids: [WordId; LEVELS],
-    /// A hashed set of the letter pairs in the word's Latin transcription.
+    /// A hashed set of the letter bigrams in the word's Latin transcription.
     pub letters: u64,
 }
 
@@ -20,7 +20,7 @@ pub struct Form {
 #[derive(Clone, Default)]
 pub struct Forms([Vocabulary; LEVELS]);
 
-fn fold(word: &str) -> Cow<'_, str> {
+fn lower_case(word: &str) -> Cow<'_, str> {
     match word.is_ascii() {
         true if !word.bytes().any(|byte| byte.is_ascii_uppercase()) => word.into(),
         true => word.to_ascii_lowercase().into(),
@@ -48,7 +48,7 @@ fn parts(word: &str) -> [&str; LEVELS] {
     [word, stem(5), stem(3), &word[word.len() - span(word.chars().rev(), 3)..]]
 }
 
-/// One letter for those that stand for one another across spelling systems.
+/// Maps letters that replace one another across spelling systems, such as c, k and q, to one letter.
 pub fn plain_letter(letter: u8) -> u8 {
     match letter.to_ascii_lowercase() {
         b'k' | b'q' => b'c',
@@ -73,36 +73,33 @@ fn letter_pairs(word: &str) -> u64 {
 }
 
 impl Forms {
-    /// The folded words.
+    /// The whole words, lower-cased.
     pub fn words(&self) -> &Vocabulary {
         &self.0[0]
     }
 
-    /// Makes the word known, and gives the id of its folded spelling.
+    /// Adds the word and its parts, and returns the id of the lower-cased word.
     pub fn learn(&mut self, word: &str) -> WordId {
-        let folded = fold(word);
-        let parts = parts(&folded);
-        for (words, part) in self.0.iter_mut().zip(parts).skip(1) {
+        let word = lower_case(word);
+        for (words, part) in self.0.iter_mut().zip(parts(&word)).skip(1) {
             words.intern(part);
         }
-        self.0[0].intern(&folded)
+        self.0[0].intern(&word)
     }
 
     pub fn look_up(&self, word: &str) -> Form {
-        self.of_folded(&fold(word))
+        self.form(&lower_case(word))
     }
 
-    fn of_folded(&self, word: &str) -> Form {
+    fn form(&self, word: &str) -> Form {
         let parts = parts(word);
         Form { ids: std::array::from_fn(|level| self.0[level].id(parts[level])), letters: letter_pairs(word) }
     }
 
     /// The form of each known word, by its id.
     pub fn all(&self) -> Vec<Form> {
-        (0..self.words().len() as WordId)
-            .into_par_iter()
-            .map(|id| self.of_folded(&self.words()[id]))
-            .collect()
+        let ids = (0..self.words().len() as WordId).into_par_iter();
+        ids.map(|id| self.form(&self.words()[id])).collect()
     }
 }
 

@@ -1,30 +1,30 @@
 //! Forward-backward for one direction of the alignment HMM.
 //!
-//! Each emitted word either moves to a given word or is null and stays where it was. A move is a short
-//! jump or a leap to anywhere, so a step is a small convolution and a pair costs time linear in its cells.
+//! Each emitted word either jumps to a given word, or is unlinked (null) and keeps the position. All long
+//! jumps, called leaps, share one weight. So a step is a small convolution, and a pair takes quadratic time.
 
 use bytemuck::Zeroable;
 use fearless_simd::{f32x16, prelude::*};
 
 use crate::matrix::{Block, LANES, Matrix};
 
-/// The longest short jump.
-pub const REACH: usize = 7;
-/// Short jumps, from `-REACH` to `REACH`.
-pub const TAPS: usize = 2 * REACH + 1;
+/// This is the longest jump with a weight of its own. With 7, all the weights fill one SIMD vector.
+pub const MAX_JUMP: usize = 7;
+/// This counts the jumps from `-MAX_JUMP` to `MAX_JUMP`, and so is also the index of a leap's weight.
+pub const SHORT_JUMPS: usize = 2 * MAX_JUMP + 1;
 
-/// Weights of the short jumps, then of a leap.
-pub type JumpWeights = [f32; TAPS + 1];
+/// The weights of the short jumps, followed by that of a leap.
+pub type JumpWeights = [f32; SHORT_JUMPS + 1];
 
-/// Unlinked words come in runs, where a translation is free: a null is this much likelier after another.
+/// A null is this much likelier after another null, since free translations leave runs of words unlinked.
 pub const NULL_RUN: f32 = 7.0;
 
 /// The transitions of one sentence. Given words are in blocks, as in a [`Matrix`].
 #[derive(Default)]
 pub struct Transitions {
     /// The weights of the moves away from a block's words, and of the short jumps that reach them.
-    leaving: Vec<[Block; TAPS + 1]>,
-    arriving: Vec<[Block; TAPS]>,
+    leaving: Vec<[Block; SHORT_JUMPS + 1]>,
+    arriving: Vec<[Block; SHORT_JUMPS]>,
     /// Two rows: entering the sentence at a word, and leaving it from a word.
     pub edges: Matrix,
     /// Reweights the moves that are made for each emitted word.
@@ -32,19 +32,19 @@ pub struct Transitions {
 }
 
 impl Transitions {
-    /// `moves` has a row for each jump, and a column for each word that is left between margins of one block.
+    /// `moves` has a row for each jump and a column for each given word, with a block of zeros at each end.
     #[inline(always)]
     pub fn set_moves(&mut self, moves: &Matrix) {
         let width = moves.width() - 2;
         self.leaving.resize(width, Zeroable::zeroed());
         self.arriving.resize(width, Zeroable::zeroed());
-        for tap in 0..=TAPS {
-            let row = moves.row(tap);
+        for jump in 0..=SHORT_JUMPS {
+            let row = moves.row(jump);
             for block in 0..width {
                 let at = (block + 1) * LANES;
-                self.leaving[block][tap].0.copy_from_slice(&row[at..][..LANES]);
-                if tap < TAPS {
-                    self.arriving[block][tap].0.copy_from_slice(&row[at + REACH - tap..][..LANES]);
+                self.leaving[block][jump].0.copy_from_slice(&row[at..][..LANES]);
+                if jump < SHORT_JUMPS {
+                    self.arriving[block][jump].0.copy_from_slice(&row[at + MAX_JUMP - jump..][..LANES]);
                 }
             }
         }
@@ -69,9 +69,9 @@ pub struct Hmm {
     last_factor: f32,
 }
 
-/// A block of a row moved by each distance from `-REACH` to `REACH`, with its neighbours filling in.
+/// A block of a row moved by each distance from `-MAX_JUMP` to `MAX_JUMP`, with its neighbours filling in.
 #[inline(always)]
-fn shifts<S: Simd>(simd: S, row: &[Block], block: usize) -> [f32x16<S>; TAPS] {
+fn shifts<S: Simd>(simd: S, row: &[Block], block: usize) -> [f32x16<S>; SHORT_JUMPS] {
     let [before, here, after] = row[block..].first_chunk().expect("rows have margins");
     let (before, here, after) = (before.load(simd), here.load(simd), after.load(simd));
     macro_rules! slides {
@@ -82,7 +82,7 @@ fn shifts<S: Simd>(simd: S, row: &[Block], block: usize) -> [f32x16<S>; TAPS] {
     slides!(9 10 11 12 13 14 15; 1 2 3 4 5 6 7)
 }
 
-/// `start` plus the sum of `term(tap)` times its `arrival` weight, in four chains that run side by side.
+/// `start` plus the sum of `term(jump)` times its `arrival` weight, in four chains that run side by side.
 #[inline(always)]
 fn weighted_sum<S: Simd>(
     start: f32x16<S>,
@@ -90,9 +90,9 @@ fn weighted_sum<S: Simd>(
     term: impl Fn(usize) -> f32x16<S>,
 ) -> f32x16<S> {
     macro_rules! chain {
-        ($start:expr; $($tap:literal)*) => {{
+        ($start:expr; $($jump:literal)*) => {{
             let sum = $start;
-            $(let sum = term($tap).mul_add(arrival[$tap], sum);)*
+            $(let sum = term($jump).mul_add(arrival[$jump], sum);)*
             sum
         }};
     }
@@ -101,7 +101,7 @@ fn weighted_sum<S: Simd>(
 }
 
 impl Hmm {
-    /// `posteriors` gets the shape of the evidence. What a row lacks of one is its word's null posterior.
+    /// `posteriors` gets the shape of the evidence. One minus a row's sum is its word's null posterior.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
@@ -140,20 +140,21 @@ impl Hmm {
             let (emitted, linked) = (evidence.links.blocks(step), linked.blocks_mut(step));
             for (block, [_, idle]) in self.states.iter_mut().enumerate() {
                 let (from, weights) = (shifts(simd, mass, block), &transitions.arriving[block]);
-                let far = entries[block].load(simd).mul_add(outside, leaping * arrival[TAPS]);
+                let far = entries[block].load(simd).mul_add(outside, leaping * arrival[SHORT_JUMPS]);
                 let reached = weighted_sum(
                     far,
                     arrival,
                     #[inline(always)]
-                    |tap| weights[tap].load(simd) * from[TAPS - 1 - tap],
+                    |jump| weights[jump].load(simd) * from[SHORT_JUMPS - 1 - jump],
                 );
                 let moved = reached * emitted[block].load(simd) * scale;
-                let stayed = idle.load(simd).mul_add(NULL_RUN - 1.0, from[REACH]) * stay;
+                let stayed = idle.load(simd).mul_add(NULL_RUN - 1.0, from[MAX_JUMP]) * stay;
                 linked[block].store(moved);
                 idle.store(stayed);
                 next[block + 1].store(moved + stayed);
                 sum += moved + stayed;
-                leap_sum = (moved + stayed).mul_add(transitions.leaving[block][TAPS].load(simd), leap_sum);
+                leap_sum =
+                    (moved + stayed).mul_add(transitions.leaving[block][SHORT_JUMPS].load(simd), leap_sum);
             }
             // The floor keeps clear of denormal numbers, which are slow.
             outside *= if outside < 1e-20 {
@@ -196,16 +197,16 @@ impl Hmm {
                 sum += onward;
             }
             let arrival = &transitions.arrivals[step];
-            let (leaping, stay) = (sum.reduce_sum() * arrival[TAPS], evidence.nulls[step] * scale);
+            let (leaping, stay) = (sum.reduce_sum() * arrival[SHORT_JUMPS], evidence.nulls[step] * scale);
             for (block, [after_link, after_null]) in self.states.iter_mut().enumerate() {
                 let (to, weights) = (shifts(simd, window, block), &transitions.leaving[block]);
                 let staying = after_null.load(simd) * stay;
-                let far = weights[TAPS].load(simd).mul_add(leaping, staying);
+                let far = weights[SHORT_JUMPS].load(simd).mul_add(leaping, staying);
                 let future = weighted_sum(
                     far,
                     arrival,
                     #[inline(always)]
-                    |tap| weights[tap].load(simd) * to[tap],
+                    |jump| weights[jump].load(simd) * to[jump],
                 );
                 after_link.store(future);
                 after_null.store(staying.mul_add(NULL_RUN - 1.0, future));
@@ -213,7 +214,7 @@ impl Hmm {
         }
     }
 
-    /// Of the last run.
+    /// The log likelihood of the pair that was run last.
     pub fn log_likelihood(&self) -> f32 {
         (f64::from(self.last_factor).ln() - log_product(self.scales.iter().copied())) as f32
     }

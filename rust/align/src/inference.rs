@@ -12,23 +12,24 @@ use crate::profile::Profile;
 use crate::settings::Sides;
 use crate::supervision::Supervision;
 
-/// What is left of a link's evidence when the other direction rejects it, and of a null's in any case.
+/// In the agreement step, a link keeps this share of its evidence even if the other direction rejects it.
 const REJECTED_LINK: f32 = 0.05;
-const COUPLED_NULL: f32 = 0.5;
+/// In that step a null's evidence is multiplied by this, since the links' evidence shrinks as well.
+const AGREED_NULL: f32 = 0.5;
 
 /// Buffers that a thread reuses from pair to pair. Arrays of two are by emitted side.
 #[derive(Default)]
 pub struct Inference {
     /// A row for each emitted word and a column for each given word.
     pub posteriors: [Matrix; 2],
-    /// Against a model that emits words by their frequency alone.
+    /// These are log ratios to a model that emits words by their frequency alone.
     pub log_likelihoods: [f32; 2],
     pub emissions: Emissions,
     pub ibm4: Ibm4,
     transitions: [Transitions; 2],
     hmm: Hmm,
     scratch: [Matrix; 2],
-    /// For a log-linear model's features of the other direction.
+    /// Buffers for the other direction, from which EMD's log-linear model takes features.
     reverse: Option<Box<Self>>,
 }
 
@@ -51,13 +52,9 @@ impl Inference {
         for &side in sides {
             let (evidence, posteriors) = (&self.emissions.evidence[side], &mut self.posteriors[side]);
             self.log_likelihoods[side] = if parameters.order.has_jumps() {
-                let transitions = &mut self.transitions[side];
-                parameters.jumps[side].fill(
-                    simd,
-                    [words[side], words[1 - side]],
-                    &mut self.scratch,
-                    transitions,
-                );
+                let (transitions, emitted_first) =
+                    (&mut self.transitions[side], [words[side], words[1 - side]]);
+                parameters.jumps[side].fill(simd, emitted_first, &mut self.scratch, transitions);
                 self.hmm.run(simd, transitions, evidence, posteriors);
                 if let Some(counts) = &parameters.counts.ibm4 {
                     self.ibm4.start(counts, words, posteriors);
@@ -76,7 +73,7 @@ impl Inference {
                         }
                     }
                 }
-                // Also for IBM model 4, whose own loses more to impossible placements the longer the pair.
+                // IBM model 4 uses this too: it is deficient, so its own would penalise long pairs.
                 self.hmm.log_likelihood()
             } else {
                 place_independently(simd, evidence, posteriors)
@@ -84,8 +81,14 @@ impl Inference {
         }
     }
 
-    /// Takes `links` for the whole truth. A word with several shares itself out among them.
-    pub fn adopt(&mut self, parameters: &Parameters, side: usize, words: [&[&Profile]; 2], links: &[Link]) {
+    /// Sets the posteriors from gold `links`. A word with several links gives each an equal share.
+    pub fn set_from_gold(
+        &mut self,
+        parameters: &Parameters,
+        side: usize,
+        words: [&[&Profile]; 2],
+        links: &[Link],
+    ) {
         let posteriors = &mut self.posteriors[side];
         posteriors.reset(words[side].len(), words[1 - side].len());
         links.iter().for_each(|link| posteriors.row_mut(link[side] as usize)[link[1 - side] as usize] = 1.0);
@@ -98,10 +101,10 @@ impl Inference {
         }
     }
 
-    /// Runs both HMMs again, each with the other's posteriors as further evidence. A word that the other
-    /// direction has found a partner for then draws no second one, which does the work of fertility.
+    /// The agreement step: runs both HMMs again, each with the other's posteriors as further evidence. A word
+    /// that the other direction has linked then attracts no second link, much as with a fertility model.
     #[inline(always)]
-    pub fn couple<S: Simd>(&mut self, simd: S) {
+    pub fn agree<S: Simd>(&mut self, simd: S) {
         for (side, evidence) in self.emissions.evidence.iter_mut().enumerate() {
             self.scratch[0].transpose_from(simd, &self.posteriors[1 - side]);
             evidence.links.merge(
@@ -110,15 +113,10 @@ impl Inference {
                 #[inline(always)]
                 |own, other| own * (other + REJECTED_LINK),
             );
-            evidence.nulls.iter_mut().for_each(|null| *null *= COUPLED_NULL);
+            evidence.nulls.iter_mut().for_each(|null| *null *= AGREED_NULL);
         }
-        for side in 0..2 {
-            self.hmm.run(
-                simd,
-                &self.transitions[side],
-                &self.emissions.evidence[side],
-                &mut self.posteriors[side],
-            );
+        for (side, posteriors) in self.posteriors.iter_mut().enumerate() {
+            self.hmm.run(simd, &self.transitions[side], &self.emissions.evidence[side], posteriors);
         }
     }
 
@@ -138,7 +136,7 @@ impl Inference {
     }
 }
 
-/// IBM models 1 and 2. Returns the log likelihood.
+/// Computes the posteriors of IBM models 1 and 2, and returns the log likelihood.
 #[inline(always)]
 fn place_independently<S: Simd>(simd: S, evidence: &Evidence, posteriors: &mut Matrix) -> f32 {
     let Evidence { links, nulls } = evidence;

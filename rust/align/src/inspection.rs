@@ -1,4 +1,4 @@
-//! All that the joint model knows of a pair, for aligners that learn from labelled pairs.
+//! The joint model's intermediate results for a sentence pair, which the block ITG uses as features.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use ssmt_base::{Link, Pair, WordId};
@@ -32,15 +32,15 @@ impl Grid {
 
 #[derive(Clone, Copy)]
 pub struct WordFacts {
-    /// Of the folded word, or `UNKNOWN`. The more frequent a word was, the lower its id.
+    /// The id of the lower-cased word, or `UNKNOWN`. The more frequent a word was, the lower its id.
     pub id: WordId,
     pub ending: WordId,
     pub occurrences: f32,
-    /// The share of its links that the model could not have predicted.
-    pub novelty: f32,
+    /// Its back-off weight: the share of its links that the translation tables cannot predict.
+    pub backoff: f32,
     /// How much likelier than the average word it is to have no link.
     pub null: f32,
-    /// A hashed set of its letter pairs.
+    /// A hashed set of its letter bigrams.
     pub letters: u64,
 }
 
@@ -48,9 +48,9 @@ pub struct WordFacts {
 #[derive(Default)]
 pub struct Inspection {
     pub words: [Vec<WordFacts>; 2],
-    /// Each HMM's posteriors alone, and after it has heard the other's.
+    /// Each direction's posteriors before the agreement step, and after it.
     pub alone: [Grid; 2],
-    pub coupled: [Grid; 2],
+    pub agreed: [Grid; 2],
     /// Emissions as ratios to plain frequency.
     pub evidence: [Grid; 2],
     /// Expected link counts of the two words, and of their short stems.
@@ -61,7 +61,7 @@ pub struct Inspection {
 }
 
 impl Linker<'_> {
-    /// The model is a joint one, and can align the pair.
+    /// Fills `inspection`. The model must be a joint one, and both sides must have a length that it aligns.
     pub fn inspect(&self, pair: Pair, forced: &[Link], inspection: &mut Inspection) {
         let model = &self.aligner.models[0];
         let profiles = [(0, pair.source), (1, pair.target)].map(|(side, ids)| {
@@ -70,22 +70,22 @@ impl Linker<'_> {
         for (side, facts) in inspection.words.iter_mut().enumerate() {
             let totals = &model.lexicon.levels[0].totals[side];
             facts.clear();
-            facts.extend(profiles[side].iter().map(|&&Profile { form, novelty, null, .. }| WordFacts {
+            facts.extend(profiles[side].iter().map(|&&Profile { form, backoff, null, .. }| WordFacts {
                 id: form.ids[0],
                 ending: form.ids[LEVELS - 1],
                 occurrences: totals.get(form.ids[0] as usize).map_or(0.0, |totals| totals.occurrences),
-                novelty,
+                backoff,
                 null,
                 letters: form.letters,
             }));
         }
-        let Inspection { alone, coupled, evidence, counts, inference, transposed, .. } = inspection;
+        let Inspection { alone, agreed, evidence, counts, inference, transposed, .. } = inspection;
         dispatch!(Level::new(), simd => {
             inference.run(simd, model, &[0, 1], [&profiles[0], &profiles[1]], forced);
             copy_both(simd, inference.posteriors.each_ref(), transposed, alone);
             copy_both(simd, inference.emissions.evidence.each_ref().map(|side| &side.links), transposed, evidence);
-            inference.couple(simd);
-            copy_both(simd, inference.posteriors.each_ref(), transposed, coupled);
+            inference.agree(simd);
+            copy_both(simd, inference.posteriors.each_ref(), transposed, agreed);
         });
         counts[0].copy(&inference.emissions.counts[0]);
         counts[1].copy(&inference.emissions.counts[2]);

@@ -1,7 +1,7 @@
-//! Which words translate which: pair counts of words and of their parts, level by level.
+//! The translation tables: link counts of word pairs, at each back-off level.
 //!
-//! Each count loses what one typical occurrence gave to it. That is nearly leave-one-out, so a rare word
-//! cannot talk itself into a link, and it drops most pairs from the table.
+//! Each count is discounted by what one typical occurrence contributed. That is nearly leave-one-out, so a
+//! rare word cannot confirm its own link, and it drops most word pairs from the table.
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
@@ -12,8 +12,9 @@ use crate::forms::{Form, LEVELS};
 use crate::pair_table::{PairTable, TablePart};
 
 const VERSION: u32 = 1;
-/// A count below this share of its rarer word's occurrences is dropped.
-const LEAST_SHARE: f32 = 1e-5;
+/// A count below this share of its rarer word's occurrences is noise, and is dropped to save memory.
+const MIN_SHARE: f32 = 1e-5;
+/// A table is built in this many parallel parts. The number is fixed so that threads cannot change a model.
 const GROUPS: usize = 16;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -35,9 +36,9 @@ pub struct Level {
 
 #[derive(Clone)]
 pub struct Lexicon {
-    /// [`LEVELS`] of them.
+    /// There is one for each of the [`LEVELS`].
     pub levels: Vec<Level>,
-    /// By side.
+    /// The totals over all words, by side.
     pub overall: [Totals; 2],
 }
 
@@ -57,7 +58,7 @@ fn build_rows(pairs: &mut Vec<PairCount>, totals: &[Vec<[f64; 4]>; 2], discount:
         for pair in row.iter_mut() {
             let [source, target] = [0, 1].map(|side| totals[side][pair.words[side] as usize][0] as f32);
             let kept = pair.sum - discount * pair.squares / pair.sum;
-            pair.squares = if kept > LEAST_SHARE * source.min(target).max(10.0) { kept } else { 0.0 };
+            pair.squares = if kept > MIN_SHARE * source.min(target).max(10.0) { kept } else { 0.0 };
             if pair.squares > 0.0 {
                 entries.push((pair.words[1], kept));
             }
@@ -97,10 +98,8 @@ impl Level {
             }
         }
         let table = PairTable::assemble(totals[0].len(), &parts)?;
-        Ok(Self {
-            table,
-            totals: totals.map(|totals| totals.into_iter().map(narrow).collect::<Vec<_>>().into()),
-        })
+        let totals = totals.map(|totals| totals.into_iter().map(narrow).collect::<Vec<_>>().into());
+        Ok(Self { table, totals })
     }
 }
 
@@ -136,10 +135,8 @@ impl Stored for Lexicon {
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
         let level = |index| {
             let totals = |side| file.array(&format!("{name}.{index}.totals.{side}"), VERSION);
-            Ok(Level {
-                table: PairTable::restore(&format!("{name}.{index}"), file)?,
-                totals: [totals(0)?, totals(1)?],
-            })
+            let table = PairTable::restore(&format!("{name}.{index}"), file)?;
+            Ok(Level { table, totals: [totals(0)?, totals(1)?] })
         };
         Ok(Self::of_levels((0..LEVELS).map(level).collect::<Result<_>>()?))
     }

@@ -4,6 +4,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 use serde::Deserialize;
 use ssmt_base::{Chunk, Corpus, Link, Pair, Progress, Ragged, Result, Vocabulary, WordId};
+use strum::VariantNames;
 
 use crate::aligner::Aligner;
 use crate::inference::Inference;
@@ -11,13 +12,16 @@ use crate::profile::Profile;
 use crate::settings::{Method, Settings};
 use crate::symmetrize::{Heuristic, symmetrize};
 
-/// Below this many items, waking another thread costs more than it saves.
+// A parallel task gets at least this many words or pairs, since waking a thread for fewer is a loss.
 const WORDS_PER_TASK: usize = 256;
 const PAIRS_PER_TASK: usize = 16;
+/// A link is kept if it is likelier than not, unless the method has a tuned threshold.
+pub const DEFAULT_THRESHOLD: f32 = 0.5;
 
 /// Which links to keep.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, VariantNames)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Selection {
     /// Those whose mean posterior passes the threshold.
     Posterior,
@@ -25,22 +29,23 @@ pub enum Selection {
     Forward,
     /// The best link of each source word.
     Reverse,
+    /// This variant comes last, and goes by the names of the heuristics.
     #[serde(untagged)]
     Heuristic(Heuristic),
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 pub struct Linking {
-    /// Without one, a threshold is for posteriors. With neither, the method's best rule applies.
+    /// If this is absent, a threshold implies `Posterior`. If both are, the method's best rule applies.
     pub selection: Option<Selection>,
-    /// Without one, a word's best link must be likelier than its having none.
+    /// If this is absent, the selections other than `Posterior` keep a best link that is likelier than null.
     pub threshold: Option<f32>,
 }
 
 impl Linking {
     /// Fills in the defaults, which gave each method its lowest alignment error on development sets.
     fn rule(self, method: Method) -> (Selection, Option<f32>) {
-        // Without jumps, only the growing makes a link depend on its neighbours.
+        // IBM models 1 and 2 have no jump model, so only grow-diag lets a link depend on its neighbours.
         let grow = Selection::Heuristic(Heuristic::GrowDiag);
         match (self.selection, self.threshold, method) {
             (None, None, Method::Ibm1) => (grow, Some(0.3)),
@@ -54,13 +59,13 @@ fn posterior_threshold(settings: &Settings) -> f32 {
     match settings.method {
         Method::Ibm1 => 0.35,
         Method::Joint | Method::Ibm2 => 0.45,
-        _ => settings.chosen.map_or(0.5, |chosen| chosen.threshold),
+        _ => settings.chosen.map_or(DEFAULT_THRESHOLD, |chosen| chosen.threshold),
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Alignment {
-    /// In order, each with its posterior.
+    /// The links in sorted order, each with its posterior.
     pub links: Vec<(Link, f32)>,
     /// The mean log likelihood ratio of a word; `None` if a side is empty or too long.
     pub score: Option<f32>,
@@ -135,27 +140,23 @@ impl Linker<'_> {
             alignment.force(forced);
             progress.advance(1).map(|()| alignment)
         };
-        (0..chunk.len())
-            .into_par_iter()
-            .with_min_len(PAIRS_PER_TASK)
-            .map_init(Inference::default, link)
-            .collect()
+        let pairs = (0..chunk.len()).into_par_iter().with_min_len(PAIRS_PER_TASK);
+        pairs.map_init(Inference::default, link).collect()
     }
 
     /// Leaves both directions' posteriors in `inference`, and returns the pair's score.
     #[inline(always)]
     fn infer<S: Simd>(&self, simd: S, pair: Pair, forced: &[Link], inference: &mut Inference) -> f32 {
         let method = self.aligner.settings.method;
-        for ((model, profiles), sides) in
-            self.aligner.models.iter().zip(&self.profiles).zip(method.emitted_sides())
-        {
+        let models = self.aligner.models.iter().zip(&self.profiles);
+        for ((model, profiles), sides) in models.zip(method.emitted_sides()) {
             let words = |side: usize, ids: &[WordId]| {
                 ids.iter().map(|&id| &profiles[side][id as usize]).collect::<Vec<_>>()
             };
             inference.run(simd, model, sides, [&words(0, pair.source), &words(1, pair.target)], forced);
         }
         if method == Method::Joint {
-            inference.couple(simd);
+            inference.agree(simd);
         }
         inference.score()
     }

@@ -23,7 +23,7 @@ impl Block {
     }
 }
 
-/// Reused from pair to pair. Lanes past the last column start as zeros.
+/// A matrix whose buffer is reused from pair to pair. Lanes past the last column start as zeros.
 #[derive(Clone, Default)]
 pub struct Matrix {
     blocks: Vec<Block>,
@@ -39,7 +39,7 @@ impl Matrix {
         self.blocks[..rows * self.width].fill(ZEROS);
     }
 
-    /// For a matrix whose every block is about to be written.
+    /// Like `reset`, but leaves old values, for a caller that will write every block.
     #[inline(always)]
     pub fn reshape(&mut self, rows: usize, columns: usize) {
         (self.rows, self.columns, self.width) = (rows, columns, columns.div_ceil(LANES));
@@ -57,7 +57,7 @@ impl Matrix {
         self.columns
     }
 
-    /// Blocks in a row.
+    /// The number of blocks in a row.
     #[inline(always)]
     pub fn width(&self) -> usize {
         self.width

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use ssmt_base::{Array, Error, ModelFile, ModelWriter, Result, Stored, UNKNOWN, WordId, consistent};
 
 const VERSION: u32 = 1;
-/// A slot's count lends its lowest bits to a filter of the words that found the slot taken and went on.
+/// The lowest bits of a slot's count are a Bloom filter of the words that collided there and probed on.
 const FILTER: u32 = 0xff;
 const VACANT: Slot = Slot { key: UNKNOWN, count: 0 };
 
@@ -16,7 +16,7 @@ struct Slot {
     count: u32,
 }
 
-/// A source word's slots: a power of two of them. The default is the one vacant slot at the start.
+/// The range of a source word's slots, whose size is a power of two. The default is one vacant slot.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Row {
@@ -24,8 +24,8 @@ pub struct Row {
     mask: u32,
 }
 
-/// A target word's first slot is its id modulo the row's size. Frequent words have low ids, so they share
-/// cache lines and get their first choice, and a lookup seldom takes a branch.
+/// An open-addressing hash table for each source word. A target word's first slot is its id modulo the row's
+/// size. Frequent words have low ids, so they share cache lines and seldom collide.
 #[derive(Clone)]
 pub struct PairTable {
     rows: Array<Row>,
@@ -42,7 +42,7 @@ pub fn filter_bit(word: WordId) -> u32 {
     1 << (word.wrapping_mul(0x9e37_79b9) >> 29)
 }
 
-/// Some rows of a table, built apart from the others.
+/// Some rows of a table, which one thread builds.
 #[derive(Default)]
 pub struct TablePart {
     rows: Vec<(WordId, Row)>,

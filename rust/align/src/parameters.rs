@@ -13,14 +13,14 @@ use crate::supervision::Supervision;
 
 const VERSION: u32 = 1;
 
-/// How a model explains where words go.
+/// How a model explains where words go: not at all (IBM model 1), by the diagonal (2), or by an HMM's jumps.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum WordOrder {
     Anywhere,
     Diagonal,
     Jumps,
-    /// IBM model 4, which starts from the links that the jumps give.
+    /// IBM model 4, whose search starts from the HMM's links.
     Cepts,
 }
 
@@ -38,16 +38,16 @@ impl WordOrder {
     }
 }
 
-/// One model: of both directions if they are trained together, and else of one.
+/// The parameters of one direction, or of both if they are trained jointly.
 #[derive(Clone)]
 pub struct Parameters {
     pub order: WordOrder,
     pub lexicon: Lexicon,
     /// By emitted side.
     pub jumps: [Jumps; 2],
-    /// There if the order is [`WordOrder::Cepts`].
+    /// This is present if the order is [`WordOrder::Cepts`].
     pub ibm4: Option<ibm4::Model>,
-    /// Follows from the aligner's settings, so it is not stored here.
+    /// This is rebuilt from the aligner's settings, so it is not stored.
     pub supervision: Option<Arc<Supervision>>,
     pub counts: Counts,
 }
@@ -55,7 +55,7 @@ pub struct Parameters {
 impl Parameters {
     /// The M-step.
     pub fn estimate(counts: Counts, forms: &[Vec<Form>; 2], order: WordOrder, discount: f32) -> Result<Self> {
-        // An update starts from stored forms. Looking each one up would double the time that loading takes.
+        // Stored forms are checked here, when an update uses them: checking on loading would double its time.
         consistent("a word's stem", forms.iter().flatten().all(|form| !form.ids.contains(&UNKNOWN)))?;
         let (lexicon, jumps) = rayon::join(
             || Lexicon::estimate(&counts, forms, discount),

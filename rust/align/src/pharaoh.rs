@@ -8,8 +8,8 @@ use ssmt_base::Link;
 use crate::symmetrize::{Heuristic, symmetrize};
 
 const LINES_PER_TASK: usize = 256;
-/// Nine digits always fit a position.
-const MOST_DIGITS: usize = 9;
+/// A position has at most this many digits, so that it always fits 32 bits.
+const MAX_DIGITS: usize = 9;
 
 /// A line for each item.
 pub fn lines<T: Sync, L: IntoIterator<Item = Link>>(
@@ -29,7 +29,7 @@ pub fn lines<T: Sync, L: IntoIterator<Item = Link>>(
     texts.collect::<Vec<_>>().concat()
 }
 
-/// Symmetrises lines pair by pair, then swaps the sides if asked. `None` if a line holds more than links.
+/// Symmetrises lines pair by pair, then swaps the sides if asked. Gives `None` if a line is not just links.
 pub fn merge(first: &[&str], second: &[&str], heuristic: Heuristic, invert: bool) -> Option<String> {
     let merged = first.par_iter().zip(second).with_min_len(LINES_PER_TASK).map(|(first, second)| {
         let mut links = symmetrize(&parse(first)?, &parse(second)?, heuristic);
@@ -52,7 +52,7 @@ fn parse(line: &str) -> Option<Vec<Link>> {
 }
 
 fn position(digits: &[u8]) -> Option<u32> {
-    if !(1..=MOST_DIGITS).contains(&digits.len()) {
+    if !(1..=MAX_DIGITS).contains(&digits.len()) {
         return None;
     }
     digits.iter().try_fold(0, |value, &digit| Some(10 * value + char::from(digit).to_digit(10)?))

@@ -1,13 +1,15 @@
-//! The passes of training. Early ones learn the frequent words and the jumps, for which a sample is enough.
+//! The schedule of EM passes. Early ones learn the frequent words and the jumps, so they read only a sample.
 
 use crate::parameters::WordOrder;
 use crate::settings::Method;
 
-/// Cells, a source word by a target word, in the first pass's sample; each later sample grows by a factor.
+/// The first pass samples about this many cells (source words times target words), whatever the corpus.
 const FIRST_CELLS: f64 = 3e6;
+/// Each pass's sample is this many times as large as the one before.
 const GROWTH: f64 = 1.4;
-/// A pass with the jump model reads at least this share of what the next pass reads.
-const LEAST_STEP: f64 = 0.3;
+/// After the opening, a pass reads at least this share of what the next reads, and the last reads everything.
+const MIN_STEP: f64 = 0.3;
+// The opening passes have no jump model, the main ones have the method's own, and IBM model 4 adds more.
 const OPENING_PASSES: usize = 3;
 const MAIN_PASSES: usize = 3;
 const IBM4_PASSES: usize = 3;
@@ -15,16 +17,16 @@ const IBM4_PASSES: usize = 3;
 #[derive(Clone, Copy)]
 pub struct Pass {
     pub order: WordOrder,
-    /// Of the corpus.
+    /// The share of the corpus that the pass reads.
     pub share: f64,
-    /// Of the counts that the pass starts from.
+    /// The discount of the counts that the pass starts from; see `Lexicon::estimate`.
     pub discount: f32,
 }
 
-/// A finished model has no later pass to keep flexible for.
+/// The final model gets the full discount. Passes get less, so that weak word pairs can still grow.
 pub const FINAL_DISCOUNT: f32 = 1.0;
 
-/// A warm start skips the opening passes.
+/// An update (`is_warm`) starts from a trained model, and so skips the opening passes.
 pub fn passes(method: Method, cells: f64, is_warm: bool) -> Vec<Pass> {
     let (opening, main) = match method {
         Method::Ibm1 => (WordOrder::Anywhere, WordOrder::Anywhere),
@@ -39,7 +41,7 @@ pub fn passes(method: Method, cells: f64, is_warm: bool) -> Vec<Pass> {
         } else {
             Pass {
                 order: if index < OPENING_PASSES + MAIN_PASSES { main } else { WordOrder::Cepts },
-                share: sample.clamp(LEAST_STEP.powi((count - 1 - index) as i32), 1.0),
+                share: sample.clamp(MIN_STEP.powi((count - 1 - index) as i32), 1.0),
                 discount: 0.88,
             }
         }

@@ -1,19 +1,24 @@
 use serde::{Deserialize, Serialize};
 use ssmt_text::Tokenizer;
+use strum::VariantNames;
 
-use crate::supervision::Chosen;
+use crate::supervision::ChosenSettings;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// By default a side may have this many tokens: more than a sentence has, yet a pair fits in memory.
+pub const DEFAULT_MAX_LENGTH: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantNames)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Method {
-    /// One model, whose two directions are trained to agree.
+    /// One HMM whose two directions are trained to agree. It comes first because it is the default.
     Joint,
     // These train a model for each direction.
     Ibm1,
     Ibm2,
     Hmm,
     Ibm4,
-    // These are IBM model 4 with what labelled pairs taught it.
+    // These are IBM model 4, adjusted on labelled pairs.
     Mixture,
     Emd,
 }
@@ -24,14 +29,15 @@ pub struct Settings {
     pub tokenizer: Tokenizer,
     /// Pairs with a longer side get no links. Time and memory grow with the product of the two lengths.
     pub max_length: usize,
-    /// There if the method is the mixture or EMD.
+    /// This is present if the method is the mixture or EMD.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub chosen: Option<Chosen>,
+    pub chosen: Option<ChosenSettings>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { method: Method::Joint, tokenizer: Tokenizer::Whitespace, max_length: 4096, chosen: None }
+        let max_length = DEFAULT_MAX_LENGTH;
+        Self { method: Method::Joint, tokenizer: Tokenizer::Whitespace, max_length, chosen: None }
     }
 }
 

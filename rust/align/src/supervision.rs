@@ -1,4 +1,4 @@
-//! IBM model 4 with what labelled pairs taught it. The loops that make the choices are in Python.
+//! The mixture and EMD: IBM model 4, adjusted on labelled pairs. The caller searches for their settings.
 
 use std::sync::Arc;
 
@@ -13,19 +13,19 @@ use crate::parameters::Parameters;
 use crate::settings::{Method, Settings};
 use crate::training::Training;
 
-/// What was chosen on labelled pairs.
+/// The settings that were chosen on labelled pairs.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Chosen {
+pub struct ChosenSettings {
     #[serde(flatten)]
     pub scoring: Scoring,
-    /// Of a link's mean posterior.
+    /// A link is kept if its mean posterior passes this.
     pub threshold: f32,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Scoring {
-    /// The share of the gold links' tables.
+    /// `weight` is the share of the tables that were counted from gold links.
     Mixture { weight: f32 },
     /// The weights serve both directions. Each `round` but the first began with a pass of EM.
     LogLinear { weights: Weights, round: u32 },
@@ -38,7 +38,7 @@ pub enum Supervision {
 }
 
 impl Aligner {
-    /// The same model with tables counted from `links`, a row for each pair, for a mixture to draw on.
+    /// The same model, plus the mixture's tables counted from gold `links`, a row for each pair.
     pub fn with_gold(&self, corpus: &Corpus, links: &Ragged<Link>, progress: &Progress) -> Result<Self> {
         let (start, dictionary) = (&self.without_counts(), &Dictionary::default());
         let (settings, model_bytes) = (self.settings, usize::MAX);
@@ -48,17 +48,17 @@ impl Aligner {
         Self { forms: gold.forms, gold: gold.models, ..self.clone() }.supervised()
     }
 
-    /// The same tables, scored in another way.
-    pub fn choosing(&self, chosen: Chosen) -> Result<Self> {
+    /// The same tables, scored as a mixture or as a log-linear model.
+    pub fn with_scoring(&self, chosen: ChosenSettings) -> Result<Self> {
         let method = match chosen.scoring {
             Scoring::Mixture { .. } => Method::Mixture,
             Scoring::LogLinear { .. } => Method::Emd,
         };
-        Self { settings: Settings { method, chosen: Some(chosen), ..self.settings }, ..self.clone() }
-            .supervised()
+        let settings = Settings { method, chosen: Some(chosen), ..self.settings };
+        Self { settings, ..self.clone() }.supervised()
     }
 
-    /// The same parameters. An update of the result is therefore a pass of EM.
+    /// The same parameters with no counts, so that an update of the result is a plain pass of EM.
     pub fn without_counts(&self) -> Self {
         let mut emptied = Self { pairs: 0, ..self.clone() };
         for model in &mut emptied.models {
@@ -70,7 +70,7 @@ impl Aligner {
 
     /// Gives each direction the supervision that the settings describe.
     pub(crate) fn supervised(mut self) -> Result<Self> {
-        let Some(Chosen { scoring, .. }) = self.settings.chosen else { return Ok(self) };
+        let Some(ChosenSettings { scoring, .. }) = self.settings.chosen else { return Ok(self) };
         let lacking =
             || Error::Input("this method needs the tables of IBM model 4 and labelled pairs".into());
         let has_ibm4 = |model: &&Parameters| model.ibm4.is_some();

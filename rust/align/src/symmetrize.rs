@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use ssmt_base::Link;
+use strum::VariantNames;
 
-/// Named as `atools` names them.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+/// The variants are named as in `atools`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, VariantNames)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Heuristic {
     Intersect,
     Union,
@@ -17,7 +19,7 @@ pub enum Heuristic {
     GrowDiagFinalAnd,
 }
 
-/// Sets rather than grids: links from other tools may hold any position.
+/// The alignment being grown. It uses sets, not grids, since links from other tools may hold any position.
 #[derive(Default)]
 struct Growing {
     links: FxHashSet<Link>,
@@ -36,7 +38,7 @@ impl Growing {
     }
 
     /// Sweeps the candidates in order until none that touches a link has an unlinked word. Only the
-    /// neighbours of a new link are looked at again, so a long chain does not cost a sweep a link.
+    /// neighbours of a new link are looked at again, so a long chain does not cost a sweep for each link.
     fn grow(&mut self, candidates: &BTreeSet<Link>) {
         let (mut sweep, mut next_sweep) = (candidates.clone(), BTreeSet::new());
         while let Some(link) = sweep.pop_first() {

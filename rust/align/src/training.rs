@@ -6,6 +6,7 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use ssmt_base::{Corpus, Error, Link, Pair, Progress, Ragged, Result, WordId, check_links};
 
+use crate::accumulator::{Accumulator, Events};
 use crate::aligner::Aligner;
 use crate::counts::Counts;
 use crate::dictionary::Dictionary;
@@ -17,12 +18,12 @@ use crate::parameters::{Parameters, WordOrder};
 use crate::profile::Profile;
 use crate::schedule::{self, FINAL_DISCOUNT, Pass};
 use crate::settings::{Method, Settings, Sides};
-use crate::tally::{Events, Tally};
 
-/// A task's events stay in cache, and a batch's are all that is in memory at once.
+/// A parallel task takes this many cells (source words times target words), so its events stay in cache.
 const CELLS_PER_TASK: usize = 1 << 15;
+/// Events are summed after this many tasks, which bounds the memory that they take.
 const TASKS_PER_BATCH: usize = 96;
-/// The most that a word pair, or a word, takes at any point of a pass.
+// The memory budget assumes these sizes, the most that a word pair or a word takes at any point of a pass.
 const BYTES_PER_WORD_PAIR: usize = 150;
 const BYTES_PER_WORD: usize = 700;
 
@@ -40,7 +41,7 @@ pub struct Training<'a> {
 }
 
 /// The corpus's words, as the model knows them.
-struct Known {
+struct CorpusWords {
     /// By side and the corpus's id.
     ids: [Vec<WordId>; 2],
     /// By side and the model's id.
@@ -53,7 +54,7 @@ fn cells(pair: &Pair) -> usize {
 
 impl Training<'_> {
     /// The model's words, the counts that each of its models starts from, and the corpus's words.
-    fn prepare(&self, progress: &Progress) -> Result<(Arc<[Forms; 2]>, Vec<Counts>, Known)> {
+    fn prepare(&self, progress: &Progress) -> Result<(Arc<[Forms; 2]>, Vec<Counts>, CorpusWords)> {
         let mut forms = self.start.map(|start| (*start.forms).clone()).unwrap_or_default();
         let [source, target] = &mut forms;
         let ids = rayon::join(|| self.learn(0, source, progress), || self.learn(1, target, progress));
@@ -63,7 +64,7 @@ impl Training<'_> {
                 self.dictionary.added_to(&earlier.unwrap_or_default(), &mut forms)
             })
             .collect();
-        let known = Known { ids: [ids.0?, ids.1?], forms: forms.each_ref().map(Forms::all) };
+        let known = CorpusWords { ids: [ids.0?, ids.1?], forms: forms.each_ref().map(Forms::all) };
         Ok((Arc::new(forms), priors, known))
     }
 
@@ -90,13 +91,9 @@ impl Training<'_> {
             for (index, pass) in passes.iter().enumerate() {
                 let parameters = Parameters::estimate(counts, &known.forms, pass.order, pass.discount)?;
                 let is_first = index == 0 && self.start.is_none();
-                counts = self.count(
-                    pass,
-                    Expectation { parameters: &parameters, sides, is_first, is_labelled: false },
-                    &known,
-                    prior,
-                    progress,
-                )?;
+                let expectation =
+                    Expectation { parameters: &parameters, sides, is_first, is_labelled: false };
+                counts = self.count(pass, expectation, &known, prior, progress)?;
             }
             Parameters::estimate(counts, &known.forms, passes[passes.len() - 1].order, FINAL_DISCOUNT)
         };
@@ -105,7 +102,7 @@ impl Training<'_> {
         Ok(Aligner { settings: self.settings, pairs, forms, models, gold: Vec::new() })
     }
 
-    /// Adds to the counts of `start`, an IBM model 4, what it expects of the corpus as it stands.
+    /// Runs one E-step and M-step from `start`, an IBM model 4, and adds the new counts to its own.
     pub(crate) fn one_pass(
         &self,
         start: &Aligner,
@@ -115,7 +112,7 @@ impl Training<'_> {
         let (forms, priors, known) = self.prepare(progress)?;
         self.check_corpus()?;
         progress.begin("training the aligner", self.corpus.len() * priors.len());
-        // A gold link needs no second occurrence to be believed.
+        // Gold links are not discounted, since one occurrence is reliable.
         let discount = if is_labelled { 0.0 } else { FINAL_DISCOUNT };
         let pass = Pass { order: WordOrder::Cepts, share: 1.0, discount };
         let train = |((parameters, &sides), prior)| {
@@ -127,16 +124,11 @@ impl Training<'_> {
         let models = directions.zip(&priors).map(train).collect::<Result<_>>()?;
         let settings =
             Settings { method: start.settings.method, chosen: start.settings.chosen, ..self.settings };
-        Ok(Aligner {
-            settings,
-            pairs: self.corpus.len() + start.pairs,
-            forms,
-            models,
-            gold: start.gold.clone(),
-        })
+        let pairs = self.corpus.len() + start.pairs;
+        Ok(Aligner { settings, pairs, forms, models, gold: start.gold.clone() })
     }
 
-    fn word_classes(&self, known: &Known, progress: &Progress) -> Result<[ibm4::Classes; 2]> {
+    fn word_classes(&self, known: &CorpusWords, progress: &Progress) -> Result<[ibm4::Classes; 2]> {
         let learn = |side: usize| {
             let words = (side, &known.ids[side][..], known.forms[side].len());
             ibm4::Classes::learn(self.corpus, |pair| self.is_usable(pair), words, progress)
@@ -145,7 +137,7 @@ impl Training<'_> {
         Ok([source?, target?])
     }
 
-    /// Makes a side's words known to `forms`, and gives the id there of each.
+    /// Adds a side's words to `forms`, most frequent first, and returns their ids there.
     fn learn(&self, side: usize, forms: &mut Forms, progress: &Progress) -> Result<Vec<WordId>> {
         let words = [&self.corpus.source_words, &self.corpus.target_words][side];
         let mut ids = vec![0; words.len()];
@@ -160,7 +152,7 @@ impl Training<'_> {
         pair.weight > 0.0 && self.settings.can_align([pair.source.len(), pair.target.len()])
     }
 
-    /// Returns the number of cells to train on.
+    /// Checks the forced links against the corpus, and returns the number of cells to train on.
     fn check_corpus(&self) -> Result<f64> {
         if !self.forced.is_empty() {
             check_links::count(self.forced.len(), self.corpus.len())?;
@@ -169,11 +161,8 @@ impl Training<'_> {
         for chunk in self.corpus.chunks() {
             let chunk = chunk?;
             check_links::bounds(&chunk, (first..self.forced.len()).map(|index| &self.forced[index]), first)?;
-            total += (0..chunk.len())
-                .map(|index| chunk.pair(index))
-                .filter(|pair| self.is_usable(pair))
-                .map(|pair| cells(&pair))
-                .sum::<usize>();
+            let pairs = (0..chunk.len()).map(|index| chunk.pair(index));
+            total += pairs.filter(|pair| self.is_usable(pair)).map(|pair| cells(&pair)).sum::<usize>();
             first += chunk.len();
         }
         Ok(total as f64)
@@ -184,7 +173,7 @@ impl Training<'_> {
         &self,
         pass: &Pass,
         expectation: Expectation,
-        known: &Known,
+        known: &CorpusWords,
         prior: &Counts,
         progress: &Progress,
     ) -> Result<Counts> {
@@ -210,7 +199,7 @@ impl Training<'_> {
         };
 
         let words = known.forms.each_ref().map(Vec::len);
-        let mut tally = Tally::new(words, prior);
+        let mut accumulator = Accumulator::new(words, prior);
         let mut runs: Vec<_> = std::iter::repeat_with(Events::default).take(TASKS_PER_BATCH).collect();
         let mut first = 0;
         for chunk in self.corpus.chunks() {
@@ -220,18 +209,17 @@ impl Training<'_> {
                 numbered.filter(|(index, pair)| pass.reads(*index) && self.is_usable(pair)).collect();
             for tasks in split_into_tasks(&pairs).chunks(TASKS_PER_BATCH) {
                 tasks.par_iter().zip(&mut runs).try_for_each_init(Inference::default, observe)?;
-                tally.add(&runs[..tasks.len()]);
+                accumulator.add(&runs[..tasks.len()]);
             }
             first += chunk.len();
             // The first pass links everything a little, so it says nothing of how the model will grow.
             let read =
                 if expectation.is_first { 1.0 } else { pass.share * first as f64 / self.corpus.len() as f64 };
-            self.check_size(
-                tally.distinct_pairs() * BYTES_PER_WORD_PAIR + (words[0] + words[1]) * BYTES_PER_WORD,
-                read,
-            )?;
+            let bytes =
+                accumulator.distinct_pairs() * BYTES_PER_WORD_PAIR + (words[0] + words[1]) * BYTES_PER_WORD;
+            self.check_size(bytes, read)?;
         }
-        Ok(tally.finish())
+        Ok(accumulator.finish())
     }
 
     /// `read` is the share of the corpus that took these bytes.

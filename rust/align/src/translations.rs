@@ -13,7 +13,7 @@ use crate::batch::Batch;
 pub struct Pruning {
     pub top: Option<usize>,
     pub min_count: f64,
-    /// Of the target given the source.
+    /// This bounds the probability of the target word given the source word.
     pub min_probability: f64,
 }
 
@@ -25,7 +25,7 @@ pub struct LinkCounts {
 }
 
 impl LinkCounts {
-    /// What the model counted in training, over its folded words: the mean, if each direction has its own.
+    /// The model's own link counts of lower-cased words. If each direction has its own, this is their mean.
     pub fn of_model(aligner: &Aligner, progress: &Progress) -> Result<Self> {
         let words = aligner.forms.each_ref().map(|forms| forms.words().clone());
         let mut counts = FxHashMap::default();
@@ -74,7 +74,7 @@ pub type Translation<'a> = (&'a str, f64, f64, f64);
 
 pub struct Translations {
     words: [Vocabulary; 2],
-    /// By source id, then likeliest first.
+    /// Word pairs and their counts, sorted by source id and then with the likeliest first.
     entries: Vec<([WordId; 2], f64)>,
     /// By side and word.
     totals: [Vec<f64>; 2],
@@ -89,7 +89,7 @@ impl Translations {
         sources
     }
 
-    /// Likeliest first. Pruning does not change the probabilities of what is left.
+    /// The translations of `source`, likeliest first. Pruning does not change their probabilities.
     pub fn of(&self, source: &str, pruning: Pruning) -> Vec<Translation<'_>> {
         let source = self.words[0].id(source);
         let start = self.entries.partition_point(|(ids, _)| ids[0] < source);

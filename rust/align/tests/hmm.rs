@@ -8,7 +8,7 @@ mod hmm;
 mod matrix;
 
 use fearless_simd::{Level, dispatch};
-use hmm::{Evidence, Hmm, NULL_RUN, REACH, TAPS, Transitions};
+use hmm::{Evidence, Hmm, MAX_JUMP, NULL_RUN, SHORT_JUMPS, Transitions};
 use matrix::{LANES, Matrix};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -31,10 +31,10 @@ struct Case {
 
 impl Case {
     fn random(rng: &mut Pcg64, emitted: usize, given: usize) -> Self {
-        let moves = random_matrix(rng, TAPS + 1, given);
+        let moves = random_matrix(rng, SHORT_JUMPS + 1, given);
         let mut with_margins = Matrix::default();
-        with_margins.reset(TAPS + 1, given.next_multiple_of(LANES) + 2 * LANES);
-        for tap in 0..=TAPS {
+        with_margins.reset(SHORT_JUMPS + 1, given.next_multiple_of(LANES) + 2 * LANES);
+        for tap in 0..=SHORT_JUMPS {
             with_margins.row_mut(tap)[LANES..][..given].copy_from_slice(moves.row(tap));
         }
         let mut transitions = Transitions::default();
@@ -58,7 +58,8 @@ impl Case {
                 None => self.transitions.edges.row(0)[to],
                 Some(from) => {
                     let by = |tap: usize| self.moves.row(tap)[from] * self.transitions.arrivals[step][tap];
-                    by(TAPS) + if from.abs_diff(to) <= REACH { by(to + REACH - from) } else { 0.0 }
+                    by(SHORT_JUMPS)
+                        + if from.abs_diff(to) <= MAX_JUMP { by(to + MAX_JUMP - from) } else { 0.0 }
                 }
             };
             weight *= f64::from(jump * self.evidence.links.row(step)[to]);

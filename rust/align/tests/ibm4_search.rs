@@ -21,7 +21,7 @@ use matrix::Matrix;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
-use search::{LEAST_GAIN, Search, ratio};
+use search::{MIN_GAIN, Search, ratio};
 use ssmt_base::Ragged;
 
 /// Random tables for one pair. Every word is a class of its own.
@@ -182,7 +182,7 @@ fn ratios_of_moves_and_swaps_agree_with_full_probabilities() {
 fn the_climb_ends_at_a_local_optimum() {
     for_each_climb(|model, search, near| {
         let best = model.probability(search.best.links());
-        assert!(near.iter().all(|&(_, probability)| probability <= best * (LEAST_GAIN + 1e-6)));
+        assert!(near.iter().all(|&(_, probability)| probability <= best * (MIN_GAIN + 1e-6)));
     });
 }
 

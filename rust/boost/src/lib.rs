@@ -1,4 +1,4 @@
-//! Gradient-boosted trees for log odds.
+//! Gradient-boosted trees that predict log odds. The first feature must be a prior probability.
 //!
 //! The trees are oblivious: all nodes of a level ask one question. That is a strong regulariser for few
 //! labels, and sixteen rows go through a level in one vector operation.
@@ -9,15 +9,20 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ssmt_base::{Progress, Result};
 
+/// A tree has this many levels, so that its 32 leaves fill two SIMD vectors. Stored models depend on it.
 const DEPTH: usize = 5;
 const LEAVES: usize = 1 << DEPTH;
+/// A feature's values are put in this many bins, so that a level's histogram stays in cache.
 const BINS: usize = 32;
+// A model has this many trees, each scaled by the learning rate. Many small steps overfit less than few.
 pub const TREES: usize = 160;
 const LEARNING_RATE: f32 = 0.09;
+/// This L2 penalty on leaf values keeps a leaf with few rows near zero.
 const LEAF_PENALTY: f32 = 3.0;
-/// Of the features, for each level of each tree.
+/// Each level of each tree tries this random share of the features, which is faster and varies the trees.
 const TRIED_SHARE: f32 = 0.25;
-/// A row is sampled for a tree in proportion to its error, within these bounds, and weighted up to match.
+// A row is sampled for a tree in proportion to its error, within these bounds, and weighted up to match.
+// Most rows are easy, so this saves most of the time.
 const CHANCE_PER_ERROR: f32 = 5.0;
 const CHANCES: [f32; 2] = [0.03, 0.7];
 
@@ -36,7 +41,7 @@ impl Tree {
     }
 }
 
-/// Where the trees start from, so that few labels change little: the first feature, a probability.
+/// The log odds that boosting starts from, so that a few labels change little. They are kept finite.
 fn prior(posterior: f32) -> f32 {
     let share = posterior.clamp(0.0, 1.0) * 0.93 + 0.02;
     (share / (1.0 - share)).ln()
@@ -102,11 +107,8 @@ impl Column {
             shares.flat_map(|share| [quantile(share), low + share * (high - low)]).collect();
         thresholds.sort_unstable_by(f32::total_cmp);
         thresholds.dedup();
-        let bins = values
-            .iter()
-            .map(|&value| thresholds.partition_point(|&threshold| value > threshold) as u8)
-            .collect();
-        Self { thresholds, bins }
+        let bin = |&value: &f32| thresholds.partition_point(|&threshold| value > threshold) as u8;
+        Self { bins: values.iter().map(bin).collect(), thresholds }
     }
 }
 
@@ -117,7 +119,7 @@ fn add(sums: &mut Sums, terms: Sums) {
     *sums = [sums[0] + terms[0], sums[1] + terms[1]];
 }
 
-/// `labels` are from 0 to 1, one for each row.
+/// Fits trees that minimise the logistic loss. `labels` are from 0 to 1, one for each row.
 pub fn fit(rows: &[&[f32]], labels: &[f32], seed: u64, progress: &Progress) -> Result<Vec<Tree>> {
     let Some(width) = rows.first().map(|row| row.len()) else { return Ok(Vec::new()) };
     let columns: Vec<_> =
@@ -131,10 +133,8 @@ pub fn fit(rows: &[&[f32]], labels: &[f32], seed: u64, progress: &Progress) -> R
             let probability = sigmoid(score);
             let chance = (CHANCE_PER_ERROR * (label - probability).abs()).clamp(CHANCES[0], CHANCES[1]);
             if rng.random::<f32>() < chance {
-                sample.push((
-                    row,
-                    [(label - probability) / chance, probability * (1.0 - probability) / chance],
-                ));
+                let (gradient, curvature) = (label - probability, probability * (1.0 - probability));
+                sample.push((row, [gradient / chance, curvature / chance]));
             }
         }
         let (mut tree, mut leaves) = (Tree::zeroed(), vec![0; rows.len()]);
@@ -167,7 +167,7 @@ fn best_split(column: &Column, sample: &[(u32, Sums)], leaves: &[u8], nodes: usi
         let (node, bin) = (usize::from(leaves[row as usize]), usize::from(column.bins[row as usize]));
         add(&mut histogram[node % (LEAVES / 2)][bin % BINS], terms);
     }
-    let worth = |gradient: f32, curvature: f32| gradient * gradient / (curvature + LEAF_PENALTY);
+    let score = |gradient: f32, curvature: f32| gradient * gradient / (curvature + LEAF_PENALTY);
     let mut gains = [0.0; BINS];
     for bins in &mut histogram[..nodes] {
         for bin in 1..BINS {
@@ -176,7 +176,7 @@ fn best_split(column: &Column, sample: &[(u32, Sums)], leaves: &[u8], nodes: usi
         }
         let all = bins[BINS - 1];
         for (gain, low) in gains.iter_mut().zip(&*bins) {
-            *gain += worth(low[0], low[1]) + worth(all[0] - low[0], all[1] - low[1]);
+            *gain += score(low[0], low[1]) + score(all[0] - low[0], all[1] - low[1]);
         }
     }
     let gains = gains.into_iter().zip(0..column.thresholds.len());

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use ssmt_base::Link;
 
+/// A block links one word to at most this many. Longer blocks are rare, and would enlarge the forest.
 pub const LONGEST_BLOCK: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
-    /// By side.
+    /// The source span and the target span.
     pub spans: [Range<u32>; 2],
     links: [u32; LONGEST_BLOCK],
 }

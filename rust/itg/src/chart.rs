@@ -6,10 +6,10 @@ use crate::semiring::{Best, Semiring};
 /// The inside values of a forest's items, by kind of derivation.
 pub struct Chart<'a, S> {
     forest: &'a Forest,
-    /// By block.
+    /// The weight of each block.
     weights: &'a [S],
     inside: Vec<[S; 3]>,
-    /// Over all alignments, the empty one included.
+    /// The sum over all alignments, the empty one included.
     pub total: S,
 }
 

@@ -4,9 +4,10 @@ use ssmt_align::WordFacts;
 use ssmt_base::{Array, Progress, Result, UNKNOWN};
 use ssmt_lm::word_classes;
 
+/// Each side has this many clusters, few enough for labelled pairs to show many pairs of them.
 const CLASSES: usize = 50;
 
-/// By side and word. The last entry serves all other words.
+/// The cluster of each word, by side. The last entry serves all other words.
 #[derive(Clone)]
 pub struct Classes(pub [Array<u32>; 2]);
 

@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use ssmt_base::Link;
 
 use crate::blocks::Block;
-use crate::pruning::{Cell, Mass};
+use crate::pruning::{Cell, LinkMass};
 
-/// How an item's derivation begins.
+// These are the kinds of rule at the top of an item's derivation.
 pub const TERMINAL: usize = 0;
 pub const STRAIGHT: usize = 1;
 pub const INVERTED: usize = 2;
@@ -20,7 +20,7 @@ pub const INVERTED: usize = 2;
 pub struct Pruning {
     /// The most link probability that a cell may cut, or a terminal's unlinked words may have.
     pub cut: f32,
-    /// For each source span: the most cells, and how many expected errors a cell may be behind the best.
+    /// Each source span keeps at most `beam` cells, none more than `margin` expected errors behind its best.
     pub beam: usize,
     pub margin: f32,
     /// The most source words in an inversion.
@@ -33,10 +33,11 @@ impl Default for Pruning {
     }
 }
 
+/// A hyperedge: a straight or an inverted rule that makes the item `head` from two others.
 #[derive(Clone, Copy)]
 pub struct Join {
     pub head: u32,
-    /// In source order.
+    /// The two items, in source order.
     pub children: [u32; 2],
     pub kind: u32,
 }
@@ -44,7 +45,7 @@ pub struct Join {
 #[derive(Clone, Default)]
 pub struct Forest {
     pub(crate) items: usize,
-    /// Item and block.
+    /// Each terminal is an item and the block that it derives.
     pub(crate) terminals: Vec<[u32; 2]>,
     /// An item's joins all come before any that uses it.
     pub(crate) joins: Vec<Join>,
@@ -55,12 +56,12 @@ pub struct Forest {
 #[derive(Clone, Copy)]
 struct Item {
     cell: Cell,
-    /// Expected right links less wrong ones, of its best derivation.
+    /// The expected number of right links less wrong ones, in its best derivation.
     gain: f32,
     /// The probability of all links that touch its words.
     touched: f32,
     kinds: [bool; 3],
-    /// Exempt from the beam.
+    /// Whether it joins a block to the best prefix of the sentences. Such an item is never pruned.
     is_bridge: bool,
 }
 
@@ -72,7 +73,7 @@ impl Item {
 
 struct Builder<'a> {
     pruning: Pruning,
-    mass: &'a Mass,
+    mass: &'a LinkMass,
     items: Vec<Item>,
     forest: Forest,
     /// The items that end at the current source position: by cell, and by source start.
@@ -93,8 +94,7 @@ impl Forest {
         blocks: &[Block],
         pruning: Pruning,
     ) -> Self {
-        let mut mass = Mass::default();
-        mass.fill(lengths, candidates, probabilities);
+        let mass = LinkMass::new(lengths, candidates, probabilities);
         let mut builder = Builder::new(lengths, blocks, &mass, pruning);
         let mut by_end: Vec<_> = (0..blocks.len()).collect();
         by_end.sort_by_key(|&index| blocks[index].spans[0].end);
@@ -154,14 +154,14 @@ impl Forest {
         self
     }
 
-    /// Terminals and joins.
+    /// The number of terminals and joins.
     pub fn size(&self) -> usize {
         self.terminals.len() + self.joins.len()
     }
 }
 
 impl<'a> Builder<'a> {
-    fn new(lengths: [usize; 2], blocks: &[Block], mass: &'a Mass, pruning: Pruning) -> Self {
+    fn new(lengths: [usize; 2], blocks: &[Block], mass: &'a LinkMass, pruning: Pruning) -> Self {
         let mut reach = lengths.map(|length| vec![None; length + 1]);
         for block in blocks {
             for side in 0..2 {
@@ -183,7 +183,7 @@ impl<'a> Builder<'a> {
 
     fn item(&mut self, cell: Cell, kind: usize, gain: f32) -> u32 {
         let id = *self.current.entry(cell).or_insert_with(|| {
-            let touched = self.mass.cut(cell) + self.mass.inside(cell);
+            let touched = self.mass.touching(cell);
             self.by_start[cell.starts[0] as usize].push(self.items.len() as u32);
             self.items.push(Item { cell, gain, touched, kinds: [false; 3], is_bridge: false });
             self.items.len() as u32 - 1
@@ -202,7 +202,7 @@ impl<'a> Builder<'a> {
         let (first, ends) =
             (block.spans.each_ref().map(|span| span.start), block.spans.each_ref().map(|span| span.end));
         let mass = self.mass;
-        let touched = |starts| mass.cut(Cell { starts, ends }) + mass.inside(Cell { starts, ends });
+        let touched = |starts| mass.touching(Cell { starts, ends });
         let (most, widest) = (touched(first) + self.pruning.cut, self.pruning.widest);
         let add = |builder: &mut Self, starts| {
             let item = builder.item(Cell { starts, ends }, TERMINAL, gain);

@@ -1,4 +1,4 @@
-//! Sums over many pairs, which are all that the training objective needs.
+//! Sums over the forests of many sentence pairs, which are all that the training objective needs.
 
 use std::sync::Arc;
 
@@ -7,8 +7,8 @@ use serde::Deserialize;
 use ssmt_base::{Error, Link, Progress, Result};
 
 use crate::chart::Chart;
+use crate::pair_forest::PairForest;
 use crate::semiring::{Dual, LeastLoss, Weight};
-use crate::weighted::Weighted;
 
 const PAIRS_PER_TASK: usize = 8;
 
@@ -18,7 +18,7 @@ const PAIRS_PER_TASK: usize = 8;
 pub enum Expectation {
     /// log Z(θ).
     Partition,
-    /// The same over only the alignments that are nearest to the gold links.
+    /// log Z(θ) over only the alignments that are nearest to the gold links.
     GoldPartition,
     /// The expected score.
     Score,
@@ -27,20 +27,20 @@ pub enum Expectation {
 }
 
 pub struct Example {
-    pub pair: Weighted,
-    /// By block: its links that are not even possible, less its sure ones. Zero without gold links.
+    pub pair: PairForest,
+    /// For each block, its number of wrong links less its number of sure ones. It is zero without gold links.
     pub losses: Vec<i32>,
 }
 
 #[derive(Clone)]
 pub struct Forests {
-    /// `None` for a pair that cannot be aligned.
+    /// An entry is `None` for a pair that cannot be aligned.
     pub(crate) examples: Vec<Option<Arc<Example>>>,
     pub(crate) features: usize,
 }
 
 impl Example {
-    /// The function's value, and how much of each block's features its gradient holds.
+    /// The function's value, and the coefficient of each block's features in its gradient.
     fn expect(&self, what: Expectation, weights: &[f64]) -> (f64, Vec<f64>) {
         let (scores, forest) = (self.pair.block_scores(weights), &self.pair.forest);
         match what {
@@ -79,16 +79,9 @@ impl Forests {
         self.examples.is_empty()
     }
 
-    /// Terminals and joins.
-    pub fn size(&self) -> usize {
-        self.examples.iter().flatten().map(|example| example.pair.forest.size()).sum()
-    }
-
     pub fn subset(&self, indexes: &[usize]) -> Self {
-        Self {
-            examples: indexes.iter().filter_map(|&index| self.examples.get(index).cloned()).collect(),
-            ..*self
-        }
+        let examples = indexes.iter().filter_map(|&index| self.examples.get(index).cloned()).collect();
+        Self { examples, ..*self }
     }
 
     /// The sum over the pairs, and its gradient. Partial sums are added in order, whatever the threads.

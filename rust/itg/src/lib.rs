@@ -1,7 +1,7 @@
 //! The block ITG aligner (Haghighi and others 2009), which learns from labelled pairs.
 //!
 //! The joint HMM proposes links, boosted trees score each from its features, and a log-linear model over
-//! block ITG alignments weighs them against one another.
+//! block ITG alignments weighs them against one another. The constants were tuned on development data.
 
 mod blocks;
 mod candidates;
@@ -9,21 +9,21 @@ mod chart;
 mod classes;
 mod forest;
 mod forests;
-mod habits;
+mod gold_rates;
 mod layout;
 mod link_features;
 mod model;
+mod pair_forest;
 mod pruning;
 mod semiring;
 mod sentence;
 mod training;
-mod weighted;
 
 pub use blocks::{Block, blocks};
 pub use chart::Chart;
 pub use forest::{Forest, Pruning};
 pub use forests::{Expectation, Forests};
-pub use model::{BlockItg, Decision, Decoding};
+pub use model::{BlockItg, Decoding, Parameters};
 pub use semiring::{Best, Dual, LeastLoss, Semiring, Weight};
 pub use sentence::{Extras, Text};
 pub use training::{Gold, Settings, Training};

@@ -2,13 +2,13 @@
 
 use ssmt_base::{Link, WordId};
 
-use crate::habits::{HABITS, Habits};
+use crate::gold_rates::{GoldRates, PATTERNS, Rates};
 use crate::sentence::{Sentence, along};
 
-/// Steps along one side at which the mean posterior is a feature.
+/// The mean posteriors of the links this many words away on one side are features, as are the diagonal ones.
 const STEPS: [i32; 5] = [-2, -1, 1, 2, 3];
 const DIAGONALS: [[i32; 2]; 4] = [[-1, -1], [1, 1], [-1, 1], [1, -1]];
-/// A word whose best link is surer than this says where its neighbours' links should be.
+/// A word whose best link is likelier than not is an anchor: it says where its neighbours' links should be.
 const ANCHORED: f32 = 0.5;
 
 const OF_LINK: [&str; 20] = [
@@ -33,7 +33,7 @@ const OF_LINK: [&str; 20] = [
     "antidiagonal_after",
     "diagonal_far",
 ];
-/// Each for the source word, and then for the target word.
+/// These depend on the link and one of its words. They occur for the source word and for the target word.
 const OF_WORD_AT_LINK: [&str; 16] = [
     "posterior",
     "posterior_alone",
@@ -49,13 +49,13 @@ const OF_WORD_AT_LINK: [&str; 16] = [
     "posterior_+1",
     "posterior_+2",
     "posterior_+3",
-    "leaning_forward",
-    "leaning_back",
+    "attaches_to_next",
+    "attaches_to_previous",
 ];
-/// Those that follow are `HABITS`.
+/// These depend on one word alone. The rates of its `PATTERNS` follow them.
 const OF_WORD: [&str; 12] = [
     "log_frequency",
-    "log_novelty",
+    "log_backoff",
     "log_null",
     "length",
     "shape",
@@ -80,13 +80,13 @@ const OF_EXTRA: [&str; 11] = [
     "diagonal",
     "ahead",
 ];
-const WORD_WIDTH: usize = OF_WORD.len() + HABITS.len();
+const WORD_WIDTH: usize = OF_WORD.len() + PATTERNS.len();
 
 pub fn names(extra_channels: usize) -> Vec<String> {
     let mut names: Vec<_> = OF_LINK.iter().map(|name| format!("link.{name}")).collect();
     for side in ["source", "target"] {
         names.extend(
-            OF_WORD_AT_LINK.iter().chain(&OF_WORD).chain(&HABITS).map(|name| format!("{side}.{name}")),
+            OF_WORD_AT_LINK.iter().chain(&OF_WORD).chain(&PATTERNS).map(|name| format!("{side}.{name}")),
         );
     }
     for channel in 0..extra_channels {
@@ -99,18 +99,18 @@ pub fn names(extra_channels: usize) -> Vec<String> {
 pub struct LinkFeatures {
     pub links: Vec<Link>,
     pub values: Vec<f32>,
-    /// By side and word.
-    pub habits: [Vec<[f32; HABITS.len()]>; 2],
+    /// The rates in the gold links, by side and word.
+    pub rates: [Vec<Rates>; 2],
 }
 
-/// What is the same for all of a word's links.
+/// The features that are the same for all of a word's links.
 struct WordRow {
     features: [f32; WORD_WIDTH],
-    /// Where the nearest surely linked word before it, and the nearest after it, lead.
+    /// The positions that the nearest anchors before and after the word are linked to.
     anchors: [f32; 2],
 }
 
-fn word_rows(sentence: &Sentence, side: usize, habits: &[[f32; HABITS.len()]]) -> Vec<WordRow> {
+fn word_rows(sentence: &Sentence, side: usize, rates: &[Rates]) -> Vec<WordRow> {
     let words = &sentence.words[side];
     let logs: Vec<_> =
         words.iter().map(|word| [word.facts.occurrences.ln_1p(), word.facts.null.ln()]).collect();
@@ -120,24 +120,10 @@ fn word_rows(sentence: &Sentence, side: usize, habits: &[[f32; HABITS.len()]]) -
             let beside = |at: usize| {
                 words.get(at).map_or([-1.0; 4], |word| [logs[at][0], word.linked, word.shape, logs[at][1]])
             };
-            let ([a, b, c, _], [d, e, f, g]) = (beside(at.wrapping_sub(1)), beside(at + 1));
-            let own = [
-                logs[at][0],
-                word.facts.novelty.ln(),
-                logs[at][1],
-                word.length.min(15.0),
-                word.shape,
-                a,
-                b,
-                c,
-                d,
-                e,
-                f,
-                g,
-            ];
-            let features = std::array::from_fn(|index| {
-                *own.get(index).unwrap_or_else(|| &habits[at][index - own.len()])
-            });
+            let (previous, next) = (beside(at.wrapping_sub(1)), beside(at + 1));
+            let own = [logs[at][0], word.facts.backoff.ln(), logs[at][1], word.length.min(15.0), word.shape];
+            let mut values = own.iter().chain(&previous[..3]).chain(&next).chain(&rates[at]);
+            let features = std::array::from_fn(|_| *values.next().expect("each name has a value"));
             let anchors = [before, 0.0];
             before = if word.best > ANCHORED { word.partner as f32 } else { before };
             WordRow { features, anchors }
@@ -153,29 +139,24 @@ fn word_rows(sentence: &Sentence, side: usize, habits: &[[f32; HABITS.len()]]) -
 
 impl LinkFeatures {
     /// `dictionary` is sorted.
-    pub fn new(sentence: &Sentence, links: Vec<Link>, habits: &Habits, dictionary: &[[WordId; 2]]) -> Self {
-        let word_habits: [Vec<_>; 2] = [0, 1]
-            .map(|side| sentence.words[side].iter().map(|word| habits.of_word(side, &word.facts)).collect());
-        let rows = [0, 1].map(|side| word_rows(sentence, side, &word_habits[side]));
+    pub fn new(sentence: &Sentence, links: Vec<Link>, rates: &GoldRates, dictionary: &[[WordId; 2]]) -> Self {
+        let word_rates: [Vec<_>; 2] = [0, 1]
+            .map(|side| sentence.words[side].iter().map(|word| rates.of_word(side, &word.facts)).collect());
+        let rows = [0, 1].map(|side| word_rows(sentence, side, &word_rates[side]));
         let mut values = Vec::with_capacity(links.len() * 128);
         for &link in &links {
             let own = [0, 1].map(|side| &rows[side][link[side] as usize]);
-            values.extend(of_link(sentence, link, own, habits, dictionary));
+            values.extend(of_link(sentence, link, own, rates, dictionary));
             for side in 0..2 {
-                values.extend(of_word_at_link(
-                    sentence,
-                    side,
-                    link,
-                    own[side].anchors,
-                    word_habits[side][link[side] as usize],
-                ));
+                let rates = word_rates[side][link[side] as usize];
+                values.extend(of_word_at_link(sentence, side, link, own[side].anchors, rates));
                 values.extend(own[side].features);
             }
             for channel in 0..sentence.extras.len() {
                 values.extend(of_extra(sentence, channel, link));
             }
         }
-        Self { links, values, habits: word_habits }
+        Self { links, values, rates: word_rates }
     }
 }
 
@@ -183,7 +164,7 @@ fn of_link(
     sentence: &Sentence,
     link: Link,
     rows: [&WordRow; 2],
-    habits: &Habits,
+    rates: &GoldRates,
     dictionary: &[[WordId; 2]],
 ) -> [f32; OF_LINK.len()] {
     let (known, [source, target]) = (&sentence.inspection, [0, 1].map(|side| sentence.word(side, link)));
@@ -191,12 +172,12 @@ fn of_link(
     let [before, after, anti_before, anti_after] = DIAGONALS.map(near);
     let [count, stem_count] = known.counts.each_ref().map(|counts| counts.at(link));
     let letters = [source.facts.letters, target.facts.letters];
-    let [linked, unlinked] = habits.of_pair([&source.facts, &target.facts]);
+    let [linked, unlinked] = rates.of_pair([&source.facts, &target.facts]);
     let lengths = sentence.lengths().map(|length| length as f32);
     let offset = (link[0] as f32 + 0.5) / lengths[0] - (link[1] as f32 + 0.5) / lengths[1];
     [
         sentence.mean.at(link),
-        known.coupled[0].at(link).min(known.coupled[1].at(link)),
+        known.agreed[0].at(link).min(known.agreed[1].at(link)),
         count.ln_1p(),
         stem_count.ln_1p(),
         2.0 * count / (source.facts.occurrences + target.facts.occurrences + 1.0),
@@ -224,7 +205,7 @@ fn of_word_at_link(
     side: usize,
     link: Link,
     anchors: [f32; 2],
-    habits: [f32; HABITS.len()],
+    rates: Rates,
 ) -> [f32; OF_WORD_AT_LINK.len()] {
     let (known, word, mean) = (&sentence.inspection, sentence.word(side, link), sentence.mean.at(link));
     let [a, before, after, b, c] = STEPS
@@ -232,7 +213,7 @@ fn of_word_at_link(
     let from = |position: f32| (link[1 - side] as f32 - position).clamp(-8.0, 8.0);
     let (emission, free) = (known.evidence[side].at(link), (1.0 - word.linked + mean).max(0.0));
     [
-        known.coupled[side].at(link),
+        known.agreed[side].at(link),
         known.alone[side].at(link),
         (emission + 1e-3).ln(),
         emission / (word.evidence + 1e-6),
@@ -246,8 +227,8 @@ fn of_word_at_link(
         after,
         b,
         c,
-        free * habits[1] * after.max(0.7 * b),
-        free * habits[2] * before,
+        free * rates[1] * after.max(0.7 * b),
+        free * rates[2] * before,
     ]
 }
 

@@ -1,20 +1,21 @@
-//! A trained block ITG. It stands on a joint aligner, which is kept beside it.
+//! A trained block ITG. It takes its features from a joint aligner, which is stored in the same file.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use ssmt_align::{Aligner, Alignment};
-use ssmt_base::{Array, Error, Link, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, WordId};
+use ssmt_base::{Array, Error, Link, ModelFile, ModelWriter, Progress, Ragged, Result, WordId};
 
 use crate::candidates::candidates;
 use crate::classes::Classes;
 use crate::forests::check_weights;
-use crate::habits::Habits;
+use crate::gold_rates::GoldRates;
 use crate::layout::Layout;
 use crate::link_features::LinkFeatures;
+use crate::pair_forest::PairForest;
 use crate::sentence::{Reader, Sentence, Text};
-use crate::weighted::Weighted;
 use ssmt_boost::{Tree, predict};
 
+const SECTION: &str = "itg";
 const VERSION: u32 = 1;
 const PAIRS_PER_TASK: usize = 8;
 
@@ -22,20 +23,20 @@ const PAIRS_PER_TASK: usize = 8;
 pub struct Parser {
     pub layout: Layout,
     pub classes: Classes,
-    pub habits: Habits,
+    pub rates: GoldRates,
     pub dictionary: Array<[WordId; 2]>,
     pub trees: Array<Tree>,
 }
 
-/// What training chose.
+/// The weights and settings that training chose.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Decision {
+pub struct Parameters {
     pub weights: Vec<f64>,
     /// A link's probability takes this share from the trees alone, which can keep links that no ITG
     /// alignment holds together, and the rest from its posterior.
     pub blend: f32,
     pub threshold: f32,
-    /// What the Python layer records of the training, as JSON.
+    /// The caller's record of the training, as JSON.
     pub notes: String,
 }
 
@@ -48,19 +49,42 @@ pub struct Decoding {
 
 pub struct BlockItg {
     pub(crate) parser: std::sync::Arc<Parser>,
-    pub decision: Decision,
+    pub parameters: Parameters,
 }
 
 impl BlockItg {
-    pub fn extra_channels(&self) -> usize {
-        self.parser.layout.extra_channels
+    /// Reads the block ITG of an aligner's file, if it has one. `base` is the file's joint aligner.
+    pub fn read(file: &ModelFile, base: &Aligner) -> Result<Option<Self>> {
+        if !file.has(SECTION) {
+            return Ok(None);
+        }
+        let classes = |side| file.array(&format!("{SECTION}.classes.{side}"), VERSION);
+        let parser = Parser {
+            layout: file.json(&format!("{SECTION}.layout"), VERSION)?,
+            classes: Classes([classes(0)?, classes(1)?]),
+            rates: GoldRates::from_records(&file.array(&format!("{SECTION}.habits"), VERSION)?),
+            dictionary: file.array(&format!("{SECTION}.dictionary"), VERSION)?,
+            trees: file.array(&format!("{SECTION}.trees"), VERSION)?,
+        };
+        let parameters: Parameters = file.json(SECTION, VERSION)?;
+        let Parser { layout, trees, .. } = &parser;
+        check_weights(&parameters.weights, layout.len()).map_err(|_| Error::damaged(SECTION))?;
+        let fits = layout.fits(base) && trees.iter().all(|tree| tree.fits(layout.scales.len()));
+        ssmt_base::consistent("the block ITG", fits)?;
+        Ok(Some(Self { parser: parser.into(), parameters }))
     }
 
-    /// For a model and the aligner that were read from one file.
-    pub fn check_against(&self, base: &Aligner) -> Result<()> {
-        let Parser { layout, trees, .. } = &*self.parser;
-        let fits = layout.fits(base) && trees.iter().all(|tree| tree.fits(layout.scales.len()));
-        ssmt_base::consistent("the block ITG", fits)
+    /// Adds the model to the file of its joint aligner.
+    pub fn write<'a>(&'a self, writer: &mut ModelWriter<'a>) {
+        let Parser { layout, classes, rates, dictionary, trees } = &*self.parser;
+        writer.json(SECTION, VERSION, &self.parameters);
+        writer.json(&format!("{SECTION}.layout"), VERSION, layout);
+        for (side, classes) in classes.0.iter().enumerate() {
+            writer.array(&format!("{SECTION}.classes.{side}"), VERSION, classes);
+        }
+        writer.owned_array(&format!("{SECTION}.habits"), VERSION, &rates.records());
+        writer.array(&format!("{SECTION}.dictionary"), VERSION, dictionary);
+        writer.array(&format!("{SECTION}.trees"), VERSION, trees);
     }
 
     pub fn feature_names(&self, base: &Aligner) -> Vec<String> {
@@ -78,33 +102,27 @@ impl BlockItg {
     ) -> Result<Vec<Alignment>> {
         // Pairs with an empty side have no features to count.
         let has_words = |index| !text.chunk.source[index].is_empty() && !text.chunk.target[index].is_empty();
-        if text.extras.channels != self.extra_channels() && (0..text.chunk.len()).any(has_words) {
-            let (wanted, given) = (self.extra_channels(), text.extras.channels);
-            return Err(Error::Input(format!(
-                "the model was trained with {wanted} extra features, not {given}"
-            )));
+        let (wanted, given) = (self.parser.layout.extra_channels, text.extras.channels);
+        if given != wanted && (0..text.chunk.len()).any(has_words) {
+            let message = format!("the model was trained with {wanted} extra features, not {given}");
+            return Err(Error::Input(message));
         }
         let reader = Reader::new(base, text)?;
         let link = |sentence: &mut Sentence, index: usize| {
             let (mut alignment, forced) = (Alignment::default(), forced.get(index).unwrap_or_default());
             if reader.read(index, forced, sentence) {
-                alignment = Alignment {
-                    links: self.decode(sentence, decoding),
-                    score: Some(sentence.inspection.score),
-                };
+                alignment.links = self.decode(sentence, decoding);
+                alignment.score = Some(sentence.inspection.score);
             }
             alignment.force(forced);
             progress.advance(1).map(|()| alignment)
         };
-        (0..text.chunk.len())
-            .into_par_iter()
-            .with_min_len(PAIRS_PER_TASK)
-            .map_init(Sentence::default, link)
-            .collect()
+        let pairs = (0..text.chunk.len()).into_par_iter().with_min_len(PAIRS_PER_TASK);
+        pairs.map_init(Sentence::default, link).collect()
     }
 
     fn decode(&self, sentence: &Sentence, decoding: Decoding) -> Vec<(Link, f32)> {
-        let Decision { weights, blend, threshold, .. } = &self.decision;
+        let Parameters { weights, blend, threshold, .. } = &self.parameters;
         let pair = self.parser.parse(sentence);
         let blended =
             |(posterior, trees): (f64, &f32)| ((1.0 - blend) * posterior as f32 + blend * trees).min(1.0);
@@ -119,37 +137,9 @@ impl BlockItg {
 }
 
 impl Parser {
-    pub fn parse(&self, sentence: &Sentence) -> Weighted {
-        let features = LinkFeatures::new(sentence, candidates(sentence), &self.habits, &self.dictionary);
+    pub fn parse(&self, sentence: &Sentence) -> PairForest {
+        let features = LinkFeatures::new(sentence, candidates(sentence), &self.rates, &self.dictionary);
         let log_odds = predict(&self.trees, &features.values, self.layout.scales.len());
-        Weighted::new(&sentence.inspection.words, &features, &log_odds, &self.layout, &self.classes)
-    }
-}
-
-impl Stored for BlockItg {
-    fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        let Parser { layout, classes, habits, dictionary, trees } = &*self.parser;
-        writer.json(name, VERSION, &self.decision);
-        writer.json(&format!("{name}.layout"), VERSION, layout);
-        for (side, classes) in classes.0.iter().enumerate() {
-            writer.array(&format!("{name}.classes.{side}"), VERSION, classes);
-        }
-        writer.owned_array(&format!("{name}.habits"), VERSION, &habits.records());
-        writer.array(&format!("{name}.dictionary"), VERSION, dictionary);
-        writer.array(&format!("{name}.trees"), VERSION, trees);
-    }
-
-    fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        let classes = |side| file.array(&format!("{name}.classes.{side}"), VERSION);
-        let parser = Parser {
-            layout: file.json(&format!("{name}.layout"), VERSION)?,
-            classes: Classes([classes(0)?, classes(1)?]),
-            habits: Habits::from_records(&file.array(&format!("{name}.habits"), VERSION)?),
-            dictionary: file.array(&format!("{name}.dictionary"), VERSION)?,
-            trees: file.array(&format!("{name}.trees"), VERSION)?,
-        };
-        let decision: Decision = file.json(name, VERSION)?;
-        check_weights(&decision.weights, parser.layout.len()).map_err(|_| Error::damaged(name))?;
-        Ok(Self { parser: parser.into(), decision })
+        PairForest::new(&sentence.inspection.words, &features, &log_odds, &self.layout, &self.classes)
     }
 }

@@ -7,7 +7,7 @@ pub trait Semiring: Copy {
     fn times(self, other: Self) -> Self;
 }
 
-/// 2^256, and its square root.
+// Values are rescaled by 2^256 when they pass its square root, so that a product of two cannot overflow.
 const STEP: f64 = 1.157_920_892_373_162e77;
 const LARGEST: f64 = 3.402_823_669_209_385e38;
 
@@ -49,10 +49,8 @@ impl<const N: usize> Scaled<N> {
         let order = |number: &Self| (number.values[0] > 0.0, number.power);
         let (large, small) = if order(&self) > order(&other) { (self, other) } else { (other, self) };
         let scale = STEP.powi((small.power - large.power).min(0));
-        Self {
-            values: std::array::from_fn(|order| large.values[order] + small.values[order] * scale),
-            ..large
-        }
+        let values = std::array::from_fn(|order| large.values[order] + small.values[order] * scale);
+        Self { values, ..large }
     }
 
     #[cold]
@@ -84,10 +82,8 @@ impl<const N: usize> Semiring for Scaled<N> {
     #[inline(always)]
     fn times(self, other: Self) -> Self {
         let (a, b) = (self.values, other.values);
-        let values =
-            std::array::from_fn(
-                |order| if order == 0 { a[0] * b[0] } else { a[0] * b[order] + a[order] * b[0] },
-            );
+        let derivative = |order: usize| a[0] * b[order] + a[order] * b[0];
+        let values = std::array::from_fn(|order| if order == 0 { a[0] * b[0] } else { derivative(order) });
         let product = Self { values, power: self.power + other.power };
         if (1.0 / LARGEST..LARGEST).contains(&values[0]) { product } else { product.rescaled() }
     }

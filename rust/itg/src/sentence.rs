@@ -1,4 +1,4 @@
-//! One pair, as the features see it.
+//! One sentence pair, with the joint aligner's results from which its link features are computed.
 
 use ssmt_align::{Aligner, Grid, Inspection, Linker, WordFacts};
 use ssmt_base::{Chunk, Error, Link, Result, Vocabulary};
@@ -24,7 +24,7 @@ pub struct Word {
     pub length: f32,
     /// Punctuation 0, a number 1, a capitalised word 2, any other word 3.
     pub shape: f32,
-    /// The sum and the largest of its links' mean posteriors, and where that one leads.
+    /// The sum and the largest of its links' mean posteriors, and the position that the best link leads to.
     pub linked: f32,
     pub best: f32,
     pub partner: u32,
@@ -43,7 +43,7 @@ pub struct Sentence {
     pub extra_bests: Vec<[Vec<(f32, u32)>; 2]>,
 }
 
-/// A text with its model's view of its words.
+/// Runs the joint aligner on the pairs of a text, one at a time.
 pub struct Reader<'a> {
     pub text: Text<'a>,
     aligner: &'a Aligner,
@@ -73,7 +73,7 @@ fn bests(grid: &Grid) -> [Vec<(f32, u32)>; 2] {
     [rows, columns]
 }
 
-/// Of each row and each column.
+/// The sum of each row and of each column.
 fn sums(grid: &Grid) -> [Vec<f32>; 2] {
     let mut columns = vec![0.0; grid.columns];
     let rows = grid.values.chunks(grid.columns).map(|row| {
@@ -88,15 +88,12 @@ impl<'a> Reader<'a> {
         let Text { chunk, extras, .. } = text;
         let fits = |index: usize| {
             let size = extras.channels * chunk.source[index].len() * chunk.target[index].len();
-            extras
-                .pairs
-                .get(index)
-                .is_some_and(|values| values.len() == size && values.iter().all(|v| v.is_finite()))
+            let pair = extras.pairs.get(index);
+            pair.is_some_and(|values| values.len() == size && values.iter().all(|value| value.is_finite()))
         };
         if extras.channels > 0 && !(0..chunk.len()).all(fits) {
-            return Err(Error::Input(
-                "extra features need a finite value for each source and target word".into(),
-            ));
+            let message = "extra features need a finite value for each source and target word";
+            return Err(Error::Input(message.into()));
         }
         Ok(Self { text, aligner, linker: aligner.linker(text.words.each_ref()) })
     }
@@ -113,13 +110,8 @@ impl<'a> Reader<'a> {
         self.linker.inspect(pair, forced, inspection);
         mean.columns = columns;
         mean.values.clear();
-        mean.values.extend(
-            inspection.coupled[0]
-                .values
-                .iter()
-                .zip(&inspection.coupled[1].values)
-                .map(|(a, b)| (a + b) / 2.0),
-        );
+        let [one, other] = &inspection.agreed;
+        mean.values.extend(one.values.iter().zip(&other.values).map(|(a, b)| (a + b) / 2.0));
         let (linked, best) = (sums(mean), bests(mean));
         for (side, words) in words.iter_mut().enumerate() {
             let evidence = &sums(&inspection.evidence[side])[side];

@@ -1,14 +1,15 @@
+//! Training, storing and applying an aligner.
+
 use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyTuple;
-use ssmt_align::{Batch, Dictionary, Linking, Settings, Training};
-use ssmt_base::{Corpus, Link, Ragged, Stored, check_links};
-use ssmt_itg::{BlockItg, Decoding, Text};
-use ssmt_text::Tokenizer;
+use ssmt_align::{Batch, Dictionary, Linking, Settings, Training, encode};
+use ssmt_base::{Corpus, Link, Ragged, check_links};
+use ssmt_itg::{BlockItg, Text};
 
-use crate::convert::{Extras, Pairs, from_json, to_json, tokenizer};
+use crate::convert::{Extras, Pairs, from_json, from_name, to_json, tokenizer};
 use crate::job::Job;
 use crate::links::Links;
 use crate::model_file::{ModelFile, write_model};
@@ -24,19 +25,16 @@ pub struct AlignerData {
 #[pymethods]
 impl AlignerData {
     #[new]
-    fn new(settings: &str, corpus_bytes: usize) -> PyResult<Self> {
-        Ok(Self {
-            settings: from_json(settings)?,
-            corpus: Corpus::new(corpus_bytes),
-            dictionary: Dictionary::default(),
-        })
+    fn new(method: &str, raw: bool, max_length: usize, corpus_bytes: usize) -> PyResult<Self> {
+        let settings =
+            Settings { method: from_name(method)?, tokenizer: tokenizer(!raw), max_length, chosen: None };
+        Ok(Self { settings, corpus: Corpus::new(corpus_bytes), dictionary: Dictionary::default() })
     }
 
     fn add_pairs(&mut self, py: Python, job: &Job, pairs: Pairs) -> PyResult<()> {
         job.run(py, |_| {
             let words = [&mut self.corpus.source_words, &mut self.corpus.target_words];
-            let chunk = pairs
-                .with(|lines, weights| ssmt_align::encode(self.settings.tokenizer, words, lines, weights));
+            let chunk = pairs.with(|lines, weights| encode(self.settings.tokenizer, words, lines, weights));
             self.corpus.push(chunk)
         })
     }
@@ -44,9 +42,8 @@ impl AlignerData {
     fn add_dictionary(&mut self, py: Python, job: &Job, pairs: Pairs) -> PyResult<()> {
         job.run(py, |_| {
             let Dictionary { words, entries } = &mut self.dictionary;
-            entries.append(pairs.with(|lines, weights| {
-                ssmt_align::encode(self.settings.tokenizer, words.each_mut(), lines, weights)
-            }));
+            let tokenizer = self.settings.tokenizer;
+            entries.append(pairs.with(|lines, weights| encode(tokenizer, words.each_mut(), lines, weights)));
             Ok(())
         })
     }
@@ -86,10 +83,8 @@ impl From<ssmt_align::Aligner> for Aligner {
 /// The two kinds of model choose their links in different ways.
 enum Rule<'a> {
     Em(Linking),
-    Itg(&'a BlockItg, Decoding),
+    Itg(&'a BlockItg, ssmt_itg::Decoding),
 }
-
-const ITG_SECTION: &str = "itg";
 
 #[pymethods]
 impl Aligner {
@@ -97,16 +92,14 @@ impl Aligner {
     fn read(py: Python, job: &Job, file: &ModelFile) -> PyResult<Self> {
         job.run(py, |_| {
             let base = ssmt_align::Aligner::read(&file.0)?;
-            let itg = file.0.has(ITG_SECTION).then(|| BlockItg::restore(ITG_SECTION, &file.0)).transpose()?;
-            itg.iter().try_for_each(|itg| itg.check_against(&base))?;
-            Ok(Self { base: base.into(), itg })
+            Ok(Self { itg: BlockItg::read(&file.0, &base)?, base: base.into() })
         })
     }
 
     fn write(&self, job: &Job, write: &Bound<PyAny>) -> PyResult<()> {
         write_model(job, write, || {
             let mut writer = self.base.writer();
-            self.itg.iter().for_each(|itg| itg.store(ITG_SECTION, &mut writer));
+            self.itg.iter().for_each(|itg| itg.write(&mut writer));
             writer
         })
     }
@@ -114,6 +107,11 @@ impl Aligner {
     #[getter]
     fn settings(&self) -> String {
         to_json(&self.base.settings)
+    }
+
+    #[getter]
+    fn raw(&self) -> bool {
+        self.base.settings.tokenizer == tokenizer(false)
     }
 
     #[getter]
@@ -128,13 +126,13 @@ impl Aligner {
 
     #[getter]
     fn itg_notes(&self) -> Option<&str> {
-        self.itg.as_ref().map(|itg| itg.decision.notes.as_str())
+        self.itg.as_ref().map(|itg| itg.parameters.notes.as_str())
     }
 
     #[getter]
     fn itg_weights(&self) -> Vec<(String, f64)> {
         let named =
-            |itg: &BlockItg| itg.feature_names(&self.base).into_iter().zip(itg.decision.weights.clone());
+            |itg: &BlockItg| itg.feature_names(&self.base).into_iter().zip(itg.parameters.weights.clone());
         self.itg.iter().flat_map(named).collect()
     }
 
@@ -159,18 +157,11 @@ impl Aligner {
                 let mut batch = Batch::encode(tokenizer(!raw), lines);
                 let Batch { words, chunk, .. } = &batch;
                 check_links::bounds(chunk, forced.iter(), first)?;
+                let text = Text { words, chunk, extras: &extras.0 };
                 batch.alignments = match rule {
-                    Rule::Itg(itg, decoding) => itg.link(
-                        &self.base,
-                        Text { words, chunk, extras: &extras.0 },
-                        forced,
-                        decoding,
-                        progress,
-                    )?,
-                    Rule::Em(linking) => {
-                        self.base.linker(words.each_ref()).link(chunk, forced, linking, progress)?
-                    }
-                };
+                    Rule::Itg(itg, decoding) => itg.link(&self.base, text, forced, decoding, progress),
+                    Rule::Em(rule) => self.base.linker(words.each_ref()).link(chunk, forced, rule, progress),
+                }?;
                 let unusual_spaces = if raw { Vec::new() } else { ssmt_align::with_unusual_spaces(lines) };
                 Ok(AlignedBatch { batch, unusual_spaces })
             })
@@ -181,6 +172,7 @@ impl Aligner {
 /// Links, their probabilities and the score.
 type Row<'py> = (Vec<Bound<'py, PyTuple>>, Vec<f32>, Option<f32>);
 
+/// Links within this many words of the start share their tuples, which covers nearly every sentence.
 const SHARED_POSITIONS: usize = 64;
 
 #[pyclass(frozen, module = "ssmt._core")]
@@ -220,16 +212,14 @@ impl AlignedBatch {
         self.batch.skipped()
     }
 
-    fn pharaoh(&self, py: Python, job: &Job) -> PyResult<String> {
-        job.run(py, |_| Ok(self.batch.pharaoh()))
+    fn pharaoh(&self, py: Python, job: &Job, by_target: bool) -> PyResult<String> {
+        job.run(py, |_| Ok(self.batch.pharaoh(by_target.into())))
     }
 }
 
 /// The start and end of each token, in characters.
 #[pyfunction]
 pub fn token_offsets(line: PyBackedStr, raw: bool) -> Vec<(usize, usize)> {
-    Tokenizer::tokens(tokenizer(!raw), &line)
-        .into_iter()
-        .map(|token| (token.chars.start, token.chars.end))
-        .collect()
+    let tokens = tokenizer(!raw).tokens(&line);
+    tokens.into_iter().map(|token| (token.chars.start, token.chars.end)).collect()
 }

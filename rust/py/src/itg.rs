@@ -1,9 +1,11 @@
+//! Training a block ITG.
+
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use ssmt_align::{Batch, Method};
-use ssmt_base::{Error, Link};
-use ssmt_itg::{Decision, Gold, Text, Training};
+use ssmt_align::Batch;
+use ssmt_base::Link;
+use ssmt_itg::{Gold, Parameters, Text, Training};
 
 use crate::aligner::Aligner;
 use crate::convert::{Extras, Pairs, from_json, from_name, to_python, tokenizer};
@@ -16,14 +18,9 @@ pub struct ItgTraining {
     training: Training,
 }
 
-fn sorted(mut links: Vec<Link>) -> Vec<Link> {
-    links.sort_unstable();
-    links
-}
-
 #[pymethods]
 impl ItgTraining {
-    /// The labelled pairs are tokenised, and come with their sure and their possible links.
+    /// The labelled pairs are tokenised, and come with their sure and their possible links, both sorted.
     #[new]
     fn new(
         py: Python,
@@ -35,13 +32,8 @@ impl ItgTraining {
         settings: &str,
     ) -> PyResult<Self> {
         let (base, settings) = (base.base.clone(), from_json(settings)?);
-        let gold: Vec<_> = (labelled.2.into_iter())
-            .map(|[sure, possible]| Gold { sure: sorted(sure), possible: sorted(possible) })
-            .collect();
+        let gold: Vec<_> = labelled.2.into_iter().map(|[sure, possible]| Gold { sure, possible }).collect();
         let training = job.run(py, |progress| {
-            if base.settings.method != Method::Joint {
-                return Err(Error::Input("a block ITG stands on the joint aligner".into()));
-            }
             let encode = |pairs: &Pairs, tokenizer| pairs.with(|lines, _| Batch::encode(tokenizer, lines));
             let (first, second) =
                 (encode(&labelled.0, tokenizer(true)), encode(&unlabelled.0, base.settings.tokenizer));
@@ -59,6 +51,11 @@ impl ItgTraining {
     }
 
     #[getter]
+    fn folds(&self) -> Vec<usize> {
+        self.training.folds.clone()
+    }
+
+    #[getter]
     fn labelled(&self) -> Forests {
         Forests(self.training.labelled.clone())
     }
@@ -69,7 +66,7 @@ impl ItgTraining {
     }
 
     fn finish(&self, weights: Vec<f64>, blend: f32, threshold: f32, notes: String) -> PyResult<Aligner> {
-        let itg = self.training.finish(Decision { weights, blend, threshold, notes }).map_err(to_python)?;
+        let itg = self.training.finish(Parameters { weights, blend, threshold, notes }).map_err(to_python)?;
         Ok(Aligner { base: self.base.clone(), itg: Some(itg) })
     }
 }
@@ -84,11 +81,6 @@ pub struct Forests(ssmt_itg::Forests);
 impl Forests {
     fn __len__(&self) -> usize {
         self.0.len()
-    }
-
-    #[getter]
-    fn size(&self) -> usize {
-        self.0.size()
     }
 
     fn subset(&self, indexes: Vec<usize>) -> Self {

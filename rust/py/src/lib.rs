@@ -28,13 +28,13 @@ mod _core {
     #[pymodule_export]
     use crate::language_model::{DomainSelector, LanguageModel};
     #[pymodule_export]
-    use crate::links::{Links, check_bounds, merge_pharaoh, pharaoh_by_target, symmetrize};
+    use crate::links::{Links, check_bounds, merge_pharaoh, symmetrize};
     #[pymodule_export]
     use crate::model_file::ModelFile;
     #[pymodule_export]
     use crate::moses::{MosesExport, MosesImport};
     #[pymodule_export]
-    use crate::supervision::{choosing, with_gold, without_counts};
+    use crate::supervision::{ibm4_weights, with_gold, with_scoring, without_counts};
     #[pymodule_export]
     use crate::training::{TrainingData, Tuning};
     #[pymodule_export]
@@ -57,6 +57,18 @@ mod _core {
     const UNKNOWN_WORD_PENALTY: &str = ssmt_decode::UNKNOWN_WORD_PENALTY;
     #[pymodule_export]
     const WORD_PENALTY: &str = ssmt_decode::WORD_PENALTY;
+
+    // The aligner's choices and defaults, which Python lists and checks.
+    #[pymodule_export]
+    const ALIGNER_METHODS: &[&str] = ssmt_align::METHODS;
+    #[pymodule_export]
+    const LINK_SELECTIONS: &[&str] = ssmt_align::SELECTIONS;
+    #[pymodule_export]
+    const SYMMETRIZATION_HEURISTICS: &[&str] = ssmt_align::HEURISTICS;
+    #[pymodule_export]
+    const DEFAULT_LINK_THRESHOLD: f32 = ssmt_align::DEFAULT_THRESHOLD;
+    #[pymodule_export]
+    const DEFAULT_MAX_LENGTH: usize = ssmt_align::DEFAULT_MAX_LENGTH;
 
     // The core's limits, by which Python refuses a setting before the work starts.
     #[pymodule_export]

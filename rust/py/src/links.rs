@@ -56,8 +56,3 @@ pub fn merge_pharaoh(
     let heuristic = from_name(heuristic)?;
     job.run(py, |_| Ok(ssmt_align::pharaoh::merge(&borrowed(&first), &borrowed(&second), heuristic, invert)))
 }
-
-#[pyfunction]
-pub fn pharaoh_by_target(py: Python, job: &Job, aligned: &AlignedBatch) -> PyResult<String> {
-    job.run(py, |_| Ok(aligned.batch.pharaoh_ordered_by(1)))
-}

@@ -5,7 +5,7 @@ use ssmt_base::Corpus;
 use ssmt_text::Tokenizer;
 
 use crate::aligner::Aligner;
-use crate::convert::{Pairs, from_json, to_python};
+use crate::convert::{Pairs, from_json, to_json, to_python};
 use crate::job::Job;
 use crate::links::Links;
 
@@ -22,8 +22,13 @@ pub fn with_gold(py: Python, job: &Job, model: &Aligner, pairs: Pairs, links: &L
 }
 
 #[pyfunction]
-pub fn choosing(model: &Aligner, chosen: &str) -> PyResult<Aligner> {
-    model.base.choosing(from_json(chosen)?).map(Aligner::from).map_err(to_python)
+pub fn with_scoring(model: &Aligner, chosen: &str) -> PyResult<Aligner> {
+    model.base.with_scoring(from_json(chosen)?).map(Aligner::from).map_err(to_python)
+}
+
+#[pyfunction]
+pub fn ibm4_weights() -> String {
+    to_json(&ssmt_align::Weights::IBM4)
 }
 
 #[pyfunction]

@@ -1,35 +1,38 @@
-"""A block ITG's settings, chosen by how they align the labelled pairs that training did not see."""
+"""Chooses a block ITG's settings by cross-validation on the labelled pairs."""
 
 import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from ssmt.alignment.labelled.entropy import STEPS, Objective, Vector, entropy_regularization
+from ssmt.alignment.labelled.supervised_ibm4 import credit
 from ssmt.formats.links import GoldLinks
 
+# These are the values that are tried. The L2 weights are large, since the trees leave little to learn.
 _L2_WEIGHTS = (10.0, 50.0, 250.0)
-_ALPHAS = (0.01, 1.0)
-# By α. Near zero, the entropy's gradient shrinks with α.
-_SMALL_ALPHA_GAMMAS = (1.0, 5.0)
-_GAMMAS = (0.1, 0.5)
 _BLENDS = (0.0, 0.25, 0.5, 0.75)
 _THRESHOLDS = np.arange(0.25, 0.76, 0.025)
-# A link this near the threshold counts in part, so that a few links cannot decide the choice.
+_ALPHAS = (Objective.alpha, 1.0)
+_GAMMAS = (0.1, 0.5)
+# Near zero the entropy's gradient shrinks with α, so a small α is tried with larger weights.
+_SMALL_ALPHA_GAMMAS = (1.0, 5.0)
+# Links in a band of this width around the threshold count in part, so that a few cannot decide the choice.
 _SOFTNESS = 0.25
-# From the supervised optimum, a few steps show whether the entropy term helps.
+# From the supervised optimum, this many steps are enough to show whether the entropy term helps.
 _ENTROPY_STEPS = 8
-# How many standard errors the entropy term must gain.
-_CONFIDENCE = 2.0
+# The search keeps the entropy term only if it gains this many standard errors, since folds are noisy.
+_STANDARD_ERRORS = 2.0
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Settings, with their error rate in percent, and the parts of it that each held-out pair gave."""
+    """Settings with their AER in percent, its numerator and denominator by pair, and each fold's weights."""
 
     objective: Objective
     blend: float
@@ -39,54 +42,54 @@ class Choice:
     sizes: Vector
     thetas: list[Vector]
 
-    def is_surely_better(self, other: "Choice") -> bool:
+    def is_significantly_better(self, other: "Choice") -> bool:
         share = other.aer / 100
         gains = (other.errors - share * other.sizes) - (self.errors - share * self.sizes)
-        return bool(gains.mean() > _CONFIDENCE * gains.std(ddof=1) / math.sqrt(len(gains)))
+        return bool(gains.mean() > _STANDARD_ERRORS * gains.std(ddof=1) / math.sqrt(len(gains)))
 
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """Labelled pair `n` is in fold `n % folds`."""
+    """`folds` has the fold of each labelled pair. The core assigns them, since its trees use them too."""
 
     objective: Objective
     gold: Sequence[GoldLinks]
-    folds: int
-    optimizer: str = "lbfgs"
+    folds: Sequence[int]
+    optimizer: str
 
-    def choose(self, alpha: float | None, gamma: float | None, l2: float | None) -> Choice:
-        """Settings that are `None` are chosen. Then γ is 0 unless another value is surely better."""
+    def choose(
+        self,
+        alpha: float | None = None,
+        gamma: float | Literal["auto"] | None = None,
+        l2: float | None = None,
+    ) -> Choice:
+        """Takes the settings as `ItgOptions` does. The blend and the threshold are always cross-validated."""
         weights = _L2_WEIGHTS if l2 is None else [l2]
         supervised = _best([self.score(replace(self.objective, gamma=0.0, l2=weight)) for weight in weights])
-        tried = [
-            self.score(replace(supervised.objective, alpha=a, gamma=g), supervised.thetas)
-            for a in (_ALPHAS if alpha is None else [alpha])
-            for g in ((_SMALL_ALPHA_GAMMAS if a < 0.1 else _GAMMAS) if gamma is None else [gamma])
-            if g
-        ]
-        if gamma is None:
-            tried = [choice for choice in tried if choice.is_surely_better(supervised)]
-        return _best(tried or [supervised])
+
+        def with_entropy(alpha: float, gamma: float) -> Choice:
+            return self.score(replace(supervised.objective, alpha=alpha, gamma=gamma), supervised.thetas)
+
+        if gamma == "auto" or (gamma is None and alpha is not None):
+            alphas = _ALPHAS if alpha is None else [alpha]
+            tried = [
+                with_entropy(a, g) for a in alphas for g in (_SMALL_ALPHA_GAMMAS if a < 0.1 else _GAMMAS)
+            ]
+            return _best([one for one in tried if one.is_significantly_better(supervised)] or [supervised])
+        return with_entropy(self.objective.alpha if alpha is None else alpha, gamma) if gamma else supervised
 
     def score(self, objective: Objective, starts: list[Vector] | None = None) -> Choice:
+        """Cross-validates one objective. `starts` has weights to start from for each fold."""
         thetas, rows = [], []
-        for fold in range(self.folds):
-            held_out = list(range(fold, len(self.gold), self.folds))
-            rest = objective.labelled.subset([n for n in range(len(self.gold)) if n % self.folds != fold])
+        for fold in sorted(set(self.folds)):
+            held_out = [n for n, own in enumerate(self.folds) if own == fold]
+            rest = objective.labelled.subset([n for n, own in enumerate(self.folds) if own != fold])
             start, steps = (starts[fold], _ENTROPY_STEPS) if starts else (None, STEPS)
-            thetas.append(
-                entropy_regularization(
-                    replace(objective, labelled=rest), start=start, optimizer=self.optimizer, steps=steps
-                )
-            )
-            for n, links in zip(
-                held_out, objective.labelled.subset(held_out).posteriors(thetas[-1]), strict=True
-            ):
-                sure, possible = self.gold[n].sure, self.gold[n].possible
-                rows += [
-                    (n, posterior, trees, (link in sure) + (link in possible))
-                    for link, posterior, trees in links
-                ]
+            without = replace(objective, labelled=rest)
+            thetas.append(entropy_regularization(without, start=start, optimizer=self.optimizer, steps=steps))
+            found = objective.labelled.subset(held_out).posteriors(thetas[-1])
+            for n, links in zip(held_out, found, strict=True):
+                rows += [(n, own, trees, credit(link, self.gold[n])) for link, own, trees in links]
         pairs, posteriors, trees, hits = np.array(rows, dtype=float).reshape(-1, 4).T
         sure_links = np.array([len(gold.sure) for gold in self.gold])
 

@@ -7,13 +7,14 @@ The weights θ maximise the paper's objective (1), here with an L2 term:
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssmt import _core
+from ssmt.alignment.training import OPTIMIZERS
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import one_of
 from ssmt.runtime.jobs import Job
@@ -21,12 +22,12 @@ from ssmt.runtime.jobs import Job
 Vector: TypeAlias = NDArray[np.float64]
 Differentiated: TypeAlias = tuple[float, Vector]
 
-OPTIMIZERS = ("lbfgs", "gradient-descent")
+# Optimisation takes at most this many steps, since it starts from good weights.
 STEPS = 40
-
-# Nearer to 1 than this, the general formula divides rounding errors by next to nothing.
-_SHANNON_WITHIN = 1e-6
+# It also stops once a step improves the objective by less than this share.
 _TOLERANCE = 1e-5
+# An α this near 1 gives Shannon's entropy, since the general formula would divide by nearly zero.
+_SHANNON_WITHIN = 1e-6
 
 
 class Forests:
@@ -46,7 +47,7 @@ class Forests:
         return self._mean("partition", theta)
 
     def gold_log_partition(self, theta: Vector) -> Differentiated:
-        """Over the alignments nearest to the gold links, which are often outside the grammar."""
+        """Sums over the alignments nearest to the gold links, which are often outside the grammar."""
         return self._mean("gold-partition", theta)
 
     def expected_score(self, theta: Vector) -> Differentiated:
@@ -80,16 +81,14 @@ def renyi_entropy(unlabelled: Forests, theta: Vector, alpha: float) -> Different
     elif abs(alpha - 1) < _SHANNON_WITHIN:
         score, gradient = unlabelled.expected_score(theta)
     else:
-        log_z_tempered, expected_tempered = unlabelled.log_partition(alpha * theta)
-        return (log_z_tempered - alpha * log_z) / (1 - alpha), alpha * (expected_tempered - expected) / (
-            1 - alpha
-        )
+        log_z_alpha, expected_alpha = unlabelled.log_partition(alpha * theta)
+        return (log_z_alpha - alpha * log_z) / (1 - alpha), alpha * (expected_alpha - expected) / (1 - alpha)
     return log_z - score, expected - gradient
 
 
 @dataclass(frozen=True)
 class Objective:
-    """`l2` pulls the weights towards `prior`, and counts for less the more labelled pairs there are."""
+    """The function to maximise. `l2` pulls the weights towards `prior`, less so with more labelled pairs."""
 
     labelled: Forests
     unlabelled: Forests
@@ -114,23 +113,23 @@ class Objective:
 def check_settings(alpha: float | None, gamma: float | None, l2: float | None) -> None:
     if alpha is not None and not (0 <= alpha <= 1e6 or alpha == math.inf):
         raise InputError(f"alpha must be from 0 to 1,000,000, or inf, not {alpha}")
-    if gamma is not None and not 0 <= gamma <= 1e6:
-        raise InputError(f"gamma must be from 0 to 1,000,000, not {gamma}")
+    if gamma is not None and (isinstance(gamma, str) or not 0 <= gamma <= 1e6):
+        raise InputError(f"gamma must be from 0 to 1,000,000, or auto, not {gamma}")
     if l2 is not None and not 0 < l2 <= 1e9:
         raise InputError(f"the L2 weight must be above 0, and at most 1e9, not {l2}")
 
 
 def entropy_regularization(
-    objective: Objective, *, start: Vector | None = None, optimizer: str = "lbfgs", steps: int = STEPS
+    objective: Objective, *, start: Vector | None = None, optimizer: str = OPTIMIZERS[0], steps: int = STEPS
 ) -> Vector:
     """The weights that maximise `objective`.
 
     The entropy term makes it not concave, so the search starts from the supervised optimum, or `start`.
     """
-    maximize = _lbfgs if one_of("the optimizer", optimizer, OPTIMIZERS) == "lbfgs" else _gradient_ascent
+    maximizers = dict(zip(OPTIMIZERS, (_lbfgs, _gradient_ascent), strict=True))
+    maximize = maximizers[one_of("the optimizer", optimizer, OPTIMIZERS)]
     if start is None:
-        supervised = Objective(objective.labelled, objective.unlabelled, objective.prior, l2=objective.l2)
-        start = maximize(supervised, objective.prior, steps)
+        start = maximize(replace(objective, gamma=0.0), objective.prior, steps)
         if not objective.gamma:
             return start
     return maximize(objective, start, steps)
@@ -148,9 +147,9 @@ def _lbfgs(objective: Callable[[Vector], Differentiated], theta: Vector, steps: 
 
 
 def _gradient_ascent(objective: Callable[[Vector], Differentiated], theta: Vector, steps: int) -> Vector:
-    """As in the paper. The step grows while it helps and is halved when it does not."""
+    """The paper's optimiser. The step size grows while steps help, and is halved when one does not."""
     rate, (value, gradient) = 0.01, objective(theta)
-    # A step costs what one of L-BFGS does, but gains far less.
+    # It gets five times the steps of L-BFGS, since each gains far less.
     for _ in range(5 * steps):
         tried = theta + rate * gradient
         tried_value, tried_gradient = objective(tried)

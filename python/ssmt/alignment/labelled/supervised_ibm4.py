@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,39 +10,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssmt import _core
-from ssmt.alignment import training as aligner_training
+from ssmt.alignment import training
 from ssmt.alignment.linking import Linking
 from ssmt.alignment.training import AlignerOptions
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.gold import GoldCorpus
 from ssmt.errors import InputError
+from ssmt.formats.links import GoldLinks, Link
 from ssmt.runtime.jobs import Job
 
-# More pairs would slow the search for a few numbers down, and hardly change them.
+# Settings are chosen on at most this many labelled pairs. More would be slower, and hardly change them.
 MOST_SCORED_PAIRS = 400
-# Each with the error that it must save to be chosen. A freer choice fits the noise in a hundred pairs.
-_THRESHOLDS = {0.5: 0.0, 0.4: 0.01, 0.6: 0.01}
+# These thresholds are tried, each with the error that it must save. A freer choice would overfit.
+_THRESHOLDS = {_core.DEFAULT_LINK_THRESHOLD: 0.0, 0.4: 0.01, 0.6: 0.01}
+# A sigmoid of this width smooths the threshold, since plain AER on a few pairs is flat between steps.
 _SOFTNESS = 0.01
-_ALL_THAT_COUNT = Linking(threshold=0.3).core_settings(is_itg=False)
+# Links are collected from this posterior up, which is well below every threshold that is tried.
+_PLAUSIBLE = Linking(threshold=0.3).core_settings(is_itg=False)
 
 
-class Em:
-    """The labelled pairs join the corpus without their links, so that their errors are like any pair's."""
+class Ibm4Training:
+    """Runs EM on the corpus and the labelled pairs' text. It never sees their links, so errors are fair."""
 
     def __init__(self, corpus: Corpus, labelled: GoldCorpus, options: AlignerOptions) -> None:
         self._corpus = labelled.added_to(corpus)
         self._options = replace(options, method="ibm4")
 
     def ibm4(self) -> _core.Aligner:
-        return aligner_training.train(self._corpus, self._options)
+        return training.train(self._corpus, self._options)
 
     def step(self, model: _core.Aligner) -> _core.Aligner:
-        """The tables that the links of `model` give, scored as it scores its own."""
-        return aligner_training.train(self._corpus, self._options, _core.without_counts(model))
+        """One pass of EM from `model`. The result keeps the model's way of scoring."""
+        return training.train(self._corpus, self._options, _core.without_counts(model))
 
 
 def shuffled(labelled: GoldCorpus, options: AlignerOptions) -> GoldCorpus:
-    """The pairs that can be learnt from, in random order. Any other would count as all unlinked."""
+    """The usable labelled pairs, in random order. Any other would count as having no links."""
     usable = [
         index
         for index, (pair, gold) in enumerate(labelled)
@@ -57,41 +60,44 @@ def shuffled(labelled: GoldCorpus, options: AlignerOptions) -> GoldCorpus:
     return labelled.subset(usable)
 
 
-def choosing(model: _core.Aligner, **chosen: Any) -> _core.Aligner:
-    return _core.choosing(model, json.dumps({"threshold": 0.5} | chosen))
+def with_scoring(
+    model: _core.Aligner, scoring: dict[str, Any], threshold: float = _core.DEFAULT_LINK_THRESHOLD
+) -> _core.Aligner:
+    """The model's tables, scored as a mixture (`weight`) or as a log-linear model (`weights` and `round`)."""
+    return _core.with_scoring(model, json.dumps(scoring | {"threshold": threshold}))
+
+
+def credit(link: Link, gold: GoldLinks) -> int:
+    """What finding a link takes off the numerator of AER: two for a sure link, one for a possible one."""
+    return (link in gold.sure) + (link in gold.possible)
 
 
 @dataclass(frozen=True)
-class Proposals:
-    """The links that a model considers in labelled pairs."""
+class ScoredLinks:
+    """The links that a model finds plausible in labelled pairs, with the posterior and `credit` of each."""
 
     posteriors: NDArray[np.float64]
-    # Two for a sure link, one for a possible one.
     credits: NDArray[np.float64]
     sure_links: int
 
     @classmethod
-    def of(cls, model: _core.Aligner, labelled: GoldCorpus, threads: int | None) -> "Proposals":
+    def of(cls, model: _core.Aligner, labelled: GoldCorpus, threads: int | None) -> "ScoredLinks":
         with Job(threads) as job:
-            rows = model.align(job, (Batch.of(labelled.pairs), (0, [])), False, _ALL_THAT_COUNT, None).rows()
-        credits = [
-            (link in gold.sure) + (link in gold.possible)
-            for (links, _, _), gold in zip(rows, labelled.links, strict=True)
-            for link in links
-        ]
+            rows = model.align(job, (Batch.of(labelled.pairs), (0, [])), False, _PLAUSIBLE, None).rows()
+        found = zip(rows, labelled.links, strict=True)
+        credits = [credit(link, gold) for (links, _, _), gold in found for link in links]
         posteriors = [posterior for _, row, _ in rows for posterior in row]
         sure_links = sum(len(gold.sure) for gold in labelled.links)
         return cls(np.array(posteriors, float), np.array(credits, float), sure_links)
 
     @classmethod
-    def joined(cls, parts: Iterable["Proposals"]) -> "Proposals":
-        posteriors, credits, sure_links = zip(
-            *((part.posteriors, part.credits, part.sure_links) for part in parts), strict=True
-        )
-        return cls(np.concatenate(posteriors), np.concatenate(credits), sum(sure_links))
+    def joined(cls, parts: Sequence["ScoredLinks"]) -> "ScoredLinks":
+        posteriors = np.concatenate([part.posteriors for part in parts])
+        credits = np.concatenate([part.credits for part in parts])
+        return cls(posteriors, credits, sum(part.sure_links for part in parts))
 
     def error(self, threshold: float) -> float:
-        """AER, in which a link near the threshold is partly kept: a few pairs' plain AER is all steps."""
+        """The smoothed AER, in which a link near the threshold is partly kept."""
         kept = 1 / (1 + np.exp((threshold - self.posteriors) / _SOFTNESS))
         return float(1 - (kept * self.credits).sum() / (kept.sum() + self.sure_links))
 

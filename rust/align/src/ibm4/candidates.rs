@@ -5,9 +5,10 @@ use ssmt_base::Ragged;
 use super::factor::NULL;
 use crate::matrix::Matrix;
 
-/// Of the posterior of the word's best link.
-const LEAST_SHARE: f32 = 1e-3;
-const MOST_CANDIDATES: usize = 8;
+/// A link is tried if it has this share of the posterior of the word's best link; weaker ones hardly win.
+const MIN_SHARE: f32 = 1e-3;
+/// A word tries at most this many links, which bounds the time of a sweep.
+const MAX_CANDIDATES: usize = 8;
 
 #[derive(Default)]
 pub struct Candidates {
@@ -21,14 +22,14 @@ impl Candidates {
         self.cepts.clear();
         for row in (0..posteriors.rows()).map(|word| posteriors.row(word)) {
             let null = (1.0 - row.iter().sum::<f32>()).max(0.0);
-            let floor = LEAST_SHARE * row.iter().fold(null, |best, &posterior| best.max(posterior));
+            let floor = MIN_SHARE * row.iter().fold(null, |best, &posterior| best.max(posterior));
             self.ranked.clear();
             self.ranked.extend(row.iter().copied().zip(1..).filter(|&(posterior, _)| posterior > floor));
             if null > floor || self.ranked.is_empty() {
                 self.ranked.push((null, NULL));
             }
             self.ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-            self.cepts.push(self.ranked.iter().take(MOST_CANDIDATES).map(|&(_, cept)| cept));
+            self.cepts.push(self.ranked.iter().take(MAX_CANDIDATES).map(|&(_, cept)| cept));
         }
     }
 }

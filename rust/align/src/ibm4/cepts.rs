@@ -4,24 +4,24 @@ use super::factor::{Effect, FERTILITIES, Factor, NULL};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
-    /// To another cept than its own.
+    /// Moves a word to a cept other than its own.
     Move { word: usize, cept: usize },
-    /// Of two words in different cepts.
+    /// Exchanges the cepts of two words that are in different ones.
     Swap([usize; 2]),
 }
 
-/// All that the head distortions see of a cept that has words.
+/// The position of a non-empty cept, which is all that the distortion of head words depends on.
 #[derive(Clone, Copy)]
-struct Outline {
+struct Position {
     cept: usize,
     head: usize,
     /// The mean position, rounded up.
     centre: isize,
 }
 
-const START: Outline = Outline { cept: NULL, head: 0, centre: -1 };
+const START: Position = Position { cept: NULL, head: 0, centre: -1 };
 
-impl Outline {
+impl Position {
     fn new(cept: usize, head: usize, sum: usize, size: usize) -> Self {
         Self { cept, head, centre: (if size == 1 { sum } else { sum.div_ceil(size) }) as isize }
     }
@@ -33,11 +33,11 @@ impl Outline {
 
 #[derive(Clone, Default)]
 struct Cept {
-    /// In order.
+    /// The positions of its emitted words, in order.
     words: Vec<usize>,
     sum: usize,
-    outline: Option<Outline>,
-    /// The nearest cepts of given words that have words; [`NULL`] where there is none.
+    position: Option<Position>,
+    /// The nearest non-empty cepts on each side, or [`NULL`] where there is none.
     previous: usize,
     next: usize,
 }
@@ -97,10 +97,10 @@ impl Cepts {
         let cept = &mut self.cepts[index];
         cept.sum = cept.words.iter().sum();
         let head = cept.words.first().filter(|_| index != NULL);
-        cept.outline = head.map(|&head| Outline::new(index, head, cept.sum, cept.words.len()));
+        cept.position = head.map(|&head| Position::new(index, head, cept.sum, cept.words.len()));
     }
 
-    /// Renews `previous` and `next` between two cepts that have words, or the ends of the sentence.
+    /// Updates `previous` and `next` between two non-empty cepts. [`NULL`] stands for an end of the sentence.
     fn chain(&mut self, first: usize, last: usize) {
         let end = if last == NULL { self.cepts.len() - 1 } else { last };
         let (mut previous, mut next) = (first, last);
@@ -118,8 +118,8 @@ impl Cepts {
     pub fn placements(&self, mut visit: impl FnMut(Factor)) {
         for (index, cept) in self.cepts.iter().enumerate().skip(1) {
             visit(fertility(index, cept.words.len()));
-            if let Some(outline) = cept.outline {
-                visit(outline.after(self.cepts[cept.previous].outline.unwrap_or(START)));
+            if let Some(position) = cept.position {
+                visit(position.after(self.cepts[cept.previous].position.unwrap_or(START)));
             }
             cept.words.windows(2).for_each(|pair| visit(non_head(pair[0], pair[1])));
         }
@@ -131,20 +131,20 @@ impl Cepts {
         let edits = self.edits(change);
         let [low, high] = edits.map(|edit| edit.cept);
         let new = [self.edit(edits[0], visit), self.edit(edits[1], visit)];
-        let old = [self.cepts[low].outline, self.cepts[high].outline];
-        for (outlines, effect) in [(old, Effect::Lost), (new, Effect::Gained)] {
+        let old = [self.cepts[low].position, self.cepts[high].position];
+        for (positions, effect) in [(old, Effect::Lost), (new, Effect::Gained)] {
             if low == NULL {
-                self.heads([high, high], &outlines[1..], effect, visit);
+                self.heads([high, high], &positions[1..], effect, visit);
             } else if self.cepts[high].previous <= low {
-                self.heads([low, high], &outlines, effect, visit);
+                self.heads([low, high], &positions, effect, visit);
             } else {
-                self.heads([low, low], &outlines[..1], effect, visit);
-                self.heads([high, high], &outlines[1..], effect, visit);
+                self.heads([low, low], &positions[..1], effect, visit);
+                self.heads([high, high], &positions[1..], effect, visit);
             }
         }
     }
 
-    /// The lower cept first.
+    /// What a change does to its two cepts, the lower cept first.
     #[inline]
     fn edits(&self, change: Change) -> [Edit; 2] {
         let (word, to, other) = match change {
@@ -156,9 +156,9 @@ impl Cepts {
         if from.cept < to.cept { [from, to] } else { [to, from] }
     }
 
-    /// Visits the differences within one cept, and returns its new outline.
+    /// Visits the differences within one cept, and returns its new position.
     #[inline]
-    fn edit(&self, edit: Edit, visit: &mut impl FnMut(Factor, Effect)) -> Option<Outline> {
+    fn edit(&self, edit: Edit, visit: &mut impl FnMut(Factor, Effect)) -> Option<Position> {
         let (Edit { cept, leaves, joins }, Cept { words, sum, .. }) = (edit, &self.cepts[edit.cept]);
         let stays = |word: &usize| Some(*word) != leaves;
         for (word, effect) in [(leaves, Effect::Lost), (joins, Effect::Gained)] {
@@ -193,24 +193,24 @@ impl Cepts {
             }
         }
         let head = words.iter().copied().find(stays).into_iter().chain(joins).min()?;
-        Some(Outline::new(cept, head, sum + joins.unwrap_or(0) - leaves.unwrap_or(0), size))
+        Some(Position::new(cept, head, sum + joins.unwrap_or(0) - leaves.unwrap_or(0), size))
     }
 
-    /// Visits the heads of `outlines`, which stand for the cepts from `first` to `last`, and the next head.
+    /// Visits the heads of `positions`, which stand for the cepts from `first` to `last`, and the next head.
     #[inline]
     fn heads(
         &self,
         [first, last]: [usize; 2],
-        outlines: &[Option<Outline>],
+        positions: &[Option<Position>],
         effect: Effect,
         visit: &mut impl FnMut(Factor, Effect),
     ) {
-        let mut previous = self.cepts[self.cepts[first].previous].outline.unwrap_or(START);
-        for &outline in outlines.iter().flatten() {
-            visit(outline.after(previous), effect);
-            previous = outline;
+        let mut previous = self.cepts[self.cepts[first].previous].position.unwrap_or(START);
+        for &position in positions.iter().flatten() {
+            visit(position.after(previous), effect);
+            previous = position;
         }
-        if let Some(next) = self.cepts[self.cepts[last].next].outline {
+        if let Some(next) = self.cepts[self.cepts[last].next].position {
             visit(next.after(previous), effect);
         }
     }

@@ -3,9 +3,10 @@
 use ssmt_base::{Array, Corpus, Pair, Progress, Result, WordId};
 use ssmt_lm::word_classes;
 
+/// Each side has this many word classes, as is usual with GIZA++.
 pub const CLASSES: usize = 50;
 
-/// Of one side, by word. The last entry serves all later words, which an update or new text brings.
+/// The class of each word of one side. The last entry serves all words that training did not see.
 #[derive(Clone)]
 pub struct Classes(pub Array<u8>);
 

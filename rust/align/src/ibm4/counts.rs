@@ -13,7 +13,7 @@ const VERSION: u32 = 1;
 pub struct Counts {
     /// The emitted side.
     pub(super) side: usize,
-    /// By side. An update keeps them, since the distortions were counted under them.
+    /// Each side's word classes. An update keeps them, since the distortions were counted with them.
     pub(super) classes: [Classes; 2],
     /// By given word.
     pub(super) fertilities: Array<Fertility>,
@@ -55,10 +55,10 @@ impl Stored for Counts {
     }
 }
 
-/// A neighbour takes its share away from what it lacks of the best alignment, so `count` may be negative.
+/// An increment of one count. It is negative for a factor of the best alignment that a neighbour lacks.
 #[derive(Clone, Copy)]
 pub struct Event {
-    /// In the rows of distortions and then of fertilities, end to end.
+    /// An index into the distortion table followed by the fertility table, both flattened.
     cell: usize,
     count: f32,
 }
@@ -73,13 +73,13 @@ impl Event {
     }
 }
 
-pub struct Tally {
+pub struct Accumulator {
     prior: Counts,
     sums: Vec<f64>,
 }
 
-impl Tally {
-    /// Starts from `prior`, whose words are among the `words` of each side.
+impl Accumulator {
+    /// Starts from the counts of `prior`. `words` has the vocabulary size of each side.
     pub fn new(words: [usize; 2], prior: &Counts) -> Self {
         let cells = prior.distortions.as_flattened().iter().chain(prior.fertilities.as_flattened());
         let mut sums: Vec<_> = cells.map(|&count| f64::from(count)).collect();

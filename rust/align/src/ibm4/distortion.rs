@@ -3,7 +3,7 @@
 use super::classes::CLASSES;
 use super::smoothing::{smoothed, sum, tempered};
 
-/// Jumps of this length or more, in one direction, share a bucket.
+/// Jumps of this length or more, in one direction, are too rare to tell apart, and share a bucket.
 const FAR: usize = 15;
 pub const BUCKETS: usize = 2 * FAR + 1;
 /// Rows are by context and then by the emitted word's class. A head's context is the class of the previous
@@ -12,10 +12,11 @@ pub const START: usize = CLASSES;
 pub const NON_HEAD: usize = CLASSES + 1;
 pub const ROWS: usize = (NON_HEAD + 1) * CLASSES;
 
+// These many pseudo-counts pull the overall, one-class and two-class distributions towards their back-off.
 const OVERALL_SMOOTHING: f32 = 20.0;
 const CLASS_SMOOTHING: f32 = 100.0;
 const PAIR_SMOOTHING: f32 = 100.0;
-// Counts from around one alignment are too sharp, and would get sharper with each pass. This undoes that.
+/// Counts from around one alignment are too peaked, and more so with each pass. This power flattens them.
 const POWER: f32 = 0.4;
 
 pub type Distortion = [f32; BUCKETS];
@@ -28,7 +29,7 @@ pub struct Jump {
 }
 
 impl Jump {
-    /// Its place in a table whose rows are end to end.
+    /// Its index in the flattened table.
     #[inline]
     pub fn cell(self) -> usize {
         let bucket = (self.distance + FAR as isize).clamp(0, BUCKETS as isize - 1) as usize;
@@ -43,7 +44,7 @@ impl Jump {
     }
 }
 
-/// A pair of classes leans on what each of the two does alone.
+/// Estimates the table. A pair of classes backs off to the product of the two classes' own distributions.
 pub fn estimate(counts: &[Distortion]) -> Vec<Distortion> {
     let (heads, non_heads) = counts.split_at(NON_HEAD * CLASSES);
     let near = |bucket: usize| 1.0 / (1 + bucket.abs_diff(FAR + 1).pow(2)) as f32;

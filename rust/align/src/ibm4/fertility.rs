@@ -6,16 +6,19 @@ use crate::forms::Form;
 
 pub type Fertility = [f32; FERTILITIES];
 
+/// Before any counts, most words are taken to emit one word, and few more than two.
 const PRIOR: Fertility = [0.2, 0.65, 0.1, 0.03, 0.01, 0.005, 0.003, 0.002];
+// These many pseudo-counts pull a frequency band's, a stem's and a word's distribution towards its back-off.
 const BAND_SMOOTHING: f32 = 50.0;
 const STEM_SMOOTHING: f32 = 80.0;
 const WORD_SMOOTHING: f32 = 80.0;
-/// Each holds words four times as frequent as the one before.
+/// There are this many frequency bands, each of words four times as frequent as the one before.
 const BANDS: usize = 5;
+/// This is the long stem's index among a word's forms.
 const STEM_LEVEL: usize = 1;
 
-/// A row for each word, and a last one for unknown words. A word leans on the others with its stem, and
-/// they lean on the words that are about as frequent.
+/// Gives a row for each word, and a last one for unknown words. A word backs off to the other words with its
+/// stem, and those back off to the words of its frequency band.
 pub fn estimate(counts: &[Fertility], forms: &[Form]) -> Vec<Fertility> {
     let band =
         |counts: &Fertility| ((counts.iter().sum::<f32>() as u32).max(1).ilog(4) as usize).min(BANDS - 1);

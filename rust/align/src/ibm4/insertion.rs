@@ -2,10 +2,10 @@
 
 use super::factor::SURPLUS;
 
-/// One direction alone leaves too few words unlinked.
+/// The null count is multiplied by this, since one direction alone leaves too few words unlinked.
 const NULL_BOOST: f32 = 2.0;
 
-/// The chance that a linked word brings with it a word from the empty word, from counts of emitted words.
+/// Estimates p1, the probability of a NULL insertion after a linked word, from counts of emitted words.
 pub fn p1(nulls: f32, all: f32) -> f32 {
     (NULL_BOOST * (nulls + 1.0) / ((all - nulls).max(0.0) + 10.0)).min(0.5)
 }

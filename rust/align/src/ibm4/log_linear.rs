@@ -1,4 +1,4 @@
-//! The sub-models of IBM model 4, and a few others, as features of a log-linear model (Fraser and Marcu 2006).
+//! EMD: IBM model 4's sub-models, and a few others, in a log-linear model (Fraser and Marcu 2006).
 
 use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
@@ -12,12 +12,12 @@ use crate::matrix::Matrix;
 use crate::parameters::Parameters;
 use crate::profile::Profile;
 
-/// Added to a posterior before its logarithm is taken, so that no feature has a veto.
+/// This is added to a posterior before its logarithm is taken, so that no feature can rule out a link.
 const POSTERIOR_FLOOR: f32 = 0.05;
-/// Bounds the logarithm of a factor, so that the products of a change stay finite at any weights.
+/// This bounds the logarithm of a factor, so that the products of a change stay finite at any weights.
 const WIDEST_SCORE: f32 = 30.0;
 
-/// Ones for the first six and zeros for the others give IBM model 4.
+/// The weight of each feature. The first six features are the log probabilities of IBM model 4's sub-models.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Weights {
     translation: f32,
@@ -26,16 +26,33 @@ pub struct Weights {
     insertion: f32,
     head: f32,
     non_head: f32,
-    /// Their number.
+    /// The number of links.
     links: f32,
     /// The number of given words without a link.
     unlinked: f32,
     /// The other direction's translation table.
     reverse_translation: f32,
-    /// Its HMM's posterior of each link.
+    /// The other direction's HMM posterior of each link.
     reverse_hmm: f32,
-    /// That of the likelier link between the same given word and an adjacent emitted word.
+    /// That HMM's higher posterior for linking the same given word to an adjacent emitted word.
     reverse_neighbour: f32,
+}
+
+impl Weights {
+    /// With these weights, the log-linear model is IBM model 4.
+    pub const IBM4: Self = Self {
+        translation: 1.0,
+        null: 1.0,
+        fertility: 1.0,
+        insertion: 1.0,
+        head: 1.0,
+        non_head: 1.0,
+        links: 0.0,
+        unlinked: 0.0,
+        reverse_translation: 0.0,
+        reverse_hmm: 0.0,
+        reverse_neighbour: 0.0,
+    };
 }
 
 pub struct LogLinear {
@@ -98,7 +115,7 @@ impl Ibm4 {
         };
         let bounded = |score: f32| score.clamp(-WIDEST_SCORE, WIDEST_SCORE).exp();
 
-        // The climb tries only the candidates, and each many times.
+        // Hill climbing tries only the candidate links, and each many times, so they are scored once here.
         let mut links = Matrix::default();
         links.reset(posteriors.rows(), posteriors.columns() + 1);
         for (word, cepts) in self.candidates.cepts.iter().enumerate() {

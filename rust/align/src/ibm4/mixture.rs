@@ -10,14 +10,14 @@ use crate::pair_table::filter_bit;
 use crate::parameters::Parameters;
 use crate::profile::Profile;
 
-/// A word's gold row has this many counts more, spread as its EM row is. So a word that the labelled pairs
-/// lack keeps its EM row, and no alignment is impossible even if λ is one.
+/// A word's gold counts are smoothed with this many pseudo-counts from its EM distribution. So a word that
+/// the labelled pairs lack keeps its EM distribution, and no alignment is impossible even if λ is one.
 const EM_COUNTS: f32 = 2.0;
 
 pub struct Mixture {
-    /// Of the same direction as the EM tables, and over the same word ids and classes.
+    /// These tables have the same direction, word ids and classes as the EM tables.
     pub gold: Parameters,
-    /// λ.
+    /// This is λ, the share of the gold tables.
     pub weight: f32,
 }
 
@@ -34,7 +34,7 @@ impl Mixture {
         let totals =
             |side: usize, id: WordId| level.totals[side].get(id as usize).copied().unwrap_or_default();
         for (row, word) in words[side].iter().enumerate() {
-            // Evidence is a probability over the emitted word's frequency.
+            // Evidence is a probability divided by the emitted word's frequency, so gold counts are too.
             let (id, rarity) = (word.form.ids[0], word.emitted[0]);
             for (link, given) in evidence.links.row_mut(row).iter_mut().zip(words[1 - side]) {
                 let mut ids = [id, given.form.ids[0]];

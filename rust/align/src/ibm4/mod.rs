@@ -1,8 +1,8 @@
 //! IBM model 4 (Brown and others 1993; Och and Ney 2003), in one direction.
 //!
 //! Each given word emits a number of words, its cept. The first is placed relative to the previous cept, and
-//! each other after the one before it. No dynamic program sums over such alignments, so `search` climbs from
-//! the HMM's best links and takes the neighbourhood of its end for the whole distribution.
+//! each other after the one before it. No dynamic program sums over such alignments, so `search` hill-climbs
+//! from the HMM's best links, and takes counts from the neighbours of the alignment that it reaches.
 
 mod candidates;
 mod cepts;
@@ -19,7 +19,7 @@ mod search;
 mod smoothing;
 
 pub use classes::Classes;
-pub use counts::{Counts, Event, Tally};
+pub use counts::{Accumulator, Counts, Event};
 pub use log_linear::{LogLinear, Weights};
 pub use mixture::Mixture;
 pub use model::Model;
@@ -31,8 +31,8 @@ use candidates::Candidates;
 use model::Words;
 use search::Search;
 
-/// Neighbours with less of the probability are not counted.
-const LEAST_NEIGHBOUR: f64 = 1e-3;
+/// Neighbouring alignments with a smaller share of the probability are not counted, to save time.
+const MIN_NEIGHBOUR: f64 = 1e-3;
 
 /// Buffers that a thread reuses from pair to pair.
 #[derive(Default)]
@@ -66,6 +66,6 @@ impl Ibm4 {
     /// The expected fertilities and distortions of the last pair.
     pub fn count(&self, weight: f32, events: &mut Vec<Event>) {
         self.search
-            .count(LEAST_NEIGHBOUR, |factor, count| events.extend(self.words.event(factor, count * weight)));
+            .count(MIN_NEIGHBOUR, |factor, count| events.extend(self.words.event(factor, count * weight)));
     }
 }

@@ -1,4 +1,4 @@
-//! The parameters of one direction, and what they make of one pair.
+//! IBM model 4's parameters for one direction, and the probability that they give to each factor.
 
 use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId, consistent};
 
@@ -72,9 +72,9 @@ impl Stored for Model {
 #[derive(Default)]
 pub struct Words {
     pub given: Vec<WordId>,
-    /// Of the given words.
+    /// The classes of the given words.
     pub contexts: Vec<usize>,
-    /// Of the emitted words.
+    /// The classes of the emitted words.
     pub classes: Vec<usize>,
 }
 
@@ -90,7 +90,7 @@ impl Words {
         Jump { context: NON_HEAD, class: self.classes[word], distance: distance as isize }
     }
 
-    /// Translations and nulls have none: the shared E-step counts them from the posteriors.
+    /// The count increment for a factor. Translations and nulls have none: they are counted from posteriors.
     pub fn event(&self, factor: Factor, count: f32) -> Option<Event> {
         match factor {
             Factor::Fertility { cept, size } => {

@@ -6,17 +6,17 @@ use super::cepts::{Cepts, Change};
 use super::factor::{Effect, Factor, NULL};
 use crate::matrix::Matrix;
 
-/// Above rounding errors, so that the climb cannot circle among equally likely alignments.
-pub const LEAST_GAIN: f64 = 1.000_001;
-/// Bounds the time that any pair can take. Text needs a handful.
-const MOST_SWEEPS: usize = 50;
+/// A change must gain this ratio, which is above rounding errors, so that the climb cannot go in circles.
+pub const MIN_GAIN: f64 = 1.000_001;
+/// This limit on sweeps bounds the time that any pair can take. Real text needs only a few.
+const MAX_SWEEPS: usize = 50;
 /// Larger cepts take no part in swaps, whose number would grow with the square of their size.
 const LARGEST_SWAPPED: usize = 12;
 
 #[derive(Default)]
 pub struct Search {
     pub best: Cepts,
-    /// Each with its probability over that of the best alignment.
+    /// Each change, with the ratio of its probability to that of the best alignment.
     neighbours: Vec<(Change, f64)>,
     totals: Vec<f64>,
 }
@@ -41,15 +41,15 @@ impl Search {
 
     /// Makes the best change for each word in turn. The sweep that finds none has scored the neighbourhood.
     pub fn climb(&mut self, candidates: &Ragged<usize>, probability: &impl Fn(Factor) -> f32) {
-        for sweep in 1..=MOST_SWEEPS {
+        for sweep in 1..=MAX_SWEEPS {
             self.neighbours.clear();
             let mut has_changed = false;
             for word in 0..candidates.len() {
                 let first = self.neighbours.len();
                 self.score_changes(word, candidates, probability);
-                let better = self.neighbours[first..].iter().filter(|(_, ratio)| *ratio > LEAST_GAIN);
+                let better = self.neighbours[first..].iter().filter(|(_, ratio)| *ratio > MIN_GAIN);
                 if let Some(&(change, _)) = better.max_by(|a, b| a.1.total_cmp(&b.1))
-                    && sweep < MOST_SWEEPS
+                    && sweep < MAX_SWEEPS
                 {
                     self.best.apply(change);
                     has_changed = true;
@@ -61,7 +61,7 @@ impl Search {
         }
     }
 
-    /// A swap belongs to the word whose cept is the lower.
+    /// Scores a word's moves and swaps. A swap is scored once, for the word whose cept is the lower.
     fn score_changes(
         &mut self,
         word: usize,
@@ -94,8 +94,8 @@ impl Search {
         }
     }
 
-    /// A word's links share out the best alignment and the neighbours that change that word. Those that
-    /// change other words would all vote for its best link, the more so the longer the pair.
+    /// Normalises each word's links over the best alignment and the neighbours that change that word. The
+    /// other neighbours would all count for its best link, and so inflate its posterior in a long pair.
     pub fn fill_posteriors(&mut self, posteriors: &mut Matrix) {
         let links = self.best.links();
         let each_link = |visit: &mut dyn FnMut(usize, usize, f64)| {

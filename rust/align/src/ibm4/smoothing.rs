@@ -17,7 +17,7 @@ pub fn tempered<const N: usize>(distribution: [f32; N], power: f32) -> [f32; N] 
     weights.map(|weight| weight / total)
 }
 
-/// The distribution of `counts` and `strength` more, which are spread in proportion to `prior`.
+/// The distribution of `counts` plus `strength` pseudo-counts, which are spread in proportion to `prior`.
 pub fn smoothed<const N: usize>(counts: &[f32; N], prior: &[f32; N], strength: f32) -> [f32; N] {
     // No alignment may be impossible, since ratios divide by these.
     const FLOOR: f32 = 1e-7;

@@ -1,14 +1,14 @@
-//! Adds up the events of one pass. They are added in corpus order, so threads cannot change the sums.
+//! Sums the expected counts of one EM pass. They are added in corpus order, so threads cannot change them.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use ssmt_base::WordId;
 
 use crate::counts::{Counts, JumpCounts, PairCount, WordCount};
-use crate::hmm::TAPS;
+use crate::hmm::SHORT_JUMPS;
 use crate::ibm4;
 
-/// Word pairs are added a shard at a time, which keeps each map in cache and each thread to its own.
+/// Word pairs are summed in this many shards, so that each hash map fits in cache and needs no lock.
 const SHARDS: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -19,13 +19,13 @@ pub struct TokenEvent {
 
 #[derive(Clone, Copy)]
 pub struct JumpEvent {
-    /// The given word that is left, and the emitted word that the jump is made for.
+    /// The given word that is jumped from, and the word being emitted.
     pub words: [WordId; 2],
     pub bucket: u32,
     pub count: f32,
 }
 
-/// What a run of pairs adds to the counts. Arrays of two are by emitted side.
+/// The increments that a run of sentence pairs makes to the counts. Arrays of two are by emitted side.
 pub struct Events {
     links: [Vec<PairCount>; SHARDS],
     pub tokens: [Vec<TokenEvent>; 2],
@@ -35,12 +35,8 @@ pub struct Events {
 
 impl Default for Events {
     fn default() -> Self {
-        Self {
-            links: std::array::from_fn(|_| Vec::new()),
-            tokens: Default::default(),
-            jumps: Default::default(),
-            ibm4: Vec::new(),
-        }
+        let links = std::array::from_fn(|_| Vec::new());
+        Self { links, tokens: Default::default(), jumps: Default::default(), ibm4: Vec::new() }
     }
 }
 
@@ -59,63 +55,59 @@ impl Events {
 }
 
 /// Sums are 64-bit: past a few million, 32 bits would no longer notice one more.
-struct SideTally {
+struct SideSums {
     words: Vec<[f64; 2]>,
-    /// By the word that is left, and by the emitted word.
-    jumps: [Vec<[f64; TAPS + 1]>; 2],
+    /// These are indexed by the word that is jumped from, and by the emitted word.
+    jumps: [Vec<[f64; SHORT_JUMPS + 1]>; 2],
 }
 
-pub struct Tally {
+pub struct Accumulator {
     pairs: Vec<FxHashMap<[WordId; 2], [f64; 2]>>,
-    sides: [SideTally; 2],
-    ibm4: Option<ibm4::Tally>,
+    sides: [SideSums; 2],
+    ibm4: Option<ibm4::Accumulator>,
 }
 
 fn add<const N: usize>(sums: &mut [f64; N], terms: [f32; N]) {
     sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += f64::from(term));
 }
 
-impl Tally {
-    /// Starts from `prior`, whose words are among the `words` of each side.
+impl Accumulator {
+    /// Starts from the counts of `prior`. `words` has the vocabulary size of each side.
     pub fn new(words: [usize; 2], prior: &Counts) -> Self {
         let sides = [0, 1].map(|side| {
-            let mut tally = SideTally {
+            let mut accumulator = SideSums {
                 words: vec![[0.0; 2]; words[side]],
-                jumps: [1 - side, side].map(|side| vec![[0.0; TAPS + 1]; words[side]]),
+                jumps: [1 - side, side].map(|side| vec![[0.0; SHORT_JUMPS + 1]; words[side]]),
             };
-            for (sums, count) in tally.words.iter_mut().zip(&*prior.words[side]) {
+            for (sums, count) in accumulator.words.iter_mut().zip(&*prior.words[side]) {
                 add(sums, [count.occurrences, count.null]);
             }
-            for (sums, counts) in tally.jumps.iter_mut().zip(&prior.jumps[side]) {
+            for (sums, counts) in accumulator.jumps.iter_mut().zip(&prior.jumps[side]) {
                 counts.iter().for_each(|count| add(&mut sums[count.word as usize], count.jumps));
             }
-            tally
+            accumulator
         });
         let mut pairs = vec![FxHashMap::default(); SHARDS];
         for pair in prior.pairs.iter() {
-            add(
-                pairs[pair.words[0] as usize % SHARDS].entry(pair.words).or_default(),
-                [pair.sum, pair.squares],
-            );
+            let shard = &mut pairs[pair.words[0] as usize % SHARDS];
+            add(shard.entry(pair.words).or_default(), [pair.sum, pair.squares]);
         }
-        Self { pairs, sides, ibm4: prior.ibm4.as_ref().map(|prior| ibm4::Tally::new(words, prior)) }
+        Self { pairs, sides, ibm4: prior.ibm4.as_ref().map(|prior| ibm4::Accumulator::new(words, prior)) }
     }
 
     pub fn add(&mut self, runs: &[Events]) {
         let add_pairs = |(shard, pairs): (usize, &mut FxHashMap<_, _>)| {
-            for run in runs {
-                for pair in &run.links[shard] {
-                    add(pairs.entry(pair.words).or_default(), [pair.sum, pair.squares]);
-                }
+            for pair in runs.iter().flat_map(|run| &run.links[shard]) {
+                add(pairs.entry(pair.words).or_default(), [pair.sum, pair.squares]);
             }
         };
-        let add_side = |(side, tally): (usize, &mut SideTally)| {
+        let add_side = |(side, accumulator): (usize, &mut SideSums)| {
             for run in runs {
                 for TokenEvent { word, count } in &run.tokens[side] {
-                    add(&mut tally.words[*word as usize], [count.occurrences, count.null]);
+                    add(&mut accumulator.words[*word as usize], [count.occurrences, count.null]);
                 }
                 for event in &run.jumps[side] {
-                    for (sums, word) in tally.jumps.iter_mut().zip(event.words) {
+                    for (sums, word) in accumulator.jumps.iter_mut().zip(event.words) {
                         sums[word as usize][event.bucket as usize] += f64::from(event.count);
                     }
                 }
@@ -125,8 +117,8 @@ impl Tally {
             || self.sides.par_iter_mut().enumerate().for_each(add_side),
             || self.pairs.par_iter_mut().enumerate().for_each(add_pairs),
         );
-        if let Some(tally) = &mut self.ibm4 {
-            runs.iter().for_each(|run| tally.add(&run.ibm4));
+        if let Some(accumulator) = &mut self.ibm4 {
+            runs.iter().for_each(|run| accumulator.add(&run.ibm4));
         }
     }
 
@@ -135,24 +127,17 @@ impl Tally {
     }
 
     pub fn finish(self) -> Counts {
-        let shards: Vec<Vec<_>> = (self.pairs.into_par_iter())
-            .map(|shard| {
-                let count = |(words, [sum, squares]): (_, [f64; 2])| PairCount {
-                    words,
-                    sum: sum as f32,
-                    squares: squares as f32,
-                };
-                let mut pairs: Vec<_> = shard.into_iter().map(count).collect();
-                pairs.sort_unstable_by_key(PairCount::key);
-                pairs
-            })
-            .collect();
+        let sorted_counts = |shard: FxHashMap<_, [f64; 2]>| {
+            let narrowed = shard.into_iter().map(|(words, sums)| (words, sums.map(|sum| sum as f32)));
+            let mut pairs: Vec<_> =
+                narrowed.map(|(words, [sum, squares])| PairCount { words, sum, squares }).collect();
+            pairs.sort_unstable_by_key(PairCount::key);
+            pairs
+        };
+        let shards: Vec<_> = self.pairs.into_par_iter().map(sorted_counts).collect();
         let words = self.sides.each_ref().map(|side| {
-            let count = |&[occurrences, null]: &[f64; 2]| WordCount {
-                occurrences: occurrences as f32,
-                null: null as f32,
-            };
-            side.words.iter().map(count).collect::<Vec<_>>().into()
+            let narrowed = side.words.iter().map(|sums| sums.map(|sum| sum as f32));
+            narrowed.map(|[occurrences, null]| WordCount { occurrences, null }).collect::<Vec<_>>().into()
         });
         let jumps = self.sides.map(|side| {
             side.jumps.map(|sums| {
@@ -162,6 +147,6 @@ impl Tally {
                 counts.collect::<Vec<_>>().into()
             })
         });
-        Counts { pairs: shards.concat().into(), words, jumps, ibm4: self.ibm4.map(ibm4::Tally::finish) }
+        Counts { pairs: shards.concat().into(), words, jumps, ibm4: self.ibm4.map(ibm4::Accumulator::finish) }
     }
 }

@@ -1,4 +1,4 @@
-//! A pair's forest with its features, which turn weights into block scores and block counts into features.
+//! A pair's forest with its features. It turns weights into block scores, and block counts into gradients.
 
 use ssmt_align::WordFacts;
 use ssmt_base::{Link, Ragged};
@@ -12,23 +12,23 @@ use crate::link_features::LinkFeatures;
 use crate::semiring::{Best, Weight};
 use ssmt_boost::sigmoid;
 
-/// Links that the trees find less likely are in no block.
-const LEAST_PROBABILITY: f32 = 0.03;
+/// Links to which the trees give a lower probability are in no block, which keeps the forest small.
+const MIN_PROBABILITY: f32 = 0.03;
 
-pub struct Weighted {
+pub struct PairForest {
     pub links: Vec<Link>,
-    /// By link, according to the trees.
+    /// Each link's probability according to the trees.
     pub probabilities: Vec<f32>,
     pub blocks: Vec<Block>,
     pub forest: Forest,
-    /// A row for each link.
+    /// The dense features, with a row of `width` for each link.
     dense: Vec<f32>,
     width: usize,
     indicators: Ragged<u32>,
     of_blocks: Ragged<(u32, f32)>,
 }
 
-impl Weighted {
+impl PairForest {
     /// `log_odds` are the trees' for the links of `features`.
     pub fn new(
         words: &[Vec<WordFacts>; 2],
@@ -39,60 +39,48 @@ impl Weighted {
     ) -> Self {
         let (mut links, mut probabilities, mut dense, mut indicators) =
             (vec![], vec![], vec![], Ragged::default());
-        for ((&link, row), &log_odds) in
-            features.links.iter().zip(features.values.chunks(layout.scales.len())).zip(log_odds)
-        {
+        let rows = features.values.chunks(layout.scales.len());
+        for ((&link, row), &log_odds) in features.links.iter().zip(rows).zip(log_odds) {
             let probability = sigmoid(log_odds);
-            if probability >= LEAST_PROBABILITY {
+            if probability >= MIN_PROBABILITY {
                 links.push(link);
                 probabilities.push(probability);
                 dense.push(log_odds);
-                dense.extend(
-                    row.iter()
-                        .zip(&layout.scales)
-                        .map(|(value, [mean, scale])| ((value - mean) * scale).clamp(-5.0, 5.0)),
-                );
-                indicators
-                    .push(layout.of_link(classes, [0, 1].map(|side| &words[side][link[side] as usize])));
+                let standardised =
+                    row.iter().zip(&layout.scales).map(|(value, [mean, scale])| (value - mean) * scale);
+                dense.extend(standardised.map(|value| value.clamp(-5.0, 5.0)));
+                let linked = [0, 1].map(|side| &words[side][link[side] as usize]);
+                indicators.push(layout.of_link(classes, linked));
             }
         }
         let blocks = blocks(&links);
-        let forest = Forest::build(
-            words.each_ref().map(Vec::len),
-            &links,
-            &probabilities,
-            &blocks,
-            Pruning::default(),
-        );
-        let of_blocks = blocks.iter().map(|block| layout.of_block(block, words, &features.habits)).collect();
+        let lengths = words.each_ref().map(Vec::len);
+        let forest = Forest::build(lengths, &links, &probabilities, &blocks, Pruning::default());
+        let of_blocks = blocks.iter().map(|block| layout.of_block(block, words, &features.rates)).collect();
         Self { links, probabilities, blocks, forest, dense, width: layout.dense(), indicators, of_blocks }
     }
 
     pub fn block_scores(&self, weights: &[f64]) -> Vec<f64> {
         let of_link = |(row, indicators): (&[f32], &[u32])| {
-            // Four sums side by side, which the compiler may not make of one.
+            // Four separate sums can be vectorised. The compiler may not reorder a single floating-point sum.
             let mut sums = [0.0; 4];
             for (values, weights) in row.chunks(4).zip(weights.chunks(4)) {
-                sums.iter_mut()
-                    .zip(values)
-                    .zip(weights)
-                    .for_each(|((sum, &value), weight)| *sum += f64::from(value) * weight);
+                for ((sum, &value), weight) in sums.iter_mut().zip(values).zip(weights) {
+                    *sum += f64::from(value) * weight;
+                }
             }
             sums.iter().sum::<f64>()
                 + indicators.iter().map(|&feature| weights[feature as usize]).sum::<f64>()
         };
         let links: Vec<_> = self.dense.chunks(self.width).zip(self.indicators.iter()).map(of_link).collect();
         let of_block = |(block, features): (&Block, &[(u32, f32)])| {
-            block.links().iter().map(|&link| links[link as usize]).sum::<f64>()
-                + features
-                    .iter()
-                    .map(|&(feature, value)| weights[feature as usize] * f64::from(value))
-                    .sum::<f64>()
+            let own = features.iter().map(|&(feature, value)| weights[feature as usize] * f64::from(value));
+            block.links().iter().map(|&link| links[link as usize]).sum::<f64>() + own.sum::<f64>()
         };
         self.blocks.iter().zip(self.of_blocks.iter()).map(of_block).collect()
     }
 
-    /// From an amount for each block to its sum for each link.
+    /// For each link, the sum of the `amounts` of the blocks that hold it.
     fn by_link(&self, amounts: &[f64]) -> Vec<f64> {
         let mut sums = vec![0.0; self.links.len()];
         for (block, amount) in self.blocks.iter().zip(amounts) {
@@ -103,9 +91,8 @@ impl Weighted {
 
     /// Adds each block's features, times its amount, to `sums`.
     pub fn add_features(&self, amounts: &[f64], sums: &mut [f64]) {
-        for ((row, indicators), amount) in
-            self.dense.chunks(self.width).zip(self.indicators.iter()).zip(self.by_link(amounts))
-        {
+        let links = self.dense.chunks(self.width).zip(self.indicators.iter());
+        for ((row, indicators), amount) in links.zip(self.by_link(amounts)) {
             sums.iter_mut().zip(row).for_each(|(sum, &value)| *sum += amount * f64::from(value));
             indicators.iter().for_each(|&feature| sums[feature as usize] += amount);
         }
@@ -130,16 +117,14 @@ impl Weighted {
         (chart.total.0, amounts)
     }
 
-    /// Of each link.
+    /// The posterior probability of each link.
     pub fn posteriors(&self, weights: &[f64]) -> Vec<f64> {
         self.by_link(&self.sum(&self.block_scores(weights)).1)
     }
 
     /// Whether each link is in the best alignment.
     pub fn viterbi(&self, weights: &[f64]) -> Vec<bool> {
-        self.by_link(&self.best(&self.block_scores(weights)).1)
-            .into_iter()
-            .map(|amount| amount > 0.0)
-            .collect()
+        let (_, chosen) = self.best(&self.block_scores(weights));
+        self.by_link(&chosen).into_iter().map(|amount| amount > 0.0).collect()
     }
 }

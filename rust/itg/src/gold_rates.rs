@@ -1,4 +1,4 @@
-//! What the labelled pairs do with each word: the annotator's conventions, as smoothed rates.
+//! How the gold alignments link each word, as smoothed rates. These capture the annotator's conventions.
 
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
@@ -7,7 +7,9 @@ use ssmt_base::{Link, UNKNOWN};
 
 use crate::training::Gold;
 
-pub const HABITS: [&str; 4] = ["unlinked", "leans_on_next", "leans_on_previous", "has_several"];
+/// A word may be unlinked, share a link with a following or the previous word, or have several links.
+pub const PATTERNS: [&str; 4] = ["unlinked", "shares_with_next", "shares_with_previous", "has_several"];
+/// A rate backs off with this many pseudo-counts. They are few, since labelled pairs are few and reliable.
 const SMOOTHING: f32 = 2.0;
 
 #[derive(Clone, Copy, Hash, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -15,7 +17,7 @@ const SMOOTHING: f32 = 2.0;
 struct Key([u32; 3]);
 
 impl Key {
-    /// From the most general to the most particular.
+    /// The keys of all words of the side, of the words with this ending, and of this word.
     fn of_word(side: usize, word: &WordFacts) -> [Self; 3] {
         let side = side as u32;
         [Self([0, side, 0]), Self([1, side, word.ending]), Self([2, side, word.id])]
@@ -26,21 +28,22 @@ impl Key {
     }
 }
 
-/// Occurrences, then how many of them showed each habit. For a pair of words, the one habit is being linked.
-type Counts = [f32; HABITS.len() + 1];
+/// The number of occurrences, then how many showed each pattern. A word pair's one pattern is being linked.
+type Counts = [f32; PATTERNS.len() + 1];
+pub type Rates = [f32; PATTERNS.len()];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Record(Key, Counts);
 
 #[derive(Default)]
-pub struct Habits(FxHashMap<Key, Counts>);
+pub struct GoldRates(FxHashMap<Key, Counts>);
 
-impl Habits {
-    fn count(&mut self, key: Key, habits: [f32; HABITS.len()]) {
+impl GoldRates {
+    fn count(&mut self, key: Key, patterns: [f32; PATTERNS.len()]) {
         if !key.0.contains(&UNKNOWN) {
             let counts = self.0.entry(key).or_default();
-            counts.iter_mut().zip([1.0].iter().chain(&habits)).for_each(|(count, habit)| *count += habit);
+            counts.iter_mut().zip([1.0].iter().chain(&patterns)).for_each(|(count, seen)| *count += seen);
         }
     }
 
@@ -53,24 +56,22 @@ impl Habits {
                     let other = partners.get(at.wrapping_add_signed(steps));
                     other.is_some_and(|other| partners[at].iter().any(|partner| other.contains(partner)))
                 };
-                let habits =
+                let patterns =
                     [partners[at].is_empty(), shares(1) || shares(2), shares(-1), partners[at].len() > 1];
-                Key::of_word(side, word).into_iter().for_each(|key| self.count(key, habits.map(f32::from)));
+                Key::of_word(side, word).into_iter().for_each(|key| self.count(key, patterns.map(f32::from)));
             }
         }
         for &link in candidates {
             let pair = [0, 1].map(|side| &words[side][link[side] as usize]);
-            self.count(Key::of_pair(pair), [gold.worth(link), 0.0, 0.0, 0.0]);
+            self.count(Key::of_pair(pair), [gold.credit(link), 0.0, 0.0, 0.0]);
         }
     }
 
-    /// Each habit's rate: the word's own, smoothed by its ending's and that by all words'.
-    pub fn of_word(&self, side: usize, word: &WordFacts) -> [f32; HABITS.len()] {
+    /// Each pattern's rate for the word, backing off to that of its ending and then to that of all words.
+    pub fn of_word(&self, side: usize, word: &WordFacts) -> Rates {
         let known = Key::of_word(side, word).into_iter().filter_map(|key| self.0.get(&key));
-        known.fold([0.1; HABITS.len()], |prior, counts| {
-            std::array::from_fn(|habit| {
-                (counts[habit + 1] + SMOOTHING * prior[habit]) / (counts[0] + SMOOTHING)
-            })
+        known.fold([0.1; PATTERNS.len()], |prior, counts| {
+            std::array::from_fn(|at| (counts[at + 1] + SMOOTHING * prior[at]) / (counts[0] + SMOOTHING))
         })
     }
 

@@ -4,118 +4,158 @@ and its table of cluster features.
 SSMT_DATA names the folder of data sets. The paper's split of Hansards is unknown, so each draw takes 29
 labelled and 252 test pairs from the 484 gold pairs, and 1,533 unlabelled ones from the training text. No
 other text is used, not even that of the test pairs. The figure and the table are of the first draw.
+
+"The paper's conditions" are Viterbi links and a weak L2 penalty, of weight 1. They are also tried on XL-WA,
+with the first 29 dev pairs as the labelled ones, and the training text as the unlabelled text.
 """
 
 import math
 import random
-import time
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean, stdev
+from typing import NamedTuple
 
 import data
-from options import common_parser, count
+from labelled import Errors, aer, errors_of, paired_bootstrap
+from options import common_parser, count, parse
 from programs import THREADS, prepare
 from report import OURS, Figure, Report
 from ssmt import Aligner, Corpus, GoldCorpus, evaluate_alignment
 from ssmt.alignment.training import AlignerOptions
-from ssmt.evaluation.alignment import AlignmentScores
 from ssmt.semisupervised import BlockItgTraining, ItgOptions, entropy_regularization
 
-LABELLED, UNLABELLED, TEST = 29, 1_533, 252
 ALPHAS = (0.01, 0.1, 0.5, 1.0, 2.0, math.inf)
 GAMMAS = (0.0, 0.5, 1.0, 2.0, 5.0, 10.0)
+PAPER_ALPHA, PAPER_GAMMA, PAPER_L2 = 0.01, 5.0, 1.0
 PAIR_FEATURES = 50
-CASE = "Hansards, the paper's sizes"
+HANSARDS = "Hansards, the paper's sizes"
+# Each variant with the entropy term is tested against the supervised variant that it starts from.
+BASELINES = {
+    "α = 0.01, γ = 5": "the default",
+    "--gamma auto": "the default",
+    "the paper's conditions, α = 0.01, γ = 5": "the paper's conditions, γ = 0",
+}
 
-Draw = tuple[Corpus, GoldCorpus, GoldCorpus]
+
+class Split(NamedTuple):
+    corpus: Corpus
+    labelled: GoldCorpus
+    test: GoldCorpus
 
 
 def parse_options() -> Namespace:
     parser = common_parser(__doc__, (OURS,))
-    parser.add_argument("--draws", type=count, default=5, help="of the three sets")
+    parser.add_argument("--draws", type=count, default=5, help="random splits of Hansards")
+    parser.add_argument("--labelled", type=count, default=29, help="labelled pairs in a draw")
+    parser.add_argument("--unlabelled", type=count, default=1_533, help="unlabelled pairs in a draw")
+    parser.add_argument("--test", type=count, default=252, help="test pairs in a draw")
+    parser.add_argument("--hansards", type=count, help="training pairs to draw from, if not all")
+    parser.add_argument("--xl-wa", nargs="*", choices=data.XL_WA, default=data.XL_WA, help="further sets")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the figure here; needs matplotlib")
-    return parser.parse_args()
+    return parse(parser, draws=1, labelled=4, unlabelled=20, test=10, hansards=100, xl_wa=data.XL_WA[:1])
 
 
 def main() -> None:
     options = parse_options()
     prepare(())
     report = Report(options.json)
-    text = data.hansards(None).unlabelled.pairs()
-    draws = [draw(text, seed) for seed in range(1, options.draws + 1)]
-    measure_errors(report, draws)
-    corpus, labelled, test = draws[0]
-    itg = ItgOptions(unlabelled=UNLABELLED, lexical_pairs=PAIR_FEATURES, cluster_pairs=PAIR_FEATURES)
-    training = BlockItgTraining(corpus, labelled, AlignerOptions(threads=THREADS), itg)
-    without = BlockItgTraining(
-        corpus, labelled, AlignerOptions(threads=THREADS), replace(itg, cluster_pairs=0)
-    )
-    model = Aligner(training.run())
-    for kind in ("lexical", "cluster"):
-        weights = [weight for name, weight in model.weights.items() if name.startswith(f"{kind}.")]
-        report.add(
-            Figure(
-                "First draw",
-                f"Weights of {kind} pairs, in thousandths",
-                OURS,
-                1000 * mean(weights),
-                note=f"deviation {1000 * stdev(weights):.2f}",
-            )
-        )
-    for name, aligner in (("with", model), ("without", Aligner(without.run()))):
-        report.add(Figure("First draw", f"AER {name} cluster features", OURS, score(aligner, test).aer))
+    text = data.hansards(options.hansards).unlabelled.pairs()
+    draws = [hansards_split(text, seed, options) for seed in range(1, options.draws + 1)]
+    report_errors(report, HANSARDS, [itg_errors(split) | other_errors(split) for split in draws])
+    if options.xl_wa:
+        report_errors(report, "XL-WA", [itg_errors(xl_wa_split(name, options)) for name in options.xl_wa])
+    measure_pair_features(report, draws[0])
     if options.plot:
-        plot(training, {"Labelled pairs": labelled, "Test pairs": test}, options.plot)
+        plot(draws[0], options.plot)
     print(report.table())
 
 
-def draw(text: list[tuple[str, str]], seed: int) -> Draw:
+def hansards_split(text: list[tuple[str, str]], seed: int, sizes: Namespace) -> Split:
     generator = random.Random(seed)
     parts = [data.labelled(f"hansards/{part}", "en", "fr") for part in ("test", "trial")]
     gold = GoldCorpus(parts[0].pairs + parts[1].pairs, parts[0].links + parts[1].links)
-    chosen = generator.sample(range(len(gold)), LABELLED + TEST)
-    return (
-        Corpus(generator.sample(text, UNLABELLED)),
-        gold.subset(chosen[:LABELLED]),
-        gold.subset(chosen[LABELLED:]),
-    )
+    chosen = generator.sample(range(len(gold)), sizes.labelled + sizes.test)
+    corpus = Corpus(generator.sample(text, sizes.unlabelled))
+    return Split(corpus, gold.subset(chosen[: sizes.labelled]), gold.subset(chosen[sizes.labelled :]))
 
 
-def score(aligner: Aligner, gold: GoldCorpus) -> AlignmentScores:
-    return evaluate_alignment([pair.links for pair in aligner.align(gold.pairs)], gold.links)
+def xl_wa_split(name: str, sizes: Namespace) -> Split:
+    source, target = name.split("-")
+    dev, test = (data.labelled(f"gold/{name}/{part}", source, target) for part in ("dev", "test"))
+    corpus = Corpus(data.bitext(f"gold/{name}/train", source, target).pairs()[: sizes.unlabelled])
+    return Split(corpus, dev.subset(range(sizes.labelled)), test.subset(range(min(sizes.test, len(test)))))
 
 
-def measure_errors(report: Report, draws: list[Draw]) -> None:
-    settings: dict[str, dict[str, object]] = {
-        "no labels": {},
-        "supervised": {"gamma": 0},
-        "α = 0.01, γ = 5": {"alpha": 0.01, "gamma": 5},
-        "default": {"method": "bitg"},
-        "mixture": {"method": "mixture"},
-        "EMD": {"method": "emd"},
+def itg_training(split: Split, options: ItgOptions) -> BlockItgTraining:
+    options = replace(options, unlabelled=len(split.corpus))
+    return BlockItgTraining(split.corpus, split.labelled, AlignerOptions(threads=THREADS), options)
+
+
+def itg_errors(split: Split) -> dict[str, Errors]:
+    """The errors of each variant of the block ITG. All share their features and their boosted trees."""
+    training = itg_training(split, ItgOptions())
+    choose = training.cross_validation.choose
+    default = choose()
+    variants = {
+        "the default": (default, None),
+        "α = 0.01, γ = 5": (choose(PAPER_ALPHA, PAPER_GAMMA, default.objective.l2), None),
+        "--gamma auto": (choose(None, "auto", default.objective.l2), None),
+        "the paper's conditions, γ = 0": (choose(l2=PAPER_L2), "viterbi"),
+        "the paper's conditions, α = 0.01, γ = 5": (choose(PAPER_ALPHA, PAPER_GAMMA, PAPER_L2), "viterbi"),
     }
-    for name, options in settings.items():
-        errors, seconds = [], []
-        size = {"unlabelled": UNLABELLED} if options and options.get("method", "bitg") == "bitg" else {}
-        for corpus, labelled, test in draws:
-            start = time.perf_counter()
-            aligner = Aligner.train(
-                corpus, labelled=labelled if options else None, threads=THREADS, **options, **size
-            )
-            seconds.append(time.perf_counter() - start)
-            errors.append(score(aligner, test).aer)
-        spread = f"deviation {stdev(errors):.2f}" if len(errors) > 1 else ""
-        report.add(Figure(CASE, f"AER, {name}", OURS, mean(errors), note=spread))
-        report.add(Figure(CASE, f"Training, {name}", OURS, mean(seconds), "s"))
+    errors = {}
+    for name, (choice, select) in variants.items():
+        aligner = Aligner(training.model(entropy_regularization(choice.objective), choice))
+        errors[name] = errors_of(aligner, split.test, select)
+    # Under the prior weights, a link's score is the trees' log odds and nothing else.
+    trees_alone = Aligner(training.model(training.objective.prior, default))
+    return errors | {"the default with no ITG weights learned": errors_of(trees_alone, split.test)}
 
 
-def plot(training: BlockItgTraining, sets: dict[str, GoldCorpus], path: Path) -> None:
+def other_errors(split: Split) -> dict[str, Errors]:
+    aligners = {
+        method: Aligner.train(split.corpus, labelled=split.labelled, method=method, threads=THREADS)
+        for method in ("mixture", "emd")
+    }
+    aligners["no labels"] = Aligner.train(split.corpus, threads=THREADS)
+    return {name: errors_of(aligner, split.test) for name, aligner in aligners.items()}
+
+
+def report_errors(report: Report, case: str, splits: list[dict[str, Errors]]) -> None:
+    for name in splits[0]:
+        rates = [aer(errors[name]) for errors in splits]
+        spread = f"deviation {stdev(rates):.2f}" if len(rates) > 1 else ""
+        report.add(Figure(case, f"AER, {name}", OURS, mean(rates), note=spread))
+    for name, baseline in BASELINES.items():
+        gain, p_value = paired_bootstrap([(errors[baseline], errors[name]) for errors in splits])
+        report.add(Figure(case, f"Gain over γ = 0, {name}", OURS, gain, note=f"p = {p_value:.3f}"))
+
+
+def measure_pair_features(report: Report, split: Split) -> None:
+    for name, cluster_pairs in (("without", 0), ("with", PAIR_FEATURES)):
+        options = ItgOptions(lexical_pairs=PAIR_FEATURES, cluster_pairs=cluster_pairs)
+        model = Aligner(itg_training(split, options).run())
+        error = aer(errors_of(model, split.test))
+        report.add(Figure("First draw", f"AER {name} cluster features", OURS, error))
+    for kind in ("lexical", "cluster"):
+        weights = [1000 * weight for name, weight in model.weights.items() if name.startswith(f"{kind}.")]
+        measure = f"Weights of {kind} pairs, in thousandths"
+        report.add(Figure("First draw", measure, OURS, mean(weights), note=f"deviation {stdev(weights):.2f}"))
+
+
+def f_measure(aligner: Aligner, gold: GoldCorpus) -> float:
+    return evaluate_alignment([pair.links for pair in aligner.align(gold.pairs)], gold.links).f
+
+
+def plot(split: Split, path: Path) -> None:
     """The L2 weight and the threshold are those that cross-validation chose at γ = 0."""
     from matplotlib.figure import Figure as Plot
 
-    choice = training.cross_validation.choose(None, 0, None)
+    training = itg_training(split, ItgOptions(lexical_pairs=PAIR_FEATURES, cluster_pairs=PAIR_FEATURES))
+    sets = {"Labelled pairs": split.labelled, "Test pairs": split.test}
+    choice = training.cross_validation.choose()
     supervised = entropy_regularization(choice.objective)
     figure = Plot(figsize=(9, 3.6), layout="constrained")
     panels = figure.subplots(1, len(sets))
@@ -127,13 +167,8 @@ def plot(training: BlockItgTraining, sets: dict[str, GoldCorpus], path: Path) ->
         aligners = [Aligner(training.model(theta, choice)) for theta in thetas]
         for panel, (title, gold) in zip(panels, sets.items(), strict=True):
             label = "α = ∞" if alpha == math.inf else f"α = {alpha:g}"
-            panel.plot(
-                GAMMAS,
-                [score(aligner, gold).f for aligner in aligners],
-                marker="o",
-                markersize=3,
-                label=label,
-            )
+            scores = [f_measure(aligner, gold) for aligner in aligners]
+            panel.plot(GAMMAS, scores, marker="o", markersize=3, label=label)
             panel.set(title=title, xlabel="γ", ylabel="F")
             panel.grid(visible=True, alpha=0.3)
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)

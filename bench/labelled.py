@@ -7,7 +7,9 @@ alignment.py, the text of the test pairs is part of the unlabelled text.
 
 import random
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import mean
 from typing import Any
 
@@ -15,34 +17,34 @@ import data
 import fast_align
 import ours
 from data import XL_WA, AlignmentSet, Bitext
-from options import common_parser, count
+from options import common_parser, count, parse
 from programs import THREADS, prepare, workspace
 from report import OURS, Figure, Report
 from ssmt import Aligner, Corpus, GoldCorpus, Translator, evaluate_translation
-from ssmt.alignment.labelled.cross_validation import Choice
-from ssmt.alignment.training import METHODS, AlignerOptions
+from ssmt.alignment.training import LABELLED_METHODS, METHODS, AlignerOptions
 from ssmt.formats.links import format_links
-from ssmt.semisupervised import BlockItgTraining, ItgOptions, entropy_regularization
+from ssmt.semisupervised import BlockItgTraining, entropy_regularization
 
 JOBS = ("errors", "entropy", "encoder", "earlier", "speed", "bleu")
 FEW = 30
 RESAMPLES = 1_000
 ENCODER = "google-bert/bert-base-multilingual-cased"
+QUICK_PAIRS, QUICK_LABELLED = 20, 4
 
-# For each test pair: its errors, and its found and sure links. Their sums' ratio is the error rate.
-Errors = list[tuple[int, int]]
+# For each test pair: the pair, its errors, and its found and sure links. AER is the ratio of their sums.
+Errors = list[tuple[tuple[str, str], int, int]]
 
 
 def parse_options() -> Namespace:
     parser = common_parser(__doc__, (OURS,))
     parser.add_argument("--jobs", nargs="+", choices=JOBS, default=JOBS, help="what to measure")
     parser.add_argument("--hansards", type=count, help="unlabelled pairs of Hansards, if not all")
-    return parser.parse_args()
+    return parse(parser, jobs=[job for job in JOBS if job != "encoder"], hansards=QUICK_PAIRS)
 
 
 def main() -> None:
     options = parse_options()
-    prepare(fast_align.PROGRAMS if "speed" in options.jobs else ())
+    prepare(fast_align.PROGRAMS if "speed" in options.jobs and not options.quick else ())
     report = Report(options.json)
     runs: dict[str, dict[str, Any]] = {
         "errors": {"bitg": {}},
@@ -51,65 +53,88 @@ def main() -> None:
     }
     for job in options.jobs:
         for name, settings in runs.get(job, {}).items():
-            for task, labelled in tasks(options.hansards, with_hansards=job != "encoder"):
+            for task, labelled in tasks(options, with_hansards=job != "encoder"):
                 aligner = Aligner.train(task.text.pairs(), labelled=labelled, threads=THREADS, **settings)
-                report.add(Figure(task.name, f"AER, {name}", OURS, aer(errors_of(aligner, task))))
+                report.add(Figure(task.name, f"AER, {name}", OURS, aer(errors_of(aligner, gold_of(task)))))
             report.add_mean("XL-WA", XL_WA, f"AER, {name}")
     if "entropy" in options.jobs:
-        measure_entropy(report, options.hansards)
+        measure_entropy(report, options)
     if "speed" in options.jobs:
-        measure_speed(report)
+        measure_speed(report, options)
     if "bleu" in options.jobs:
-        measure_bleu(report)
+        measure_bleu(report, quick=options.quick)
     print(report.table())
 
 
-def tasks(hansards: int | None, *, with_hansards: bool = True) -> Iterator[tuple[AlignmentSet, GoldCorpus]]:
+def tasks(options: Namespace, *, with_hansards: bool = True) -> Iterator[tuple[AlignmentSet, GoldCorpus]]:
+    """Each data set with its labelled pairs. A quick run takes the start of the first one alone."""
     for name in XL_WA:
-        source, target = name.split("-")
-        yield data.small_set(name), data.labelled(f"gold/{name}/dev", source, target)
+        task, labelled = data.small_set(name), data.labelled(f"gold/{name}/dev", *name.split("-"))
+        if options.quick:
+            few = slice(QUICK_PAIRS)
+            task = replace(task, unlabelled=task.unlabelled[few], test=task.test[few], gold=task.gold[few])
+            yield task, labelled.subset(range(QUICK_LABELLED))
+            return
+        yield task, labelled
     if with_hansards:
-        yield data.hansards(hansards), data.labelled("hansards/trial", "en", "fr")
+        yield data.hansards(options.hansards), data.labelled("hansards/trial", "en", "fr")
 
 
-def errors_of(aligner: Aligner, task: AlignmentSet) -> Errors:
+def gold_of(task: AlignmentSet) -> GoldCorpus:
+    return GoldCorpus(task.test.pairs(), task.gold)
+
+
+def errors_of(aligner: Aligner, test: GoldCorpus, select: str | None = None) -> Errors:
     errors = []
-    for found, gold in zip(aligner.align(task.test.pairs()), task.gold, strict=True):
+    for found, (pair, gold) in zip(aligner.align(test.pairs, select=select), test, strict=True):
         size = len(found.links) + len(gold.sure)
-        errors.append(
-            (size - sum((link in gold.sure) + (link in gold.possible) for link in found.links), size)
-        )
+        right = sum((link in gold.sure) + (link in gold.possible) for link in found.links)
+        errors.append((pair, size - right, size))
     return errors
 
 
 def aer(errors: Errors) -> float:
-    return 100 * sum(wrong for wrong, _ in errors) / sum(size for _, size in errors)
+    return 100 * sum(wrong for _, wrong, _ in errors) / max(1, sum(size for _, _, size in errors))
 
 
-def measure_entropy(report: Report, hansards: int | None) -> None:
+def paired_bootstrap(sets: list[tuple[Errors, Errors]]) -> tuple[float, float]:
+    """The mean fall in AER from the first system to the second, and how often a resample shows none.
+
+    A pair that is in several test sets is drawn for all of them at once, since it is one piece of evidence.
+    """
+    generator = random.Random(1)
+    pairs = list(dict.fromkeys(pair for first, _ in sets for pair, _, _ in first))
+
+    def gain(times: Counter[tuple[str, str]]) -> float:
+        def resampled(errors: Errors) -> float:
+            return aer([row for row in errors for _ in range(times[row[0]])])
+
+        return mean(resampled(first) - resampled(second) for first, second in sets)
+
+    gains = [gain(Counter(generator.choices(pairs, k=len(pairs)))) for _ in range(RESAMPLES)]
+    return gain(Counter(pairs)), mean(one <= 0 for one in gains)
+
+
+def measure_entropy(report: Report, options: Namespace) -> None:
     """All three models share their features. Each has its own cross-validated threshold."""
     pooled: dict[tuple[str, str], list[tuple[Errors, Errors]]] = {}
-    for task, labelled in tasks(hansards):
-        options = AlignerOptions(threads=THREADS)
-        training = BlockItgTraining(
-            Corpus(task.text.pairs()), labelled.subset(range(FEW)), options, ItgOptions()
-        )
+    for task, labelled in tasks(options):
+        few = labelled.subset(range(min(FEW, len(labelled))))
+        training = BlockItgTraining(Corpus(task.text.pairs()), few, AlignerOptions(threads=THREADS))
         choose = training.cross_validation.choose
-        supervised = choose(None, 0, None)
-        choices: dict[str, Choice] = {
+        supervised = choose()
+        choices = {
             "γ = 0": supervised,
-            "default": choose(None, None, supervised.objective.l2),
+            "--gamma auto": choose(None, "auto", supervised.objective.l2),
             "α = 0.01, γ = 5": choose(0.01, 5, supervised.objective.l2),
         }
-        errors = {
-            name: errors_of(Aligner(training.model(entropy_regularization(choice.objective), choice)), task)
-            for name, choice in choices.items()
-        }
-        for name, found in errors.items():
-            report.add(Figure(task.name, f"AER, {FEW} labelled, {name}", OURS, aer(found)))
-            pooled.setdefault(("XL-WA" if task.name in XL_WA else task.name, name), []).append(
-                (errors["γ = 0"], found)
-            )
+        errors = {}
+        for name, choice in choices.items():
+            aligner = Aligner(training.model(entropy_regularization(choice.objective), choice))
+            errors[name] = errors_of(aligner, gold_of(task))
+            report.add(Figure(task.name, f"AER, {FEW} labelled, {name}", OURS, aer(errors[name])))
+            case = "XL-WA" if task.name in XL_WA else task.name
+            pooled.setdefault((case, name), []).append((errors["γ = 0"], errors[name]))
     for (case, name), sets in pooled.items():
         if case == "XL-WA":
             report.add_mean(case, XL_WA, f"AER, {FEW} labelled, {name}")
@@ -118,46 +143,29 @@ def measure_entropy(report: Report, hansards: int | None) -> None:
             report.add(Figure(case, f"Gain over γ = 0, {name}", OURS, gain, note=f"p = {p_value:.2f}"))
 
 
-def paired_bootstrap(sets: list[tuple[Errors, Errors]]) -> tuple[float, float]:
-    """The mean fall in error from the first system to the second, and how often a resample shows none."""
-    generator = random.Random(1)
-
-    def resampled(first: Errors, second: Errors) -> float:
-        drawn = generator.choices(range(len(first)), k=len(first))
-        return aer([first[index] for index in drawn]) - aer([second[index] for index in drawn])
-
-    gains = [mean(resampled(*pair) for pair in sets) for _ in range(RESAMPLES)]
-    return mean(aer(first) - aer(second) for first, second in sets), mean(gain <= 0 for gain in gains)
-
-
-def measure_speed(report: Report) -> None:
-    small, large = data.small_set(XL_WA[0]), data.hansards(100_000)
-    for task, labelled in (
-        (small, next(tasks(None))[1]),
-        (large, data.labelled("hansards/trial", "en", "fr")),
-    ):
+def measure_speed(report: Report, options: Namespace) -> None:
+    large = data.hansards(QUICK_PAIRS if options.quick else 100_000)
+    for task, labelled in (next(tasks(options)), (large, data.labelled("hansards/trial", "en", "fr"))):
         sides = Bitext([source for source, _ in labelled.pairs], [target for _, target in labelled.pairs])
         with workspace(text=task.text, gold=sides) as space:
-            possible = (" ".join(f"{i}?{j}" for i, j in gold.possible - gold.sure) for gold in labelled.links)
-            space.write(
-                "gold",
-                (
-                    f"{format_links(gold.sure)} {rest}"
-                    for gold, rest in zip(labelled.links, possible, strict=True)
-                ),
+            lines = (
+                " ".join([format_links(gold.sure), *(f"{i}?{j}" for i, j in gold.possible - gold.sure)])
+                for gold in labelled.links
             )
+            space.write("gold", lines)
             usage = ours.align(space, "text", "links", "--labelled gold.src gold.tgt gold --save itg.aligner")
             report.add_time(task.name, "The default command", OURS, [usage])
             if task is large:
-                report.add_time(
-                    task.name, "Aligning", OURS, [ours.align(space, "text", "links", "--model itg.aligner")]
-                )
-                report.add_time(task.name, "Aligning", "fast_align", [fast_align.align(space, "text")])
+                usage = ours.align(space, "text", "links", "--model itg.aligner")
+                report.add_time(task.name, "Aligning", OURS, [usage])
+                if not options.quick:
+                    report.add_time(task.name, "Aligning", "fast_align", [fast_align.align(space, "text")])
 
 
-def measure_bleu(report: Report) -> None:
-    """The labelled pairs are Hansards' trial pairs, turned round, whose text is spelled unlike Europarl's."""
-    task = data.europarl(25_000, None, None, tokenized=True)
+def measure_bleu(report: Report, *, quick: bool) -> None:
+    """The labelled pairs are Hansards' trial pairs with the sides swapped, spelled unlike Europarl."""
+    pairs, lines = (QUICK_PAIRS, 2) if quick else (25_000, None)
+    task = data.europarl(pairs, lines, lines, tokenized=True)
     trial = data.labelled("hansards/trial", "en", "fr")
     labelled = GoldCorpus(
         [(french, english) for english, french in trial.pairs],
@@ -166,16 +174,18 @@ def measure_bleu(report: Report) -> None:
             for gold in trial.links
         ],
     )
-    corpus = Corpus(task.train.pairs())
-    for method in (*METHODS, "bitg", "mixture", "emd"):
+    corpus, dev = Corpus(task.train.pairs()), None if quick else task.dev.pairs()
+    for method in (METHODS[0], LABELLED_METHODS[0]) if quick else (*METHODS, *LABELLED_METHODS):
         aligner = (
             method
             if method in METHODS
             else Aligner.train(corpus, labelled=labelled, method=method, threads=THREADS)
         )
-        model = Translator.train(corpus, task.dev.pairs(), aligner=aligner, tokenized=True, threads=THREADS)
+        model = Translator.train(
+            corpus, dev, aligner=aligner, tokenized=True, tune=not quick, threads=THREADS
+        )
         scores = evaluate_translation(model.translate(task.test.sources), [task.test.targets], tokenized=True)
-        report.add(Figure("Europarl 25,000", f"BLEU, {method}", OURS, scores.bleu))
+        report.add(Figure(f"Europarl {pairs:,}", f"BLEU, {method}", OURS, scores.bleu))
 
 
 if __name__ == "__main__":

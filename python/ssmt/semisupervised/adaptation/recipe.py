@@ -47,7 +47,8 @@ class Recipe:
         self._dev = dev if dev and _is_of_same_domain(text, self._source_rows) else None
         self.lexicon = text.induce_lexicon([one_of("a clue", clue, CLUES) for clue in clues], seed)
         domain = add_domain_model(text, text.model)
-        self._in_domain, self._share = (domain[0], domain[1]) if domain else (None, 0.0)
+        self._in_domain: Translator | None = domain[0] if domain else None
+        self._share = domain[1] if domain else 0.0
         if text.rows(TARGET) and self._in_domain is None:
             warn("the target text is too small, or too unlike the source text, to be of use")
 

@@ -4,13 +4,14 @@ use std::hash::BuildHasher;
 
 use bytemuck::{bytes_of, cast_slice, from_bytes_mut, pod_read_unaligned};
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 use ssmt_base::{Progress, Ragged, Result, WordId};
 
 use super::joining::TableWriter;
-use super::records::{DetailsHeader, Reordering, SCORE_STEP, SourceHeader, TranslationHeader};
+use super::records::{
+    DetailsHeader, Layout, Reordering, SCORE_STEP, SourceHeader, SourcePhrase, TranslationHeader,
+};
 use super::{CopyReordering, PhraseTable};
-use crate::extract::hash;
 
 /// A translation to be written. Links count from the start of each phrase.
 pub struct Entry<'a> {
@@ -51,8 +52,8 @@ pub struct TablePart {
     pub(super) records: Vec<u8>,
     pub(super) details: Distinct,
     new_details: Vec<u8>,
-    /// The hash and offset of each source phrase.
-    pub(super) phrases: Vec<(u64, usize)>,
+    /// The offset of each source phrase's record.
+    pub(super) phrases: Vec<usize>,
     pub(super) longest: usize,
     pub(super) pairs: usize,
     score_bytes: usize,
@@ -74,7 +75,7 @@ impl TablePart {
 
     /// Exactly `translations` calls of [`Self::push_translation`] must follow.
     pub fn begin_phrase(&mut self, words: &[WordId], count: f32, translations: usize) {
-        self.phrases.push((hash(words.iter().copied()), self.records.len()));
+        self.phrases.push(self.records.len());
         self.longest = self.longest.max(words.len());
         self.pairs += translations;
         let header = SourceHeader { words: words.len() as u8, translations: translations as u16, count };
@@ -118,9 +119,15 @@ impl TablePart {
         }
     }
 
+    /// The words of each source phrase.
+    pub(super) fn sources(&self) -> impl Iterator<Item = impl Iterator<Item = WordId>> {
+        let layout = Layout { scores: 0, is_exact: self.is_exact, details: Some(&[]) };
+        self.phrases.iter().filter_map(move |&at| Some(SourcePhrase::at(&self.records, at, layout)?.words()))
+    }
+
     /// Replaces the numbers of details by their offsets.
     pub(super) fn place_details(&mut self, offsets: &[u32]) {
-        for &(_, mut at) in &self.phrases {
+        for mut at in self.phrases.iter().copied() {
             let header: SourceHeader = pod_read_unaligned(&self.records[at..][..size_of::<SourceHeader>()]);
             at += size_of::<SourceHeader>();
             at += 1 + usize::from(header.words) * usize::from(self.records[at]);
@@ -143,11 +150,6 @@ pub struct TableBuilder {
 }
 
 impl TableBuilder {
-    /// Of the source phrases.
-    pub(super) fn hashes(&self) -> FxHashSet<u64> {
-        self.parts.iter().flat_map(|part| &part.phrases).map(|phrase| phrase.0).collect()
-    }
-
     pub fn finish(self, progress: &Progress) -> Result<PhraseTable> {
         let mut writer = TableWriter::new(self.score_names, usize::MAX);
         self.parts.into_iter().try_for_each(|part| writer.add(part).and_then(|()| progress.check()))?;

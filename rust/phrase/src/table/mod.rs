@@ -17,10 +17,8 @@ pub use joining::TableWriter;
 use records::Layout;
 pub use records::{Reordering, SourcePhrase, Translation};
 
-/// Of the description, whose version is also that of the records' layout.
-const VERSION: u32 = 2;
-/// Of the description of a table with amendments. Its records are of version 2 if it has details.
-const AMENDED_VERSION: u32 = 3;
+/// The version of the description. Since version 4, it says which optional sections the table has.
+const VERSION: u32 = 4;
 const ARRAY_VERSION: u32 = 1;
 /// An index slot holds a record's offset plus one in its low bits, and part of its hash above them.
 const OFFSET_BITS: u32 = 40;
@@ -34,6 +32,17 @@ struct Description {
     is_exact: bool,
     #[serde(default)]
     limit: Option<usize>,
+}
+
+/// The description as it is stored. It lists the optional sections, so that the loss of one is noticed.
+#[derive(Serialize, Deserialize)]
+struct StoredDescription {
+    #[serde(flatten)]
+    description: Description,
+    #[serde(default)]
+    has_details: bool,
+    #[serde(default)]
+    has_amendments: bool,
 }
 
 /// The orientations of a source word that has no translation and is copied through.
@@ -166,8 +175,9 @@ impl PhraseTable {
 
 impl Stored for PhraseTable {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        let plain = if self.details.is_some() { VERSION } else { 1 };
-        writer.json(name, if self.amendments.is_some() { AMENDED_VERSION } else { plain }, &self.description);
+        let (has_details, has_amendments) = (self.details.is_some(), self.amendments.is_some());
+        let description = self.description.clone();
+        writer.json(name, VERSION, &StoredDescription { description, has_details, has_amendments });
         self.amendments.iter().for_each(|amendments| amendments.store(&format!("{name}.amendments"), writer));
         writer.array(&format!("{name}.index"), ARRAY_VERSION, &self.index);
         writer.spooled_array(&format!("{name}.records"), ARRAY_VERSION, &self.records);
@@ -178,19 +188,21 @@ impl Stored for PhraseTable {
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        let version = file.version(name, AMENDED_VERSION)?;
+        let version = file.version(name, VERSION)?;
+        let StoredDescription { description, has_details, has_amendments } = file.json(name, version)?;
         let mut table = Self {
-            description: file.json(name, version)?,
+            description,
             index: file.deferrable_array(&format!("{name}.index"), ARRAY_VERSION)?,
             records: file.deferrable_array(&format!("{name}.records"), ARRAY_VERSION)?,
             details: None,
             copies: Array::default(),
             amendments: None,
         };
-        if version == AMENDED_VERSION {
+        // Version 3 was written for exactly the tables with amendments, and version 2 for others with details.
+        if has_amendments || version == 3 {
             table.amendments = Some(Self::restore(&format!("{name}.amendments"), file)?.into());
         }
-        if version == VERSION || file.has(&format!("{name}.details")) {
+        if has_details || version == 2 || file.has(&format!("{name}.details")) {
             table.details = Some(file.array(&format!("{name}.details"), ARRAY_VERSION)?);
             table.copies = file.array(&format!("{name}.copies"), ARRAY_VERSION)?;
         }

@@ -79,6 +79,28 @@ fn mixtures_interpolate_one_after_another_and_are_saved_whole() {
 }
 
 #[test]
+fn every_table_is_stored_in_one_version_and_a_lost_section_is_refused() {
+    let (plain, blend) = (table(1).0, Blend { share: 0.3, by_counts: 0.0, fill: 0.1 });
+    let amended = mixture(&plain, &table(2).0, blend, 100, &Progress::default()).unwrap();
+    for (table, section) in [(&plain, "table.details"), (&amended, "table.amendments")] {
+        let mut writer = ModelWriter::new("test");
+        table.store("table", &mut writer);
+        let file = ModelFile::from_bytes(&writer.to_bytes()).unwrap();
+        assert_eq!(file.version("table", u32::MAX).unwrap(), 4);
+
+        let mut writer = ModelWriter::new("test");
+        let kept = ["table", "table.index", "table.records", "table.details", "table.copies"];
+        for name in kept.into_iter().filter(|&name| name != section) {
+            let version = file.version(name, u32::MAX).unwrap();
+            writer.owned_array(name, version, &file.array::<u8>(name, version).unwrap());
+        }
+        let damaged = ModelFile::from_bytes(&writer.to_bytes()).unwrap();
+        let message = PhraseTable::restore("table", &damaged).err().unwrap().to_string();
+        assert!(message.contains("damaged") && message.contains(section), "{message}");
+    }
+}
+
+#[test]
 fn an_inverted_table_has_the_pairs_and_the_scores_the_other_way_round() {
     for seed in 0..20 {
         let (table, text) = table(seed);

@@ -12,7 +12,6 @@ from ssmt.moses.ini import Feature, Section, features_of, read_sections, weights
 from ssmt.runtime.files import StrPath, input_name
 
 _NO_LIMIT = 1 << 31
-_STANDARD_SCORES = ["inverse", "inverse_lexical", "direct", "direct_lexical"]
 
 _READ = {"feature", "weight", "mapping", "distortion-limit", "max-phrase-length"}
 # These set how hard Moses searches and what it logs, not the model.
@@ -171,7 +170,7 @@ def _numbered(name: str, earlier: int) -> str:
 
 
 def _add_table(system: System, feature: Feature, weights: list[float], longest_source: int) -> None:
-    standard = _STANDARD_SCORES if len(weights) >= len(_STANDARD_SCORES) else []
+    standard = names.STANDARD_SCORES if len(weights) >= len(names.STANDARD_SCORES) else []
     scores = standard + [f"score{number + 1}" for number in range(len(standard), len(weights))]
     name = _numbered("phrases", len(system.tables))
     limit = feature.count("table-limit", 20) or _NO_LIMIT

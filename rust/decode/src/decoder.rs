@@ -47,6 +47,8 @@ impl Default for Settings {
 pub struct Decoder<'a> {
     pub(crate) model: Model<'a>,
     pub(crate) weights: Vec<f32>,
+    /// The context model's weights for word choice and for jumps, or zeros if there is none.
+    pub(crate) context_weights: [f32; 2],
     pub(crate) settings: Settings,
     pub(crate) pop_limit: usize,
     /// How far below the best an edge, or a scored hypothesis, may rank and still be kept.
@@ -90,16 +92,17 @@ impl<'a> Decoder<'a> {
         let usual = weights.iter().enumerate().filter(|(feature, _)| ![COPIED, EXTRA].contains(feature));
         let size = usual.map(|(_, weight)| f64::from(weight.abs())).sum::<f64>().max(1e-6);
         let beam = settings.beam as f64;
-        let context_jumps =
-            model.context.map_or(0.0, |_| COST_PER_JUMPED_WORD * weights[model.context_features()[1]]);
+        let context_weights =
+            model.context.map_or([0.0; 2], |_| model.context_features().map(|at| weights[at]));
         Ok(Self {
             model,
             weights: weights.to_vec(),
+            context_weights,
             settings,
             pop_limit: POPS_PER_HYPOTHESIS * settings.beam,
             margin: size * (0.35 * beam.ln_1p() + beam / 1000.0),
             // A jump that is still to come also costs its orientations.
-            jump_estimate: 2.0 * (weights[DISTORTION] - context_jumps).min(0.0),
+            jump_estimate: 2.0 * (weights[DISTORTION] - COST_PER_JUMPED_WORD * context_weights[1]).min(0.0),
             filter: None,
         })
     }

@@ -12,13 +12,14 @@ use crate::stateful::{Factor, StatefulFeature};
 
 pub const WORD_PENALTY: &str = "words";
 pub const PHRASE_PENALTY: &str = "phrases";
+pub const DISTORTION_PENALTY: &str = "distortion";
 pub const UNKNOWN_WORD_PENALTY: &str = "copied";
 
 /// Names and default weights. Stored models list their weights in this order.
 const BUILT_IN: &[(&str, f32)] = &[
     (WORD_PENALTY, 1.15),
     (PHRASE_PENALTY, 0.6),
-    ("distortion", -0.02),
+    (DISTORTION_PENALTY, -0.02),
     (UNKNOWN_WORD_PENALTY, -1.0),
     ("extra", 0.25),
 ];
@@ -42,7 +43,7 @@ const CONTEXT: [(&str, f32); 2] = [("context.choices", 0.62), ("context.jumps", 
 
 pub const WORDS: usize = index(WORD_PENALTY);
 pub const PHRASES: usize = index(PHRASE_PENALTY);
-pub const DISTORTION: usize = index("distortion");
+pub const DISTORTION: usize = index(DISTORTION_PENALTY);
 pub const COPIED: usize = index(UNKNOWN_WORD_PENALTY);
 pub const EXTRA: usize = index("extra");
 /// The first feature of a phrase's own orientation, and the first of the next phrase's.
@@ -58,11 +59,16 @@ const fn index(name: &str) -> usize {
     index
 }
 
+/// The names of the lexicalised reordering features, for a phrase's own orientation and for the next phrase's.
+pub fn reordering_names() -> [[&'static str; ORIENTATIONS]; 2] {
+    [0, ORIENTATIONS].map(|first| std::array::from_fn(|at| LEXICALISED_REORDERING[first + at].0))
+}
+
 /// Weights for distortion and lexicalised reordering when the context model is left out, as multiples of the
 /// language models' total weight. They are near the mean of weights tuned without a context model.
 pub fn reordering_weights_without_context() -> impl Iterator<Item = (String, f64)> {
     let lexicalised = LEXICALISED_REORDERING.map(|(name, _, weight)| (name.into(), weight));
-    std::iter::once((BUILT_IN[DISTORTION].0.into(), DISTORTION_WITHOUT_CONTEXT)).chain(lexicalised)
+    std::iter::once((DISTORTION_PENALTY.into(), DISTORTION_WITHOUT_CONTEXT)).chain(lexicalised)
 }
 
 /// Named phrase tables, a model of the source context, and named stateful features.

@@ -19,7 +19,8 @@ pub use coverage::WINDOW;
 pub use decoder::{Decoder, Settings, WIDEST_BEAM, Workspace};
 pub use derivation::Derivation;
 pub use features::{
-    COPIED, Model, PHRASE_PENALTY, UNKNOWN_WORD_PENALTY, WORD_PENALTY, reordering_weights_without_context,
+    COPIED, DISTORTION_PENALTY, Model, PHRASE_PENALTY, UNKNOWN_WORD_PENALTY, WORD_PENALTY, reordering_names,
+    reordering_weights_without_context,
 };
 pub use input::{ExtraOption, Input};
 pub use lattice::{Arc, Lattice};

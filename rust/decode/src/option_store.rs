@@ -240,7 +240,7 @@ impl<'a> OptionStore<'a> {
         list: usize,
         span: Range<u32>,
     ) -> List {
-        let [choice_weight, jump_weight] = decoder.model.context_features().map(|at| decoder.weights[at]);
+        let [choice_weight, jump_weight] = decoder.context_weights;
         self.placing.clear();
         for original in self.lists[list].options.clone() {
             let words = &self.all[original as usize].words;

@@ -127,12 +127,8 @@ impl<'a> Options<'a> {
         };
         let context = decoder.model.context.map(|model| {
             let sentence = self.sentence.get_or_insert_default();
-            sentence.read(
-                model,
-                &input.words,
-                &is_copied,
-                decoder.weights[decoder.model.context_features()[1]],
-            );
+            model.read(&input.words, &is_copied, &mut sentence.reading);
+            sentence.jump_weight = decoder.context_weights[1];
             (model, &*sentence)
         });
         self.spans.clear();

@@ -39,26 +39,14 @@ pub struct Passage {
 #[derive(Default)]
 pub struct Sentence {
     pub reading: Reading,
-    /// Of the feature for jumps.
-    weight: f32,
+    pub jump_weight: f32,
 }
 
 impl Sentence {
-    pub fn read(
-        &mut self,
-        model: &ContextModel,
-        words: &[WordId],
-        is_copied: &dyn Fn(usize) -> bool,
-        jump_weight: f32,
-    ) {
-        model.read(words, is_copied, &mut self.reading);
-        self.weight = jump_weight;
-    }
-
     /// The weighted score of a jump.
     #[inline(always)]
     pub fn jump(&self, from: u32, to: u32) -> f32 {
-        self.weight * self.reading.jump(from, to)
+        self.jump_weight * self.reading.jump(from, to)
     }
 
     /// How much more the jump to `to` scores from `from` than from right before it.

@@ -6,7 +6,7 @@ use std::io::BufRead;
 use rayon::prelude::*;
 use serde::Deserialize;
 use ssmt_base::{Error, Progress, Result, Vocabulary};
-use ssmt_decode::{Settings, StatefulFeature};
+use ssmt_decode::{Settings, StatefulFeature, WORD_PENALTY};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::{CopyReordering, Entry, PhraseTable, TableBuilder, TablePart};
 use ssmt_translate::Translator;
@@ -31,6 +31,7 @@ pub struct TableSpec {
 
 /// Takes the language models and the reordering tables first, and then the phrase tables one by one. Messages
 /// about a file's contents start with `line N: `.
+#[derive(Default)]
 pub struct Import {
     search: Settings,
     /// By feature name.
@@ -44,15 +45,7 @@ pub struct Import {
 
 impl Import {
     pub fn new(search: Settings, weights: BTreeMap<String, f32>) -> Self {
-        Self {
-            search,
-            weights,
-            words: Default::default(),
-            language_models: Vec::new(),
-            reorderings: Reorderings::default(),
-            pairs: Pairs::default(),
-            tables: Vec::new(),
-        }
+        Self { search, weights, ..Self::default() }
     }
 
     /// Returns the model's order.
@@ -88,7 +81,7 @@ impl Import {
             spec.score_names.iter().map(|score| self.weight(&format!("{}.{score}", spec.name))).collect();
         let models: Vec<_> =
             self.language_models.iter().map(|(name, model)| (self.weight(name), model)).collect();
-        let word = self.weight("words");
+        let word = self.weight(WORD_PENALTY);
         move |entry| {
             let fluency =
                 models.iter().map(|(weight, model)| weight * model.extend(model.no_context(), entry.words).0);

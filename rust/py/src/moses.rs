@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use ssmt_decode::{DISTORTION_PENALTY, PHRASE_PENALTY, UNKNOWN_WORD_PENALTY, WORD_PENALTY};
 use ssmt_moses::{Export, Import};
 
 use crate::convert::{borrowed, from_json, to_python};
@@ -14,6 +15,13 @@ pub struct MosesImport(Import);
 
 #[pymethods]
 impl MosesImport {
+    /// ssmt's names for Moses' four penalties, for the reordering features and for the standard table scores.
+    #[staticmethod]
+    fn feature_names() -> ([&'static str; 4], [[&'static str; 4]; 2], &'static [&'static str]) {
+        let penalties = [UNKNOWN_WORD_PENALTY, WORD_PENALTY, PHRASE_PENALTY, DISTORTION_PENALTY];
+        (penalties, ssmt_decode::reordering_names(), &ssmt_phrase::SCORE_NAMES[..4])
+    }
+
     #[new]
     fn new(
         orientations: &str,

@@ -1,9 +1,9 @@
-"""Write a translator as a system that Moses2 runs: moses.ini, text tables and
-ARPA files. No file in the folder is replaced. Moses2 has no class, bilingual
-or context model, so those are left out.
+"""Export a translator as a Moses2 system: moses.ini, text tables and ARPA files.
+Existing files are never replaced. The class, bilingual and context models are
+left out, because Moses2 cannot run them.
 
-A model of raw text has its own way to split and spell words. With --text, the
-command writes no system, but that text as the system must get it.
+A model trained on raw text has its own tokenisation and casing. With --text,
+the command instead converts a source text to the form that the system needs.
 
 examples:
   ssmt export fr-en.ssmt -o moses-fr-en
@@ -21,8 +21,8 @@ from ssmt.translation.translator import Translator
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a translator")
-    parser.add_argument("-o", "--output", metavar="FOLDER", help="where to write; with --text, a file")
+    parser.add_argument("model", metavar="MODEL", help="the translator to export")
+    parser.add_argument("-o", "--output", metavar="FOLDER", help="the folder to write; with --text, a file")
     parser.add_argument("--text", metavar="FILE", help="source text to prepare for the exported system")
     options.add_encoding(parser)
     options.add_threads(parser)

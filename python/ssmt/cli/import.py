@@ -1,9 +1,9 @@
-"""Make a translator of a phrase-based Moses system.
+"""Import a phrase-based Moses system as a translator.
 
 The moses.ini must name text phrase tables, reordering tables and ARPA files,
-which may be compressed. The model gives Moses2's scores, and takes text as
-Moses did: tokenised, and with any escapes such as &apos;. A feature or option
-that ssmt lacks is refused by name.
+which may be compressed. The model gives the same scores as Moses2. Give it
+text as you gave it to Moses: tokenised, with any escapes such as &apos;. If
+a feature or option is not supported, the error names it.
 
 examples:
   ssmt import mert-work/moses.ini -o fr-en.ssmt

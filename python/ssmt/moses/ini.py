@@ -9,14 +9,7 @@ from ssmt.errors import InputError
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.runtime.files import InputFile, StrPath
 
-_SHORT_NAMES = {
-    "b": "beam-threshold",
-    "cbp": "cube-pruning-pop-limit",
-    "dl": "distortion-limit",
-    "s": "stack",
-    "th": "threads",
-    "v": "verbose",
-}
+# Times the unknown word penalty of 100, this is the largest weight that the decoder accepts.
 _LARGEST_WEIGHT = 10_000
 
 
@@ -28,6 +21,9 @@ class Line:
 
     def error(self, problem: str) -> InputError:
         return self.file.error(self.number, problem)
+
+    def unsupported(self, what: str, remedy: str) -> InputError:
+        return self.error(f"ssmt does not support {what}; {remedy}")
 
     def whole_number(self, name: str, text: str) -> int:
         if not (text.isascii() and text.removeprefix("-").isdecimal() and len(text) < 18):
@@ -59,7 +55,7 @@ class Feature:
         return number
 
     def path(self) -> Path:
-        """Moses looks in the working folder; a system that was moved has its files beside moses.ini."""
+        """Looks in the working folder, as Moses does, and beside moses.ini, in case the system was moved."""
         if not (given := self.options.get("path")):
             raise self.line.error(f"{self.name} has no path; add path=FILE")
         folders = [Path(), Path(self.line.file.name).parent]
@@ -67,13 +63,13 @@ class Feature:
             found = [path for folder in folders if (path := folder / f"{given}{ending}").exists()]
             if found and not found[0].samefile(found[-1]):
                 raise self.line.error(
-                    f"{given} is both in the working folder and beside this file; give the whole path"
+                    f"{given} is both in the working folder and beside this file; give the full path"
                 )
             if found:
                 return found[0]
         for ending in (".minphr", ".minlexr", ".binphr.idx", ".binlexr.idx"):
             if any((folder / f"{given}{ending}").exists() for folder in folders):
-                raise self.line.error(f"{given}{ending} is binarised; name the text table it was made from")
+                raise self.line.error(f"{given}{ending} is binarised; use the text table it was made from")
         raise self.line.error(f"{given}: no such file; correct the path")
 
 
@@ -85,9 +81,9 @@ def read_sections(path: StrPath, encoding: str) -> dict[str, Section]:
         line = Line(file, number, text.partition("#")[0].strip())
         if line.text.startswith("[") and "]" in line.text:
             name = line.text[1:].partition("]")[0]
-            current = sections.setdefault(_SHORT_NAMES.get(name, name), Section(line, []))
+            current = sections.setdefault("distortion-limit" if name == "dl" else name, Section(line, []))
         elif line.text and current is None:
-            raise line.error(f"{excerpt(line.text)} comes before any [section]; name a moses.ini")
+            raise line.error(f"{excerpt(line.text)} comes before any [section]; is this a moses.ini?")
         elif line.text and current is not None:
             current.lines.append(line)
     return sections
@@ -121,7 +117,7 @@ def weights_of(lines: list[Line]) -> dict[str, tuple[Line, list[float]]]:
             values = [math.nan]
         if not values or not all(abs(value) <= _LARGEST_WEIGHT for value in values):
             raise line.error(
-                f"weights are 'Name0= 0.1 0.2', with numbers from -{_LARGEST_WEIGHT:,} to {_LARGEST_WEIGHT:,}"
+                f"weights are written 'Name0= 0.1 0.2', from -{_LARGEST_WEIGHT:,} to {_LARGEST_WEIGHT:,}"
             )
         weights[name.strip()] = (line, values)
     return weights

@@ -1,4 +1,4 @@
-"""What a moses.ini asks for, in ssmt's terms. Whatever would change a score and is lacking is refused."""
+"""Reads a moses.ini into ssmt's terms. Anything unsupported that would change a score is refused."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,15 +13,15 @@ from ssmt.runtime.files import StrPath, input_name
 
 _NO_LIMIT = 1 << 31
 
-_READ = {"feature", "weight", "mapping", "distortion-limit", "max-phrase-length"}
-# These set how hard Moses searches and what it logs, not the model.
+_SUPPORTED = {"feature", "weight", "mapping", "distortion-limit", "max-phrase-length"}
+# These sections set Moses' search effort and logging. They do not change the model.
 _IGNORED = {
     *("threads", "verbose", "stack", "stack-diversity", "beam-threshold", "n-best-factor"),
     *("cube-pruning-pop-limit", "cube-pruning-diversity", "cube-pruning-lazy-scoring"),
-    *("cube-pruning-deterministic-search", "minphr-memory", "minlexr-memory"),
+    *("cube-pruning-deterministic-search", "minphr-memory", "minlexr-memory", "th", "v", "s", "b", "cbp"),
 }
 _OFF = {"0", "false", "no"}
-_HARMLESS = {"search-algorithm": {"0", "1"}, "xml-input": {"pass-through"}, "factor-delimiter": {"|"}}
+_SUPPORTED_VALUES = {"search-algorithm": {"0", "1"}, "xml-input": {"pass-through"}, "factor-delimiter": {"|"}}
 
 _TABLE = "PhraseDictionaryMemory"
 _REORDERING = "LexicalReordering"
@@ -47,10 +47,10 @@ class Table:
 class System:
     distortion_limit: int
     weights: dict[str, float] = field(default_factory=dict)
-    # For each of `names.SIDES`.
+    # Moses' orientation rule for the backward direction and for the forward one.
     neighbours: list[str] = field(default_factory=lambda: ["phrase", "phrase"])
     tables: list[tuple[Path, Table]] = field(default_factory=list)
-    # With the columns of each side that the table has.
+    # Each table has its columns for the backward and the forward direction, or None for one that it lacks.
     reordering_tables: list[tuple[Path, list[list[int] | None]]] = field(default_factory=list)
     language_models: list[tuple[Path, str, Feature]] = field(default_factory=list)
 
@@ -65,7 +65,7 @@ def read_system(path: StrPath, encoding: str = "utf-8") -> System:
         _check_section(name, section)
     for name in ("feature", "weight", "mapping"):
         if name not in sections:
-            raise InputError(f"{input_name(path)}: there is no [{name}] section; name a whole moses.ini")
+            raise InputError(f"{input_name(path)}: there is no [{name}] section; give a complete moses.ini")
     features = features_of(sections["feature"].lines)
     for feature in features:
         _check_feature(feature)
@@ -92,30 +92,28 @@ def read_system(path: StrPath, encoding: str = "utf-8") -> System:
 
 def _check_section(name: str, section: Section) -> None:
     values = set(section.text.split())
-    if name in _READ or name in _IGNORED or (values and values <= _HARMLESS.get(name, _OFF)):
+    if name in _SUPPORTED or name in _IGNORED or (values and values <= _SUPPORTED_VALUES.get(name, _OFF)):
         return
     if name in ("input-factors", "output-factors"):
-        raise section.heading.error(f"ssmt lacks factors, so [{name}] must be 0; train without them")
+        raise section.heading.unsupported("factors", f"train without them, so that [{name}] is 0")
     if name in ("ttable-file", "lmodel-file", "distortion-file"):
         raise section.heading.error(
-            f"[{name}] is of the format before Moses 2.0; convert it with Moses' convert-moses-ini-to-v2.perl"
+            f"[{name}] is from before Moses 2.0; convert the file with Moses' convert-moses-ini-to-v2.perl"
         )
-    raise section.heading.error(f"ssmt lacks the option [{name}] {section.text[:40]}; remove the section")
+    raise section.heading.unsupported(f"the option [{name}] {section.text[:40]}", "remove the section")
 
 
 def _check_feature(feature: Feature) -> None:
-    error = feature.line.error
+    line = feature.line
     if feature.kind in _BINARISED:
-        raise error(
-            f"{feature.kind} is a binarised table; name the text table that it was made from, as {_TABLE}"
-        )
+        raise line.error(f"{feature.kind} is a binarised table; give its text table as a {_TABLE}")
     if feature.kind not in _OPTIONS:
-        raise error(f"ssmt lacks the feature {feature.kind}; remove it with its weights, and tune again")
+        raise line.unsupported(f"the feature {feature.kind}", "remove it and its weights, and tune again")
     for option, value in feature.options.items():
         if option not in _OPTIONS[feature.kind] | {"num-features", "tuneable", "verbosity"}:
-            raise error(f"ssmt lacks the option {option} of {feature.kind}; remove it")
+            raise line.unsupported(f"the option {option} of {feature.kind}", "remove it")
         if option.endswith("factor") and value != "0":
-            raise error(f"ssmt lacks factors, so {option} must be 0, not {value}; train without them")
+            raise line.unsupported("factors", f"train without them, so that {option} is 0 and not {value}")
 
 
 def _weights(features: list[Feature], section: Section) -> dict[str, list[float]]:
@@ -130,14 +128,12 @@ def _weights(features: list[Feature], section: Section) -> dict[str, list[float]
         if len(weights[feature.name]) != count or not count:
             raise line.error(f"{feature.name} has num-features={count}; give as many weights, at least one")
     for name, (line, _) in given.items():
-        raise line.error(
-            f"no feature is named {excerpt(name)}, and ssmt lacks sparse features; remove the line"
-        )
+        raise line.unsupported(f"sparse features, and no feature is named {excerpt(name)}", "remove the line")
     return weights
 
 
 def _distortion_limit(sections: dict[str, Section], path: StrPath) -> int:
-    remedy = f"ssmt lacks unlimited reordering; set [distortion-limit] from 0 to {LONGEST_JUMP}"
+    remedy = f"ssmt does not support unlimited reordering; set [distortion-limit] from 0 to {LONGEST_JUMP}"
     if (section := sections.get("distortion-limit")) is None:
         raise InputError(f"{input_name(path)}: {remedy}")
     limit = section.heading.whole_number("distortion-limit", section.text)
@@ -153,12 +149,12 @@ def _mapped_tables(features: list[Feature], mapping: Section) -> Iterable[Featur
     for line in mapping.lines:
         words = line.text.split()
         if len(words) not in (2, 3) or words[-2] != "T":
-            raise line.error(f"ssmt lacks the mapping step {excerpt(line.text)}; it has only 'PATH T TABLE'")
+            raise line.unsupported(f"the mapping step {excerpt(line.text)}", "use only 'PATH T TABLE'")
         path, number = words[0] if len(words) == 3 else "0", line.whole_number("a table's number", words[-1])
         if not 0 <= number < len(tables):
             raise line.error(f"there is no phrase table number {number}; count them from 0")
         if path in by_path or tables[number] in by_path.values():
-            raise line.error("ssmt lacks paths of several steps; give each table one path, as '1 T 1'")
+            raise line.unsupported("paths of several steps", "give each table its own path, as in '1 T 1'")
         by_path[path] = tables[number]
     if not by_path:
         raise mapping.heading.error("[mapping] names no table; add '0 T 0'")
@@ -190,12 +186,12 @@ def _add_reordering(system: System, feature: Feature, weights: list[float]) -> N
     neighbour, sides, columns = "phrase", [0], None
     for part in filter(None, feature.options.get("type", "").split("-")):
         if part not in (*names.NEIGHBOURS, *names.DIRECTIONS, *names.COLUMNS, "fe", "allff"):
-            raise feature.line.error(f"ssmt lacks reordering of the type {excerpt(part)}; use -fe-allff")
+            raise feature.line.unsupported(f"reordering of the type {excerpt(part)}", "use -fe-allff")
         neighbour = names.NEIGHBOURS.get(part, neighbour)
         sides = names.DIRECTIONS.get(part, sides)
         columns = names.COLUMNS.get(part, columns)
     if columns is None:
-        raise feature.line.error(f"the type of {feature.name} must hold one of {', '.join(names.COLUMNS)}")
+        raise feature.line.error(f"the type of {feature.name} must include one of {', '.join(names.COLUMNS)}")
     width = max(columns) + 1
     if len(weights) != width * len(sides):
         raise feature.line.error(f"this type of reordering has num-features={width * len(sides)}")
@@ -204,7 +200,7 @@ def _add_reordering(system: System, feature: Feature, weights: list[float]) -> N
         by_side[side] = own_columns = [place * width + column for column in columns]
         for orientation, column in zip(names.ORIENTATIONS, own_columns, strict=True):
             if (name := names.reordering_feature(side, orientation)) in system.weights:
-                raise feature.line.error(f"ssmt lacks a second {_REORDERING} in one direction; remove one")
+                raise feature.line.unsupported(f"a second {_REORDERING} in one direction", "remove one")
             system.weights[name] = weights[column]
         system.neighbours[side] = neighbour
     system.reordering_tables.append((feature.path(), by_side))

@@ -8,17 +8,20 @@ use rand::RngExt;
 use rand_pcg::Pcg64;
 
 use crate::network::{Network, RADIUS, SLOTS, Window, activate, propagate};
-use crate::noise::{Contrast, DRAWS};
+use crate::noise::{DRAWS, Sample};
 use crate::symbols::Symbols;
-use crate::vector::{BLOCKS, Vector, WIDTH, dot, plus_scaled};
+use crate::vector::{BLOCKS, Loaded, Vector, WIDTH, dot, plus_scaled};
 
+/// These are AdaGrad's base learning rates for the input embeddings and for the outcome embeddings.
 const INPUT_RATE: f32 = 0.08;
 const OUTCOME_RATE: f32 = 0.06;
-/// A word's rows start smaller, and learn more slowly, by this factor for each place from the middle of the window.
-const FADING: f32 = 0.7;
-const CLASS_SPREAD: f32 = 0.15;
-const WORD_SPREAD: f32 = 0.045;
-const FIRST_SQUARES: f32 = 0.1;
+/// A word's embeddings start smaller, and learn more slowly, by this factor for each step from the window's middle.
+const DISTANCE_DECAY: f32 = 0.7;
+/// Input embeddings start as uniform random values up to these sizes. A word's is small, so its class leads at first.
+const CLASS_INITIAL_RANGE: f32 = 0.15;
+const WORD_INITIAL_RANGE: f32 = 0.045;
+/// AdaGrad's sums of squared gradients start at this value, which bounds the first steps.
+const INITIAL_SQUARES: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 struct Rate {
@@ -34,16 +37,9 @@ struct Layer {
 }
 
 impl Layer {
-    /// Adds `amount` times `direction`, at the row's rate. `square` is the mean square of that gradient.
+    /// Adds `amount` times `direction` at the row's AdaGrad rate. `square` is the mean square of that gradient.
     #[inline(always)]
-    fn ascend<S: Simd>(
-        &mut self,
-        simd: S,
-        row: usize,
-        square: f32,
-        amount: f32,
-        direction: [f32x16<S>; BLOCKS],
-    ) {
+    fn ascend<S: Simd>(&mut self, simd: S, row: usize, square: f32, amount: f32, direction: Loaded<S>) {
         let (rate, row) = (&mut self.rates[row], &mut self.rows[row]);
         rate.squares += square;
         row.store(plus_scaled(simd, row.load(simd), amount * rate.base / rate.squares.sqrt(), direction));
@@ -58,55 +54,50 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(symbols: &Symbols, outcomes: usize, rng: &mut Pcg64) -> Self {
-        let rate = |base| Rate { base, squares: FIRST_SQUARES };
+        let rate = |base| Rate { base, squares: INITIAL_SQUARES };
         let input = |row: usize| {
-            let fading = FADING.powi((row / symbols.len()).abs_diff(RADIUS) as i32);
-            let spread =
-                fading * if row % symbols.len() < symbols.first_word() { CLASS_SPREAD } else { WORD_SPREAD };
-            (Vector::filled(|| spread * (2.0 * rng.random::<f32>() - 1.0)), rate(fading * INPUT_RATE))
+            let scale = DISTANCE_DECAY.powi((row / symbols.len()).abs_diff(RADIUS) as i32);
+            let is_class = row % symbols.len() < symbols.first_word();
+            let range = scale * if is_class { CLASS_INITIAL_RANGE } else { WORD_INITIAL_RANGE };
+            (Vector::filled(|| range * (2.0 * rng.random::<f32>() - 1.0)), rate(scale * INPUT_RATE))
         };
         let (rows, rates) = (0..SLOTS * symbols.len()).map(input).unzip();
-        Self {
-            inputs: Layer { rows, rates },
-            outcomes: Layer {
-                rows: vec![Vector::filled(|| 0.0); outcomes],
-                rates: vec![rate(OUTCOME_RATE); outcomes],
-            },
-        }
+        let inputs = Layer { rows, rates };
+        let (rows, rates) = (vec![Vector::filled(|| 0.0); outcomes], vec![rate(OUTCOME_RATE); outcomes]);
+        Self { inputs, outcomes: Layer { rows, rates } }
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, window: &Window, contrasts: &[Contrast]) {
+    pub fn prefetch(&self, window: &Window, samples: &[Sample]) {
         window.prefetch(&self.inputs.rows);
-        for contrast in contrasts {
-            contrast.outcomes[..contrast.len]
-                .iter()
-                .for_each(|&row| self.outcomes.rows[usize::from(row)].prefetch());
+        for sample in samples {
+            let rows = &sample.outcomes[..sample.len];
+            rows.iter().for_each(|&row| self.outcomes.rows[usize::from(row)].prefetch());
         }
     }
 
-    /// One step up the likelihood. No outcome may be in two of the contrasts.
+    /// Takes one step of gradient ascent. No outcome may occur in two of the samples.
     #[inline(always)]
-    pub fn learn<S: Simd>(&mut self, simd: S, window: &Window, contrasts: &[Contrast], pace: f32) {
+    pub fn learn<S: Simd>(&mut self, simd: S, window: &Window, samples: &[Sample], decay: f32) {
         let sum = window.sum(simd, &self.inputs.rows);
         let hidden = activate(simd, sum);
         let hidden_square = dot(hidden, hidden) / WIDTH as f32;
         let mut gradient = [f32x16::splat(simd, 0.0); BLOCKS];
-        for contrast in contrasts {
-            for at in 0..contrast.len {
-                let row = usize::from(contrast.outcomes[at]);
+        for sample in samples {
+            for at in 0..sample.len {
+                let row = usize::from(sample.outcomes[at]);
                 let weights = self.outcomes.rows[row].load(simd);
-                let belief = 1.0 / (1.0 + DRAWS as f32 * (-dot(hidden, weights)).exp());
-                let truths = f32::from(u8::from(at == 0));
-                let slope = truths - (truths + f32::from(contrast.draws[at])) * belief;
+                let posterior = 1.0 / (1.0 + DRAWS as f32 * (-dot(hidden, weights)).exp());
+                let label = f32::from(u8::from(at == 0));
+                let slope = label - (label + f32::from(sample.draws[at])) * posterior;
                 gradient = plus_scaled(simd, gradient, slope, weights);
-                self.outcomes.ascend(simd, row, slope * slope * hidden_square, pace * slope, hidden);
+                self.outcomes.ascend(simd, row, slope * slope * hidden_square, decay * slope, hidden);
             }
         }
         let gradient = propagate(simd, sum, gradient);
         let square = dot(gradient, gradient) / WIDTH as f32;
         for &row in window.rows() {
-            self.inputs.ascend(simd, row as usize, square, pace, gradient);
+            self.inputs.ascend(simd, row as usize, square, decay, gradient);
         }
     }
 
@@ -130,18 +121,18 @@ mod tests {
         [&learner.inputs, &learner.outcomes].map(|layer| layer.rows.iter().map(widen).collect())
     }
 
-    fn likelihood([inputs, outcomes]: &[Vec<Vec<f64>>; 2], window: &Window, contrast: &Contrast) -> f64 {
+    fn likelihood([inputs, outcomes]: &[Vec<Vec<f64>>; 2], window: &Window, sample: &Sample) -> f64 {
         let sum = |unit: usize| window.rows().iter().map(|&row| inputs[row as usize][unit]).sum::<f64>();
         let hidden = |unit| {
             if unit < WIDTH / 2 { sum(unit) * (sum(unit + WIDTH / 2) + 0.5) } else { sum(unit).max(0.0) }
         };
         let term = |at: usize| {
-            let row = &outcomes[usize::from(contrast.outcomes[at])];
+            let row = &outcomes[usize::from(sample.outcomes[at])];
             let odds = (0..WIDTH).map(|unit| hidden(unit) * row[unit]).sum::<f64>().exp() / DRAWS as f64;
             let of_truth = if at == 0 { (odds / (1.0 + odds)).ln() } else { 0.0 };
-            of_truth - f64::from(contrast.draws[at]) * odds.ln_1p()
+            of_truth - f64::from(sample.draws[at]) * odds.ln_1p()
         };
-        (0..contrast.len).map(term).sum()
+        (0..sample.len).map(term).sum()
     }
 
     #[test]
@@ -152,10 +143,10 @@ mod tests {
             let mut before = Learner::new(&symbols, 4, rng);
             before.outcomes.rows.fill_with(|| Vector::filled(|| rng.random_range(-0.5..0.5)));
             let window = Window::around(&symbols, &[0, 2, 1, 7, 0, 1], seed as usize);
-            let contrast = Noise::new((0..12).map(|event| (0, event % 4)), 1, rng).contrast(0, 2);
-            assert_eq!(contrast.draws.iter().sum::<u8>(), DRAWS as u8);
+            let sample = Noise::new((0..12).map(|event| (0, event % 4)), 1, rng).sample(0, 2);
+            assert_eq!(sample.draws.iter().sum::<u8>(), DRAWS as u8);
             let mut after = before.clone();
-            dispatch!(Level::new(), simd => after.learn(simd, &window, &[contrast], 1.0));
+            dispatch!(Level::new(), simd => after.learn(simd, &window, &[sample], 1.0));
             let (mut old, new) = (parameters(&before), parameters(&after));
             for (layer, rates) in [&after.inputs.rates, &after.outcomes.rates].into_iter().enumerate() {
                 for (row, rate) in rates.iter().enumerate() {
@@ -163,7 +154,7 @@ mod tests {
                         let start = old[layer][row][unit];
                         let [up, down, _] = [1e-6, -1e-6, 0.0].map(|change| {
                             old[layer][row][unit] = start + change;
-                            likelihood(&old, &window, &contrast)
+                            likelihood(&old, &window, &sample)
                         });
                         let taken =
                             (new[layer][row][unit] - start) * f64::from(rate.squares.sqrt() / rate.base);

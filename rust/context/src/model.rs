@@ -1,27 +1,27 @@
-//! The two networks, and what they make of a sentence.
+//! The two networks of the context model, and their scores for a sentence.
 
 use fearless_simd::{Level, dispatch};
 use ssmt_base::{ModelFile, ModelWriter, Result, Stored, WordId};
 
-use crate::jump_odds::JumpOdds;
+use crate::aligned_words::{AlignedWord, JUMP_CLASSES, jump_class};
+use crate::jump_smoothing::JumpSmoothing;
 use crate::network::{Network, Window, activate, bounded};
-use crate::steps::{JUMP_CLASSES, Step, jump_class};
 use crate::symbols::Symbols;
 use crate::vector::{Vector, dot};
 
 const VERSION: u32 = 1;
 pub const JUMP_OUTCOMES: usize = 2 * JUMP_CLASSES;
 
-/// Clones share the memory.
+/// Cloning is cheap, since clones share the parameters.
 #[derive(Clone)]
 pub struct ContextModel {
     pub(crate) source: Symbols,
     pub(crate) target: Symbols,
-    /// Of what a source word is translated as, if anything.
+    /// Predicts the target word that a source word is translated as, or that it has none.
     pub(crate) choices: Network,
-    /// Of how far the translation jumps from a source word, and how far it jumped to get there.
+    /// Predicts the jump by which the translation leaves a source word, and the jump by which it arrives there.
     pub(crate) jumps: Network,
-    pub(crate) jump_odds: JumpOdds,
+    pub(crate) jump_smoothing: JumpSmoothing,
 }
 
 #[inline(always)]
@@ -39,12 +39,12 @@ pub fn arrival(from: u32, to: u32) -> usize {
     JUMP_CLASSES + jump_class(from, to)
 }
 
-/// A sentence as the networks see it.
+/// The networks' output for one sentence, computed once before the search.
 #[derive(Default)]
-pub struct Reading {
-    /// The hidden layer of the choices at each word; zeros at a word that the model never saw.
+pub struct EncodedSentence {
+    /// The hidden layer of the word choice network at each word. It is zero at an out-of-vocabulary word.
     hidden: Vec<Vector>,
-    /// By word, between two rows of zeros for the edges of the sentence.
+    /// The jumps' log probabilities at each word, between two rows of zeros for the edges of the sentence.
     jumps: Vec<[f32; JUMP_OUTCOMES]>,
     windows: Vec<Window>,
 }
@@ -56,9 +56,9 @@ impl ContextModel {
         ["source", "target", "jump_odds"].iter().any(|part| file.has(&format!("{name}.{part}")))
     }
 
-    /// `is_copied` tells, by its position, whether a new word is likely to stay as it is.
-    pub fn read(&self, words: &[WordId], is_copied: &dyn Fn(usize) -> bool, reading: &mut Reading) {
-        let Reading { hidden, jumps, windows } = reading;
+    /// Runs both networks. `is_copied` tells whether the unknown word at a position is likely to be copied through.
+    pub fn read(&self, words: &[WordId], is_copied: &dyn Fn(usize) -> bool, encoded: &mut EncodedSentence) {
+        let EncodedSentence { hidden, jumps, windows } = encoded;
         windows.clear();
         windows.extend((0..words.len()).map(|position| Window::around(&self.source, words, position)));
         hidden.clear();
@@ -71,7 +71,7 @@ impl ContextModel {
                     next.prefetch(&self.choices.inputs);
                     next.prefetch(&self.jumps.inputs);
                 }
-                if !self.source.is_new(words[position]) {
+                if !self.source.is_unknown(words[position]) {
                     hidden[position].store(activate(simd, window.sum(simd, &self.choices.inputs)));
                 }
                 let layer = activate(simd, window.sum(simd, &self.jumps.inputs));
@@ -82,27 +82,28 @@ impl ContextModel {
         });
         for (position, scores) in jumps[1..=words.len()].iter_mut().enumerate() {
             let near = position.saturating_sub(1)..words.len().min(position + 2);
-            let new = near.filter(|&at| self.source.is_new(words[at]));
-            self.jump_odds.normalise(scores, new.clone().count(), new.filter(|&at| is_copied(at)).count());
+            let unknown = near.filter(|&at| self.source.is_unknown(words[at]));
+            let copied = unknown.clone().filter(|&at| is_copied(at)).count();
+            self.jump_smoothing.normalise(scores, unknown.clone().count(), copied);
         }
     }
 
     /// The logarithm of how much likelier the translations of these words are in this sentence than elsewhere.
-    pub fn choices(&self, reading: &Reading, steps: &[Step]) -> f32 {
+    pub fn choices(&self, encoded: &EncodedSentence, aligned: &[AlignedWord]) -> f32 {
         dispatch!(Level::new(), simd => {
             let mut sum = 0.0;
-            for step in steps {
-                let outcome = &self.choices.outcomes[choice_outcome(&self.target, step.translation())];
-                sum += bounded(dot(reading.hidden[step.position as usize].load(simd), outcome.load(simd)));
+            for word in aligned {
+                let outcome = &self.choices.outcomes[choice_outcome(&self.target, word.translation())];
+                sum += bounded(dot(encoded.hidden[word.position as usize].load(simd), outcome.load(simd)));
             }
             sum
         })
     }
 }
 
-impl Reading {
-    /// Of translating the word `to` right after the word before `from`: the jump's log probability as seen from
-    /// one end, plus that from the other. An edge of the sentence adds nothing.
+impl EncodedSentence {
+    /// The score of translating the word `to` right after the word before `from`: the jump's log probability at
+    /// its departure plus that at its arrival. An edge of the sentence adds nothing.
     #[inline(always)]
     pub fn jump(&self, from: u32, to: u32) -> f32 {
         self.jumps[from as usize][departure(from, to)] + self.jumps[to as usize + 1][arrival(from, to)]
@@ -115,7 +116,7 @@ impl Stored for ContextModel {
         self.target.store(&format!("{name}.target"), writer);
         self.choices.store(&format!("{name}.choices"), writer);
         self.jumps.store(&format!("{name}.jumps"), writer);
-        writer.json(&format!("{name}.jump_odds"), VERSION, &self.jump_odds);
+        writer.json(&format!("{name}.jump_odds"), VERSION, &self.jump_smoothing);
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
@@ -124,7 +125,7 @@ impl Stored for ContextModel {
         Ok(Self {
             choices: Network::restore(&format!("{name}.choices"), file, &source, target.len())?,
             jumps: Network::restore(&format!("{name}.jumps"), file, &source, JUMP_OUTCOMES)?,
-            jump_odds: file.json(&format!("{name}.jump_odds"), VERSION)?,
+            jump_smoothing: file.json(&format!("{name}.jump_odds"), VERSION)?,
             source,
             target,
         })

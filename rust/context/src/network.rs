@@ -11,18 +11,18 @@ use crate::symbols::Symbols;
 use crate::vector::{BLOCKS, Loaded, Vector, by_block, plus_scaled};
 
 const VERSION: u32 = 1;
-/// Words on either side of the one in question.
+/// The window holds this many words on each side of the word that is scored.
 pub const RADIUS: usize = 3;
 pub const SLOTS: usize = 2 * RADIUS + 1;
 const HALF: usize = BLOCKS / 2;
-/// A gate is half open while its sum is zero.
+/// This is added to each gate, so that a gate whose input is zero is half open and lets gradients through.
 const GATE_BIAS: f32 = 0.5;
-/// Beyond any score that a network learns. It keeps those of a damaged one finite.
+/// Scores are clamped to this size. No trained network reaches it, but it keeps a damaged one's scores finite.
 const LARGEST_SCORE: f32 = 20.0;
 
 #[derive(Clone)]
 pub struct Network {
-    /// By slot of the window, and symbol.
+    /// The input embeddings, indexed by position in the window and then by symbol.
     pub inputs: Array<Vector>,
     pub outcomes: Array<Vector>,
 }
@@ -41,7 +41,7 @@ impl Network {
     }
 }
 
-/// The input rows around one word.
+/// The indices of the input embeddings for the window around one word.
 #[derive(Clone, Copy)]
 pub struct Window {
     rows: [u32; 2 * SLOTS],
@@ -71,7 +71,7 @@ impl Window {
         &self.rows[..self.len]
     }
 
-    /// The rows of classes are few, and stay in the cache.
+    /// Prefetches only the words' own rows, since the few rows of classes stay in the cache.
     #[inline(always)]
     pub fn prefetch(&self, inputs: &[Vector]) {
         for &row in &self.rows()[SLOTS..] {
@@ -98,7 +98,7 @@ pub fn activate<S: Simd>(simd: S, sum: Loaded<S>) -> Loaded<S> {
     )
 }
 
-/// The gradient by `sum`, from that by its activation.
+/// Backpropagation: the gradient with respect to `sum`, given that with respect to its activation.
 #[inline(always)]
 pub fn propagate<S: Simd>(simd: S, sum: Loaded<S>, gradient: Loaded<S>) -> Loaded<S> {
     by_block(

@@ -1,21 +1,22 @@
-//! The outcomes that a true one is set against: those that the same word has elsewhere in the corpus.
+//! Noise samples for noise-contrastive estimation, drawn from the outcomes that occur elsewhere in the corpus.
 
 use std::ops::Range;
 
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
+/// This many noise outcomes are drawn for each true one. Training time grows with it.
 pub const DRAWS: usize = 6;
 
-/// The outcomes of each group in random order, dealt in a circle. Unlike random draws, that stays in the cache.
+/// Each group's outcomes are shuffled once and then read in a cycle. Unlike random draws, that stays in the cache.
 pub struct Noise {
     outcomes: Vec<u16>,
-    /// By group, its part of `outcomes` and the next to be dealt.
+    /// For each group, its range in `outcomes` and the index of the next draw.
     groups: Vec<(Range<usize>, usize)>,
 }
 
 impl Noise {
-    /// `events` are groups below `groups`, each with an outcome.
+    /// Each event is a group number, which must be below `groups`, with an outcome.
     pub fn new(events: impl Iterator<Item = (usize, u16)> + Clone, groups: usize, rng: &mut Pcg64) -> Self {
         let mut sizes = vec![0; groups];
         events.clone().for_each(|(group, _)| sizes[group] += 1);
@@ -34,30 +35,29 @@ impl Noise {
         Self { outcomes, groups }
     }
 
-    /// `truth` is one of the group's outcomes.
+    /// Draws the noise for `truth`, which must be one of the group's outcomes.
     #[inline(always)]
-    pub fn contrast(&mut self, group: usize, truth: u16) -> Contrast {
+    pub fn sample(&mut self, group: usize, truth: u16) -> Sample {
         let (range, next) = &mut self.groups[group];
-        let mut contrast = Contrast { outcomes: [truth; DRAWS + 1], draws: [0; DRAWS + 1], len: 1 };
+        let mut sample = Sample { outcomes: [truth; DRAWS + 1], draws: [0; DRAWS + 1], len: 1 };
         for _ in 0..DRAWS {
             let outcome = self.outcomes[*next];
             *next = if *next + 1 == range.end { range.start } else { *next + 1 };
-            contrast.outcomes[contrast.len] = outcome;
-            // Without a branch, which could not be predicted.
-            let equal = (0..)
-                .zip(contrast.outcomes)
-                .fold(0_u32, |bits, (at, old)| bits | u32::from(old == outcome) << at);
+            sample.outcomes[sample.len] = outcome;
+            // Finds the outcome among the earlier ones without a branch, which could not be predicted.
+            let earlier = (0..).zip(sample.outcomes);
+            let equal = earlier.fold(0_u32, |bits, (at, old)| bits | u32::from(old == outcome) << at);
             let place = equal.trailing_zeros() as usize;
-            contrast.draws[place] += 1;
-            contrast.len += usize::from(place == contrast.len);
+            sample.draws[place] += 1;
+            sample.len += usize::from(place == sample.len);
         }
-        contrast
+        sample
     }
 }
 
 /// Distinct outcomes, the true one first, and how often each was drawn as noise.
 #[derive(Clone, Copy, Default)]
-pub struct Contrast {
+pub struct Sample {
     pub outcomes: [u16; DRAWS + 1],
     pub draws: [u8; DRAWS + 1],
     pub len: usize,

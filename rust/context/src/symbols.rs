@@ -1,11 +1,11 @@
-//! How a network sees the words of one language: each by its class, and the frequent ones as themselves too.
+//! A network's vocabulary for one language: a symbol for each word class, and one for each frequent word.
 
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 
 const VERSION: u32 = 1;
-/// The two symbols before it are the edges of a source sentence, or the lack of a translation.
-const NEW_WORD: u16 = 2;
+/// The symbol of unknown words. Symbols 0 and 1 are the edges of a source sentence; 0 is also "no translation".
+const UNKNOWN_WORD: u16 = 2;
 const FIRST_CLASS: u16 = 3;
 
 /// Which words get symbols of their own. A rare word's rows would learn only its few sentences.
@@ -23,22 +23,22 @@ struct Sizes {
 
 #[derive(Clone)]
 pub struct Symbols {
-    /// By word id, the symbol of its class.
+    /// The symbol of each word's class, indexed by word id.
     classes: Array<u16>,
     sizes: Sizes,
 }
 
 impl Symbols {
-    /// `classes` and `counts` are by id, and frequent words have the lowest ids.
+    /// `classes` and `counts` are indexed by word id. Frequent words must have the lowest ids.
     pub fn new(classes: &[u32], counts: &[usize], Frequent { least_count, most }: Frequent) -> Self {
         let frequent = counts.iter().filter(|&&count| count >= least_count).count().min(most.into());
-        let symbol = |(&class, &count)| if count == 0 { NEW_WORD } else { FIRST_CLASS + class as u16 };
+        let symbol = |(&class, &count)| if count == 0 { UNKNOWN_WORD } else { FIRST_CLASS + class as u16 };
         let classes: Vec<_> = classes.iter().zip(counts).map(symbol).collect();
-        let first_word = classes.iter().fold(NEW_WORD, |highest, &class| highest.max(class)) + 1;
+        let first_word = classes.iter().fold(UNKNOWN_WORD, |highest, &class| highest.max(class)) + 1;
         Self { classes: classes.into(), sizes: Sizes { first_word, frequent: frequent as u16 } }
     }
 
-    /// The first symbol that is a word's own.
+    /// The first symbol that stands for a word and not for a class.
     #[inline(always)]
     pub fn first_word(&self) -> usize {
         self.sizes.first_word.into()
@@ -51,13 +51,13 @@ impl Symbols {
 
     #[inline(always)]
     pub fn class(&self, word: WordId) -> usize {
-        self.classes.get(word as usize).copied().unwrap_or(NEW_WORD).into()
+        self.classes.get(word as usize).copied().unwrap_or(UNKNOWN_WORD).into()
     }
 
-    /// Whether the corpus lacked it.
+    /// Whether the word was absent from the training corpus.
     #[inline(always)]
-    pub fn is_new(&self, word: WordId) -> bool {
-        self.class(word) == usize::from(NEW_WORD)
+    pub fn is_unknown(&self, word: WordId) -> bool {
+        self.class(word) == usize::from(UNKNOWN_WORD)
     }
 
     #[inline(always)]
@@ -77,7 +77,8 @@ impl Stored for Symbols {
             sizes: file.json(name, VERSION)?,
             classes: file.array(&format!("{name}.classes"), VERSION)?,
         };
-        let fits = symbols.classes.iter().chain([&NEW_WORD]).all(|&class| class < symbols.sizes.first_word);
+        let fits =
+            symbols.classes.iter().chain([&UNKNOWN_WORD]).all(|&class| class < symbols.sizes.first_word);
         ssmt_base::consistent(name, fits).map(|()| symbols)
     }
 }

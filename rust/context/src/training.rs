@@ -1,4 +1,4 @@
-//! From linked sentences to the two networks. Each learns on one thread, so that its result is always the same.
+//! Trains the two networks on word-aligned text. Each trains on one thread, so that the result is reproducible.
 
 use fearless_simd::{Level, dispatch};
 use rand::seq::SliceRandom;
@@ -6,29 +6,31 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ssmt_base::{Link, Progress, Ragged, Result, UNKNOWN, WordId};
 
-use crate::jump_odds::JumpOdds;
+use crate::aligned_words::AlignedWords;
+use crate::jump_smoothing::JumpSmoothing;
 use crate::learning::Learner;
 use crate::model::{ContextModel, JUMP_OUTCOMES, arrival, choice_outcome, departure};
 use crate::network::{Network, Window};
-use crate::noise::{Contrast, Noise};
-use crate::steps::Steps;
+use crate::noise::{Noise, Sample};
 use crate::symbols::{Frequent, Symbols};
 
+/// Words get their own embeddings from these counts on. The caps bound the model's size and keep symbols in 16 bits.
 const SOURCE_WORDS: Frequent = Frequent { least_count: 8, most: 12_000 };
 const TARGET_WORDS: Frequent = Frequent { least_count: 3, most: 20_000 };
-/// Source words to learn from, over all passes. More gain little.
+/// Each network trains on at most this many source words over all passes, since more gain little.
 const MOST_CHOICES: usize = 30_000_000;
 const MOST_JUMPS: usize = 12_000_000;
-const LAST_PACE: f32 = 0.1;
-/// How often a word that occurs once is shown as a new one, so that the networks learn what new words do.
-const HIDDEN_SHARE: f64 = 0.5;
+/// The learning rates decay linearly to this share of their first values.
+const FINAL_DECAY: f32 = 0.1;
+/// A singleton is replaced by the unknown word this often, so that the networks learn how unknown words behave.
+const UNKNOWN_SHARE: f64 = 0.5;
 const NO_EVENT: u16 = u16::MAX;
 
 /// Source words, target words and their links, in any order.
 pub type LinkedPair<'a> = (&'a [WordId], &'a [WordId], &'a [Link]);
 
 impl ContextModel {
-    /// Links must lie within their sentences. `classes` are by side and word id, and cover the pairs' words.
+    /// Links must lie within their sentences. `classes` has each side's word classes, indexed by word id.
     pub fn train(
         pairs: &[LinkedPair],
         classes: [&[u32]; 2],
@@ -43,33 +45,35 @@ impl ContextModel {
         });
         let source = Symbols::new(classes[0], &counts[0], SOURCE_WORDS);
         let target = Symbols::new(classes[1], &counts[1], TARGET_WORDS);
-        let choices = Course {
+        let choices = Task {
             symbols: &source,
             counts: &counts[0],
             outcomes: target.len(),
             passes,
             most_words: MOST_CHOICES,
-            is_by_word: true,
+            is_noise_by_word: true,
         };
-        let label_choices = |steps: &Steps, events: &mut [[u16; 1]]| {
-            for step in steps.all() {
-                events[step.position as usize] = [choice_outcome(&target, step.translation()) as u16];
+        let label_choices = |aligned: &AlignedWords, events: &mut [[u16; 1]]| {
+            for word in aligned.all() {
+                events[word.position as usize] = [choice_outcome(&target, word.translation()) as u16];
             }
         };
-        let jumps = Course { outcomes: JUMP_OUTCOMES, most_words: MOST_JUMPS, is_by_word: false, ..choices };
+        let jumps =
+            Task { outcomes: JUMP_OUTCOMES, most_words: MOST_JUMPS, is_noise_by_word: false, ..choices };
         let (choices, jumps) = rayon::join(
-            || choices.teach(&pairs, label_choices, progress),
-            || jumps.teach(&pairs, label_jumps, progress),
+            || choices.train(&pairs, label_choices, progress),
+            || jumps.train(&pairs, label_jumps, progress),
         );
         let ((choices, _), (jumps, jump_counts)) = (choices?, jumps?);
-        let single_words = counts[0].iter().filter(|&&count| count == 1).count();
-        Ok(Self { choices, jumps, jump_odds: JumpOdds::new(&jump_counts, single_words), source, target })
+        let singletons = counts[0].iter().filter(|&&count| count == 1).count();
+        let jump_smoothing = JumpSmoothing::new(&jump_counts, singletons);
+        Ok(Self { choices, jumps, jump_smoothing, source, target })
     }
 }
 
-fn label_jumps(steps: &Steps, events: &mut [[u16; 2]]) {
+fn label_jumps(aligned: &AlignedWords, events: &mut [[u16; 2]]) {
     let mut from = 0;
-    for to in steps.path().chain([events.len() as u32]) {
+    for to in aligned.path().chain([events.len() as u32]) {
         if let Some(left) = events.get_mut((from as usize).wrapping_sub(1)) {
             left[0] = departure(from, to) as u16;
         }
@@ -80,36 +84,36 @@ fn label_jumps(steps: &Steps, events: &mut [[u16; 2]]) {
     }
 }
 
-/// What one network is to learn.
+/// The settings for training one network.
 #[derive(Clone, Copy)]
-struct Course<'a> {
+struct Task<'a> {
     symbols: &'a Symbols,
-    /// Of the source words.
+    /// The corpus count of each source word.
     counts: &'a [usize],
     outcomes: usize,
     passes: usize,
     most_words: usize,
-    /// Whether noise comes from the same source word, or from all.
-    is_by_word: bool,
+    /// Whether noise is drawn from the outcomes of the same source word, and not from those of all words.
+    is_noise_by_word: bool,
 }
 
-impl Course<'_> {
-    /// `label` sets the outcomes of a sentence's words, one for each of `KINDS` questions. Also gives the count of each outcome.
-    fn teach<const KINDS: usize>(
+impl Task<'_> {
+    /// `label` sets `KINDS` outcomes for each word of a sentence. Returns the network and the count of each outcome.
+    fn train<const KINDS: usize>(
         self,
         pairs: &[LinkedPair],
-        label: impl Fn(&Steps, &mut [[u16; KINDS]]),
+        label: impl Fn(&AlignedWords, &mut [[u16; KINDS]]),
         progress: &Progress,
     ) -> Result<(Network, Vec<usize>)> {
-        let (mut steps, mut events) = (Steps::default(), Ragged::default());
+        let (mut aligned, mut events) = (AlignedWords::default(), Ragged::default());
         for (index, &(source, target, links)) in pairs.iter().enumerate() {
-            steps.trace(0..source.len() as u32, target, links.iter().copied());
+            aligned.fill(0..source.len() as u32, target, links.iter().copied());
             events.push(source.iter().map(|_| [NO_EVENT; KINDS]));
-            label(&steps, events.row_mut(index));
+            label(&aligned, events.row_mut(index));
             progress.check()?;
         }
         let rng = &mut Pcg64::seed_from_u64(0);
-        let group = |word: WordId| if self.is_by_word { word as usize } else { 0 };
+        let group = |word: WordId| if self.is_noise_by_word { word as usize } else { 0 };
         let mut noises: [_; KINDS] = std::array::from_fn(|kind| {
             let all = pairs.iter().flat_map(|pair| pair.0).zip(events.items());
             let all =
@@ -122,7 +126,7 @@ impl Course<'_> {
         for (done, &index) in schedule.iter().enumerate() {
             let words = pairs[index].0;
             let shown = |&word: &WordId| {
-                if self.counts[word as usize] == 1 && rng.random_bool(HIDDEN_SHARE) { UNKNOWN } else { word }
+                if self.counts[word as usize] == 1 && rng.random_bool(UNKNOWN_SHARE) { UNKNOWN } else { word }
             };
             seen.clear();
             seen.extend(words.iter().map(shown));
@@ -130,17 +134,17 @@ impl Course<'_> {
             for (position, events) in
                 events[index].iter().enumerate().filter(|(_, events)| events[0] != NO_EVENT)
             {
-                let contrasts: [Contrast; KINDS] =
-                    std::array::from_fn(|kind| noises[kind].contrast(group(words[position]), events[kind]));
-                examples.push((Window::around(self.symbols, &seen, position), contrasts));
+                let samples: [Sample; KINDS] =
+                    std::array::from_fn(|kind| noises[kind].sample(group(words[position]), events[kind]));
+                examples.push((Window::around(self.symbols, &seen, position), samples));
             }
-            let pace = 1.0 - (1.0 - LAST_PACE) * done as f32 / schedule.len() as f32;
+            let decay = 1.0 - (1.0 - FINAL_DECAY) * done as f32 / schedule.len() as f32;
             dispatch!(level, simd => {
-                for (at, (window, contrasts)) in examples.iter().enumerate() {
-                    if let Some((window, contrasts)) = examples.get(at + 1) {
-                        learner.prefetch(window, contrasts);
+                for (at, (window, samples)) in examples.iter().enumerate() {
+                    if let Some((window, samples)) = examples.get(at + 1) {
+                        learner.prefetch(window, samples);
                     }
-                    learner.learn(simd, window, contrasts, pace);
+                    learner.learn(simd, window, samples, decay);
                 }
             });
             progress.check()?;

@@ -1,4 +1,4 @@
-//! The rows of a network, and the few operations on them.
+//! The embedding vectors of a network, with SIMD operations on them.
 
 use std::array;
 
@@ -16,7 +16,7 @@ pub type Loaded<S> = [f32x16<S>; BLOCKS];
 #[repr(C, align(64))]
 pub struct Vector(pub [[f32; LANES]; BLOCKS]);
 
-/// As `array::from_fn`, whose calls are not always inlined, and then lose the instruction set.
+/// Replaces `array::from_fn`, which is not always inlined and is then compiled without the SIMD instruction set.
 #[inline(always)]
 pub fn by_block<S: Simd>(simd: S, mut block: impl FnMut(usize) -> f32x16<S>) -> Loaded<S> {
     let mut all = [f32x16::splat(simd, 0.0); BLOCKS];

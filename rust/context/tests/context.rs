@@ -1,7 +1,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ssmt_base::{Link, ModelFile, ModelWriter, Progress, Stored, UNKNOWN, WordId};
-use ssmt_context::{ContextModel, Reading, Steps};
+use ssmt_context::{AlignedWords, ContextModel, EncodedSentence};
 
 const WORDS: u32 = 8;
 const HOMONYM: WordId = 0;
@@ -30,16 +30,16 @@ fn model() -> ContextModel {
     ContextModel::train(&pairs, [&[0; WORDS as usize]; 2], 4, &Progress::default()).unwrap()
 }
 
-fn read(model: &ContextModel, words: &[WordId]) -> Reading {
-    let mut reading = Reading::default();
-    model.read(words, &|_| true, &mut reading);
-    reading
+fn read(model: &ContextModel, words: &[WordId]) -> EncodedSentence {
+    let mut encoded = EncodedSentence::default();
+    model.read(words, &|_| true, &mut encoded);
+    encoded
 }
 
 fn first_choice(model: &ContextModel, words: &[WordId], target: WordId) -> f32 {
-    let mut steps = Steps::default();
-    steps.trace(0..1, &[target], [[0, 0]].into_iter());
-    model.choices(&read(model, words), steps.all())
+    let mut aligned = AlignedWords::default();
+    aligned.fill(0..1, &[target], [[0, 0]].into_iter());
+    model.choices(&read(model, words), aligned.all())
 }
 
 #[test]
@@ -61,12 +61,12 @@ fn jumps_have_probabilities_and_new_words_keep_their_order_if_the_corpus_had_non
     let model = model();
     // Nothing is scored at the start of a sentence, so this is the arrival alone.
     assert!(read(&model, &[5, 6]).jump(0, 0).exp() > 0.9);
-    let reading = read(&model, &[NOUN, 3, UNKNOWN, UNKNOWN, 3]);
-    assert!((0..=5).all(|from| (0..=5).all(|to| reading.jump(from, to) <= 0.0)));
-    assert!(reading.jump(3, 3) > reading.jump(3, 4) + 5.0);
-    let mut translated = Reading::default();
+    let encoded = read(&model, &[NOUN, 3, UNKNOWN, UNKNOWN, 3]);
+    assert!((0..=5).all(|from| (0..=5).all(|to| encoded.jump(from, to) <= 0.0)));
+    assert!(encoded.jump(3, 3) > encoded.jump(3, 4) + 5.0);
+    let mut translated = EncodedSentence::default();
     model.read(&[NOUN, 3, UNKNOWN, UNKNOWN, 3], &|_| false, &mut translated);
-    assert!(translated.jump(3, 4) > reading.jump(3, 4) + 1.0);
+    assert!(translated.jump(3, 4) > encoded.jump(3, 4) + 1.0);
 }
 
 #[test]
@@ -93,23 +93,23 @@ fn the_file_is_the_same_at_any_thread_count_and_gives_the_same_scores() {
 
 #[test]
 fn steps_follow_the_target_and_name_each_word_s_rarest_translation() {
-    let (mut rng, mut steps) = (Pcg64::seed_from_u64(1), Steps::default());
+    let (mut rng, mut aligned) = (Pcg64::seed_from_u64(1), AlignedWords::default());
     for _ in 0..300 {
         let target: Vec<_> = (0..4).map(|_| rng.random_range(0..WORDS)).collect();
         let cells = (0..4).flat_map(|j| (0..5).map(move |i| [i, j]));
         let links: Vec<Link> = cells.filter(|_| rng.random_bool(0.25)).collect();
-        steps.trace(10..15, &target, links.iter().rev().copied());
+        aligned.fill(10..15, &target, links.iter().rev().copied());
         let mut path = Vec::new();
         for [i, _] in &links {
             if !path.contains(&(10 + i)) {
                 path.push(10 + i);
             }
         }
-        assert_eq!(steps.path().collect::<Vec<_>>(), path);
-        assert_eq!(steps.all().len(), 5);
-        for step in steps.all() {
-            let own = links.iter().filter(|link| 10 + link[0] == step.position);
-            assert_eq!(step.translation(), own.map(|link| target[link[1] as usize]).max());
+        assert_eq!(aligned.path().collect::<Vec<_>>(), path);
+        assert_eq!(aligned.all().len(), 5);
+        for word in aligned.all() {
+            let own = links.iter().filter(|link| 10 + link[0] == word.position);
+            assert_eq!(word.translation(), own.map(|link| target[link[1] as usize]).max());
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Which source words are translated, as a window that slides, so that length is unbounded.
+//! The coverage vector. It is a window that slides with the first gap, so a sentence may have any length.
 
 use ssmt_phrase::{Orientation, extend_hash};
 
-/// No word further than the distortion limit past the first gap is ever covered.
+/// The largest distortion limit. No word further than that past the first gap is covered, so 32 bits suffice.
 pub const WINDOW: usize = u32::BITS as usize - 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,13 +18,13 @@ impl Coverage {
         self.first_gap as usize
     }
 
-    /// Continues a hash.
+    /// Extends `hash` with this coverage.
     #[inline]
     pub fn key(self, hash: u64) -> u64 {
         extend_hash(extend_hash(hash, self.first_gap), self.bits)
     }
 
-    /// Covered words past the first gap.
+    /// The number of covered words after the first gap.
     #[inline]
     pub fn ahead(self) -> usize {
         self.bits.count_ones() as usize
@@ -42,7 +42,7 @@ impl Coverage {
         position + self.from(position).trailing_ones() as usize
     }
 
-    /// The first covered word from `position` on, which is not before the first gap.
+    /// The first covered word from `position` on. `position` must not lie before the first gap.
     #[inline]
     pub fn next_covered(self, position: usize) -> Option<usize> {
         let bits = self.from(position);
@@ -54,7 +54,7 @@ impl Coverage {
         self.bits.unbounded_shr(position as u32 - self.first_gap)
     }
 
-    /// The span is free, and starts at the first gap or ends inside the window.
+    /// Covers a span, which must be uncovered and either start at the first gap or end inside the window.
     #[inline]
     pub fn with(self, start: usize, end: usize) -> Self {
         if start == self.first_gap() {
@@ -65,7 +65,7 @@ impl Coverage {
         }
     }
 
-    /// Of a free span, after a phrase that ended at `last_end`. Covered words in between are taken to
+    /// The orientation of a span after a phrase that ended at `last_end`. Covered words in between are taken to
     /// form one block with that phrase (Cherry, Moore and Quirk 2012).
     #[inline]
     pub fn orientation(self, last_end: usize, start: usize, end: usize) -> Orientation {

@@ -5,10 +5,9 @@ use ssmt_base::{Error, Progress, Result};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::coverage::WINDOW;
-use crate::derivation::{Derivation, Pieces};
+use crate::derivation::{ArcOutputs, Derivation};
 use crate::features::{COPIED, DISTORTION, EXTRA, Model};
 use crate::input::Input;
-use crate::lattice::Lattice;
 use crate::nbest::Paths;
 use crate::options::{Options, PhraseFilter};
 use crate::orientation::OrientationRule;
@@ -16,21 +15,22 @@ use crate::search::Search;
 use crate::stateful::{MAX_STATEFUL, StatefulFeature, States};
 
 pub const WIDEST_BEAM: usize = 100_000;
-/// Extensions scored in full for each hypothesis that is kept.
+/// The cube pruning pop limit is this many times the beam, since many candidates are recombined or pruned.
 const POPS_PER_HYPOTHESIS: usize = 6;
-/// About what a context model takes off for each word that a jump passes.
+/// This is about what the context model's jump score loses for each word that a jump passes.
 const COST_PER_JUMPED_WORD: f32 = 0.8;
-/// For a second search, when the first leaves a list short.
-const WIDER_MARGIN: f64 = 5.0;
+/// If an n-best list comes out short, the search is repeated with a beam threshold this many times wider.
+const THRESHOLD_WIDENING: f64 = 5.0;
+/// Weights are limited to this size, so that no sum of weighted scores overflows a 32-bit float.
 const LARGEST_WEIGHT: f32 = 1e6;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
-    /// Hypotheses kept for each number of covered words. The other limits of the search grow with it.
+    /// The number of hypotheses kept in each stack. The pop limit and the beam threshold grow with it.
     pub beam: usize,
     /// The longest jump between phrases, in source words.
     pub distortion_limit: usize,
-    /// Translations tried for each source phrase and table.
+    /// The number of translation options tried for each source phrase in each table.
     pub table_limit: usize,
     #[serde(default)]
     pub orientations: OrientationRule,
@@ -42,7 +42,7 @@ impl Default for Settings {
     }
 }
 
-/// A model with its weights and settings, checked and ready.
+/// A model with its weights and search settings, all of which have been checked.
 #[derive(Clone)]
 pub struct Decoder<'a> {
     pub(crate) model: Model<'a>,
@@ -51,47 +51,37 @@ pub struct Decoder<'a> {
     pub(crate) context_weights: [f32; 2],
     pub(crate) settings: Settings,
     pub(crate) pop_limit: usize,
-    /// How far below the best an edge, or a scored hypothesis, may rank and still be kept.
-    pub(crate) margin: f64,
+    /// A hypothesis is dropped if it ranks this far below the best of its stack.
+    pub(crate) beam_threshold: f64,
     pub(crate) jump_estimate: f32,
     pub(crate) filter: Option<&'a dyn PhraseFilter>,
 }
 
-/// One thread's buffers and cached options, which serve one decoder.
+/// One thread's buffers and cached translation options, for use with one decoder.
 pub struct Workspace<'a> {
     decoder: &'a Decoder<'a>,
     options: Options<'a>,
     search: Search,
     paths: Paths,
-    pieces: Pieces,
+    outputs: ArcOutputs,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(model: Model<'a>, weights: &[f32], settings: Settings) -> Result<Self> {
+        let (Settings { beam, distortion_limit, .. }, features) = (settings, model.feature_names().len());
+        let are_bounded = weights.iter().all(|weight| weight.abs() <= LARGEST_WEIGHT);
+        let stateful_fit = (model.factors.len()..=MAX_STATEFUL).contains(&model.stateful.len());
         let require = |holds: bool, message: String| if holds { Ok(()) } else { Err(Error::Input(message)) };
-        let features = model.feature_names().len();
         require(weights.len() == features, format!("the model needs {features} weights"))?;
-        require(
-            weights.iter().all(|weight| weight.abs() <= LARGEST_WEIGHT),
-            format!("weights must be numbers from -{LARGEST_WEIGHT} to {LARGEST_WEIGHT}"),
-        )?;
-        require(
-            (1..=WIDEST_BEAM).contains(&settings.beam),
-            format!("the beam must be from 1 to {WIDEST_BEAM}"),
-        )?;
-        require(
-            settings.distortion_limit <= WINDOW,
-            format!("the distortion limit must be from 0 to {WINDOW}"),
-        )?;
+        require(are_bounded, format!("weights must be numbers from -{LARGEST_WEIGHT} to {LARGEST_WEIGHT}"))?;
+        require((1..=WIDEST_BEAM).contains(&beam), format!("the beam must be from 1 to {WIDEST_BEAM}"))?;
+        require(distortion_limit <= WINDOW, format!("the distortion limit must be from 0 to {WINDOW}"))?;
         require(settings.table_limit > 0, "the table limit must be at least 1".into())?;
-        require(
-            (model.factors.len()..=MAX_STATEFUL).contains(&model.stateful.len()),
-            format!("a model has at most {MAX_STATEFUL} language and sequence models"),
-        )?;
-        // The margin follows the size of the weights, so that scaling them changes nothing.
-        let usual = weights.iter().enumerate().filter(|(feature, _)| ![COPIED, EXTRA].contains(feature));
-        let size = usual.map(|(_, weight)| f64::from(weight.abs())).sum::<f64>().max(1e-6);
-        let beam = settings.beam as f64;
+        require(stateful_fit, format!("a model has at most {MAX_STATEFUL} language and sequence models"))?;
+        // The beam threshold is proportional to the weights, so that scaling them changes no translation.
+        let counted = weights.iter().enumerate().filter(|(feature, _)| ![COPIED, EXTRA].contains(feature));
+        let size = counted.map(|(_, weight)| f64::from(weight.abs())).sum::<f64>().max(1e-6);
+        let beam = beam as f64;
         let context_weights =
             model.context.map_or([0.0; 2], |_| model.context_features().map(|at| weights[at]));
         Ok(Self {
@@ -100,8 +90,8 @@ impl<'a> Decoder<'a> {
             context_weights,
             settings,
             pop_limit: POPS_PER_HYPOTHESIS * settings.beam,
-            margin: size * (0.35 * beam.ln_1p() + beam / 1000.0),
-            // A jump that is still to come also costs its orientations.
+            beam_threshold: size * (0.35 * beam.ln_1p() + beam / 1000.0),
+            // The future cost of a jump is doubled, because the jump will also pay for its orientations.
             jump_estimate: 2.0 * (weights[DISTORTION] - COST_PER_JUMPED_WORD * context_weights[1]).min(0.0),
             filter: None,
         })
@@ -127,11 +117,11 @@ impl<'a> Decoder<'a> {
             options: Options::default(),
             search: Search::default(),
             paths: Paths::default(),
-            pieces: Pieces::default(),
+            outputs: ArcOutputs::default(),
         }
     }
 
-    /// Decodes in parallel, and gives what `finish` makes of each input's index and n-best list.
+    /// Decodes in parallel. `finish` gets each input's index and n-best list, and its results are returned.
     pub fn decode_all<T: Send>(
         &self,
         inputs: &[Input],
@@ -144,14 +134,14 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    /// Does `jobs` numbered jobs in parallel, starting them in order, and gives their results.
+    /// Runs `job` in parallel on the indices below `jobs`, starting them in order, and returns the results.
     pub fn share_out<T: Send>(
         &self,
         jobs: usize,
         progress: &Progress,
         job: impl Fn(&mut Workspace, usize) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        // One long task a thread, so that each keeps its cache of options.
+        // Each thread runs one long task, so that it keeps its cache of translation options.
         let next = AtomicUsize::new(0);
         let work = |_| {
             let (mut workspace, mut done) = (self.workspace(), Vec::new());
@@ -172,14 +162,16 @@ impl<'a> Decoder<'a> {
 }
 
 impl Workspace<'_> {
-    /// Up to `count` translations that differ in their words, best first.
+    /// The n-best list: up to `count` translations that differ in their words, best first.
     pub fn decode(&mut self, input: &Input, count: usize, progress: &Progress) -> Result<Vec<Derivation>> {
         self.options.collect(self.decoder, input, progress)?;
         let mut derivations = self.search(self.decoder, count, progress)?;
-        // A sure model leaves few rivals within the margin. Those beyond it only follow, so the list starts the same.
+        // Few hypotheses may lie within the beam threshold. A wider search only appends to the list, so its first
+        // entries do not depend on `count`.
         if let Some(last) = derivations.last().map(|last| last.score).filter(|_| derivations.len() < count) {
-            let lenient = Decoder { margin: WIDER_MARGIN * self.decoder.margin, ..self.decoder.clone() };
-            let mut further = self.search(&lenient, count.saturating_add(derivations.len()), progress)?;
+            let beam_threshold = THRESHOLD_WIDENING * self.decoder.beam_threshold;
+            let wider = Decoder { beam_threshold, ..self.decoder.clone() };
+            let mut further = self.search(&wider, count.saturating_add(derivations.len()), progress)?;
             let listed: FxHashSet<_> = derivations.iter().map(|found| &found.words).collect();
             further.retain(|found| found.score <= last && !listed.contains(&found.words));
             derivations.append(&mut further);
@@ -191,23 +183,13 @@ impl Workspace<'_> {
     fn search(&mut self, decoder: &Decoder, count: usize, progress: &Progress) -> Result<Vec<Derivation>> {
         self.search.run(decoder, &self.options, count > 1, progress)?;
         self.paths.reset(&self.search.lattice);
-        self.pieces.reset(&self.search);
+        self.outputs.reset(&self.search);
         let mut derivations = Vec::new();
         while derivations.len() < count
             && let Some((score, arcs)) = self.paths.next(&self.search.lattice, &self.options, progress)?
         {
-            derivations.push(self.pieces.derivation((decoder, &self.options, &self.search), arcs, score));
+            derivations.push(self.outputs.derivation((decoder, &self.options, &self.search), arcs, score));
         }
         Ok(derivations)
-    }
-
-    /// Of the last sentence decoded. It has alternative arcs if more than one translation was asked for.
-    pub fn lattice(&self) -> &Lattice {
-        &self.search.lattice
-    }
-
-    /// The target words of an arc of that lattice.
-    pub fn words(&self, arc: &crate::Arc) -> &[ssmt_base::WordId] {
-        arc.words(&self.options)
     }
 }

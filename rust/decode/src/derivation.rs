@@ -1,9 +1,9 @@
-//! A path through the lattice, spelled out. The search keeps only totals, so features are worked out here.
+//! Turns a path through the search graph into words, links and feature values. The search keeps only total scores.
 
 use std::ops::Range;
 
 use ssmt_base::{Link, WordId};
-use ssmt_context::Steps;
+use ssmt_context::AlignedWords;
 use ssmt_lm::Extension;
 use ssmt_phrase::Orientation;
 
@@ -15,50 +15,52 @@ use crate::options::Options;
 use crate::orientation::OrientationRule;
 use crate::search::Search;
 
-/// Feature vectors are padded to a multiple of this, and summed this many at a time.
+/// Feature vectors are padded to a multiple of this length, so that they are summed with vector instructions.
 const LANES: usize = 8;
-/// Nearly all pieces have no more words or links than this.
+/// Words and links are copied in blocks of this size, which holds those of nearly any phrase pair.
 const BLOCK: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Derivation {
     pub words: Vec<WordId>,
-    /// Source word and output word.
+    /// Each link holds the positions of a source word and of an output word.
     pub links: Vec<Link>,
-    /// Those of the links whose output word is the source word, copied.
+    /// The links of the source words that were copied through.
     pub copies: Vec<Link>,
-    /// In the order of `Model::feature_names`.
+    /// The feature values, in the order of `Model::feature_names`.
     pub features: Vec<f32>,
     pub score: f64,
 }
 
+type Searched<'a> = (&'a Decoder<'a>, &'a Options<'a>, &'a Search);
+
 /// What an arc adds to any path.
 #[derive(Clone)]
-struct Piece {
+struct ArcOutput {
     words: Range<u32>,
-    /// Their output words count from the piece's first.
+    /// In these links, output positions count from the arc's first word.
     links: Range<u32>,
     is_copy: bool,
 }
 
-/// The pieces of the arcs that paths have used so far. An n-best list uses few, and each of them many times.
+/// Caches the output of each arc that a path has used. An n-best list uses few arcs, and each of them many times.
 #[derive(Default)]
-pub struct Pieces {
-    /// For each arc, one more than its place in `pieces`, or zero.
+pub struct ArcOutputs {
+    /// For each arc, its index in `outputs` plus one, or zero if it has none yet.
     places: Vec<u32>,
-    pieces: Vec<Piece>,
+    outputs: Vec<ArcOutput>,
     words: Vec<WordId>,
     links: Vec<Link>,
     features: Vec<[f32; LANES]>,
     path: Vec<usize>,
-    steps: Steps,
+    aligned: AlignedWords,
 }
 
-impl Pieces {
+impl ArcOutputs {
     pub fn reset(&mut self, search: &Search) {
         self.places.clear();
         self.places.resize(search.lattice.incoming.items().len(), 0);
-        self.pieces.clear();
+        self.outputs.clear();
         self.words.clear();
         self.links.clear();
         self.features.clear();
@@ -67,7 +69,7 @@ impl Pieces {
     #[inline(never)]
     pub fn derivation(
         &mut self,
-        (decoder, options, search): (&Decoder, &Options, &Search),
+        searched @ (decoder, options, search): Searched,
         arcs: impl Iterator<Item = usize>,
         score: f64,
     ) -> Derivation {
@@ -77,26 +79,26 @@ impl Pieces {
         for index in arcs {
             if self.places[index] == 0 {
                 let arc = &search.lattice.incoming.items()[index];
-                self.add_piece(options, arc);
-                self.features.resize(self.pieces.len() * width, [0.0; LANES]);
-                let features = self.features[(self.pieces.len() - 1) * width..].as_flattened_mut();
-                write_features((decoder, options, search), arc, features);
-                write_context_features((decoder, options, search), arc, &mut self.steps, features);
-                self.places[index] = self.pieces.len() as u32;
+                self.add_output(options, arc);
+                self.features.resize(self.outputs.len() * width, [0.0; LANES]);
+                let features = self.features[(self.outputs.len() - 1) * width..].as_flattened_mut();
+                write_features(searched, arc, features);
+                write_context_features(searched, arc, &mut self.aligned, features);
+                self.places[index] = self.outputs.len() as u32;
             }
             let place = self.places[index] as usize - 1;
-            word_count += self.pieces[place].words.len();
-            link_count += self.pieces[place].links.len();
+            word_count += self.outputs[place].words.len();
+            link_count += self.outputs[place].links.len();
             self.path.push(place);
         }
         let (mut words, mut links) =
             (Vec::with_capacity(word_count + BLOCK), Vec::with_capacity(link_count + BLOCK));
         let mut copies = Vec::new();
-        for piece in self.path.iter().map(|&place| &self.pieces[place]) {
+        for output in self.path.iter().map(|&place| &self.outputs[place]) {
             let (written, first_link) = (words.len() as u32, links.len());
-            append(&mut links, &self.links, &piece.links, |[i, j]| [i, written + j]);
-            append(&mut words, &self.words, &piece.words, |word| word);
-            if piece.is_copy {
+            append(&mut links, &self.links, &output.links, |[i, j]| [i, written + j]);
+            append(&mut words, &self.words, &output.words, |word| word);
+            if output.is_copy {
                 copies.extend_from_slice(&links[first_link..]);
             }
         }
@@ -109,20 +111,20 @@ impl Pieces {
         Derivation { words, links, copies, features, score }
     }
 
-    fn add_piece(&mut self, options: &Options, arc: &Arc) {
+    fn add_output(&mut self, options: &Options, arc: &Arc) {
         let (first_word, first_link) = (self.words.len() as u32, self.links.len() as u32);
         self.words.extend_from_slice(arc.words(options));
-        let (span, outputs) = (arc.span.clone(), 0..self.words.len() as u32 - first_word);
+        let (span, targets) = (arc.span.clone(), 0..self.words.len() as u32 - first_word);
         let origin = options.store.origin(arc.option);
         match origin {
             Some(Origin::Table(_, translation)) => {
                 let links = translation.links.iter();
                 self.links.extend(links.map(|&[i, j]| [span.start + u32::from(i), j.into()]));
             }
-            Some(Origin::Copy { .. }) => self.links.extend(span.zip(outputs).map(Link::from)),
-            _ => self.links.extend(span.flat_map(|i| outputs.clone().map(move |j| [i, j]))),
+            Some(Origin::Copy { .. }) => self.links.extend(span.zip(targets).map(Link::from)),
+            _ => self.links.extend(span.flat_map(|i| targets.clone().map(move |j| [i, j]))),
         }
-        self.pieces.push(Piece {
+        self.outputs.push(ArcOutput {
             words: first_word..self.words.len() as u32,
             links: first_link..self.links.len() as u32,
             is_copy: matches!(origin, Some(Origin::Copy { .. })),
@@ -130,7 +132,7 @@ impl Pieces {
     }
 }
 
-/// Copies a whole block where it can and drops the excess, since a loop's length could not be predicted.
+/// Copies a whole block and drops the excess, since a loop of varying length would mispredict its branch.
 #[inline(always)]
 fn append<T: Copy>(items: &mut Vec<T>, from: &[T], range: &Range<u32>, change: impl Fn(T) -> T) {
     let end = items.len() + range.len();
@@ -145,20 +147,16 @@ fn indices(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
 
-/// Every path into the arc's start has the same context, so the best one stands for all.
-fn write_features(
-    (decoder, options, search): (&Decoder, &Options, &Search),
-    arc: &Arc,
-    features: &mut [f32],
-) {
-    let context = search.context(arc.from);
+/// All paths into the arc's start node were recombined, so the state of the best one holds for them all.
+fn write_features((decoder, options, search): Searched, arc: &Arc, features: &mut [f32]) {
+    let before = search.state(arc.from);
     let last = search.lattice.incoming[arc.from as usize].first();
     let after_last = last
         .and_then(|last| options.store.origin(last.option))
         .map(|last| last.reordering().log_probabilities()[1]);
     let (rule, Range { start, end }) = (decoder.settings.orientations, arc.span.clone());
     let (features, stateful) = features.split_at_mut(decoder.weights.len() - decoder.model.stateful.len());
-    let stateful = stateful.iter_mut().zip(decoder.stateful()).zip(context.states);
+    let stateful = stateful.iter_mut().zip(decoder.stateful()).zip(before.states);
     let Some(origin) = options.store.origin(arc.option) else {
         // An empty line is not scored.
         let Some(after_last) = after_last else { return };
@@ -175,26 +173,26 @@ fn write_features(
         *value = feature.extend(state, &options.store.symbols(decoder, number)[indices(&(start..end))]).0;
     }
     origin.features(decoder, words.len(), |feature, value| features[feature] += value);
-    let orientations = rule.orientations((context.coverage, context.trail), &search.blocks, start, end);
+    let orientations = rule.orientations((before.coverage, before.history), &search.blocks, start, end);
     let [own, next] = orientations.map(|orientation| orientation as usize);
     features[REORDERING[0] + own] = origin.reordering().log_probabilities()[0][own];
     features[REORDERING[1] + next] = after_last.unwrap_or_default()[next];
-    features[DISTORTION] = start.abs_diff(context.trail.last_end) as f32;
+    features[DISTORTION] = start.abs_diff(before.history.last_end) as f32;
 }
 
 fn write_context_features(
-    (decoder, options, search): (&Decoder, &Options, &Search),
+    (decoder, options, search): Searched,
     arc: &Arc,
-    steps: &mut Steps,
+    aligned: &mut AlignedWords,
     features: &mut [f32],
 ) {
     let Some((model, sentence)) = decoder.model.context.zip(options.sentence.as_ref()) else { return };
-    let ([choices, jumps], from) = (decoder.model.context_features(), search.context(arc.from).exit.from);
+    let ([choices, jumps], from) = (decoder.model.context_features(), search.state(arc.from).exit.from);
     let Some(origin) = options.store.origin(arc.option) else {
-        features[jumps] = sentence.reading.jump(from, arc.span.start);
+        features[jumps] = sentence.encoded.jump(from, arc.span.start);
         return;
     };
-    let passage = sentence.passage(model, arc.span.clone(), (origin, arc.words(options)), steps);
-    features[choices] = passage.choices;
-    features[jumps] = sentence.reading.jump(from, passage.entry) + passage.jumps;
+    let scored = sentence.score_pair(model, arc.span.clone(), (origin, arc.words(options)), aligned);
+    features[choices] = scored.choices;
+    features[jumps] = sentence.encoded.jump(from, scored.entry) + scored.jumps;
 }

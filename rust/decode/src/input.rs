@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use ssmt_base::{Error, Result, WordId};
 
+/// An extra option's score is limited to this size, so that it stays finite when weighted.
 const LARGEST_SCORE: f32 = 1e6;
 
 /// A sentence to translate.
@@ -10,7 +11,7 @@ pub struct Input {
     pub words: Vec<WordId>,
     /// For each word, the target id that it has when it is copied through.
     pub copies: Vec<WordId>,
-    /// Everything before a wall is translated before anything after it.
+    /// Reordering walls, as in Moses: all words before a wall are translated before any word after it.
     pub walls: Vec<usize>,
     pub extras: Vec<ExtraOption>,
 }
@@ -19,7 +20,7 @@ impl Input {
     pub(crate) fn check(&self) -> Result<()> {
         let (words, copies) = (self.words.len(), self.copies.len());
         if words != copies {
-            return Err(Error::Input(format!("{copies} copy ids for {words} words; give one a word")));
+            return Err(Error::Input(format!("{copies} copy ids for {words} words; give one for each word")));
         }
         if !self.extras.iter().all(|extra| extra.score.abs() <= LARGEST_SCORE) {
             return Err(Error::Input(format!(
@@ -30,15 +31,15 @@ impl Input {
     }
 }
 
-/// A translation of one span that the caller supplies.
+/// A translation option that the caller supplies for one span, as with Moses' XML markup.
 #[derive(Clone, Debug)]
 pub struct ExtraOption {
     pub span: Range<usize>,
-    /// `None` copies the span.
+    /// The target words. With `None`, the source words are copied through.
     pub words: Option<Vec<WordId>>,
     /// The value of the feature `extra`.
     pub score: f32,
-    /// Rules out every other option that overlaps the span, except other forced ones of the same span.
-    /// Of forced spans that overlap, the first wins.
+    /// A forced option excludes all options that overlap its span, except other forced ones for the same span.
+    /// If two forced spans overlap, the first one wins.
     pub forced: bool,
 }

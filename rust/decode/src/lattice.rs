@@ -11,21 +11,21 @@ pub struct Arc {
     pub from: u32,
     /// The source words translated; empty on arcs into the goal.
     pub span: Range<u32>,
-    pub(crate) option: u32,
-    /// Of the best path that ends with this arc.
+    pub option: u32,
+    /// The score of the best path that ends with this arc.
     pub score: f64,
 }
 
 impl Arc {
     #[inline]
-    pub(crate) fn words<'a>(&self, options: &'a Options) -> &'a [WordId] {
+    pub fn words<'a>(&self, options: &'a Options) -> &'a [WordId] {
         if self.span.is_empty() { &[] } else { options.store.words(self.option) }
     }
 }
 
 #[derive(Default)]
 pub struct Lattice {
-    /// For each node the arcs into it, best first. Only the best is kept unless alternatives are asked for.
+    /// The arcs into each node, best first. Recombined arcs are kept only for an n-best list.
     pub incoming: Ragged<Arc>,
 }
 
@@ -34,7 +34,7 @@ impl Lattice {
         self.incoming.len() - 1
     }
 
-    /// Of the best path to a node.
+    /// The score of the best path to a node.
     pub fn score(&self, node: usize) -> f64 {
         self.incoming[node].first().map_or(0.0, |arc| arc.score)
     }

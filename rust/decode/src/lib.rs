@@ -1,17 +1,17 @@
 //! Beam search and n-best lists for a log-linear phrase-based model.
 
+mod context_scores;
 mod coverage;
 mod decoder;
 mod derivation;
 mod features;
-mod future;
+mod future_cost;
 mod input;
 mod lattice;
 mod nbest;
 mod option_store;
 mod options;
 mod orientation;
-mod placement;
 mod search;
 mod stateful;
 
@@ -23,7 +23,6 @@ pub use features::{
     reordering_weights_without_context,
 };
 pub use input::{ExtraOption, Input};
-pub use lattice::{Arc, Lattice};
 pub use options::PhraseFilter;
 pub use orientation::{Neighbour, OrientationRule};
 pub use stateful::{Factor, MAX_STATEFUL, PhrasePair, StatefulFeature};

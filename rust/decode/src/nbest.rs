@@ -1,8 +1,8 @@
-//! The best paths through a lattice that differ in their words.
+//! N-best lists: the best paths through the search graph that differ in their words.
 //!
-//! A path is followed back from the goal along best arcs, and each other arc on the way is a detour whose score
-//! is known, so paths are found best first. Two paths that reach a node with the same words have the same
-//! beginnings, so the later is dropped there, and the list is exact however ambiguous the lattice is.
+//! A path is followed back from the goal along the best arcs. Each other arc on the way starts a deviant path
+//! whose score is known, so paths are found best first. If two paths reach a node with the same words, they can
+//! only yield the same translations, so the later is dropped. The list is thus exact however ambiguous the graph.
 
 use std::collections::BinaryHeap;
 
@@ -13,18 +13,18 @@ use ssmt_phrase::{EMPTY_HASH, extend_hash};
 use crate::lattice::Lattice;
 use crate::options::Options;
 
-/// The end of a path: an arc, as an index into all of the lattice's, and then the suffix `rest`.
+/// The last part of a path: an arc, as an index into all arcs of the graph, followed by the suffix `rest`.
 #[derive(Clone, Copy)]
 struct Suffix {
     arc: u32,
     rest: u32,
-    /// Of its words.
+    /// The hash of the suffix's target words.
     hash: u64,
 }
 
-/// The best path that takes an arc and then a suffix. It is one number, since comparing two is most of the work.
+/// The best path that takes an arc and then a suffix. It is one integer, so that the heap compares it quickly.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Detour(i128);
+struct DeviantPath(i128);
 
 /// Turns the bits of a float into an integer of the same order, and back.
 #[inline(always)]
@@ -32,7 +32,7 @@ fn ordered(bits: i64) -> i64 {
     bits ^ (bits >> 63 & i64::MAX)
 }
 
-impl Detour {
+impl DeviantPath {
     #[inline(always)]
     fn new(score: f64, arc: usize, rest: u32) -> Self {
         Self(i128::from(ordered(score.to_bits() as i64)) << 64 | i128::from(rest) << 32 | arc as i128)
@@ -46,10 +46,10 @@ impl Detour {
 
 #[derive(Default)]
 pub struct Paths {
-    /// The first is empty.
+    /// The first suffix is the empty one.
     suffixes: Vec<Suffix>,
-    detours: BinaryHeap<Detour>,
-    /// Hashes of a suffix's words with the node that it starts at.
+    deviant_paths: BinaryHeap<DeviantPath>,
+    /// For each suffix so far, a hash of its words and of the node where it starts.
     seen: FxHashSet<u64>,
 }
 
@@ -58,10 +58,10 @@ impl Paths {
         self.suffixes.clear();
         self.suffixes.push(Suffix { arc: 0, rest: 0, hash: EMPTY_HASH });
         self.seen.clear();
-        self.detours.clear();
+        self.deviant_paths.clear();
         let arcs = lattice.incoming.range(lattice.goal());
-        let best = arcs.take(1).map(|arc| Detour::new(lattice.score(lattice.goal()), arc, 0));
-        self.detours.extend(best);
+        let best = arcs.take(1).map(|arc| DeviantPath::new(lattice.score(lattice.goal()), arc, 0));
+        self.deviant_paths.extend(best);
     }
 
     /// The score of the next path, and its arcs in order.
@@ -73,14 +73,14 @@ impl Paths {
         progress: &Progress,
     ) -> Result<Option<(f64, impl Iterator<Item = usize> + Clone)>> {
         let arcs = lattice.incoming.items();
-        while let Some((score, mut arc, mut rest)) = self.detours.pop().map(Detour::parts) {
+        while let Some((score, mut arc, mut rest)) = self.deviant_paths.pop().map(DeviantPath::parts) {
             progress.check()?;
             let mut node = if rest == 0 { lattice.goal() } else { self.start(lattice, rest) };
             let mut hash = self.suffixes[rest as usize].hash;
             while node != 0 {
                 if arc + 1 < lattice.incoming.range(node).end {
                     let score = score + (arcs[arc + 1].score - arcs[arc].score);
-                    self.detours.push(Detour::new(score, arc + 1, rest));
+                    self.deviant_paths.push(DeviantPath::new(score, arc + 1, rest));
                 }
                 hash = arcs[arc].words(options).iter().copied().rfold(hash, extend_hash);
                 node = arcs[arc].from as usize;

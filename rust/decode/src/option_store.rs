@@ -1,33 +1,33 @@
-//! Options with their weighted scores, in lists that are sorted and pruned.
+//! Translation options with their weighted scores, in lists that are sorted and pruned to the table limit.
 
 use std::ops::Range;
 
 use ssmt_base::WordId;
-use ssmt_context::{ContextModel, Steps};
+use ssmt_context::{AlignedWords, ContextModel};
 use ssmt_lm::{Extension, State};
 use ssmt_phrase::{EMPTY_HASH, ORIENTATIONS, Reordering, Translation, extend_hash};
 
+use crate::context_scores::{Exit, Placement, SentenceScores};
 use crate::decoder::Decoder;
 use crate::features::{COPIED, EXTRA, PHRASES, REORDERING, WORDS};
-use crate::placement::{Exit, Placement, Sentence};
 use crate::stateful::PhrasePair;
 
-/// What the search needs of an option, in one cache line. Scores are weighted.
+/// What the search needs of a translation option, in one cache line. All scores are weighted.
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct PhraseOption {
-    /// With each of its own orientations.
+pub struct TranslationOption {
+    /// The score of the stateless features, with each orientation that the option may have.
     pub scores: [f32; ORIENTATIONS],
-    /// The same with the stateful features out of context.
+    /// Those scores plus the stateful features' estimates without a history. The search ranks options by these.
     pub ranks: [f32; ORIENTATIONS],
-    /// Of each orientation of the next phrase.
+    /// The lexicalised reordering score for each orientation of the next phrase.
     pub next_scores: [f32; ORIENTATIONS],
-    /// Equal for options that score the next phrase's orientation alike.
+    /// A hash of those scores, since hypotheses can be recombined only if they are equal.
     pub next_key: u64,
     words: Range<u32>,
 }
 
-impl PhraseOption {
+impl TranslationOption {
     #[inline(always)]
     pub fn extension(&self, state: u32) -> Extension {
         extension(state, &self.words)
@@ -59,7 +59,7 @@ impl<'a> Origin<'a> {
         }
     }
 
-    /// Calls `add(feature, value)` for the features that need no context.
+    /// Calls `add(feature, value)` for each stateless feature.
     #[inline]
     pub fn features(&self, decoder: &Decoder, words: usize, mut add: impl FnMut(usize, f32)) {
         add(WORDS, words as f32);
@@ -81,15 +81,15 @@ impl<'a> Origin<'a> {
 
 /// The options of one source phrase in one table, or one option from elsewhere.
 #[derive(Clone)]
-pub struct List {
-    /// Best first.
+pub struct OptionList {
+    /// The indices of the options, best first.
     pub options: Range<u32>,
-    /// Of the best, with the stateful features out of context and without orientations.
+    /// The best option's entry in `OptionStore::estimates`.
     pub estimate: f32,
 }
 
-/// An option that is yet to be ranked.
-struct Draft<'a> {
+/// An option that the stateful features have not scored yet.
+struct UnrankedOption<'a> {
     origin: Origin<'a>,
     words: Range<u32>,
     score: f32,
@@ -98,22 +98,22 @@ struct Draft<'a> {
 
 #[derive(Default)]
 pub struct OptionStore<'a> {
-    /// Those that hold in any sentence, and then those that are placed in this one.
-    pub all: Vec<PhraseOption>,
+    /// The cached options, followed by copies that have the context model's scores for the current sentence.
+    pub all: Vec<TranslationOption>,
     origins: Vec<Origin<'a>>,
-    /// With the stateful features out of context and without orientations.
+    /// Each cached option's score, with the stateful features' estimates and without orientations.
     estimates: Vec<f32>,
     placements: Vec<Placement>,
-    /// Of one list, with their estimates and the changes to their scores and ranks.
+    /// A buffer for one list: each option's new estimate, and what is added to its scores and to its ranks.
     placing: Vec<(f32, [f32; 2], Placement)>,
-    steps: Steps,
+    aligned: AlignedWords,
     words: Vec<WordId>,
-    /// By factor, a symbol for each of `words`.
-    spelled: Vec<Vec<WordId>>,
-    pub lists: Vec<List>,
-    /// Stateful features are quicker with many phrases at once, so lists wait for [`Self::rank_drafts`].
-    drafts: Vec<Draft<'a>>,
-    /// For each list that waits, where its drafts end and how many to keep.
+    /// For each factor, one symbol for each entry of `words`.
+    factor_symbols: Vec<Vec<WordId>>,
+    pub lists: Vec<OptionList>,
+    /// Stateful features are faster on many phrases at once, so options wait here for [`Self::rank_waiting_lists`].
+    unranked: Vec<UnrankedOption<'a>>,
+    /// For each waiting list, where its options end in `unranked` and how many of them to keep.
     waiting: Vec<(usize, usize)>,
     extensions: Vec<Extension>,
     order: Vec<(f32, usize)>,
@@ -125,7 +125,7 @@ impl<'a> OptionStore<'a> {
         self.origins.clear();
         self.estimates.clear();
         self.words.clear();
-        self.spelled.iter_mut().for_each(Vec::clear);
+        self.factor_symbols.iter_mut().for_each(Vec::clear);
         self.lists.clear();
     }
 
@@ -150,15 +150,15 @@ impl<'a> OptionStore<'a> {
         &self.words[words.start as usize..words.end as usize]
     }
 
-    /// What a stateful feature scores, which [`PhraseOption::extension`] indexes.
+    /// The words or factor symbols that a stateful feature scores. [`TranslationOption::extension`] indexes them.
     #[inline]
     pub fn symbols(&self, decoder: &Decoder, feature: usize) -> &[WordId] {
-        let first_spelled = decoder.model.stateful.len() - decoder.model.factors.len();
-        feature.checked_sub(first_spelled).and_then(|at| self.spelled.get(at)).unwrap_or(&self.words)
+        let first_factor = decoder.model.stateful.len() - decoder.model.factors.len();
+        feature.checked_sub(first_factor).and_then(|at| self.factor_symbols.get(at)).unwrap_or(&self.words)
     }
 
-    pub fn drafts(&self) -> usize {
-        self.drafts.len()
+    pub fn unranked(&self) -> usize {
+        self.unranked.len()
     }
 
     #[inline]
@@ -172,32 +172,32 @@ impl<'a> OptionStore<'a> {
         let first = self.words.len() as u32;
         self.words.extend(words);
         let links = origin.links();
-        self.spelled.resize_with(decoder.model.factors.len(), Vec::new);
-        for (factor, symbols) in decoder.model.factors.iter().zip(&mut self.spelled) {
+        self.factor_symbols.resize_with(decoder.model.factors.len(), Vec::new);
+        for (factor, symbols) in decoder.model.factors.iter().zip(&mut self.factor_symbols) {
             factor.symbols(PhrasePair { source, target: &self.words[first as usize..], links }, symbols);
         }
         let (words, mut score) = (first..self.words.len() as u32, 0.0);
         origin.features(decoder, words.len(), |feature, value| score += decoder.weights[feature] * value);
-        self.drafts.push(Draft { origin, words, score, stateful_score: 0.0 });
+        self.unranked.push(UnrankedOption { origin, words, score, stateful_score: 0.0 });
     }
 
-    /// Makes a list of the best `limit` options since the last list, if there are any. Returns its number.
+    /// Ends a list, which will keep the best `limit` options added to it. Returns its index, unless it is empty.
     pub fn end_list(&mut self, limit: usize) -> Option<usize> {
-        (self.drafts.len() > self.waiting.last().map_or(0, |&(end, _)| end)).then(|| {
-            self.waiting.push((self.drafts.len(), limit));
+        (self.unranked.len() > self.waiting.last().map_or(0, |&(end, _)| end)).then(|| {
+            self.waiting.push((self.unranked.len(), limit));
             self.lists.len() + self.waiting.len() - 1
         })
     }
 
-    pub fn rank_drafts(&mut self, decoder: &Decoder) {
+    pub fn rank_waiting_lists(&mut self, decoder: &Decoder) {
         let mut extensions = std::mem::take(&mut self.extensions);
         for (number, (feature, weight)) in decoder.stateful().enumerate() {
             let state = feature.no_context();
             extensions.clear();
-            extensions.extend(self.drafts.iter().map(|draft| extension(state, &draft.words)));
+            extensions.extend(self.unranked.iter().map(|option| extension(state, &option.words)));
             feature.extend_all(&mut extensions, self.symbols(decoder, number));
-            for (draft, extension) in self.drafts.iter_mut().zip(&extensions) {
-                draft.stateful_score += weight * extension.score;
+            for (option, extension) in self.unranked.iter_mut().zip(&extensions) {
+                option.stateful_score += weight * extension.score;
             }
         }
         self.extensions = extensions;
@@ -206,17 +206,16 @@ impl<'a> OptionStore<'a> {
         let mut start = 0;
         for (end, limit) in self.waiting.drain(..) {
             self.order.clear();
-            self.order.extend(
-                self.drafts[start..end].iter().map(|draft| draft.score + draft.stateful_score).zip(start..),
-            );
+            let estimates = self.unranked[start..end].iter().map(|new| new.score + new.stateful_score);
+            self.order.extend(estimates.zip(start..));
             self.order.sort_by(|a, b| b.0.total_cmp(&a.0));
             let first = self.all.len() as u32;
             for &(estimate, index) in self.order.iter().take(limit) {
-                let Draft { origin, ref words, score, .. } = self.drafts[index];
+                let UnrankedOption { origin, ref words, score, .. } = self.unranked[index];
                 let reordering = origin.reordering().log_probabilities();
                 let [own, next_scores] =
                     [0, 1].map(|side| std::array::from_fn(|at| reordering[side][at] * weights[side][at]));
-                self.all.push(PhraseOption {
+                self.all.push(TranslationOption {
                     scores: own.map(|own| score + own),
                     ranks: own.map(|own| estimate + own),
                     next_scores,
@@ -226,38 +225,39 @@ impl<'a> OptionStore<'a> {
                 self.origins.push(origin);
                 self.estimates.push(estimate);
             }
-            self.lists.push(List { options: first..self.all.len() as u32, estimate: self.order[0].0 });
+            self.lists.push(OptionList { options: first..self.all.len() as u32, estimate: self.order[0].0 });
             start = end;
         }
-        self.drafts.clear();
+        self.unranked.clear();
     }
 
-    /// A copy of a list with the context model's scores at `span`, in their order. No drafts may follow.
+    /// Copies a list, adds the context model's scores at `span` and sorts it again. No `add` may follow.
     pub fn place(
         &mut self,
         decoder: &Decoder,
-        (model, sentence): (&ContextModel, &Sentence),
+        (model, sentence): (&ContextModel, &SentenceScores),
         list: usize,
         span: Range<u32>,
-    ) -> List {
+    ) -> OptionList {
         let [choice_weight, jump_weight] = decoder.context_weights;
         self.placing.clear();
         for original in self.lists[list].options.clone() {
             let words = &self.all[original as usize].words;
             let pair =
                 (&self.origins[original as usize], &self.words[words.start as usize..words.end as usize]);
-            let passage = sentence.passage(model, span.clone(), pair, &mut self.steps);
-            let exit = Exit { from: passage.exit, advance: sentence.detour(passage.exit, span.end) };
-            let score = choice_weight * passage.choices + jump_weight * passage.jumps + exit.advance;
-            let rank = score + sentence.jump(span.start, passage.entry);
-            let placement = Placement { original, entry: passage.entry, exit };
+            let scored = sentence.score_pair(model, span.clone(), pair, &mut self.aligned);
+            let exit =
+                Exit { from: scored.exit, expected_jump: sentence.relative_jump(scored.exit, span.end) };
+            let score = choice_weight * scored.choices + jump_weight * scored.jumps + exit.expected_jump;
+            let rank = score + sentence.jump(span.start, scored.entry);
+            let placement = Placement { original, entry: scored.entry, exit };
             self.placing.push((self.estimates[original as usize] + rank, [score, rank], placement));
         }
         self.placing.sort_by(|a, b| b.0.total_cmp(&a.0));
         let first = self.all.len() as u32;
         for &(_, [score, rank], placement) in &self.placing {
             let option = &self.all[placement.original as usize];
-            self.all.push(PhraseOption {
+            self.all.push(TranslationOption {
                 scores: option.scores.map(|old| old + score),
                 ranks: option.ranks.map(|old| old + rank),
                 next_key: extend_hash(option.next_key, placement.exit.from),
@@ -265,6 +265,6 @@ impl<'a> OptionStore<'a> {
             });
             self.placements.push(placement);
         }
-        List { options: first..self.all.len() as u32, estimate: self.placing[0].0 }
+        OptionList { options: first..self.all.len() as u32, estimate: self.placing[0].0 }
     }
 }

@@ -1,4 +1,4 @@
-//! The translations that each span of a sentence may get, best first.
+//! Collects the translation options for each span of a sentence.
 
 use std::ops::Range;
 
@@ -6,18 +6,19 @@ use rustc_hash::FxHashMap;
 use ssmt_base::{Progress, Result, WordId};
 use ssmt_phrase::{ORIENTATIONS, Translation};
 
+use crate::context_scores::{Exit, SentenceScores};
 use crate::decoder::Decoder;
 use crate::input::{ExtraOption, Input};
-use crate::option_store::{List, OptionStore, Origin};
-use crate::placement::{Exit, Sentence};
+use crate::option_store::{OptionList, OptionStore, Origin};
 
-/// Options are kept from sentence to sentence until there are this many.
+/// The cache of options is emptied between sentences once it is this large, which bounds each thread's memory.
 const CACHED_OPTIONS: usize = 1 << 17;
-const DRAFTS_PER_BATCH: usize = 1024;
-/// How many words ahead of the lookups the tables' indexes are fetched.
+/// Options are ranked in batches of about this size, since language models are faster on many phrases at once.
+const OPTIONS_PER_BATCH: usize = 1024;
+/// A table's index is prefetched this many words ahead of the lookup, to hide the cache miss.
 const LOOKAHEAD: usize = 2;
 
-/// Bars phrase pairs of the tables. It sees no sentence, since options are cached by source phrase.
+/// Excludes phrase pairs from the search. It is not given the sentence, since options are cached by source phrase.
 pub trait PhraseFilter: Sync {
     fn admits(&self, source: &[WordId], translation: &Translation) -> bool;
 }
@@ -26,9 +27,9 @@ pub trait PhraseFilter: Sync {
 pub struct Span {
     pub end: usize,
     pub options: Range<u32>,
-    /// Of the best option.
+    /// The best option's score without orientations, from which future costs are computed.
     pub estimate: f32,
-    /// Of the best option, with each orientation.
+    /// The best option's estimated score with each orientation.
     pub ranks: [f32; ORIENTATIONS],
 }
 
@@ -36,12 +37,12 @@ pub struct Span {
 pub struct Options<'a> {
     pub store: OptionStore<'a>,
     /// `None` without a context model.
-    pub sentence: Option<Sentence>,
-    /// By table and source phrase, the number of a list in the store.
+    pub sentence: Option<SentenceScores>,
+    /// Maps a table and a source phrase to the index of their option list in the store.
     cache: FxHashMap<(usize, usize), Option<usize>>,
-    /// The end and the list of each span.
+    /// The end position and the option list of each span.
     found: Vec<(usize, usize)>,
-    /// In order of start and then of end. A span has one entry for each table or other source of options.
+    /// Sorted by start and then by end. A span has one entry for each table or other source of options.
     spans: Vec<Span>,
     first_spans: Vec<usize>,
     /// The first wall after each word, or the end of the sentence.
@@ -88,28 +89,21 @@ impl<'a> Options<'a> {
             }
             let here = extras.split_off(..extras.partition_point(|extra| extra.span.start == start));
             for extra in here.into_iter().flatten() {
-                if if extra.forced {
-                    forced[start].as_ref() == Some(&extra.span)
-                } else {
-                    is_open(extra.span.end)
-                } {
+                let is_winner = forced[start].as_ref() == Some(&extra.span);
+                if (extra.forced && is_winner) || (!extra.forced && is_open(extra.span.end)) {
                     self.add_extra(decoder, input, extra);
                 }
             }
             if forced[start].is_none() && self.found[first..].iter().all(|&(end, _)| end > start + 1) {
                 let known = decoder.model.copy_reordering(input.words[start]);
-                let reordering = known.unwrap_or(decoder.settings.orientations.usual_reordering());
-                self.store.add(
-                    decoder,
-                    Origin::Copy { score: 0.0, reordering },
-                    &input.words[start..=start],
-                    [input.copies[start]].into_iter(),
-                );
+                let reordering = known.unwrap_or(decoder.settings.orientations.default_reordering());
+                let (origin, copy) = (Origin::Copy { score: 0.0, reordering }, [input.copies[start]]);
+                self.store.add(decoder, origin, &input.words[start..=start], copy.into_iter());
                 self.found.extend(self.store.end_list(1).map(|list| (start + 1, list)));
             }
             self.found[first..].sort_by_key(|&(end, _)| end);
-            if self.store.drafts() >= DRAFTS_PER_BATCH || start + 1 == length {
-                self.store.rank_drafts(decoder);
+            if self.store.unranked() >= OPTIONS_PER_BATCH || start + 1 == length {
+                self.store.rank_waiting_lists(decoder);
                 progress.check()?;
             }
         }
@@ -127,14 +121,14 @@ impl<'a> Options<'a> {
         };
         let context = decoder.model.context.map(|model| {
             let sentence = self.sentence.get_or_insert_default();
-            model.read(&input.words, &is_copied, &mut sentence.reading);
+            model.read(&input.words, &is_copied, &mut sentence.encoded);
             sentence.jump_weight = decoder.context_weights[1];
             (model, &*sentence)
         });
         self.spans.clear();
         for (start, found) in (0..).zip(self.first_spans.windows(2)) {
             for &(end, list) in &self.found[found[0]..found[1]] {
-                let List { options, estimate } = match context {
+                let OptionList { options, estimate } = match context {
                     Some(context) => self.store.place(decoder, context, list, start..end as u32),
                     None => self.store.lists[list].clone(),
                 };
@@ -151,10 +145,10 @@ impl<'a> Options<'a> {
         self.store.placement(option).map_or(Exit::default(), |placed| placed.exit)
     }
 
-    /// What the context model adds for going on at the word `to`.
+    /// The context model's weighted score for continuing at the source word `to`.
     #[inline(always)]
     pub fn jump(&self, exit: Exit, to: u32) -> f32 {
-        self.sentence.as_ref().map_or(0.0, |sentence| sentence.jump(exit.from, to) - exit.advance)
+        self.sentence.as_ref().map_or(0.0, |sentence| sentence.jump(exit.from, to) - exit.expected_jump)
     }
 
     fn look_up(&mut self, decoder: &Decoder<'a>, index: usize, source: &[WordId]) -> Option<usize> {
@@ -171,7 +165,7 @@ impl<'a> Options<'a> {
     }
 
     fn add_extra(&mut self, decoder: &Decoder, input: &Input, extra: &ExtraOption) {
-        let (score, reordering) = (extra.score, decoder.settings.orientations.usual_reordering());
+        let (score, reordering) = (extra.score, decoder.settings.orientations.default_reordering());
         let (origin, words) = match &extra.words {
             Some(words) => (Origin::Supplied { score, reordering }, &words[..]),
             None => (Origin::Copy { score, reordering }, &input.copies[extra.span.clone()]),

@@ -1,4 +1,4 @@
-//! How a phrase lies against the one translated before it, by ssmt's rule or by one of Moses'.
+//! Lexicalised reordering in the search: a phrase's orientation to the previous one, by ssmt's rule or by Moses'.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -6,14 +6,14 @@ use ssmt_phrase::{Orientation, Reordering, extend_hash};
 
 use crate::coverage::Coverage;
 
-/// The rule that a model's orientations were counted for.
+/// The definition of orientations that a model was trained with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum OrientationRule {
     /// See [`Coverage::orientation`]. The end of the sentence follows the last phrase monotonically.
     #[default]
     Covered,
-    /// For a phrase's own orientation and for the next one's. Nothing follows the last phrase.
+    /// Moses' rules for the backward and the forward direction. The end of the sentence is not scored.
     Moses([Neighbour; 2]),
 }
 
@@ -26,18 +26,18 @@ pub enum Neighbour {
     Block,
 }
 
-/// What the next orientation depends on, beside coverage.
+/// What the next phrase's orientation depends on, apart from the coverage.
 #[derive(Clone, Copy, Default)]
-pub struct Trail {
+pub struct ReorderingHistory {
     pub last_end: u32,
-    /// The start of the last phrase if the word before it is free, so that a swap can follow; else zero.
+    /// The start of the last phrase if the word before it is uncovered, so that a swap can follow. Otherwise zero.
     swap_end: u32,
     /// The top of the stack, in [`Blocks`].
     block: u32,
 }
 
-impl Trail {
-    /// Continues a hash.
+impl ReorderingHistory {
+    /// Extends `hash` with this history.
     #[inline]
     pub fn key(self, hash: u64) -> u64 {
         [self.last_end, self.swap_end, self.block].into_iter().fold(hash, extend_hash)
@@ -72,7 +72,7 @@ impl Blocks {
         })
     }
 
-    /// `coverage` includes the span.
+    /// Shifts a span onto the stack and merges adjacent blocks. `coverage` must include the span.
     fn push(&mut self, top: u32, start: u32, end: u32, coverage: Coverage) -> u32 {
         let mut new = Block { start, end, below: Some(top) };
         while let Some(old) = new.below.map(|below| self.all[below as usize])
@@ -80,7 +80,7 @@ impl Blocks {
         {
             new = Block { start: old.start.min(new.start), end: old.end.max(new.end), below: old.below };
         }
-        // With no gap left behind, blocks that never joined can no longer matter, and would prevent recombining.
+        // Once no gap is left, the lower blocks cannot matter. Dropping them lets more hypotheses recombine.
         self.number(if coverage.ahead() == 0 { Block { start: 0, end: new.end, below: None } } else { new })
     }
 }
@@ -96,24 +96,24 @@ fn orientation(is_forward: bool, is_monotone: bool, is_swap: bool) -> Orientatio
 }
 
 impl OrientationRule {
-    /// Of options that no table has counts for.
-    pub(crate) fn usual_reordering(self) -> Reordering {
+    /// The reordering scores of an option that has none in any table. ssmt's own favour the monotone orientation.
+    pub(crate) fn default_reordering(self) -> Reordering {
         match self {
             Self::Covered => Reordering::from_steps([[8, 60, 48, 60]; 2]),
             Self::Moses(_) => Reordering::default(),
         }
     }
 
-    /// Of a free span: which of its own scores counts, and which of the last phrase's.
+    /// An uncovered span's orientation as its own option scores it, and as the last phrase scores it.
     #[inline(always)]
     pub(crate) fn orientations(
         self,
-        (coverage, trail): (Coverage, Trail),
+        (coverage, history): (Coverage, ReorderingHistory),
         blocks: &Blocks,
         start: u32,
         end: u32,
     ) -> [Orientation; 2] {
-        let Trail { last_end, swap_end, block } = trail;
+        let ReorderingHistory { last_end, swap_end, block } = history;
         let Self::Moses([own, next]) = self else {
             return [coverage.orientation(last_end as usize, start as usize, end as usize); 2];
         };
@@ -134,20 +134,20 @@ impl OrientationRule {
         [own, next]
     }
 
-    /// `coverage` includes the span.
+    /// The history after translating a span. `coverage` must include the span.
     #[inline(always)]
     pub(crate) fn after(
         self,
-        (coverage, trail): (Coverage, Trail),
+        (coverage, history): (Coverage, ReorderingHistory),
         blocks: &mut Blocks,
         start: u32,
         end: u32,
-    ) -> Trail {
-        let Self::Moses([own, _]) = self else { return Trail { last_end: end, ..trail } };
-        Trail {
+    ) -> ReorderingHistory {
+        let Self::Moses([own, _]) = self else { return ReorderingHistory { last_end: end, ..history } };
+        ReorderingHistory {
             last_end: end,
             swap_end: if start > 0 && coverage.is_free(start as usize - 1) { start } else { 0 },
-            block: if own == Neighbour::Block { blocks.push(trail.block, start, end, coverage) } else { 0 },
+            block: if own == Neighbour::Block { blocks.push(history.block, start, end, coverage) } else { 0 },
         }
     }
 }

@@ -3,15 +3,16 @@
 use ssmt_base::WordId;
 use ssmt_lm::{Extension, LanguageModel, State};
 
+/// A model has at most this many stateful features, since each hypothesis holds their states in a fixed array.
 pub const MAX_STATEFUL: usize = 8;
 
-/// One state for each stateful feature; the rest are zero.
+/// One state for each stateful feature. Unused entries are zero.
 pub type States = [u32; MAX_STATEFUL];
 
 /// Equal states must score every continuation alike, since hypotheses are recombined on them.
 pub trait StatefulFeature: Send + Sync {
     fn start(&self) -> u32;
-    /// The state from which a phrase is scored before its place is known.
+    /// The state without a history, in which an option is scored for ranking and for future costs.
     fn no_context(&self) -> u32;
     fn extend(&self, state: u32, words: &[WordId]) -> (f32, u32);
     fn finish(&self, state: u32) -> f32;
@@ -28,11 +29,11 @@ pub trait StatefulFeature: Send + Sync {
 pub struct PhrasePair<'a> {
     pub source: &'a [WordId],
     pub target: &'a [WordId],
-    /// Sorted. Only a table's pairs have any.
+    /// The word alignment, sorted. Only pairs from a phrase table have one.
     pub links: &'a [[u8; 2]],
 }
 
-/// Lets a stateful feature score something else in place of the target words.
+/// Maps target words to other symbols, such as word classes, for a stateful feature to score.
 pub trait Factor: Send + Sync {
     /// Appends one symbol for each target word.
     fn symbols(&self, pair: PhrasePair, symbols: &mut Vec<WordId>);

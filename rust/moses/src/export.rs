@@ -1,4 +1,4 @@
-//! From a translator to the files of a Moses system.
+//! Writes the tables and language models of a translator as the files of a Moses system.
 
 use std::borrow::Cow;
 use std::fmt::Write as _;
@@ -12,15 +12,16 @@ use ssmt_translate::Translator;
 
 use crate::lines::LOWEST_SCORE;
 
+/// Source phrases are formatted in parallel tasks of this size, and written after a few tasks to bound the memory.
 const PHRASES_PER_TASK: usize = 1024;
 const TASKS_PER_WRITE: usize = 32;
-/// The order of Moses' `mslr`.
+/// This is the order of the orientations in Moses' `mslr` tables.
 const COLUMNS: [Orientation; 4] =
     [Orientation::Monotone, Orientation::Swap, Orientation::JumpBack, Orientation::JumpForward];
 
 /// Escapes only what Moses2 cannot read: the bar that separates factors, and the language model's markers.
-/// A model trained on text that is escaped for Moses thus leaves as it is.
-fn escaped(word: &str) -> Cow<'_, str> {
+/// The words of a model that was trained on text escaped for Moses are thus written unchanged.
+fn escape(word: &str) -> Cow<'_, str> {
     let is_marker = arpa_spelling(word) != word;
     if is_marker {
         word.replace('<', "&lt;").replace('>', "&gt;").into()
@@ -31,17 +32,17 @@ fn escaped(word: &str) -> Cow<'_, str> {
     }
 }
 
-/// With the same ids. An escaped word that would be spelled as another word gets its `&` escaped too.
-fn spellings(words: &Vocabulary) -> Vocabulary {
-    let mut spellings = Vocabulary::default();
+/// The escaped words, with the same ids. One that would collide with another word gets its `&` escaped too.
+fn escape_all(words: &Vocabulary) -> Vocabulary {
+    let mut escaped = Vocabulary::default();
     for word in words.iter() {
-        let mut spelling = escaped(word);
-        while spelling != word && (words.id(&spelling) != UNKNOWN || spellings.id(&spelling) != UNKNOWN) {
-            spelling = spelling.replace('&', "&amp;").into();
+        let mut written = escape(word);
+        while written != word && (words.id(&written) != UNKNOWN || escaped.id(&written) != UNKNOWN) {
+            written = written.replace('&', "&amp;").into();
         }
-        spellings.intern(&spelling);
+        escaped.intern(&written);
     }
-    spellings
+    escaped
 }
 
 fn write_probabilities(scores: impl Iterator<Item = f32>, text: &mut String) {
@@ -53,7 +54,7 @@ fn write_probabilities(scores: impl Iterator<Item = f32>, text: &mut String) {
         } else {
             write!(text, " {probability:e}")
         };
-        written.expect("a string takes any text");
+        written.expect("writing to a string cannot fail");
     }
 }
 
@@ -63,31 +64,29 @@ fn missing(part: &str) -> Error {
 
 pub struct Export {
     model: Translator,
-    spellings: [Vocabulary; 2],
+    escaped: [Vocabulary; 2],
 }
 
 impl Export {
     pub fn new(model: &Translator) -> Self {
-        Self {
-            model: model.clone(),
-            spellings: [&model.source_words, &model.target_words].map(|w| spellings(w)),
-        }
+        let escaped = [&model.source_words, &model.target_words].map(|words| escape_all(words));
+        Self { model: model.clone(), escaped }
     }
 
-    /// A line in the words of the exported tables.
+    /// Tokenises and escapes a line of source text to match the exported tables.
     pub fn source_line(&self, line: &str) -> String {
         let mut words = Words::default();
         self.model.tokenizer.source_words(line, &mut words);
         let spell = |word| match self.model.source_words.id(word) {
-            UNKNOWN => escaped(word),
-            id => self.spellings[0][id].into(),
+            UNKNOWN => escape(word),
+            id => self.escaped[0][id].into(),
         };
         words.iter().map(spell).collect::<Vec<_>>().join(" ")
     }
 
     pub fn write_language_model(&self, name: &str, output: impl Write, progress: &Progress) -> Result<()> {
         let found = self.model.language_models.iter().find(|(known, _)| known == name);
-        found.ok_or_else(|| missing(name))?.1.write_arpa(&self.spellings[1], output, progress)
+        found.ok_or_else(|| missing(name))?.1.write_arpa(&self.escaped[1], output, progress)
     }
 
     pub fn write_phrases(&self, name: &str, mut output: impl Write, progress: &Progress) -> Result<()> {
@@ -98,7 +97,8 @@ impl Export {
             text.push_str(" |||");
             let links = translation.links.iter().try_for_each(|[i, j]| write!(text, " {i}-{j}"));
             let (target, source, pair) = (translation.target_count(), phrase.count, translation.count());
-            links.and(write!(text, " ||| {target} {source} {pair}")).expect("a string takes any text");
+            let counts = write!(text, " ||| {target} {source} {pair}");
+            links.and(counts).expect("writing to a string cannot fail");
         })
     }
 
@@ -113,13 +113,13 @@ impl Export {
             let sides = sides.iter().filter_map(|&side| scores.get(side));
             write_probabilities(sides.flat_map(|side| COLUMNS.map(|column| side[column as usize])), text);
         };
-        // Moses keeps the last of equal pairs, and the first table is the corpus's.
+        // Moses keeps the last of duplicate pairs, so the parallel corpus's table, the first, is written last.
         for (index, (_, table)) in self.model.tables.iter().enumerate().rev() {
             self.write_pairs(index, &mut output, progress, |_, pair, text| {
                 write_scores(pair.reordering(), text)
             })?;
-            for copy in table.copies().iter().filter(|copy| (copy.word as usize) < self.spellings[0].len()) {
-                let word = &self.spellings[0][copy.word];
+            for copy in table.copies().iter().filter(|copy| (copy.word as usize) < self.escaped[0].len()) {
+                let word = &self.escaped[0][copy.word];
                 let mut text = format!("{word} ||| {word} |||");
                 write_scores(copy.reordering, &mut text);
                 writeln!(output, "{text}")?;
@@ -128,7 +128,7 @@ impl Export {
         Ok(())
     }
 
-    /// A line for each pair, which `finish` continues after the two phrases.
+    /// Writes a line for each phrase pair. `finish` appends the fields that follow the two phrases.
     fn write_pairs(
         &self,
         table: usize,
@@ -137,13 +137,13 @@ impl Export {
         finish: impl Fn(&SourcePhrase, &Translation, &mut String) + Sync,
     ) -> Result<()> {
         let write_phrase = |side: usize, words: &mut dyn Iterator<Item = WordId>, text: &mut String| {
-            words.for_each(|word| text.extend([&self.spellings[side][word], " "]));
+            words.for_each(|word| text.extend([&self.escaped[side][word], " "]));
             text.push_str("|||");
         };
         let lines = |phrases: &[SourcePhrase]| {
             let mut text = String::new();
             for phrase in phrases {
-                let [sources, targets] = self.spellings.each_ref().map(Vocabulary::len);
+                let [sources, targets] = self.escaped.each_ref().map(Vocabulary::len);
                 let is_known = phrase.words().all(|word| (word as usize) < sources);
                 // As in translation, a pair that does not fit the model counts as absent.
                 for translation in phrase.filter(|pair| is_known && pair.fits(phrase.words().len(), targets))

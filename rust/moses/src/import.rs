@@ -1,4 +1,4 @@
-//! From the files of a Moses system to a translator.
+//! Builds a translator from the files of a Moses system.
 
 use std::collections::BTreeMap;
 use std::io::BufRead;
@@ -15,8 +15,8 @@ use crate::lines::pair_key;
 use crate::pairs::Pairs;
 use crate::reorderings::{ReorderingSpec, Reorderings};
 
-/// A phrase keeps this many times the table limit, since other weights would try other translations.
-const KEPT_PER_TRIED: usize = 2;
+/// A source phrase keeps this many times the table limit, since new weights would rank its translations differently.
+const KEPT_PER_TABLE_LIMIT: usize = 2;
 const MOST_TRANSLATIONS: usize = u16::MAX as usize;
 
 #[derive(Clone, Deserialize)]
@@ -34,7 +34,7 @@ pub struct TableSpec {
 #[derive(Default)]
 pub struct Import {
     search: Settings,
-    /// By feature name.
+    /// The weights, by ssmt's feature names.
     weights: BTreeMap<String, f32>,
     words: [Vocabulary; 2],
     language_models: Vec<(String, LanguageModel)>,
@@ -48,25 +48,20 @@ impl Import {
         Self { search, weights, ..Self::default() }
     }
 
-    /// Returns the model's order.
-    pub fn read_language_model(
-        &mut self,
-        name: &str,
-        arpa: impl BufRead,
-        progress: &Progress,
-    ) -> Result<usize> {
+    /// Reads a language model and returns its order.
+    pub fn read_arpa(&mut self, name: &str, arpa: impl BufRead, progress: &Progress) -> Result<usize> {
         let model = LanguageModel::read_arpa(arpa, &mut self.words[1], progress)?;
         let order = model.order();
         self.language_models.push((name.into(), model));
         Ok(order)
     }
 
-    /// Some lines of a table, the first of which has the number `first`.
+    /// Reads a batch of lines of a reordering table. `first` is the line number of the first.
     pub fn read_reordering(&mut self, lines: &[&str], first: usize, spec: ReorderingSpec) -> Result<()> {
         self.reorderings.read(lines, first, spec)
     }
 
-    /// Likewise. [`Self::end_table`] follows the last lines.
+    /// Reads a batch of lines of a phrase table. Call [`Self::end_table`] after the last batch.
     pub fn read_phrases(&mut self, lines: &[&str], first: usize, spec: &TableSpec) -> Result<()> {
         self.pairs.read((lines, first), (spec.score_names.len(), spec.longest_source), &mut self.words)
     }
@@ -75,7 +70,7 @@ impl Import {
         self.weights.get(feature).copied().unwrap_or(0.0)
     }
 
-    /// What Moses, and the decoder, rank the translations of a phrase by.
+    /// Returns the estimated score by which Moses and the decoder rank a phrase's translation options.
     fn estimator(&self, spec: &TableSpec) -> impl Fn(&Entry) -> f32 {
         let scores: Vec<_> =
             spec.score_names.iter().map(|score| self.weight(&format!("{}.{score}", spec.name))).collect();
@@ -83,10 +78,10 @@ impl Import {
             self.language_models.iter().map(|(name, model)| (self.weight(name), model)).collect();
         let word = self.weight(WORD_PENALTY);
         move |entry| {
-            let fluency =
+            let language =
                 models.iter().map(|(weight, model)| weight * model.extend(model.no_context(), entry.words).0);
             let table = scores.iter().zip(entry.scores).map(|(weight, score)| weight * score);
-            word * entry.words.len() as f32 + table.chain(fluency).sum::<f32>()
+            word * entry.words.len() as f32 + table.chain(language).sum::<f32>()
         }
     }
 
@@ -99,7 +94,7 @@ impl Import {
         let mut order: Vec<_> = (0..pairs.sources.len()).collect();
         order.par_sort_by_key(|&pair| &pairs.sources[pair]);
         let mut table = TablePart::exact();
-        let (estimate, kept) = (self.estimator(spec), spec.limit.saturating_mul(KEPT_PER_TRIED));
+        let (estimate, kept) = (self.estimator(spec), spec.limit.saturating_mul(KEPT_PER_TABLE_LIMIT));
         let mut entries = Vec::new();
         progress.begin("indexing phrases", order.len());
         for group in order.chunk_by(|&a, &b| pairs.sources[a] == pairs.sources[b]) {

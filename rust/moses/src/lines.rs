@@ -1,14 +1,14 @@
-//! What the lines of phrase tables and of reordering tables have in common.
+//! Parsing that phrase tables and reordering tables have in common.
 
 use rayon::prelude::*;
 use ssmt_base::{Error, Result};
 use ssmt_phrase::{EMPTY_HASH, extend_hash};
 
-/// Moses raises lower log probabilities to this.
+/// Log probabilities are floored at this value, as they are in Moses.
 pub const LOWEST_SCORE: f32 = -100.0;
 const LINES_PER_TASK: usize = 2048;
 
-/// What is wrong with a line, and the remedy.
+/// An error says what is wrong with a line and how to correct it. The caller adds the line number.
 pub type Parsed<T> = std::result::Result<T, String>;
 
 /// Moses splits at spaces and tabs alone, so a word may hold any other white space.
@@ -16,7 +16,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split_ascii_whitespace()
 }
 
-/// The fields between `|||`, and then empty ones.
+/// The fields between `|||`, followed by endless empty ones.
 pub fn fields(line: &str) -> impl Iterator<Item = &str> {
     let mut rest = line;
     std::iter::repeat_with(move || {
@@ -28,7 +28,7 @@ pub fn fields(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Stands for a pair, however its words are spaced. Two of ten million pairs share one in 1 of 400,000 tables.
+/// A hash of a pair that ignores spacing. About 1 in 400,000 tables of ten million pairs has a collision.
 pub fn pair_key(source: &str, target: &str) -> u64 {
     let hash = |hash, word: &str| xxhash_rust::xxh3::xxh3_64_with_seed(word.as_bytes(), hash);
     words(target).fold(extend_hash(words(source).fold(EMPTY_HASH, hash), 0), hash)
@@ -55,15 +55,15 @@ pub fn log_scores(field: &str, count: usize, mut take: impl FnMut(f32)) -> Parse
     Ok(())
 }
 
-/// Parses runs of lines in parallel, each into a `T`, and skips blank ones. `first` is the first line's number.
-pub fn parse_runs<'a, T: Default + Send>(
+/// Parses batches of lines in parallel, each into a `T`, and skips blank lines. `first` is the first line's number.
+pub fn parse_batches<'a, T: Default + Send>(
     lines: &[&'a str],
     first: usize,
     parse: impl Fn(&'a str, &mut T) -> Parsed<()> + Sync,
 ) -> Result<Vec<T>> {
-    let parse_run = |(run, lines): (usize, &[&'a str])| {
+    let parse_batch = |(batch, lines): (usize, &[&'a str])| {
         let mut parsed = T::default();
-        for (number, line) in (first + run * LINES_PER_TASK..).zip(lines) {
+        for (number, line) in (first + batch * LINES_PER_TASK..).zip(lines) {
             if !line.trim_ascii().is_empty() {
                 parse(line, &mut parsed)
                     .map_err(|problem| Error::Input(format!("line {number}: {problem}")))?;
@@ -71,7 +71,7 @@ pub fn parse_runs<'a, T: Default + Send>(
         }
         Ok(parsed)
     };
-    // Collected first, so that the error is that of the first bad line at any thread count.
-    let runs: Vec<_> = lines.par_chunks(LINES_PER_TASK).enumerate().map(parse_run).collect();
-    runs.into_iter().collect()
+    // All results are collected first, so that the error is that of the first bad line at any thread count.
+    let batches: Vec<_> = lines.par_chunks(LINES_PER_TASK).enumerate().map(parse_batch).collect();
+    batches.into_iter().collect()
 }

@@ -3,28 +3,28 @@
 use ssmt_base::{Ragged, Result, Vocabulary, WordId};
 use ssmt_phrase::Entry;
 
-use crate::lines::{Parsed, fields, log_scores, pair_key, parse_runs, words};
+use crate::lines::{Parsed, fields, log_scores, pair_key, parse_batches, words};
 use crate::reorderings::Reorderings;
 
-/// A table counts a pair's words and links in one byte each.
+/// A phrase has at most this many words and a pair this many links, since a table stores each count in one byte.
 const LONGEST: usize = u8::MAX as usize;
 
 #[derive(Clone, Copy)]
 struct Row {
     key: u64,
-    /// Of the target phrase, the source phrase and the pair.
+    /// The counts of the target phrase, the source phrase and the pair.
     counts: [f32; 3],
 }
 
 #[derive(Default)]
-struct Run<'a> {
+struct Batch<'a> {
     phrases: [Vec<&'a str>; 2],
     rows: Vec<Row>,
     scores: Vec<f32>,
     links: Ragged<[u8; 2]>,
 }
 
-/// In the order of the file.
+/// The phrase pairs of one table, in the order of the file.
 #[derive(Default)]
 pub struct Pairs {
     pub sources: Ragged<WordId>,
@@ -37,7 +37,7 @@ pub struct Pairs {
 fn length(phrase: &str) -> Parsed<usize> {
     if let Some(word) = phrase.contains('|').then(|| words(phrase).find(|word| word.contains('|'))).flatten()
     {
-        return Err(format!("'{word:.40}' has factors, which ssmt lacks; a bar in a word must be &#124;"));
+        return Err(format!("'{word:.40}' has factors, which are not supported; write a bar as &#124;"));
     }
     let length = words(phrase).count();
     if length > LONGEST {
@@ -55,7 +55,7 @@ fn link(text: &str, lengths: [usize; 2]) -> Parsed<[u8; 2]> {
     })
 }
 
-impl<'a> Run<'a> {
+impl<'a> Batch<'a> {
     fn parse(&mut self, line: &'a str, score_count: usize, longest_source: usize) -> Parsed<()> {
         let mut fields = fields(line);
         let [source, target, scores, links, counts, sparse] =
@@ -69,7 +69,7 @@ impl<'a> Run<'a> {
         }
         log_scores(scores, score_count, |score| self.scores.push(score))?;
         if let Some(name) = words(sparse).next() {
-            return Err(format!("ssmt lacks sparse features, such as '{name:.40}'; train without them"));
+            return Err(format!("sparse features, such as '{name:.40}', are not supported; remove them"));
         }
         let mut problem = Ok(());
         let links =
@@ -97,21 +97,22 @@ impl Pairs {
         (score_count, longest_source): (usize, usize),
         [source_words, target_words]: &mut [Vocabulary; 2],
     ) -> Result<()> {
-        let runs =
-            parse_runs(lines, first, |line, run: &mut Run| run.parse(line, score_count, longest_source))?;
+        let batches = parse_batches(lines, first, |line, batch: &mut Batch| {
+            batch.parse(line, score_count, longest_source)
+        })?;
         let encode = |side: usize, vocabulary: &mut Vocabulary| {
-            let phrases: Vec<_> = runs.iter().flat_map(|run| &run.phrases[side]).collect();
+            let phrases: Vec<_> = batches.iter().flat_map(|batch| &batch.phrases[side]).collect();
             vocabulary.encode(&phrases, |phrase, out| words(phrase).for_each(|word| out.push(word)))
         };
         let (sources, targets) = rayon::join(|| encode(0, source_words), || encode(1, target_words));
         self.sources.append(sources);
         self.targets.append(targets);
-        for run in runs {
-            for row in 0..run.rows.len() {
-                self.scores.push(run.scores[row * score_count..][..score_count].iter().copied());
+        for batch in batches {
+            for row in 0..batch.rows.len() {
+                self.scores.push(batch.scores[row * score_count..][..score_count].iter().copied());
             }
-            self.rows.extend(run.rows);
-            self.links.append(run.links);
+            self.rows.extend(batch.rows);
+            self.links.append(batch.links);
         }
         Ok(())
     }

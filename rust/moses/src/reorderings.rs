@@ -5,13 +5,14 @@ use serde::Deserialize;
 use ssmt_base::Result;
 use ssmt_phrase::{ORIENTATIONS, Reordering};
 
-use crate::lines::{fields, log_scores, pair_key, parse_runs, words};
+use crate::lines::{fields, log_scores, pair_key, parse_batches, words};
 
 const MOST_SCORES: usize = 2 * ORIENTATIONS;
 
 #[derive(Clone, Copy, Deserialize)]
 pub struct ReorderingSpec {
-    /// For a phrase's own orientations and the next one's, the table's column for each, if it has that side.
+    /// The table's column for each orientation, in the backward and the forward direction. `None` if it lacks that
+    /// one.
     pub columns: [Option<[usize; ORIENTATIONS]>; 2],
 }
 
@@ -21,21 +22,21 @@ impl ReorderingSpec {
     }
 }
 
-/// The scores of each pair. As in Moses, one that is missing scores zero, and the last of equal pairs counts.
+/// The reordering scores of each pair. As in Moses, a missing pair scores zero, and the last duplicate counts.
 #[derive(Default)]
 pub struct Reorderings {
     by_pair: FxHashMap<u64, u32>,
-    /// Most pairs are rare, and share a few distinct values.
+    /// Each distinct set of scores is stored once, since most pairs are rare and share a few sets.
     distinct: Vec<Reordering>,
     places: FxHashMap<[[u32; ORIENTATIONS]; 2], u32>,
-    /// Words that are paired with themselves.
+    /// Words that are paired with themselves. Their scores apply when they are copied through as unknown words.
     pub copied_words: Vec<String>,
 }
 
 impl Reorderings {
-    /// A second table may fill the side that the first left empty.
+    /// A second table may supply the direction that the first one lacks.
     pub fn read(&mut self, lines: &[&str], first: usize, spec: ReorderingSpec) -> Result<()> {
-        let runs = parse_runs(lines, first, |line, run: &mut Vec<_>| {
+        let batches = parse_batches(lines, first, |line, batch: &mut Vec<_>| {
             let mut fields = fields(line);
             let [source, target, scores] = std::array::from_fn(|_| fields.next().unwrap_or_default());
             let (mut row, mut filled) = ([0.0; MOST_SCORES], 0);
@@ -44,10 +45,10 @@ impl Reorderings {
                 filled += 1;
             })?;
             let copied = (source == target && words(source).count() == 1).then_some(source);
-            run.push((pair_key(source, target), row, copied));
+            batch.push((pair_key(source, target), row, copied));
             Ok(())
         })?;
-        for (key, row, copied) in runs.into_iter().flatten() {
+        for (key, row, copied) in batches.into_iter().flatten() {
             let mut reordering = self.get(key);
             for (side, columns) in reordering.0.iter_mut().zip(spec.columns) {
                 *side = columns.map_or(*side, |columns| columns.map(|column| row[column % MOST_SCORES]));

@@ -26,7 +26,7 @@ fn import([phrases, reordering, arpa]: [&str; 3], limit: usize) -> Result<Transl
     let settings = Settings { orientations, ..Settings::default() };
     let mut import = Import::new(settings, weights.map(|(name, weight)| (name.into(), weight)).into());
     let progress = Progress::default();
-    assert_eq!(import.read_language_model("lm", arpa.as_bytes(), &progress)?, 2);
+    assert_eq!(import.read_arpa("lm", arpa.as_bytes(), &progress)?, 2);
     let columns = [Some([0, 1, 3, 2]), Some([4, 5, 7, 6])];
     import.read_reordering(&reordering.lines().collect::<Vec<_>>(), 1, ReorderingSpec { columns })?;
     let score_names = vec!["a".into(), "b".into()];

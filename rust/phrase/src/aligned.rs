@@ -1,4 +1,4 @@
-//! A linked corpus, indexed for extraction.
+//! A word-aligned corpus, indexed for phrase extraction.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -10,9 +10,9 @@ use ssmt_base::{Chunk, InOrder, Link, Progress, Ragged, Result, UNKNOWN, WordId,
 
 use crate::extract::Instance;
 
-/// Positions fit 16 bits. Longer pairs are not sentences, and give no phrases.
+/// Longer sentences are skipped, so that a position fits in 16 bits.
 pub const LONGEST_SENTENCE: usize = u16::MAX as usize - 1;
-/// Heavier pairs count as this, so that any sum of weights fits 32 bits.
+/// Sentence weights are capped at this value, so that any sum of them fits in a 32-bit float.
 const HEAVIEST_PAIR: f32 = 1e25;
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl Token {
 /// One side's tokens and where each word occurs.
 pub struct Side {
     pub sentences: Ragged<Token>,
-    /// Sentence and position, in order of word and then of the corpus.
+    /// The sentence and position of each token, sorted by word and then in corpus order.
     occurrences: Vec<[u32; 2]>,
     starts: Vec<usize>,
 }
@@ -57,7 +57,7 @@ impl<'a> AlignedCorpus<'a> {
         Ok(Self { sides: [source?, target?], links, weights })
     }
 
-    /// Sorted by phrase, occurrences lie all over the corpus, and each would miss the cache.
+    /// Prefetches an instance's sentence. Instances are sorted by phrase, so each would otherwise miss the cache.
     #[inline]
     pub fn prefetch(&self, instance: &Instance) {
         let sentence = instance.sentence as usize;
@@ -85,7 +85,7 @@ impl Side {
         };
         let vocabulary = |text: &Ragged<WordId>| text.items().iter().max().map_or(0, |&id| id as usize + 1);
 
-        // An unlinked word counts as linked to `UNKNOWN`.
+        // An unaligned word counts as aligned to the null word, for which `UNKNOWN` stands.
         let mut counts: FxHashMap<[WordId; 2], f64> = FxHashMap::default();
         let (mut totals, mut null_total) = (vec![0.0; vocabulary(other)], 0.0);
         let mut sentences = Ragged::default();
@@ -94,12 +94,8 @@ impl Side {
             tokens.clear();
             if usable(index) {
                 let weight = f64::from(weights[index]);
-                tokens.extend(own[index].iter().map(|&word| Token {
-                    word,
-                    first: u16::MAX,
-                    end: 0,
-                    lexical: 0.0,
-                }));
+                let unlinked = |&word| Token { word, first: u16::MAX, end: 0, lexical: 0.0 };
+                tokens.extend(own[index].iter().map(unlinked));
                 for link in &links[index] {
                     let (token, position) = (&mut tokens[link[side] as usize], link[1 - side] as u16);
                     (token.first, token.end) = (token.first.min(position), token.end.max(position + 1));
@@ -143,7 +139,7 @@ impl Side {
             }
             progress.check()?;
         }
-        // The words of unusable pairs need no more work.
+        // The words of skipped sentence pairs count as done.
         progress.advance(own.items().len() - occurrences.len())?;
         Ok(Self { sentences, occurrences, starts })
     }

@@ -10,17 +10,17 @@ use crate::scores::SCORE_NAMES;
 use crate::scoring::Scorer;
 use crate::table::{PhraseTable, TablePart, TableWriter};
 
-/// A pair's links are counted in one byte.
+/// This is the longest phrase for which any pair's number of links fits in one byte.
 pub const LONGEST_PHRASE: usize = 15;
 
-/// How many occurrences ahead of the scoring their sentences are fetched.
+/// Sentences are prefetched this many instances ahead of the scoring, to hide the cache misses.
 const LOOKAHEAD: usize = 8;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
-    /// In words, on either side.
+    /// The most words in a phrase, on either side.
     pub max_length: usize,
-    /// For each source phrase. A table holds at most 65,535.
+    /// The most translations kept for a source phrase. A table can hold 65,535.
     pub translations_kept: usize,
 }
 
@@ -42,7 +42,7 @@ fn check_order(links: &Ragged<Link>) -> Result<()> {
     Ok(())
 }
 
-/// Extracts and scores the phrase pairs of a corpus. Each pair's links are sorted and distinct.
+/// Extracts and scores the phrase pairs of a corpus. Each sentence pair's links must be sorted and distinct.
 pub fn estimate(
     corpus: &Chunk,
     links: &Ragged<Link>,
@@ -52,7 +52,7 @@ pub fn estimate(
     estimate_within(corpus, links, (settings, usize::MAX), progress)
 }
 
-/// The same table. If its records take more than `memory_bytes`, they lie in a temporary file.
+/// Like [`estimate`], but records that take more than `memory_bytes` are kept in a temporary file.
 pub fn estimate_within(
     corpus: &Chunk,
     links: &Ragged<Link>,

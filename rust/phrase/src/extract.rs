@@ -1,4 +1,4 @@
-//! The phrase pairs that agree with the links: no link leaves the pair, and at least one is inside.
+//! Extracts the phrase pairs that are consistent with the word alignment: no link leaves a pair, and one is inside.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use ssmt_base::{Progress, Result, WordId};
 
 use crate::aligned::{AlignedCorpus, Token};
 
-/// A phrase pair where it occurs. Arrays hold the side whose words are grouped, then the other side.
+/// One occurrence of a phrase pair. Each array has the side being grouped by first, and the other side second.
 #[derive(Clone, Copy)]
 pub struct Instance {
     /// Two different phrases that start with one word have the same hash about once in 2^64.
@@ -38,7 +38,7 @@ pub fn hash(words: impl IntoIterator<Item = WordId>) -> u64 {
     words.into_iter().fold(EMPTY_HASH, extend_hash)
 }
 
-/// Calls `found(length, other_span)` for each pair whose phrase on the own side begins at `start`.
+/// Calls `found(length, other_span)` for each consistent pair whose phrase in `own` begins at `start`.
 #[inline]
 pub fn pairs_from(
     [own, other]: [&[Token]; 2],
@@ -101,7 +101,7 @@ pub fn instances_of(
         });
         progress.check()?;
     }
-    // A source word seen only inside longer phrases would be copied as unknown; its links do better.
+    // A word seen only inside longer phrases would be out of vocabulary, so it is paired with the span it links to.
     if side == 0 && instances.iter().all(|instance| instance.lengths[0] > 1) {
         for &[sentence, start] in occurrences {
             let (tokens, start) = (tokens_of(sentence), start as usize);

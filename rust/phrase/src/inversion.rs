@@ -1,4 +1,4 @@
-//! A table for the other direction.
+//! Inverts a phrase table, for translating in the other direction.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -10,7 +10,7 @@ use crate::rows::{Columns, Row, RowWriter};
 use crate::scores::{DIRECT, DIRECT_LEXICAL, DROPPED, INSERTED, INVERSE, INVERSE_LEXICAL, merit};
 use crate::table::{PhraseTable, SourcePhrase, TableBuilder};
 
-/// A frequent phrase has thousands of less likely translations, which would only fill memory.
+/// Less likely translations are dropped. A frequent phrase has thousands of them, which would only fill memory.
 const LEAST_LOG_PROBABILITY: f32 = -9.0;
 
 fn phrase_hashes(text: &Ragged<WordId>, longest: usize) -> FxHashSet<u64> {
@@ -25,7 +25,7 @@ fn phrase_hashes(text: &Ragged<WordId>, longest: usize) -> FxHashSet<u64> {
     hashes
 }
 
-fn turned<'a>(mut row: Row<'a>, phrase: &SourcePhrase) -> Row<'a> {
+fn swap_sides<'a>(mut row: Row<'a>, phrase: &SourcePhrase) -> Row<'a> {
     for (a, b) in [(INVERSE, DIRECT), (INVERSE_LEXICAL, DIRECT_LEXICAL), (DROPPED, INSERTED)] {
         row.scores.swap(a, b);
     }
@@ -37,7 +37,7 @@ fn turned<'a>(mut row: Row<'a>, phrase: &SourcePhrase) -> Row<'a> {
 }
 
 /// The pairs of `table` that could translate `text`, which is in its target language, with their sides swapped.
-/// Each phrase keeps its `kept` best.
+/// Each source phrase of the result keeps its best `kept` translations.
 pub fn inverted(
     table: &PhraseTable,
     text: &Ragged<WordId>,
@@ -49,7 +49,7 @@ pub fn inverted(
     for phrase in table.iter() {
         let hashed = phrase.map(|entry| (hash(entry.words()), entry));
         let useful = hashed.filter(|(hash, _)| wanted.contains(hash));
-        let rows = useful.map(|(hash, entry)| (hash, turned(Row::new(entry, columns), &phrase), phrase));
+        let rows = useful.map(|(hash, entry)| (hash, swap_sides(Row::new(entry, columns), &phrase), phrase));
         found.extend(rows.filter(|(_, row, _)| row.scores[DIRECT] >= LEAST_LOG_PROBABILITY));
         progress.check()?;
     }

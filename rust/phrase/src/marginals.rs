@@ -1,4 +1,4 @@
-//! Totals of target phrases, and the discount that the corpus calls for.
+//! The marginal counts of target phrases, and the Kneser-Ney discount for the corpus.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ pub struct Marginal {
 }
 
 pub struct TargetMarginals {
-    /// Only phrases with several partners: for the rest, the one pair's count says it all.
+    /// Holds only phrases with several partners. The marginal of any other phrase is the count of its one pair.
     groups: Vec<FxHashMap<u64, Marginal>>,
     group_of_word: Vec<u32>,
     pub distinct_pairs: f32,
@@ -27,7 +27,7 @@ impl TargetMarginals {
     pub fn count(corpus: &AlignedCorpus, longest: usize, progress: &Progress) -> Result<Self> {
         let tally = |words: Range<usize>| {
             let (mut instances, mut marginals) = (Vec::new(), FxHashMap::default());
-            // Distinct pairs seen once, twice, and more often.
+            // The numbers of distinct pairs that were seen once, twice, and more often.
             let mut seen = [0_u64; 3];
             for word in words.clone() {
                 instances_of(corpus, (1, word), longest, &mut instances, progress)?;

@@ -1,4 +1,4 @@
-//! A mixture of two tables' probabilities, which needs no retraining and no new weights.
+//! Linear interpolation of two phrase tables, which needs no retraining and no new weights.
 
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -10,20 +10,20 @@ use crate::table::{PhraseTable, Reordering, SourcePhrase, TableBuilder};
 
 const PHRASES_PER_TASK: usize = 2_048;
 
-/// How much of a source phrase's probability the added table gets.
+/// Sets the added table's interpolation weight for each source phrase.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Blend {
-    /// Where both tables have seen the phrase equally often. Between 0 and 1.
+    /// The weight, between 0 and 1, for a phrase that both tables have seen equally often.
     pub share: f32,
-    /// The odds are multiplied by the ratio of the two counts, to this power.
+    /// The odds of that weight are multiplied by the ratio of the added count to the base count, to this power.
     pub by_counts: f32,
-    /// Where only the added table has the phrase. At zero, such phrases are left out.
+    /// The weight for a phrase that only the added table has. At zero, such phrases are left out.
     pub fill: f32,
 }
 
 struct Mixer<'a> {
     base: &'a PhraseTable,
-    /// Of the base and of the added table.
+    /// The columns of the base table and of the added table.
     columns: [Columns; 2],
     blend: Blend,
     kept: usize,
@@ -60,8 +60,8 @@ impl<'a> Mixer<'a> {
         rows.extend(base.find(source).into_iter().flatten().map(|entry| Row::new(entry, columns[0])));
         let (own, own_count) = (rows.len(), rows.iter().map(|row| row.count).sum::<f32>());
         let odds = blend.share / (1.0 - blend.share) * (added.count / own_count).powf(blend.by_counts);
-        // The added counts are scaled to the share that they get.
-        let (share, worth) = match own {
+        // The added table's counts are scaled to match its interpolation weight.
+        let (share, count_scale) = match own {
             0 => (blend.fill, blend.fill),
             _ => (odds / (1.0 + odds), odds * own_count / added.count),
         };
@@ -72,7 +72,7 @@ impl<'a> Mixer<'a> {
         for entry in added {
             let mut new = Row::new(entry, columns[1]);
             scale(&mut new, share);
-            new.count *= worth;
+            new.count *= count_scale;
             match rows[..own].iter_mut().find(|row| row.origin.words().eq(entry.words())) {
                 Some(row) => merge(row, &new),
                 None => rows.push(new),
@@ -80,7 +80,7 @@ impl<'a> Mixer<'a> {
         }
         rows.sort_by(|a, b| merit(&b.scores).total_cmp(&merit(&a.scores)));
         rows.truncate(self.kept.max(own));
-        writer.part.begin_phrase(source, own_count + worth * added.count, rows.len());
+        writer.part.begin_phrase(source, own_count + count_scale * added.count, rows.len());
         for row in rows {
             row.scores[RARITY] = 1.0 / row.count.max(1.0);
             writer.push(row, row.origin.words(), row.origin.links);
@@ -88,7 +88,7 @@ impl<'a> Mixer<'a> {
     }
 }
 
-/// A table with the columns of `base`, which has the four usual probabilities.
+/// Interpolates `added` into `base`, which must have the four standard scores. The result has the columns of `base`.
 /// A source phrase grows to at most `kept` translations.
 pub fn mixture(
     base: &PhraseTable,

@@ -1,4 +1,4 @@
-//! How a phrase pair sits against what is translated just before and just after it.
+//! Finds the orientations of a phrase pair in the training data, for the lexicalised reordering model.
 //!
 //! Orientation is hierarchical (Galley and Manning 2008): the neighbour may be a block of any size.
 
@@ -7,9 +7,10 @@ use std::ops::Range;
 use crate::aligned::Token;
 
 pub const ORIENTATIONS: usize = 4;
+/// A neighbouring block has at most this many target words, which bounds the time spent on each pair.
 const LARGEST_BLOCK: usize = 16;
 
-/// Of a phrase, against the phrase translated before it.
+/// A phrase's position in the source, relative to the phrase translated before it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Orientation {
     Monotone,

@@ -1,24 +1,24 @@
-//! Translations taken out of their table, to be changed and written to another.
+//! Editable copies of a table's entries, for writing to another table.
 
 use ssmt_base::WordId;
 
 use crate::scores::{DIRECT, SCORE_NAMES};
 use crate::table::{Entry, PhraseTable, Reordering, TablePart, Translation};
 
-/// What a source phrase of a table without counts is taken to be worth.
+/// The count assumed for a source phrase in an imported table that has no counts.
 const ASSUMED_COUNT: f32 = 4.0;
 
-/// Where a table has each of the usual scores. An imported one has only some, and may have others.
+/// A table's column for each of [`SCORE_NAMES`]. An older or imported table may lack some and have others.
 #[derive(Clone, Copy)]
 pub struct Columns {
-    usual: [Option<usize>; SCORE_NAMES.len()],
+    known: [Option<usize>; SCORE_NAMES.len()],
     count: usize,
 }
 
 impl Columns {
     pub fn of(table: &PhraseTable) -> Self {
         let names = table.score_names();
-        Self { usual: SCORE_NAMES.map(|name| names.iter().position(|own| own == name)), count: names.len() }
+        Self { known: SCORE_NAMES.map(|name| names.iter().position(|own| own == name)), count: names.len() }
     }
 }
 
@@ -26,10 +26,10 @@ impl Columns {
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub origin: Translation<'a>,
-    /// In the order of [`SCORE_NAMES`]; zero where the table has none.
+    /// The scores in the order of [`SCORE_NAMES`], with zero for those that the table lacks.
     pub scores: [f32; SCORE_NAMES.len()],
     pub reordering: Reordering,
-    /// How often the pair occurred or, where the table does not say, a stand-in for that.
+    /// How often the pair occurred. If the table has no counts, this is estimated from the direct probability.
     pub count: f32,
     pub target_count: f32,
     has_other_scores: bool,
@@ -37,17 +37,11 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn new(origin: Translation<'a>, columns: Columns) -> Self {
-        let scores = columns.usual.map(|column| column.and_then(|at| origin.scores().nth(at)).unwrap_or(0.0));
+        let scores = columns.known.map(|column| column.and_then(|at| origin.scores().nth(at)).unwrap_or(0.0));
         let count = if origin.count() > 0.0 { origin.count() } else { ASSUMED_COUNT * scores[DIRECT].exp() };
-        let has_other_scores = columns.count > columns.usual.iter().flatten().count();
-        Self {
-            has_other_scores,
-            origin,
-            scores,
-            reordering: origin.reordering(),
-            count,
-            target_count: origin.target_count(),
-        }
+        let has_other_scores = columns.count > columns.known.iter().flatten().count();
+        let (reordering, target_count) = (origin.reordering(), origin.target_count());
+        Self { origin, scores, reordering, count, target_count, has_other_scores }
     }
 }
 
@@ -64,14 +58,14 @@ impl RowWriter {
         Self { part: TablePart::default(), columns, words: Vec::new(), scores: Vec::new() }
     }
 
-    /// Columns other than the usual ones keep the origin's scores, if it has such columns.
+    /// Scores that are not in [`SCORE_NAMES`] are copied from the row's own table, if it has any.
     pub fn push(&mut self, row: &Row, words: impl Iterator<Item = WordId>, links: &[[u8; 2]]) {
         self.words.clear();
         self.words.extend(words);
         self.scores.clear();
         self.scores.extend(row.origin.scores().filter(|_| row.has_other_scores));
         self.scores.resize(self.columns.count, 0.0);
-        for (column, score) in self.columns.usual.into_iter().zip(row.scores) {
+        for (column, score) in self.columns.known.into_iter().zip(row.scores) {
             column.into_iter().for_each(|at| self.scores[at] = score);
         }
         let Row { reordering, count, target_count, .. } = *row;

@@ -1,4 +1,4 @@
-//! From the occurrences of one source phrase to its scored translations.
+//! Estimates the translation and reordering probabilities of one source phrase from its occurrences.
 
 use ssmt_base::WordId;
 
@@ -9,10 +9,11 @@ use crate::orientation::{ORIENTATIONS, orientations};
 use crate::scores::{PairStatistics, SCORES, merit};
 use crate::table::{Entry, Reordering, TablePart};
 
-/// What a rare pair's orientations are smoothed towards.
+/// The prior over orientations, towards which a rare pair's distribution is smoothed.
 pub const USUAL_ORIENTATIONS: [f32; ORIENTATIONS] = [0.7, 0.08, 0.14, 0.08];
+/// The prior counts as this many occurrences, so it matters only for rare pairs.
 const ORIENTATION_SMOOTHING: f32 = 2.0;
-/// Further occurrences of a pair hardly change its lexical weights or orientations.
+/// About this many occurrences of a pair are read. More hardly change its lexical weights or orientations.
 const OCCURRENCES_READ: usize = 500;
 
 struct Candidate {
@@ -33,7 +34,7 @@ pub struct Scorer<'a> {
     links: Vec<[u8; 2]>,
 }
 
-fn evenly(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
+fn sample(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
     instances.iter().step_by(instances.len().div_ceil(OCCURRENCES_READ))
 }
 
@@ -49,9 +50,9 @@ impl<'a> Scorer<'a> {
     /// Kneser-Ney smoothing of phrase probabilities (Foster, Kuhn and Johnson 2006).
     fn log_probability(&self, pair_count: f32, given: Marginal, predicted: Marginal) -> f32 {
         let discount = self.marginals.discount;
-        let spare = discount * given.partners.min(given.count);
-        let usual = (predicted.partners / self.marginals.distinct_pairs).min(1.0);
-        ((pair_count - discount * pair_count.min(1.0) + spare * usual) / given.count).ln()
+        let discounted_mass = discount * given.partners.min(given.count);
+        let back_off = (predicted.partners / self.marginals.distinct_pairs).min(1.0);
+        ((pair_count - discount * pair_count.min(1.0) + discounted_mass * back_off) / given.count).ln()
     }
 
     pub fn score(&mut self, phrase: &[Instance], table: &mut TablePart) {
@@ -65,7 +66,7 @@ impl<'a> Scorer<'a> {
                 let sum = |side| self.tokens(instance, side).iter().map(|token| token.lexical).sum::<f32>();
                 (sum(0), sum(1), *instance)
             };
-            let (inverse_lexical, direct_lexical, best) = (evenly(pair).map(lexical))
+            let (inverse_lexical, direct_lexical, best) = (sample(pair).map(lexical))
                 .max_by(|a, b| (a.0 + a.1).total_cmp(&(b.0 + b.1)))
                 .expect("a pair has an occurrence");
             let count = count(self.corpus, pair);
@@ -129,7 +130,7 @@ impl<'a> Scorer<'a> {
     fn reordering(&self, instances: &[Instance]) -> Reordering {
         let mut counts = [USUAL_ORIENTATIONS.map(|share| share * ORIENTATION_SMOOTHING); 2];
         let mut total = ORIENTATION_SMOOTHING;
-        for instance in evenly(instances) {
+        for instance in sample(instances) {
             let sentence = instance.sentence as usize;
             let tokens = self.corpus.sides.each_ref().map(|side| &side.sentences[sentence]);
             for (counts, seen) in

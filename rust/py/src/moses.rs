@@ -10,6 +10,9 @@ use crate::job::Job;
 use crate::streams::{CallWriter, ChunkReader};
 use crate::translator::Translator;
 
+/// The number of the first line, and the lines.
+type Batch = (usize, Vec<PyBackedStr>);
+
 #[pyclass(module = "ssmt._core")]
 pub struct MosesImport(Import);
 
@@ -35,38 +38,18 @@ impl MosesImport {
         Ok(Self(Import::new(search, weights)))
     }
 
-    fn read_language_model(
-        &mut self,
-        py: Python,
-        job: &Job,
-        name: &str,
-        arpa: ChunkReader,
-    ) -> PyResult<usize> {
-        job.run(py, |progress| self.0.read_language_model(name, arpa, progress))
+    fn read_arpa(&mut self, py: Python, job: &Job, name: &str, arpa: ChunkReader) -> PyResult<usize> {
+        job.run(py, |progress| self.0.read_arpa(name, arpa, progress))
     }
 
-    fn read_reordering(
-        &mut self,
-        py: Python,
-        job: &Job,
-        lines: Vec<PyBackedStr>,
-        first: usize,
-        spec: &str,
-    ) -> PyResult<()> {
+    fn read_reordering(&mut self, py: Python, job: &Job, batch: Batch, spec: &str) -> PyResult<()> {
         let spec = from_json(spec)?;
-        job.run(py, |_| self.0.read_reordering(&borrowed(&lines), first, spec))
+        job.run(py, |_| self.0.read_reordering(&borrowed(&batch.1), batch.0, spec))
     }
 
-    fn read_phrases(
-        &mut self,
-        py: Python,
-        job: &Job,
-        lines: Vec<PyBackedStr>,
-        first: usize,
-        spec: &str,
-    ) -> PyResult<()> {
+    fn read_phrases(&mut self, py: Python, job: &Job, batch: Batch, spec: &str) -> PyResult<()> {
         let spec = from_json(spec)?;
-        job.run(py, |_| self.0.read_phrases(&borrowed(&lines), first, &spec))
+        job.run(py, |_| self.0.read_phrases(&borrowed(&batch.1), batch.0, &spec))
     }
 
     fn end_table(&mut self, py: Python, job: &Job, spec: &str) -> PyResult<()> {

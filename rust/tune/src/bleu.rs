@@ -2,15 +2,15 @@
 
 use std::array;
 use std::iter::Sum;
-use std::ops::{Add, Mul, Sub};
+use std::ops::Add;
 
 pub const ORDERS: usize = 4;
 
-/// Sums of whole counts are exact, and so do not depend on the order of adding.
+/// BLEU's sufficient statistics. Sums of whole counts are exact, and so do not depend on the order of adding.
 #[derive(Clone, Copy, Default)]
 pub struct Statistics {
     pub matches: [f64; ORDERS],
-    /// The first is the length of the hypotheses.
+    /// The number of n-grams of each order in the hypotheses. The first is their length.
     pub ngrams: [f64; ORDERS],
     pub reference_length: f64,
 }
@@ -21,12 +21,12 @@ pub fn fourth_root(value: f64) -> f64 {
 }
 
 impl Statistics {
-    /// From 0 to 100.
+    /// BLEU on the scale from 0 to 100.
     pub fn bleu(&self) -> f64 {
         if self.matches[0] == 0.0 || self.ngrams[ORDERS - 1] == 0.0 {
             return 0.0;
         }
-        // Orders without a match get a half, a quarter and an eighth of one.
+        // Exponential smoothing: successive orders without a match count as 1/2, 1/4 and 1/8 of a match.
         let mut smoothing = 1.0;
         let matches = self.matches.map(|matches| {
             if matches > 0.0 {
@@ -44,7 +44,7 @@ impl Statistics {
         brevity_penalty / fourth_root(self.ngrams.iter().product())
     }
 
-    fn combine(self, other: Self, operation: impl Fn(f64, f64) -> f64) -> Self {
+    pub fn combine(self, other: Self, operation: impl Fn(f64, f64) -> f64) -> Self {
         Self {
             matches: array::from_fn(|order| operation(self.matches[order], other.matches[order])),
             ngrams: array::from_fn(|order| operation(self.ngrams[order], other.ngrams[order])),
@@ -58,22 +58,6 @@ impl Add for Statistics {
 
     fn add(self, other: Self) -> Self {
         self.combine(other, f64::add)
-    }
-}
-
-impl Sub for Statistics {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        self.combine(other, f64::sub)
-    }
-}
-
-impl Mul<f64> for Statistics {
-    type Output = Self;
-
-    fn mul(self, factor: f64) -> Self {
-        self.combine(self, |count, _| count * factor)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The distinct candidates of one sentence.
+//! The merged n-best lists of one sentence, without duplicates.
 
 use std::hash::BuildHasher;
 
@@ -6,9 +6,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use ssmt_base::WordId;
 
 use crate::bleu::Statistics;
-use crate::references::{Overlap, References};
+use crate::references::{NgramMatches, References};
 
-/// Candidates in a block. Their values of one feature lie together, so that scoring vectorises.
+/// Candidates are stored in blocks of this size, with each feature's values together, so that scoring vectorises.
 const LANES: usize = 16;
 
 pub struct Candidate<'a> {
@@ -16,29 +16,23 @@ pub struct Candidate<'a> {
     pub features: &'a [f32],
 }
 
+#[derive(Default)]
 pub struct Candidates {
     pub references: References,
     feature_count: usize,
-    /// By block, then by feature.
+    /// The feature values, indexed by block and then by feature.
     features: Vec<[f32; LANES]>,
-    overlaps: Vec<Overlap>,
-    longest: u32,
+    pub overlaps: Vec<NgramMatches>,
+    pub longest: u32,
     fingerprints: FxHashSet<u64>,
 }
 
 impl Candidates {
     pub fn new(references: &[Vec<WordId>], feature_count: usize) -> Self {
-        Self {
-            references: References::new(references),
-            feature_count,
-            features: Vec::new(),
-            overlaps: Vec::new(),
-            longest: 0,
-            fingerprints: FxHashSet::default(),
-        }
+        Self { references: References::new(references), feature_count, ..Self::default() }
     }
 
-    /// Whether the candidate is usable and new.
+    /// Adds a candidate if it is new and its features are valid. Returns whether it was added.
     pub fn insert(&mut self, &Candidate { words, features }: &Candidate) -> bool {
         let usable = features.len() == self.feature_count && features.iter().all(|value| value.is_finite());
         let bits: &[u32] = bytemuck::cast_slice(features);
@@ -56,20 +50,11 @@ impl Candidates {
         true
     }
 
-    pub fn overlaps(&self) -> &[Overlap] {
-        &self.overlaps
-    }
-
-    /// The most words in any candidate.
-    pub fn longest(&self) -> u32 {
-        self.longest
-    }
-
     pub fn feature(&self, candidate: usize, feature: usize) -> f32 {
         self.block(candidate / LANES)[feature][candidate % LANES]
     }
 
-    /// Those of an empty hypothesis if there are no candidates.
+    /// A candidate's BLEU statistics, or those of an empty hypothesis if there are no candidates.
     pub fn statistics(&self, candidate: usize) -> Statistics {
         self.references.statistics(self.overlaps.get(candidate).copied().unwrap_or_default())
     }
@@ -79,7 +64,7 @@ impl Candidates {
         scores.clear();
         for block in 0..self.overlaps.len().div_ceil(LANES) {
             let mut sums = [0.0; LANES];
-            // A search along an axis then reads one feature only.
+            // Skipping zero weights lets a line search along an axis read only one feature.
             for (values, weight) in
                 self.block(block).iter().zip(weights).filter(|(_, weight)| **weight != 0.0)
             {

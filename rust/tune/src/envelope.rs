@@ -5,20 +5,18 @@ use crate::candidates::first_best;
 #[derive(Clone, Copy)]
 pub struct Line {
     pub candidate: usize,
-    /// Where it becomes the highest.
+    /// The step size from which this line is the highest.
     pub start: f64,
     slope: f64,
     intercept: f64,
 }
 
-/// From left to right. Of identical lines, the first stands for all.
+/// The lines of the envelope from left to right. Of identical lines, only the first is kept.
 pub fn upper_envelope(intercepts: &[f32], slopes: &[f32]) -> Vec<Line> {
-    let mut lines = contenders(intercepts, slopes);
+    let mut lines = hull_candidates(intercepts, slopes);
     lines.sort_unstable_by(|a, b| {
-        a.slope
-            .total_cmp(&b.slope)
-            .then(b.intercept.total_cmp(&a.intercept))
-            .then(a.candidate.cmp(&b.candidate))
+        let by_height = a.slope.total_cmp(&b.slope).then(b.intercept.total_cmp(&a.intercept));
+        by_height.then(a.candidate.cmp(&b.candidate))
     });
     lines.dedup_by_key(|line| line.slope);
     let mut envelope: Vec<Line> = Vec::new();
@@ -36,9 +34,9 @@ pub fn upper_envelope(intercepts: &[f32], slopes: &[f32]) -> Vec<Line> {
     envelope
 }
 
-/// Spares the sort most lines. Seen as points (slope, intercept), the envelope's lines are the upper convex
+/// Discards most lines before the sort. Seen as points (slope, intercept), the envelope's lines are the upper convex
 /// hull, and so are never below the chords from the highest point to the leftmost and the rightmost.
-fn contenders(intercepts: &[f32], slopes: &[f32]) -> Vec<Line> {
+fn hull_candidates(intercepts: &[f32], slopes: &[f32]) -> Vec<Line> {
     if slopes.is_empty() {
         return Vec::new();
     }

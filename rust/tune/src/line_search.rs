@@ -6,14 +6,14 @@ use crate::bleu::Statistics;
 use crate::envelope::upper_envelope;
 use crate::pool::Pool;
 
-/// How far to go into a best interval that has no end.
+/// If the best interval is unbounded, the step goes this share past its one end, to stay near the known weights.
 const OVERSHOOT: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
-    /// As a multiple of the direction.
+    /// The length of the step, as a multiple of the direction.
     pub size: f64,
-    /// From 0 to 100.
+    /// The BLEU after the step, from 0 to 100.
     pub bleu: f64,
 }
 
@@ -23,7 +23,7 @@ pub fn line_search(pool: &Pool, weights: &[f32], direction: &[f32]) -> Step {
     Point::new(pool, weights.to_vec()).search(direction)
 }
 
-/// Weights with the scores that they give, which all searches from there share.
+/// Weights with the candidates' scores under them, which all line searches from this point share.
 pub struct Point<'a> {
     pub weights: Vec<f32>,
     pub bleu: f64,
@@ -34,11 +34,8 @@ pub struct Point<'a> {
 impl<'a> Point<'a> {
     pub fn new(pool: &'a Pool, weights: Vec<f32>) -> Self {
         let mut scores = vec![Vec::new(); pool.sentences.len()];
-        let best = pool
-            .sentences
-            .par_iter()
-            .zip(&mut scores)
-            .map(|(sentence, scores)| sentence.best(&weights, scores));
+        let sentences = pool.sentences.par_iter().zip(&mut scores);
+        let best = sentences.map(|(sentence, scores)| sentence.best(&weights, scores));
         Self { bleu: best.sum::<Statistics>().bleu(), weights, pool, scores }
     }
 
@@ -53,11 +50,8 @@ impl<'a> Point<'a> {
         let (mut total, mut changes) = (Statistics::default(), Vec::new());
         for (sentence, envelope) in self.pool.sentences.iter().zip(&envelopes) {
             total = total + sentence.statistics(envelope.first().map_or(0, |line| line.candidate));
-            changes.extend(
-                envelope
-                    .windows(2)
-                    .map(|pair| (pair[1].start, sentence, pair[0].candidate, pair[1].candidate)),
-            );
+            let neighbours = envelope.iter().zip(envelope.iter().skip(1));
+            changes.extend(neighbours.map(|(old, new)| (new.start, sentence, old.candidate, new.candidate)));
         }
         changes.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
@@ -73,7 +67,7 @@ impl<'a> Point<'a> {
             if at > from {
                 consider(from, at, total);
             }
-            total = total + sentence.statistics(after) - sentence.statistics(before);
+            total = (total + sentence.statistics(after)).combine(sentence.statistics(before), |a, b| a - b);
             from = at;
         }
         consider(from, f64::INFINITY, total);

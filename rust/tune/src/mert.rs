@@ -9,12 +9,12 @@ use crate::candidates::Candidates;
 use crate::line_search::Point;
 use crate::pool::Pool;
 
-/// Climbs from random points around the given weights, after the one from those weights.
+/// After the search from the given weights, this many more start from random points, since BLEU has local optima.
 const RESTARTS: usize = 8;
-/// In each sweep, after the axes.
+/// Each sweep tries this many random directions after the axes, so that weights can also change together.
 const RANDOM_DIRECTIONS: usize = 10;
 const MAX_SWEEPS: usize = 20;
-/// A climb ends with a sweep that gains less BLEU than this, on the scale of 0 to 100.
+/// A search ends when a sweep gains less than this many BLEU points, which is too little to matter.
 const TOLERANCE: f64 = 0.01;
 
 /// Gives weights whose BLEU on the pool is no lower than that of the given ones.
@@ -42,14 +42,13 @@ struct Search<'a> {
     feature_count: usize,
     /// The features whose weights may change.
     free: Vec<usize>,
-    /// The magnitude of their weights, and of every direction.
+    /// The sum of those weights' magnitudes. Every direction is scaled to it too.
     scale: f64,
     rng: Pcg64,
 }
 
 fn varies(sentence: &Candidates, feature: usize) -> bool {
-    (1..sentence.overlaps().len())
-        .any(|other| sentence.feature(other, feature) != sentence.feature(0, feature))
+    (1..sentence.overlaps.len()).any(|other| sentence.feature(other, feature) != sentence.feature(0, feature))
 }
 
 impl<'a> Search<'a> {
@@ -86,10 +85,8 @@ impl<'a> Search<'a> {
     }
 
     fn axis(&self, feature: usize) -> Vec<f32> {
-        self.scaled(
-            vec![0.0; self.feature_count],
-            self.free.iter().map(|&other| f64::from(other == feature)).collect(),
-        )
+        let values = self.free.iter().map(|&other| f64::from(other == feature)).collect();
+        self.scaled(vec![0.0; self.feature_count], values)
     }
 
     fn random_direction(&mut self) -> Vec<f32> {

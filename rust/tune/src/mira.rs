@@ -10,14 +10,17 @@ use ssmt_base::{Progress, Result};
 use crate::bleu::{ORDERS, Statistics, fourth_root};
 use crate::candidates::{Candidates, first_best};
 use crate::pool::Pool;
-use crate::references::Overlap;
+use crate::references::NgramMatches;
 
-/// The largest step of one update, as a multiple of the difference in features.
+/// MIRA's C caps the step of one update, as a multiple of the feature difference. Moses' `kbmira` has the same
+/// default.
 const C: f64 = 0.01;
+/// MIRA makes this many passes over the pool. The weights of the best pass are kept.
 const EPOCHS: usize = 30;
-/// What remains of the background corpus after each sentence.
+/// The background corpus decays by this factor after each sentence, so it reflects about the last thousand.
 const DECAY: f64 = 0.999;
-/// A perfect translation of four words. It stays in the background, so that no count is zero.
+/// These are the statistics of a perfect four-word translation. They are added to the background so that no count is
+/// zero.
 const PRIOR: Statistics =
     Statistics { matches: [4.0, 3.0, 2.0, 1.0], ngrams: [4.0, 3.0, 2.0, 1.0], reference_length: 4.0 };
 
@@ -25,7 +28,7 @@ const PRIOR: Statistics =
 pub fn mira(pool: &Pool, weights: &[f32], seed: u64, progress: &Progress) -> Result<Vec<f32>> {
     pool.check_weights(weights)?;
     let mut sentences: Vec<_> =
-        pool.sentences.iter().filter(|sentence| !sentence.overlaps().is_empty()).collect();
+        pool.sentences.iter().filter(|sentence| !sentence.overlaps.is_empty()).collect();
     let mut best = (f64::NEG_INFINITY, weights.to_vec());
     if sentences.is_empty() {
         return Ok(best.1);
@@ -34,36 +37,36 @@ pub fn mira(pool: &Pool, weights: &[f32], seed: u64, progress: &Progress) -> Res
     let mut rng = Pcg64::seed_from_u64(seed);
     let mut learner =
         Learner { weights: weights.to_vec(), sums: vec![0.0; weights.len()], ..Default::default() };
-    let mut judge = |average: Vec<f32>| {
+    let mut evaluate = |average: Vec<f32>| {
         let bleu = pool.bleu(&average);
         if bleu > best.0 {
             best = (bleu, average);
         }
     };
-    let mut unjudged = None;
+    let mut previous = None;
     for _ in 0..EPOCHS {
         sentences.shuffle(&mut rng);
-        // Learning is serial, which leaves the other threads free to judge the epoch before.
+        // Learning is serial, so the other threads meanwhile compute the BLEU of the previous epoch's weights.
         let epoch = || {
             sentences.iter().try_for_each(|sentence| {
                 learner.learn(sentence);
                 progress.advance(1)
             })
         };
-        rayon::join(epoch, || unjudged.map(&mut judge)).0?;
-        unjudged = Some(learner.average());
+        rayon::join(epoch, || previous.map(&mut evaluate)).0?;
+        previous = Some(learner.average());
     }
-    unjudged.map(judge);
+    previous.map(evaluate);
     Ok(best.1)
 }
 
 #[derive(Default)]
 struct Learner {
     weights: Vec<f32>,
-    /// Of the weights after each step.
+    /// The sums of the weights after each step, for averaging.
     sums: Vec<f64>,
     steps: usize,
-    /// The decayed statistics of earlier hopes.
+    /// The decayed BLEU statistics of earlier hope candidates.
     background: Statistics,
     gains: Gains,
     hopes: Vec<f32>,
@@ -90,7 +93,7 @@ impl Learner {
             let step = C.min(loss / differences.clone().map(|by| by * by).sum::<f64>());
             self.weights.iter_mut().zip(differences).for_each(|(weight, by)| *weight += (step * by) as f32);
         }
-        self.background = self.background * DECAY + sentence.statistics(hope);
+        self.background = self.background.combine(sentence.statistics(hope), |old, new| old * DECAY + new);
         self.sums.iter_mut().zip(&self.weights).for_each(|(sum, &weight)| *sum += f64::from(weight));
         self.steps += 1;
     }
@@ -113,23 +116,23 @@ struct Gains {
 }
 
 impl Gains {
-    /// Relative to the first candidate, so that single precision is enough.
+    /// Returns the gains relative to the first candidate's, so that single precision is enough.
     fn of(&mut self, sentence: &Candidates, background: Statistics) -> &[f32] {
         self.length_factors.clear();
         self.match_factors.clear();
-        for count in 0..=sentence.longest() {
+        for count in 0..=sentence.longest {
             let total = background
-                + sentence.references.statistics(Overlap { matches: [count; ORDERS], length: count });
+                + sentence.references.statistics(NgramMatches { matches: [count; ORDERS], length: count });
             self.length_factors.push(total.length_factor() * total.reference_length);
             self.match_factors.push(array::from_fn(|order| fourth_root(total.matches[order])));
         }
-        let gain = |overlap: &Overlap| {
+        let gain = |overlap: &NgramMatches| {
             let factors = (0..ORDERS).map(|order| self.match_factors[overlap.matches[order] as usize][order]);
             self.length_factors[overlap.length as usize] * factors.product::<f64>()
         };
-        let first = gain(&sentence.overlaps()[0]);
+        let first = gain(&sentence.overlaps[0]);
         self.gains.clear();
-        self.gains.extend(sentence.overlaps().iter().map(|overlap| (gain(overlap) - first) as f32));
+        self.gains.extend(sentence.overlaps.iter().map(|overlap| (gain(overlap) - first) as f32));
         &self.gains
     }
 }

@@ -4,7 +4,7 @@ use ssmt_base::{Error, Result, WordId};
 use crate::bleu::Statistics;
 use crate::candidates::{Candidate, Candidates};
 
-/// The candidates of every sentence of a development set, over all rounds of decoding.
+/// The n-best lists of every sentence of a dev set, merged over all rounds of decoding.
 ///
 /// Candidates are distinct if their words or their features differ. Words match if their ids are equal. A
 /// sentence with no candidate counts as translated by nothing.
@@ -15,9 +15,9 @@ pub struct Pool {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Added {
-    /// How many candidates the pool lacked.
+    /// How many of the candidates were not in the pool before.
     pub new: usize,
-    /// Of the lists' first entries, from 0 to 100.
+    /// The BLEU of the lists' first entries, from 0 to 100.
     pub bleu: f64,
 }
 
@@ -42,7 +42,7 @@ impl Pool {
         Added { new, bleu: firsts.bleu() }
     }
 
-    /// Of the best candidates under the weights, from 0 to 100. Of equal ones, the first added is best.
+    /// The BLEU of the best candidates under the weights, from 0 to 100. A tie goes to the candidate added first.
     pub fn bleu(&self, weights: &[f32]) -> f64 {
         let best =
             self.sentences.par_iter().map_init(Vec::new, |scores, sentence| sentence.best(weights, scores));
@@ -50,12 +50,10 @@ impl Pool {
     }
 
     pub(crate) fn check_weights(&self, weights: &[f32]) -> Result<()> {
-        if weights.len() != self.feature_count {
-            return Err(Error::Input(format!(
-                "tuning needs one weight for each of {} features, but got {}",
-                self.feature_count,
-                weights.len()
-            )));
+        let (needed, given) = (self.feature_count, weights.len());
+        if given != needed {
+            let problem = format!("tuning needs one weight for each of {needed} features, but got {given}");
+            return Err(Error::Input(problem));
         }
         match weights.iter().find(|weight| !weight.is_finite()) {
             Some(weight) => Err(Error::Input(format!("tuning must start from finite weights, not {weight}"))),

@@ -9,15 +9,16 @@ use crate::bleu::{ORDERS, Statistics};
 
 /// All that BLEU needs to know of a hypothesis.
 #[derive(Clone, Copy, Default)]
-pub struct Overlap {
+pub struct NgramMatches {
     pub matches: [u32; ORDERS],
     pub length: u32,
 }
 
 /// The references' n-grams as a trie, whose root is node zero.
+#[derive(Default)]
 pub struct References {
     children: FxHashMap<(u32, WordId), u32>,
-    /// For each node, its highest count in any one reference.
+    /// For each node, its highest count in any one reference, at which BLEU clips its matches.
     limits: Vec<u32>,
     lengths: Vec<u32>,
 }
@@ -48,7 +49,7 @@ impl References {
         Self { children, limits, lengths: references.iter().map(|words| words.len() as u32).collect() }
     }
 
-    pub fn overlap(&self, words: &[WordId]) -> Overlap {
+    pub fn overlap(&self, words: &[WordId]) -> NgramMatches {
         let (mut matches, mut counts) = ([0; ORDERS], vec![0; self.limits.len()]);
         for ngram in longest_ngrams(words) {
             let mut node = 0;
@@ -59,10 +60,10 @@ impl References {
                 *matches += u32::from(counts[node as usize] <= self.limits[node as usize]);
             }
         }
-        Overlap { matches, length: words.len() as u32 }
+        NgramMatches { matches, length: words.len() as u32 }
     }
 
-    pub fn statistics(&self, Overlap { matches, length }: Overlap) -> Statistics {
+    pub fn statistics(&self, NgramMatches { matches, length }: NgramMatches) -> Statistics {
         let closest = self.lengths.iter().copied().min_by_key(|&other| (other.abs_diff(length), other));
         Statistics {
             matches: matches.map(f64::from),

@@ -1,8 +1,8 @@
 //! Beam search over stacks of hypotheses that cover equally many source words.
 //!
-//! Extending a hypothesis is cheap to rank, since only the stateful features are still estimates. So a stack is
-//! filled in stages, each a tight loop: `moves` finds the spans that may follow, `selection` takes the best
-//! extensions by their estimates, `scoring` asks the stateful features about those, and `stack` keeps the best.
+//! As in cube pruning, expansions are ranked by an estimate, and only the best are scored in full. Each stack is
+//! filled in four tight loops: `moves` finds the spans that may follow, `selection` takes the best expansions up
+//! to the pop limit, `scoring` adds the stateful features, and `stack` recombines and prunes the results.
 
 mod moves;
 mod scoring;
@@ -13,13 +13,13 @@ mod stack;
 use ssmt_base::{Progress, Result};
 use ssmt_phrase::ORIENTATIONS;
 
+use crate::context_scores::Exit;
 use crate::coverage::Coverage;
 use crate::decoder::Decoder;
-use crate::future::Future;
+use crate::future_cost::FutureCosts;
 use crate::lattice::{Arc, Lattice};
 use crate::options::Options;
-use crate::orientation::{Blocks, Trail};
-use crate::placement::Exit;
+use crate::orientation::{Blocks, ReorderingHistory};
 use crate::stateful::States;
 use moves::{Agendas, Group};
 use scoring::Scoring;
@@ -28,11 +28,11 @@ use stack::Stack;
 
 const NO_OPTION: u32 = u32::MAX;
 
-/// Hypotheses that agree on this, and on the scores of the next orientation, have the same futures.
+/// Hypotheses are recombined if they agree on this and on their scores for the next phrase's orientation.
 #[derive(Clone, Copy, Default)]
-pub struct Context {
+pub struct HypothesisState {
     pub coverage: Coverage,
-    pub trail: Trail,
+    pub history: ReorderingHistory,
     pub states: States,
     pub exit: Exit,
 }
@@ -40,22 +40,22 @@ pub struct Context {
 /// Scores are 64-bit: in a long line, 32 bits could no longer tell hypotheses apart.
 #[derive(Clone, Copy, Default)]
 struct Hypothesis {
-    context: Context,
+    state: HypothesisState,
     /// Its score with each orientation of the next phrase.
     scores: [f64; ORIENTATIONS],
 }
 
-/// A hypothesis with one more phrase.
-#[derive(Clone, Copy)]
+/// A hypothesis expanded by one translation option, before recombination and pruning.
+#[derive(Clone, Copy, Default)]
 struct Candidate {
     parent: u32,
     /// An index into the stack's moves.
-    step: u32,
+    move_id: u32,
     option: u32,
     stateful_score: f32,
     states: States,
     score: f64,
-    /// Equal for candidates that have the same futures; for others, once in 2^64.
+    /// The recombination key. Candidates that must not be recombined share it about once in 2^64.
     key: u64,
 }
 
@@ -63,8 +63,8 @@ struct Candidate {
 pub struct Search {
     pub lattice: Lattice,
     pub blocks: Blocks,
-    future: Future,
-    /// By lattice node.
+    future: FutureCosts,
+    /// Indexed by the node of the search graph.
     hypotheses: Vec<Hypothesis>,
     agendas: Agendas,
     selection: Selection,
@@ -74,8 +74,8 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn context(&self, node: u32) -> &Context {
-        &self.hypotheses[node as usize].context
+    pub fn state(&self, node: u32) -> &HypothesisState {
+        &self.hypotheses[node as usize].state
     }
 
     pub fn run(
@@ -92,7 +92,7 @@ impl Search {
         self.selection.reset(decoder);
         self.scoring.reset(decoder);
         let mut empty = Hypothesis::default();
-        for (state, (feature, _)) in empty.context.states.iter_mut().zip(decoder.stateful()) {
+        for (state, (feature, _)) in empty.state.states.iter_mut().zip(decoder.stateful()) {
             *state = feature.start();
         }
         self.hypotheses.clear();
@@ -105,14 +105,8 @@ impl Search {
         let mut first = 0;
         for covered in 0..length {
             for group in &self.stack.groups {
-                let sentence = (options, &self.future);
-                self.agendas.add_moves(
-                    decoder,
-                    sentence,
-                    &mut self.blocks,
-                    (group, &self.hypotheses),
-                    covered,
-                );
+                let (sentence, parents) = ((options, &self.future), (group, &self.hypotheses[..]));
+                self.agendas.add_moves(decoder, sentence, &mut self.blocks, parents, covered);
             }
             let (agenda, is_last) = (self.agendas.of(covered + 1), covered + 1 == length);
             self.selection.select(decoder, options, agenda, &self.hypotheses, &mut self.candidates);

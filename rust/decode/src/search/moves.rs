@@ -1,61 +1,56 @@
-//! The spans that may follow a hypothesis. They are worked out once for all that have covered the same words.
+//! Finds the spans that a hypothesis may translate next, once for all hypotheses with the same coverage.
 
 use std::ops::Range;
 
 use ssmt_phrase::{EMPTY_HASH, ORIENTATIONS, Orientation};
 
-use super::{Context, Hypothesis};
+use super::{Hypothesis, HypothesisState};
 use crate::coverage::Coverage;
 use crate::decoder::Decoder;
 use crate::features::DISTORTION;
-use crate::future::Future;
+use crate::future_cost::FutureCosts;
 use crate::options::Options;
-use crate::orientation::{Blocks, Trail};
+use crate::orientation::{Blocks, ReorderingHistory};
 
-/// Hypotheses of one stack with the same coverage and trail.
+/// The hypotheses of one stack that have the same coverage and reordering history.
 #[derive(Clone)]
 pub struct Group {
     pub nodes: Range<u32>,
-    /// The estimated score of the words that are left.
+    /// The future cost of the uncovered words.
     pub future: f64,
 }
 
-/// A span after the hypotheses of a group.
+/// The expansion of a group's hypotheses by the options of one span: one cube of cube pruning.
 pub struct Move {
     pub parents: Range<u32>,
     pub span: Range<u32>,
     pub options: Range<u32>,
     pub orientations: [Orientation; 2],
     pub jump: f32,
-    /// `jump` with what a context model is expected to add.
+    /// The distortion score `jump`, plus an estimate of the context model's score for the jump.
     pub expected_jump: f32,
-    /// With the span.
+    /// The coverage after the move.
     pub coverage: Coverage,
-    pub trail: Trail,
-    /// A hash of those two.
+    pub history: ReorderingHistory,
+    /// A hash of the coverage and the reordering history.
     pub key: u64,
     pub future: f64,
-    /// `future` with the jumps that must still be made.
-    pub outlook: f64,
+    /// The future cost, plus an estimate for the jumps that must still be made.
+    pub full_future: f64,
 }
 
-/// The rank of an extension, but for its option.
+/// The estimated total score of an expansion, without the score of its option.
 #[inline(always)]
-pub fn base_rank(parent_score: f64, jump: f32, outlook: f64) -> f64 {
-    parent_score + (f64::from(jump) + outlook)
+pub fn base_rank(parent_score: f64, jump: f32, full_future: f64) -> f64 {
+    parent_score + (f64::from(jump) + full_future)
 }
 
 /// The moves into a stack that is yet to be filled.
+#[derive(Default)]
 pub struct Agenda {
     pub moves: Vec<Move>,
-    /// The highest rank of a parent with a move's first option.
+    /// The highest estimated score of any expansion, from which the beam threshold is measured.
     pub best: f64,
-}
-
-impl Default for Agenda {
-    fn default() -> Self {
-        Self { moves: Vec::new(), best: f64::NEG_INFINITY }
-    }
 }
 
 impl Agenda {
@@ -65,7 +60,7 @@ impl Agenda {
     }
 }
 
-/// A ring, by covered words, whose size is a power of two.
+/// A ring buffer of agendas, indexed by the number of covered words. Its size is a power of two.
 #[derive(Default)]
 pub struct Agendas(Vec<Agenda>);
 
@@ -85,7 +80,7 @@ impl Agendas {
     pub fn add_moves(
         &mut self,
         decoder: &Decoder,
-        (options, future): (&Options, &Future),
+        (options, future): (&Options, &FutureCosts),
         blocks: &mut Blocks,
         (group, hypotheses): (&Group, &[Hypothesis]),
         covered: usize,
@@ -96,12 +91,12 @@ impl Agendas {
                 if parent.scores[next] > best[next] { parent.scores[next] } else { best[next] }
             })
         });
-        let Context { coverage, trail, .. } = parents[0].context;
-        let (last_end, rule) = (trail.last_end as usize, decoder.settings.orientations);
+        let HypothesisState { coverage, history, .. } = parents[0].state;
+        let (last_end, rule) = (history.last_end as usize, decoder.settings.orientations);
         let (first_gap, ahead, limit) =
             (coverage.first_gap(), coverage.ahead(), decoder.settings.distortion_limit);
         let (jump_cost, wall) = (decoder.weights[DISTORTION], options.next_walls[first_gap]);
-        // A phrase away from the first gap must end near enough to jump back to it.
+        // A phrase that skips the first gap must end close enough to jump back to it within the distortion limit.
         let last_start = (first_gap + limit.saturating_sub(1)).min(last_end + limit).min(wall - 1);
         let mut gap_start = first_gap;
         while gap_start <= last_start {
@@ -112,22 +107,22 @@ impl Agendas {
                 let last = if start == first_gap { room } else { room.min(first_gap + limit) };
                 let before = elsewhere + f64::from(future.gap(gap_start, start));
                 let jump = jump_cost * start.abs_diff(last_end) as f32;
-                let detour =
-                    options.sentence.as_ref().map(|sentence| sentence.detour(trail.last_end, start as u32));
-                let expected_jump = jump + detour.unwrap_or(0.0);
+                let scores = options.sentence.as_ref();
+                let context_jump = scores.map(|scores| scores.relative_jump(history.last_end, start as u32));
+                let expected_jump = jump + context_jump.unwrap_or(0.0);
                 for span in options.starting_at(start).iter().take_while(|span| span.end <= last) {
                     let (from, to) = (start as u32, span.end as u32);
-                    let orientations @ [own, next] = rule.orientations((coverage, trail), blocks, from, to);
+                    let orientations @ [own, next] = rule.orientations((coverage, history), blocks, from, to);
                     let future = before + future.until(span.end, gap_end);
                     let way_back = if start == first_gap { 0 } else { 2 * span.end - first_gap - start };
-                    let outlook = future + f64::from(decoder.jump_estimate * (ahead + way_back) as f32);
-                    let rank = base_rank(best_scores[next as usize], expected_jump, outlook)
+                    let full_future = future + f64::from(decoder.jump_estimate * (ahead + way_back) as f32);
+                    let rank = base_rank(best_scores[next as usize], expected_jump, full_future)
                         + f64::from(span.ranks[own as usize]);
                     let agenda = self.of(covered + span.end - start);
-                    if rank >= agenda.best - decoder.margin {
+                    if rank >= agenda.best - decoder.beam_threshold {
                         agenda.best = if rank > agenda.best { rank } else { agenda.best };
                         let coverage = coverage.with(start, span.end);
-                        let trail = rule.after((coverage, trail), blocks, from, to);
+                        let history = rule.after((coverage, history), blocks, from, to);
                         agenda.moves.push(Move {
                             parents: group.nodes.clone(),
                             span: from..to,
@@ -136,10 +131,10 @@ impl Agendas {
                             jump,
                             expected_jump,
                             coverage,
-                            trail,
-                            key: trail.key(coverage.key(EMPTY_HASH)),
+                            history,
+                            key: history.key(coverage.key(EMPTY_HASH)),
                             future,
-                            outlook,
+                            full_future,
                         });
                     }
                 }

@@ -1,4 +1,4 @@
-//! The full scores of a stack's candidates. Each stateful feature gets one batch, less what it was asked before.
+//! Scores a stack's candidates in full. Each stateful feature gets one batch of the queries that are not cached.
 
 use std::hint::select_unpredictable;
 
@@ -11,14 +11,15 @@ use crate::decoder::Decoder;
 use crate::options::Options;
 use crate::orientation::OrientationRule;
 
-/// A memo lasts for some stacks: as long as the same spans come up, and while it fits the processor's cache.
-const STACKS_REMEMBERED: usize = 16;
-const LARGEST_MEMO: usize = 1 << 15;
+/// A cache has room for the queries of this many stacks, which is about as long as the same spans keep coming up.
+const STACKS_CACHED: usize = 16;
+/// A cache holds at most this many queries, so that it fits the processor's cache.
+const MOST_CACHED_QUERIES: usize = 1 << 15;
 
-/// What one feature gave for a state and an option.
+/// Caches one feature's score and next state for each state and option.
 #[derive(Default)]
-struct Memo {
-    /// By the hash of a key, where it may be in `keys`.
+struct QueryCache {
+    /// A hash table of indices into `keys`. An entry may be stale, so the key is always compared.
     places: Vec<u32>,
     keys: Vec<u64>,
     extensions: Vec<Extension>,
@@ -27,18 +28,18 @@ struct Memo {
 
 #[derive(Default)]
 pub struct Scoring {
-    memos: Vec<Memo>,
-    /// For each candidate, its place in a memo.
+    caches: Vec<QueryCache>,
+    /// For each candidate, the index of its query in the current feature's cache.
     places: Vec<u32>,
 }
 
 impl Scoring {
     pub fn reset(&mut self, decoder: &Decoder) {
-        self.memos.resize_with(decoder.model.stateful.len(), Memo::default);
-        let size = (STACKS_REMEMBERED * decoder.pop_limit).next_power_of_two().min(LARGEST_MEMO);
-        for memo in &mut self.memos {
-            memo.places.resize(2 * size, 0);
-            memo.len = 0;
+        self.caches.resize_with(decoder.model.stateful.len(), QueryCache::default);
+        let size = (STACKS_CACHED * decoder.pop_limit).next_power_of_two().min(MOST_CACHED_QUERIES);
+        for cache in &mut self.caches {
+            cache.places.resize(2 * size, 0);
+            cache.len = 0;
         }
     }
 
@@ -51,13 +52,14 @@ impl Scoring {
         candidates: &mut [Candidate],
     ) {
         self.places.resize(candidates.len(), 0);
-        for (number, (memo, (feature, weight))) in self.memos.iter_mut().zip(decoder.stateful()).enumerate() {
-            let first = memo.make_room(candidates.len());
+        for (number, (cache, (feature, weight))) in self.caches.iter_mut().zip(decoder.stateful()).enumerate()
+        {
+            let first = cache.make_room(candidates.len());
             let (slots, keys, extensions) =
-                (&mut memo.places[..], &mut memo.keys[..], &mut memo.extensions[..]);
+                (&mut cache.places[..], &mut cache.keys[..], &mut cache.extensions[..]);
             let (mut len, shift) = (first, u64::BITS - slots.len().ilog2());
             for (candidate, place) in candidates.iter().zip(&mut self.places) {
-                let state = hypotheses[candidate.parent as usize].context.states[number];
+                let state = hypotheses[candidate.parent as usize].state.states[number];
                 let key = u64::from(state) << 32 | u64::from(candidate.option);
                 let slot = &mut slots[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift) as usize];
                 let is_known = ((*slot as usize) < len) & (keys[*slot as usize] == key);
@@ -67,7 +69,7 @@ impl Scoring {
                 *place = *slot;
                 len += usize::from(!is_known);
             }
-            memo.len = len;
+            cache.len = len;
             feature.extend_all(&mut extensions[first..len], options.store.symbols(decoder, number));
             for (candidate, &place) in candidates.iter_mut().zip(&self.places) {
                 let Extension { state, score, .. } = extensions[place as usize];
@@ -77,21 +79,21 @@ impl Scoring {
             }
         }
         for candidate in candidates {
-            let (step, option) =
-                (&moves[candidate.step as usize], &options.store.all[candidate.option as usize]);
-            let [own, next] = step.orientations.map(|orientation| orientation as usize);
+            let (chosen, option) =
+                (&moves[candidate.move_id as usize], &options.store.all[candidate.option as usize]);
+            let [own, next] = chosen.orientations.map(|orientation| orientation as usize);
             let parent = &hypotheses[candidate.parent as usize];
             let placed = options.store.placement(candidate.option);
-            let entering = placed.map_or(0.0, |placed| options.jump(parent.context.exit, placed.entry));
-            let before = parent.scores[next] + f64::from(step.jump + entering);
+            let entering = placed.map_or(0.0, |placed| options.jump(parent.state.exit, placed.entry));
+            let before = parent.scores[next] + f64::from(chosen.jump + entering);
             candidate.score = before + f64::from(option.scores[own] + candidate.stateful_score);
-            candidate.key ^= step.key ^ option.next_key;
+            candidate.key ^= chosen.key ^ option.next_key;
         }
     }
 }
 
-impl Memo {
-    /// Forgets all if it is full. Returns its length.
+impl QueryCache {
+    /// Empties the cache if `new` more queries would not fit. Returns how many it holds.
     fn make_room(&mut self, new: usize) -> usize {
         if self.len + new > self.places.len() / 2 {
             self.len = 0;
@@ -103,7 +105,7 @@ impl Memo {
     }
 }
 
-/// Adds what the end of the sentence scores.
+/// Adds the scores for the end of the sentence.
 pub fn finish(decoder: &Decoder, options: &Options, candidates: &mut [Candidate]) {
     let ends_monotone = decoder.settings.orientations == OrientationRule::Covered;
     for candidate in candidates {

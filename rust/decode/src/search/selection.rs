@@ -1,8 +1,10 @@
-//! Choosing the extensions that are worth scoring in full.
+//! Cube pruning: chooses the expansions that are worth scoring in full, up to the pop limit.
 //!
-//! A parent with a move is an edge, which takes its span's options in order, so an option ranks no higher than
-//! those before it. A heap would give the best one by one. It is quicker to take all above a threshold, to lower
-//! that until there are enough, and to drop the worst of the last.
+//! An edge pairs a hypothesis with a move and takes the span's options in order, so an option ranks no higher than
+//! those before it. Cube pruning usually pops expansions from a heap. It is faster to take all above a threshold,
+//! to lower the threshold until there are enough, and to drop the worst of those that were taken last.
+
+use std::hint::select_unpredictable;
 
 use ssmt_phrase::EMPTY_HASH;
 
@@ -11,18 +13,17 @@ use super::sorting::{index_of, keep_first, priority, push_if};
 use super::{Candidate, Hypothesis};
 use crate::decoder::Decoder;
 use crate::options::Options;
-use crate::stateful::States;
 
-/// The threshold falls by this share of the margin at a time.
+/// The threshold falls by this share of the beam threshold at a time. Larger steps take more expansions in vain.
 const STEP: f64 = 0.125;
 
 #[derive(Clone, Copy)]
 struct Edge {
     base: f64,
-    /// Of `option`.
+    /// The estimated score of the expansion by `option`, which is the edge's next.
     rank: f64,
     parent: u32,
-    step: u32,
+    move_id: u32,
     option: u32,
     options_end: u32,
     orientation: u8,
@@ -33,16 +34,16 @@ pub struct Selection {
     edges: Vec<Edge>,
     /// The edges whose next option is above the threshold.
     open: Vec<u32>,
-    /// Edge and option.
+    /// The edge and the option of each expansion that was taken.
     taken: Vec<[u32; 2]>,
     priorities: Vec<u64>,
-    /// How far below the best the last stack's threshold ended, which is a guess for this one.
+    /// How far below the best score the last stack's threshold ended. This stack starts from a little less.
     depth: f64,
 }
 
 impl Selection {
     pub fn reset(&mut self, decoder: &Decoder) {
-        self.depth = decoder.margin;
+        self.depth = decoder.beam_threshold;
     }
 
     #[inline(never)]
@@ -54,58 +55,41 @@ impl Selection {
         hypotheses: &[Hypothesis],
         candidates: &mut Vec<Candidate>,
     ) {
-        self.find_edges(options, agenda, hypotheses, agenda.best - decoder.margin);
+        self.find_edges(options, agenda, hypotheses, agenda.best - decoder.beam_threshold);
         self.taken.clear();
         self.priorities.clear();
-        let step = STEP * decoder.margin;
-        self.depth = (self.depth - 2.0 * step).max(step);
+        let fall = STEP * decoder.beam_threshold;
+        self.depth = (self.depth - 2.0 * fall).max(fall);
         loop {
             let settled = self.taken.len();
             self.take_above(options, agenda.best, agenda.best - self.depth);
             keep_first(&mut self.priorities, settled, decoder.pop_limit);
-            if self.taken.len() >= decoder.pop_limit || self.depth >= decoder.margin {
+            if self.taken.len() >= decoder.pop_limit || self.depth >= decoder.beam_threshold {
                 break;
             }
-            self.depth = (self.depth + step).min(decoder.margin);
+            self.depth = (self.depth + fall).min(decoder.beam_threshold);
         }
         candidates.clear();
         candidates.extend(self.priorities.iter().map(|&priority| {
             let [edge, option] = self.taken[index_of(priority)];
-            let Edge { parent, step, .. } = self.edges[edge as usize];
-            Candidate {
-                parent,
-                step,
-                option,
-                stateful_score: 0.0,
-                states: States::default(),
-                score: 0.0,
-                key: EMPTY_HASH,
-            }
+            let Edge { parent, move_id, .. } = self.edges[edge as usize];
+            Candidate { parent, move_id, option, key: EMPTY_HASH, ..Candidate::default() }
         }));
     }
 
     fn find_edges(&mut self, options: &Options, agenda: &Agenda, hypotheses: &[Hypothesis], floor: f64) {
         let mut edges = std::mem::take(&mut self.edges);
         edges.clear();
-        for (step, found) in (0..).zip(&agenda.moves) {
+        for (move_id, found) in (0..).zip(&agenda.moves) {
             let [own, next] = found.orientations;
             let (option, options_end) = (found.options.start, found.options.end);
+            let orientation = own as u8;
             let first = f64::from(options.store.all[option as usize].ranks[own as usize]);
             for parent in found.parents.clone() {
-                let base = base_rank(
-                    hypotheses[parent as usize].scores[next as usize],
-                    found.expected_jump,
-                    found.outlook,
-                );
-                let edge = Edge {
-                    base,
-                    rank: base + first,
-                    parent,
-                    step,
-                    option,
-                    options_end,
-                    orientation: own as u8,
-                };
+                let score = hypotheses[parent as usize].scores[next as usize];
+                let base = base_rank(score, found.expected_jump, found.full_future);
+                let edge =
+                    Edge { base, rank: base + first, parent, move_id, option, options_end, orientation };
                 push_if(&mut edges, edge.rank >= floor, edge);
             }
         }
@@ -134,11 +118,7 @@ impl Selection {
                 edge.option += u32::from(has_more);
                 let ranks = &options.store.all[edge.option as usize].ranks;
                 let rank = edge.base + f64::from(ranks[usize::from(edge.orientation) % ranks.len()]);
-                let cap = std::hint::select_unpredictable(
-                    has_more,
-                    edge.rank.to_bits(),
-                    f64::NEG_INFINITY.to_bits(),
-                );
+                let cap = select_unpredictable(has_more, edge.rank.to_bits(), f64::NEG_INFINITY.to_bits());
                 edge.rank = if rank < f64::from_bits(cap) { rank } else { f64::from_bits(cap) };
                 open[count] = index;
                 count += usize::from(edge.rank >= threshold);

@@ -7,7 +7,7 @@ pub fn push_if<T>(items: &mut Vec<T>, wanted: bool, item: T) {
     items.truncate(len + usize::from(wanted));
 }
 
-/// Sorts by how little `score` falls short of `best`, and then by lowest index.
+/// A sort key that orders by descending score, measured from `best`, and then by ascending index.
 #[inline(always)]
 pub fn priority(score: f64, best: f64, index: usize) -> u64 {
     let shortfall = ((best - score) as f32).abs();

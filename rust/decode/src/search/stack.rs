@@ -1,8 +1,8 @@
-//! From scored candidates to the hypotheses that go on: recombining, pruning and grouping.
+//! Fills a stack from scored candidates: recombination, threshold and histogram pruning, and grouping by coverage.
 
 use super::moves::{Group, Move};
 use super::sorting::{index_of, keep_first, priority, push_if};
-use super::{Candidate, Context, Hypothesis};
+use super::{Candidate, Hypothesis, HypothesisState};
 use crate::decoder::Decoder;
 use crate::lattice::{Arc, Lattice};
 use crate::options::Options;
@@ -14,11 +14,11 @@ pub struct Stack {
     pub groups: Vec<Group>,
     /// A hash table of the best candidate for each key.
     slots: Vec<u32>,
-    /// For each candidate, another with the same key. The best one's chain leads through all the others.
+    /// Linked lists of recombined candidates. Each list starts at the best candidate with its key.
     chains: Vec<u32>,
-    /// Of each candidate; the lowest for one that lost to another with the same key.
+    /// Each candidate's score plus its future cost, or minus infinity if it was recombined into a better one.
     ranks: Vec<f64>,
-    /// The candidates that stay, each in the low bits.
+    /// Sort keys of the candidates that survive pruning, with the candidate's index in the low bits.
     kept: Vec<u64>,
     arcs: Vec<Arc>,
 }
@@ -26,23 +26,23 @@ pub struct Stack {
 impl Stack {
     #[inline(never)]
     pub fn prune(&mut self, decoder: &Decoder, moves: &[Move], candidates: &[Candidate], is_last: bool) {
-        let outlook =
-            |candidate: &Candidate| if is_last { 0.0 } else { moves[candidate.step as usize].outlook };
+        let full_future =
+            |candidate: &Candidate| if is_last { 0.0 } else { moves[candidate.move_id as usize].full_future };
         self.ranks.clear();
-        self.ranks.extend(candidates.iter().map(|candidate| candidate.score + outlook(candidate)));
+        self.ranks.extend(candidates.iter().map(|candidate| candidate.score + full_future(candidate)));
         self.recombine(candidates);
         let best =
             self.ranks.iter().fold(f64::NEG_INFINITY, |best, &rank| if rank > best { rank } else { best });
         let mut kept = std::mem::take(&mut self.kept);
         kept.clear();
         for (index, &rank) in self.ranks.iter().enumerate() {
-            push_if(&mut kept, rank >= best - decoder.margin, priority(rank, best, index));
+            push_if(&mut kept, rank >= best - decoder.beam_threshold, priority(rank, best, index));
         }
         keep_first(&mut kept, 0, decoder.settings.beam);
-        // Sorting by part of the moves' keys brings each group together. If two share it, they only split up.
+        // Sorting by half of each move's key brings a group together. A collision merely splits a group.
         for entry in &mut kept {
             let index = index_of(*entry);
-            *entry = moves[candidates[index].step as usize].key << 32 | index as u64;
+            *entry = moves[candidates[index].move_id as usize].key << 32 | index as u64;
         }
         kept.sort_unstable();
         self.kept = kept;
@@ -72,7 +72,7 @@ impl Stack {
         }
     }
 
-    /// Turns the candidates that stay into lattice nodes, a group at a time.
+    /// Adds the surviving candidates to the search graph as hypotheses, one group at a time.
     #[inline(never)]
     pub fn add_nodes(
         &mut self,
@@ -81,23 +81,24 @@ impl Stack {
         (hypotheses, lattice): (&mut Vec<Hypothesis>, &mut Lattice),
         alternatives: bool,
     ) {
-        let step_of = |entry: u64| &moves[candidates[index_of(entry)].step as usize];
-        let arc = |&Candidate { parent, step, option, score, .. }: &Candidate| Arc {
+        let move_of = |entry: u64| &moves[candidates[index_of(entry)].move_id as usize];
+        let arc = |&Candidate { parent, move_id, option, score, .. }: &Candidate| Arc {
             from: parent,
-            span: moves[step as usize].span.clone(),
+            span: moves[move_id as usize].span.clone(),
             option,
             score,
         };
         self.groups.clear();
-        for group in self.kept.chunk_by(|&a, &b| step_of(a).key == step_of(b).key) {
-            let (first, &Move { coverage, trail, future, .. }) = (hypotheses.len() as u32, step_of(group[0]));
+        for group in self.kept.chunk_by(|&a, &b| move_of(a).key == move_of(b).key) {
+            let (first, &Move { coverage, history, future, .. }) =
+                (hypotheses.len() as u32, move_of(group[0]));
             self.groups.push(Group { nodes: first..first + group.len() as u32, future });
             for index in group.iter().map(|&entry| index_of(entry)) {
                 let best @ &Candidate { option, states, score, .. } = &candidates[index];
                 let scores =
                     options.store.all[option as usize].next_scores.map(|next| score + f64::from(next));
-                let context = Context { coverage, trail, states, exit: options.exit(option) };
-                hypotheses.push(Hypothesis { context, scores });
+                let state = HypothesisState { coverage, history, states, exit: options.exit(option) };
+                hypotheses.push(Hypothesis { state, scores });
                 if alternatives && self.chains[index] != NONE {
                     let next =
                         |&index: &usize| (self.chains[index] != NONE).then(|| self.chains[index] as usize);

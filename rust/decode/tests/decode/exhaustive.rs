@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
-use ssmt_base::{Progress, WordId};
+use ssmt_base::WordId;
 use ssmt_decode::{Decoder, Derivation, ExtraOption, Input, Model, Settings};
 
 use crate::oracle::{Enumerated, Oracle};
@@ -111,24 +111,4 @@ fn short_translations_made_of_the_lowest_ids_stay_distinct() {
     let settings = Settings { beam: WIDEST_BEAM, ..Settings::default() };
     let decoder = Decoder::new(Model::default(), &weights, settings).unwrap();
     assert_eq!(decode(&decoder, &input, usize::MAX).len(), input.extras.len());
-}
-
-#[test]
-fn the_lattice_leads_forward_and_holds_the_best_translation() {
-    for case in cases().take(80) {
-        let decoder = case.system.decoder(&case.weights, Settings { beam: 10, ..case.settings });
-        let mut workspace = decoder.workspace();
-        let best = workspace.decode(&case.input, 2, &Progress::default()).unwrap().remove(0);
-        let lattice = workspace.lattice();
-        for (node, arcs) in lattice.incoming.iter().enumerate() {
-            assert!(arcs.iter().all(|arc| (arc.from as usize) < node) && arcs.is_empty() == (node == 0));
-            assert!(arcs.is_sorted_by(|a, b| a.score >= b.score - TOLERANCE));
-        }
-        let (mut node, mut words) = (lattice.goal(), Vec::new());
-        while let Some(arc) = lattice.incoming[node].first() {
-            words.splice(..0, workspace.words(arc).iter().copied());
-            node = arc.from as usize;
-        }
-        assert_eq!((words, lattice.score(lattice.goal())), (best.words, best.score));
-    }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use ssmt_base::{Link, WordId};
-use ssmt_context::{ContextModel, Reading, Steps};
+use ssmt_context::{AlignedWords, ContextModel, EncodedSentence};
 use ssmt_decode::{Input, Neighbour, OrientationRule, Settings};
 use ssmt_lm::{LanguageModel, State};
 use ssmt_phrase::Reordering;
@@ -45,7 +45,7 @@ pub struct Oracle<'a> {
     reordering: [[usize; 4]; 2],
     forced: Vec<Range<usize>>,
     walls: Vec<usize>,
-    context: Option<(&'a ContextModel, Reading)>,
+    context: Option<(&'a ContextModel, EncodedSentence)>,
 }
 
 fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
@@ -84,14 +84,14 @@ impl<'a> Oracle<'a> {
         let mut oracle =
             Self { system, weights, settings, input, features, reordering, forced, walls, context: None };
         oracle.context = system.model().context.map(|model| {
-            let (phrases, mut reading) = (oracle.phrases(), Reading::default());
+            let (phrases, mut encoded) = (oracle.phrases(), EncodedSentence::default());
             let is_copied = |at: usize| {
                 let alone = phrases.iter().filter(|phrase| phrase.span == (at..at + 1));
                 let best = alone.max_by(|a, b| oracle.out_of_context(a).total_cmp(&oracle.out_of_context(b)));
                 best.is_none_or(|phrase| phrase.words == [input.copies[at]])
             };
-            model.read(&input.words, &is_copied, &mut reading);
-            (model, reading)
+            model.read(&input.words, &is_copied, &mut encoded);
+            (model, encoded)
         });
         oracle
     }
@@ -233,8 +233,8 @@ impl<'a> Oracle<'a> {
                 let (score, state) = log_probability(model, model.start(), &all.words);
                 all.features[self.features[name]] = score + f64::from(model.end(state));
             }
-            if let Some((model, reading)) = &self.context {
-                let [choices, jumps] = in_context(model, reading, path, self.input.words.len());
+            if let Some((model, encoded)) = &self.context {
+                let [choices, jumps] = in_context(model, encoded, path, self.input.words.len());
                 all.features[self.features["context.choices"]] = choices;
                 all.features[self.features["context.jumps"]] = jumps;
             }
@@ -245,7 +245,7 @@ impl<'a> Oracle<'a> {
 }
 
 /// The scores of each source word's translation, and of each jump in the whole sentence.
-fn in_context(model: &ContextModel, reading: &Reading, path: &[&Phrase], length: usize) -> [f64; 2] {
+fn in_context(model: &ContextModel, encoded: &EncodedSentence, path: &[&Phrase], length: usize) -> [f64; 2] {
     let (mut choices, mut order) = (0.0, Vec::new());
     for Phrase { span, words, links, is_linked, .. } in path {
         if !is_linked {
@@ -260,18 +260,18 @@ fn in_context(model: &ContextModel, reading: &Reading, path: &[&Phrase], length:
         }
         for (i, position) in span.clone().enumerate() {
             let rarest = links.iter().filter(|link| link[0] == i).map(|link| words[link[1]]).max();
-            let mut alone = Steps::default();
-            alone.trace(
+            let mut alone = AlignedWords::default();
+            alone.fill(
                 position as u32..position as u32 + 1,
                 rarest.as_slice(),
                 rarest.iter().map(|_| [0, 0]),
             );
-            choices += f64::from(model.choices(reading, alone.all()));
+            choices += f64::from(model.choices(encoded, alone.all()));
         }
     }
     let departures = [0].into_iter().chain(order.iter().map(|position| position + 1));
     let jumps = departures.zip(order.iter().chain([&length]));
-    [choices, jumps.map(|(from, &to)| f64::from(reading.jump(from as u32, to as u32))).sum()]
+    [choices, jumps.map(|(from, &to)| f64::from(encoded.jump(from as u32, to as u32))).sum()]
 }
 
 /// Of a span after the phrases `done`: its own orientation, and the one that the last of them scores.

@@ -1,4 +1,4 @@
-//! Changing some phrases of a table in time that depends on them alone.
+//! Replaces some source phrases of a table without rewriting the rest.
 
 use rustc_hash::FxHashSet;
 use ssmt_base::{Progress, Result};
@@ -8,7 +8,7 @@ use crate::extract::hash;
 use crate::rows::{Columns, Row, RowWriter};
 
 impl PhraseTable {
-    /// This table with the source phrases of `changes` in place of its own. The two have the same scores.
+    /// This table with the source phrases of `changes` in place of its own. Both must have the same score columns.
     pub fn amended(&self, mut changes: TableBuilder, progress: &Progress) -> Result<Self> {
         if let Some(earlier) = &self.amendments {
             let changed: FxHashSet<_> = changes.parts.iter().flat_map(TablePart::sources).map(hash).collect();

@@ -25,12 +25,12 @@ pub struct Entry<'a> {
 
 /// Distinct strings of bytes, numbered in order of first appearance.
 #[derive(Default)]
-pub(super) struct Distinct {
+pub(super) struct Interner {
     pub all: Ragged<u8>,
     numbers: HashTable<u32>,
 }
 
-impl Distinct {
+impl Interner {
     pub fn number(&mut self, bytes: &[u8]) -> u32 {
         let Self { all, numbers } = self;
         let hash = |bytes: &[u8]| FxBuildHasher.hash_one(bytes);
@@ -44,13 +44,13 @@ impl Distinct {
     }
 }
 
-/// Some records of a table, built apart from the others. How a table is cut into parts leaves no trace in it.
+/// Some records of a table, which one thread builds. The finished table does not depend on how it was split.
 #[derive(Default)]
 pub struct TablePart {
     pub(super) is_exact: bool,
-    /// Translations have the number of their details in this part, until the table is finished.
+    /// Until the part joins a table, each translation holds the index of its details and not their offset.
     pub(super) records: Vec<u8>,
-    pub(super) details: Distinct,
+    pub(super) details: Interner,
     new_details: Vec<u8>,
     /// The offset of each source phrase's record.
     pub(super) phrases: Vec<usize>,
@@ -68,7 +68,7 @@ fn word_bytes(is_wide: bool) -> usize {
 }
 
 impl TablePart {
-    /// A part that keeps every bit of its scores. A table's parts are all exact or all compact.
+    /// A part that stores its scores as 32-bit floats. A table's parts must be all exact or all compact.
     pub fn exact() -> Self {
         Self { is_exact: true, ..Self::default() }
     }
@@ -84,19 +84,14 @@ impl TablePart {
         self.push_words(words);
     }
 
-    pub fn push_translation(
-        &mut self,
-        &Entry { words, links, scores, reordering, count, target_count }: &Entry,
-    ) {
-        let (header, steps) =
-            (DetailsHeader { links: links.len() as u8, counts: [count, target_count] }, reordering.steps());
+    pub fn push_translation(&mut self, entry: &Entry) {
+        let &Entry { words, links, scores, reordering, count, target_count } = entry;
+        let header = DetailsHeader { links: links.len() as u8, counts: [count, target_count] };
+        let steps = reordering.steps();
+        let reordering = if self.is_exact { bytes_of(&reordering) } else { bytes_of(&steps) };
         self.new_details.clear();
         self.new_details.extend_from_slice(bytes_of(&header));
-        self.new_details.extend_from_slice(if self.is_exact {
-            bytes_of(&reordering)
-        } else {
-            bytes_of(&steps)
-        });
+        self.new_details.extend_from_slice(reordering);
         self.new_details.extend_from_slice(cast_slice(links));
         let details = self.details.number(&self.new_details) << 1 | u32::from(is_wide(words));
         self.records.extend_from_slice(bytes_of(&TranslationHeader { details, words: words.len() as u8 }));
@@ -158,7 +153,7 @@ impl TableBuilder {
 }
 
 impl PhraseTable {
-    /// For a new table, with what [`Self::limit`] and [`Self::copies`] are to give.
+    /// Sets what [`Self::limit`] and [`Self::copies`] return.
     pub fn with_limit_and_copies(mut self, limit: Option<usize>, mut copies: Vec<CopyReordering>) -> Self {
         copies.sort_by_key(|copy| copy.word);
         (self.description.limit, self.copies) = (limit, copies.into());

@@ -2,29 +2,30 @@
 
 use ssmt_base::{Error, Progress, Result, Spool};
 
-use super::building::{Distinct, TablePart};
+use super::building::{Interner, TablePart};
 use super::{Description, OFFSET_BITS, PhraseTable, first_slot};
 use crate::extract::hash;
 
+/// A translation's header has 31 bits for the offset of its details.
 const MOST_DETAIL_BYTES: usize = 1 << 31;
-/// Their slots are filled in a loop of its own, so that the cache misses overlap.
+/// Phrases are indexed in batches of this size. Filling the slots in a separate loop lets the cache misses overlap.
 const PHRASES_PER_BATCH: usize = 1 << 16;
 
 pub struct TableWriter {
     description: Description,
     records: Spool,
     phrases: usize,
-    details: Distinct,
+    details: Interner,
 }
 
 impl TableWriter {
     /// Records of more than `memory_bytes` go to a temporary file.
     pub fn new(score_names: Vec<String>, memory_bytes: usize) -> Self {
         Self {
-            description: Description { score_names, longest: 0, pairs: 0, is_exact: false, limit: None },
+            description: Description { score_names, ..Description::default() },
             records: Spool::new("the phrase table", memory_bytes),
             phrases: 0,
-            details: Distinct::default(),
+            details: Interner::default(),
         }
     }
 

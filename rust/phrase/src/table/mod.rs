@@ -20,10 +20,11 @@ pub use records::{Reordering, SourcePhrase, Translation};
 /// The version of the description. Since version 4, it says which optional sections the table has.
 const VERSION: u32 = 4;
 const ARRAY_VERSION: u32 = 1;
-/// An index slot holds a record's offset plus one in its low bits, and part of its hash above them.
+/// An index slot holds a record's offset plus one in this many low bits, enough for a terabyte, and a hash above
+/// them.
 const OFFSET_BITS: u32 = 40;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Description {
     score_names: Vec<String>,
     longest: usize,
@@ -32,13 +33,7 @@ struct Description {
     is_exact: bool,
     #[serde(default)]
     limit: Option<usize>,
-}
-
-/// The description as it is stored. It lists the optional sections, so that the loss of one is noticed.
-#[derive(Serialize, Deserialize)]
-struct StoredDescription {
-    #[serde(flatten)]
-    description: Description,
+    /// The file lists its optional sections, so that the loss of one is noticed. These are set when storing.
     #[serde(default)]
     has_details: bool,
     #[serde(default)]
@@ -58,10 +53,10 @@ pub struct PhraseTable {
     description: Description,
     index: Array<u64>,
     records: Array<u8>,
-    /// `None` in version 1.
+    /// The counts, orientations and links that pairs share. It is `None` for records in the layout of version 1.
     details: Option<Array<u8>>,
     copies: Array<CopyReordering>,
-    /// Its source phrases hide those of the table.
+    /// A source phrase in the amendments replaces the same phrase in this table.
     amendments: Option<Arc<PhraseTable>>,
 }
 
@@ -84,27 +79,27 @@ impl PhraseTable {
         self.description.longest.max(self.amendments.as_ref().map_or(0, |amendments| amendments.longest()))
     }
 
-    /// With those that amendments hide.
+    /// The number of phrase pairs, including those that amendments replace.
     pub fn pairs(&self) -> usize {
         self.description.pairs + self.amendments.as_ref().map_or(0, |amendments| amendments.pairs())
     }
 
-    /// How many translations of a phrase to try, where that differs from the model's other tables.
+    /// This table's own table limit, if it differs from the decoder's.
     pub fn limit(&self) -> Option<usize> {
         self.description.limit
     }
 
-    /// By ascending word. Only a table that was pruned apart from its orientations has any.
+    /// Reordering scores of copied words, sorted by word. Only an imported table has any.
     pub fn copies(&self) -> &[CopyReordering] {
         &self.copies
     }
 
-    /// If the table is too large for its memory budget, gives back the memory of what was read of it so far.
+    /// If the table exceeds its memory budget, releases the pages that have been read so far.
     pub fn release(&self) {
         self.records.release();
     }
 
-    /// Starts fetching what [`Self::find`] will read first, for the phrases that `words` begins with.
+    /// Prefetches the index slots that [`Self::find`] will read for the prefixes of `words`.
     #[inline]
     pub fn prefetch(&self, words: &[WordId]) {
         let mut hash = EMPTY_HASH;
@@ -176,8 +171,7 @@ impl PhraseTable {
 impl Stored for PhraseTable {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
         let (has_details, has_amendments) = (self.details.is_some(), self.amendments.is_some());
-        let description = self.description.clone();
-        writer.json(name, VERSION, &StoredDescription { description, has_details, has_amendments });
+        writer.json(name, VERSION, &Description { has_details, has_amendments, ..self.description.clone() });
         self.amendments.iter().for_each(|amendments| amendments.store(&format!("{name}.amendments"), writer));
         writer.array(&format!("{name}.index"), ARRAY_VERSION, &self.index);
         writer.spooled_array(&format!("{name}.records"), ARRAY_VERSION, &self.records);
@@ -189,15 +183,15 @@ impl Stored for PhraseTable {
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
         let version = file.version(name, VERSION)?;
-        let StoredDescription { description, has_details, has_amendments } = file.json(name, version)?;
         let mut table = Self {
-            description,
+            description: file.json(name, version)?,
             index: file.deferrable_array(&format!("{name}.index"), ARRAY_VERSION)?,
             records: file.deferrable_array(&format!("{name}.records"), ARRAY_VERSION)?,
             details: None,
             copies: Array::default(),
             amendments: None,
         };
+        let Description { longest, limit, has_details, has_amendments, .. } = table.description;
         // Version 3 was written for exactly the tables with amendments, and version 2 for others with details.
         if has_amendments || version == 3 {
             table.amendments = Some(Self::restore(&format!("{name}.amendments"), file)?.into());
@@ -206,7 +200,6 @@ impl Stored for PhraseTable {
             table.details = Some(file.array(&format!("{name}.details"), ARRAY_VERSION)?);
             table.copies = file.array(&format!("{name}.copies"), ARRAY_VERSION)?;
         }
-        let Description { longest, limit, .. } = table.description;
         ssmt_base::consistent(name, longest <= u8::MAX.into() && limit != Some(0)).map(|()| table)
     }
 }

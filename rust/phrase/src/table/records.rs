@@ -16,7 +16,9 @@ use ssmt_base::WordId;
 
 use crate::orientation::ORIENTATIONS;
 
+/// A compact table stores scores as 16-bit multiples of this step, which reach from -128 to 128.
 pub const SCORE_STEP: f32 = 1.0 / 256.0;
+/// It stores orientations' log probabilities as 8-bit multiples of this step, which reach down to -10.6.
 const REORDERING_STEP: f32 = -1.0 / 24.0;
 
 type Steps = [[u8; ORIENTATIONS]; 2];
@@ -67,7 +69,7 @@ pub struct TranslationHeader {
 #[repr(C, packed)]
 pub struct DetailsHeader {
     pub links: u8,
-    /// Of the pair and of its target phrase.
+    /// The counts of the pair and of its target phrase.
     pub counts: [f32; 2],
 }
 
@@ -84,7 +86,7 @@ struct InlineHeader {
 pub struct Layout<'a> {
     pub scores: usize,
     pub is_exact: bool,
-    /// `None` in version 1.
+    /// The array of details, which the layout of version 1 lacks.
     pub details: Option<&'a [u8]>,
 }
 
@@ -96,7 +98,7 @@ struct Phrase<'a> {
 
 #[derive(Clone, Copy)]
 pub struct SourcePhrase<'a> {
-    /// Unique within the table.
+    /// An identifier that is unique within the table.
     pub id: usize,
     pub count: f32,
     words: Phrase<'a>,
@@ -108,7 +110,7 @@ pub struct SourcePhrase<'a> {
 #[derive(Clone, Copy)]
 pub struct Translation<'a> {
     counts: [f32; 2],
-    /// Its length tells whether the table is exact.
+    /// The length of this slice tells whether the table is exact or compact.
     reordering: &'a [u8],
     scores: &'a [u8],
     words: Phrase<'a>,

@@ -1,17 +1,17 @@
-//! Estimated scores of the stretches that a hypothesis has yet to translate.
+//! Future costs: the best estimated score for translating each stretch of uncovered words. Higher is better.
 
 use crate::options::Options;
 
 #[derive(Default)]
-pub struct Future {
-    /// By start and length, up to the distortion limit: longer gaps always reach the end of the sentence.
+pub struct FutureCosts {
+    /// Indexed by start and length, up to the distortion limit. A longer gap always reaches the end of the sentence.
     gaps: Vec<f32>,
     stride: usize,
-    /// From each word to the end. These grow with the sentence, and their differences must stay exact.
+    /// The costs from each word to the end. They are 64-bit, since their differences must stay exact in a long line.
     tails: Vec<f64>,
 }
 
-impl Future {
+impl FutureCosts {
     pub fn estimate(&mut self, options: &Options, length: usize, distortion_limit: usize) {
         self.stride = distortion_limit + 1;
         self.gaps.clear();
@@ -37,7 +37,7 @@ impl Future {
         self.gaps[start * self.stride + end - start]
     }
 
-    /// Of the words from `start` to `end`, or to the end of the sentence.
+    /// The future cost of the words from `start` to `end`, or to the end of the sentence if `end` is `None`.
     #[inline]
     pub fn until(&self, start: usize, end: Option<usize>) -> f64 {
         end.map_or(self.tails[start], |end| self.gap(start, end).into())

@@ -1,6 +1,6 @@
-//! The table of future scores against a search of every segmentation.
+//! The table of future costs against a search of every segmentation.
 
-#[path = "../src/future.rs"]
+#[path = "../src/future_cost.rs"]
 mod future;
 
 /// All that `future` reads of a sentence's options.
@@ -19,7 +19,7 @@ mod options {
     }
 }
 
-use future::Future;
+use future::FutureCosts;
 use options::{Options, Span};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -37,7 +37,7 @@ fn best(options: &Options, start: usize, end: usize) -> f64 {
 #[test]
 fn gaps_and_tails_get_their_best_segmentation() {
     let mut rng = Pcg64::seed_from_u64(1);
-    let mut future = Future::default();
+    let mut future = FutureCosts::default();
     for _ in 0..500 {
         let (length, limit) = (rng.random_range(0..11), rng.random_range(0..12));
         // A span has none, one or two entries, so some stretches cannot be covered. Sums of eighths are exact.

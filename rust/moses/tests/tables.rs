@@ -1,6 +1,6 @@
 //! Importing and exporting the tables of a small invented system.
 
-use ssmt_base::{Progress, Result};
+use ssmt_base::{Progress, Result, UNKNOWN};
 use ssmt_decode::{Neighbour, OrientationRule, Settings};
 use ssmt_moses::{Export, Import, ReorderingSpec, TableSpec};
 use ssmt_translate::Translator;
@@ -52,7 +52,8 @@ fn nbest(model: &Translator, line: &str) -> Vec<(String, Vec<f32>)> {
     let input = ssmt_decode::Input { words, copies, ..Default::default() };
     let decoder = model.decoder(&model.weights, Some(1000)).unwrap();
     let list = decoder.workspace().decode(&input, 20, &Progress::default()).unwrap();
-    let text = |words: &[u32]| words.iter().map(|&id| &model.target_words[id]).collect::<Vec<_>>().join(" ");
+    let word = |&id: &u32| if id == UNKNOWN { "<copy>" } else { &model.target_words[id] };
+    let text = |words: &[u32]| words.iter().map(word).collect::<Vec<_>>().join(" ");
     list.into_iter().map(|found| (text(&found.words), found.features)).collect()
 }
 
@@ -84,9 +85,9 @@ fn an_imported_system_gives_the_feature_values_of_its_files() {
 
 #[test]
 fn a_zero_probability_is_floored_and_a_copied_word_has_its_reordering_entry() {
-    let model = import([PHRASES, REORDERING, ARPA], 20).unwrap();
-    let (text, values) = &nbest(&model, "chat")[1];
-    assert_eq!((text.as_str(), feature(&model, values, "table.b")), ("tomcat", -100.0));
+    let model = import(["chat ||| cat ||| 0.1 0", REORDERING, ARPA], 20).unwrap();
+    let (text, values) = &nbest(&model, "chat")[0];
+    assert_eq!((text.as_str(), feature(&model, values, "table.b")), ("cat", -100.0));
     let (_, values) = &nbest(&model, "Tom")[0];
     assert_eq!(feature(&model, values, "copied"), 1.0);
     assert!((feature(&model, values, "reordering.own_monotone") - f32::ln(0.5)).abs() < 1e-6);

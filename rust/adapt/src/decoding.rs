@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ssmt_base::{Error, Link, Progress, Result, WordId};
-use ssmt_decode::{Derivation, ExtraOption, Input};
+use ssmt_decode::{Derivation, Input};
 use ssmt_translate::Translator;
 
 /// A sentence's candidates, best first: the score, words and links of each.
@@ -24,22 +24,13 @@ pub(crate) fn decode(
     model.decoder(&model.weights, beam)?.decode_all(inputs, count, progress, list)
 }
 
-/// The bytes pass only between processes of one release, and are never stored.
-fn pack(value: &impl Serialize) -> Vec<u8> {
+/// Serialises inputs or lists. The bytes pass only between processes of one release, and are never stored.
+pub fn pack(value: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(value).expect("every sequence has a known length")
 }
 
 pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(|error| Error::Input(format!("a batch arrived damaged: {error}")))
-}
-
-/// Serialises sentences for [`decode_packed`].
-pub fn pack_inputs(inputs: Vec<Input>) -> Vec<u8> {
-    let extra = |ExtraOption { span, words, score, forced }| (span, words, score, forced);
-    let fields = |Input { words, copies, walls, extras }| {
-        (words, copies, walls, extras.into_iter().map(extra).collect::<Vec<_>>())
-    };
-    pack(&inputs.into_iter().map(fields).collect::<Vec<_>>())
 }
 
 /// Gives the serialised lists, for [`crate::NbestLists::joined`].
@@ -49,13 +40,5 @@ pub fn decode_packed(
     search: Search,
     progress: &Progress,
 ) -> Result<Vec<u8>> {
-    let extra = |(span, words, score, forced)| ExtraOption { span, words, score, forced };
-    let input = |(words, copies, walls, extras): (_, _, _, Vec<_>)| Input {
-        words,
-        copies,
-        walls,
-        extras: extras.into_iter().map(extra).collect(),
-    };
-    let inputs: Vec<_> = unpack::<Vec<_>>(inputs)?.into_iter().map(input).collect();
-    decode(model, &inputs, search, progress).map(|lists| pack(&lists))
+    decode(model, &unpack::<Vec<_>>(inputs)?, search, progress).map(|lists| pack(&lists))
 }

@@ -8,7 +8,7 @@ mod nbest_lists;
 mod parts;
 
 pub use changed_phrases::{ChangedPhrase, changed_phrases};
-pub use decoding::{Search, decode_packed, pack_inputs};
+pub use decoding::{Search, decode_packed, pack};
 pub use induction::{InducedLexicon, InducedWord};
 pub use monolingual::MonolingualText;
 pub use nbest_lists::NbestLists;

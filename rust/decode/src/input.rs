@@ -1,12 +1,13 @@
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use ssmt_base::{Error, Result, WordId};
 
 /// An extra option's score is limited to this size, so that it stays finite when weighted.
 const LARGEST_SCORE: f32 = 1e6;
 
 /// A sentence to translate.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Input {
     pub words: Vec<WordId>,
     /// For each word, the target id that it has when it is copied through.
@@ -32,7 +33,7 @@ impl Input {
 }
 
 /// A translation option that the caller supplies for one span, as with Moses' XML markup.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ExtraOption {
     pub span: Range<usize>,
     /// The target words. With `None`, the source words are copied through.

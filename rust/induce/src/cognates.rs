@@ -4,7 +4,7 @@
 use ssmt_align::Method;
 use ssmt_base::{Progress, Result, WordId};
 use ssmt_text::Tokenizer;
-use ssmt_translate::{TrainingData, TrainingSettings, Translation, Translator};
+use ssmt_translate::{Search, TrainingData, TrainingSettings, Translation, Translator};
 
 use crate::{Lexicon, best, is_plain_word};
 
@@ -98,14 +98,20 @@ impl CognateModel {
         let mut data = TrainingData::new(Tokenizer::Whitespace);
         data.add_pairs([&borrowed(&sides[0]), &borrowed(&sides[1])], vec![1.0; cognates.len()])?;
         data.add_target_text(&borrowed(&attested));
-        let model = data.train(&data.align(Method::Joint, 0.35, progress)?, &[], SETTINGS, progress)?;
+        let model = data.train(
+            &data.align(Method::Joint, ssmt_translate::LINK_THRESHOLD, progress)?,
+            &[],
+            SETTINGS,
+            progress,
+        )?;
         Ok(Self(Some(model.with_weights(model.feature_names().iter().map(|name| weight(name)).collect())?)))
     }
 
     pub fn translate(&self, words: &[&str], progress: &Progress) -> Result<Vec<Cognates>> {
         let Some(model) = &self.0 else { return Ok(words.iter().map(|_| Cognates::default()).collect()) };
         let lines: Vec<_> = words.iter().map(|word| letter_by_letter(word)).collect();
-        let lists = model.translate(&borrowed(&lines), NBEST_SIZE, Some(BEAM), None, progress)?;
+        let search = Search { n: NBEST_SIZE, beam: Some(BEAM), ..Search::default() };
+        let lists = model.translate(&borrowed(&lines), search, progress, |_, line| line.nbest)?;
         let convert = |(list, word): (Vec<Translation>, &&str)| {
             let top = list.first().map_or(0.0, |found| found.score);
             let odds = |found: &Translation| (found.score - top).exp() as f32;

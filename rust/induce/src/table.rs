@@ -57,5 +57,7 @@ pub fn build_table(
         }
         progress.check()?;
     }
-    TableBuilder { score_names: SCORE_NAMES.map(String::from).into(), parts: vec![part] }.finish(progress)
+    // Any later score is left out, and counts as zero when this table is mixed into a model's.
+    let score_names = SCORE_NAMES[..=ssmt_phrase::INSERTED].iter().map(|&name| name.into()).collect();
+    TableBuilder { score_names, parts: vec![part] }.finish(progress)
 }

@@ -63,7 +63,7 @@ impl ListWriter {
         send: impl Fn(Vec<Vec<u8>>) + Sync,
     ) -> Result<()> {
         let queue = Mutex::new((InOrder::default(), Vec::new(), 0));
-        model.translate_each(lines, search, progress, |index, line| {
+        model.translate(lines, search, progress, |index, line| {
             let text = self.lines(first + index, &line.nbest);
             let (waiting, ready, bytes) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
             ready.extend(waiting.add(index, text).inspect(|text| *bytes += text.len()));

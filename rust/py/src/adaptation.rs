@@ -88,7 +88,7 @@ impl MonolingualText {
     }
 
     fn packed_inputs(&self, py: Python, job: &Job, side: usize, rows: Vec<usize>) -> PyResult<Vec<u8>> {
-        job.run(py, |_| Ok(ssmt_adapt::pack_inputs(self.0.inputs(side, &rows))))
+        job.run(py, |_| Ok(ssmt_adapt::pack(&self.0.inputs(side, &rows))))
     }
 
     fn out_of_vocabulary_rate(&self, py: Python, job: &Job, rows: Vec<usize>) -> PyResult<f64> {

@@ -17,30 +17,29 @@ mod translator;
 
 #[pyo3::pymodule]
 mod _core {
+    use pyo3::prelude::*;
+
+    /// Nothing imports `*` from this module, and with `__all__` its stub would have to list every name twice.
+    #[pymodule_init]
+    fn remove_star_exports(module: &Bound<PyModule>) -> PyResult<()> {
+        module.delattr("__all__")
+    }
+
     #[pymodule_export]
-    use crate::adaptation::{InducedLexicon, MonolingualText, NbestLists, PhraseTable, decode_packed};
-    #[pymodule_export]
-    use crate::aligner::{AlignedBatch, Aligner, AlignerData, token_offsets};
-    #[pymodule_export]
-    use crate::itg::{Forests, ItgTraining};
-    #[pymodule_export]
-    use crate::job::Job;
-    #[pymodule_export]
-    use crate::language_model::{DomainSelector, LanguageModel};
-    #[pymodule_export]
-    use crate::links::{Links, check_bounds, merge_pharaoh, symmetrize};
-    #[pymodule_export]
-    use crate::model_file::ModelFile;
-    #[pymodule_export]
-    use crate::moses::{MosesExport, MosesImport};
-    #[pymodule_export]
-    use crate::supervision::{ibm4_weights, with_gold, with_scoring, without_counts};
-    #[pymodule_export]
-    use crate::training::{TrainingData, Tuning};
-    #[pymodule_export]
-    use crate::translations::{LinkCounts, Translations};
-    #[pymodule_export]
-    use crate::translator::{Glossary, Translator};
+    use crate::{
+        adaptation::{InducedLexicon, MonolingualText, NbestLists, PhraseTable, decode_packed},
+        aligner::{AlignedBatch, Aligner, AlignerData, token_offsets},
+        itg::{Forests, ItgTraining},
+        job::Job,
+        language_model::{DomainSelector, LanguageModel},
+        links::{Links, check_bounds, merge_pharaoh, symmetrize},
+        model_file::ModelFile,
+        moses::{MosesExport, MosesImport},
+        supervision::{ibm4_weights, with_gold, with_scoring, without_counts},
+        training::{TrainingData, Tuning},
+        translations::{LinkCounts, Translations},
+        translator::{Glossary, Translator},
+    };
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]

@@ -24,7 +24,7 @@ impl LinkCounts {
         job.run(py, |progress| self.0.add(&aligned.batch, &weights, progress))
     }
 
-/// Takes the counts, and leaves this object empty.
+    /// Takes the counts, and leaves this object empty.
     fn finish(&mut self, py: Python, job: &Job) -> PyResult<Translations> {
         job.run(py, |_| Ok(Translations(std::mem::take(&mut self.0).finish())))
     }

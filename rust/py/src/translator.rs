@@ -158,7 +158,7 @@ impl Translator {
                 confidence.map(|found| (found.estimate, found.predictors)),
             )
         };
-        job.run(py, |progress| self.0.translate_each(&borrowed(&lines), search.settings(), progress, convert))
+        job.run(py, |progress| self.0.translate(&borrowed(&lines), search.settings(), progress, convert))
     }
 
     /// The lines are numbered from `first`, and `write` gets each one's list, in order.

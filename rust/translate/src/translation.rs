@@ -41,25 +41,8 @@ pub struct Translation {
 }
 
 impl Translator {
-    /// For each line, up to `n` translations with different texts, best first.
-    pub fn translate(
-        &self,
-        lines: &[&str],
-        n: usize,
-        beam: Option<usize>,
-        glossary: Option<&Glossary>,
-        progress: &Progress,
-    ) -> Result<Vec<Vec<Translation>>> {
-        self.translate_each(
-            lines,
-            Search { n, beam, glossary, with_confidence: false },
-            progress,
-            |_, line| line.nbest,
-        )
-    }
-
     /// Gives what `finish` makes of each line's index and result, which it gets as soon as the line is done.
-    pub fn translate_each<T: Send>(
+    pub fn translate<T: Send>(
         &self,
         lines: &[&str],
         search: Search,

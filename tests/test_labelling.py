@@ -28,7 +28,9 @@ class Diagonal:
         for source, target in pairs:
             posteriors = [self.posteriors.get(word, 1.0) for word in source.split()]
             links = [(i, i) for i in range(len(posteriors))]
-            yield ssmt.Alignment(source, target, False, links, posteriors, self.scores.get(source, 2.0))
+            yield ssmt.Alignment(
+                source, target, "whitespace", links, posteriors, self.scores.get(source, 2.0)
+            )
 
 
 def twins(*sentences):

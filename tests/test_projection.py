@@ -16,7 +16,7 @@ PROJECTED = ["O", "B-SHIP", "I-SHIP", "O", "O", "O", "B-CAR", "O"]
 def soft_links(posteriors, sources, targets):
     links, probabilities = list(posteriors), list(posteriors.values())
     return boundaries.SoftLinks(
-        ssmt.Alignment("s " * sources, "t " * targets, False, links, probabilities, 0)
+        ssmt.Alignment("s " * sources, "t " * targets, "whitespace", links, probabilities, 0)
     )
 
 

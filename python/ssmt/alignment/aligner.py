@@ -14,6 +14,7 @@ from ssmt.alignment.training import LABELLED_METHODS, AlignerOptions, options_fr
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import Dictionary
 from ssmt.data.forced_links import LinkRows, with_forced
+from ssmt.data.tokenizers import RAW, WHITESPACE
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.formats.links import Link
 from ssmt.runtime import cluster
@@ -179,11 +180,11 @@ class Aligner(Model[_core.Aligner]):
         threads: int | None,
         client: "Client | None",
     ) -> Iterator[Alignment]:
-        raw = self._is_raw(linking)
+        tokenizer = self._tokenizer(linking)
         with Job(threads) as job:
             for batch, rows in self._align_batches(job, _rows, pairs, linking, forced, client):
                 for source, target, row in zip(batch.sources, batch.targets, rows, strict=True):
-                    yield Alignment(source, target, raw, *row)
+                    yield Alignment(source, target, tokenizer, *row)
 
     def _align_batches(
         self,
@@ -217,7 +218,7 @@ class Aligner(Model[_core.Aligner]):
 
     def _tasks(self, pairs: Pairs, linking: Linking, forced: LinkRows | None) -> Iterator[_Task]:
         size, first = _BATCH_WITH_EXTRAS if self._has_extras(linking) else _BATCH, 0
-        for batch, rows in with_forced(_batches(pairs, size), forced, self._is_raw(linking)):
+        for batch, rows in with_forced(_batches(pairs, size), forced, self._tokenizer(linking)):
             yield _Task(batch, rows, first)
             first += len(batch.sources)
 
@@ -231,15 +232,15 @@ class Aligner(Model[_core.Aligner]):
         threads: int | None = None,
     ) -> tuple[T, list[list[int]]]:
         """Also lists the pairs that are empty, too long or oddly spaced. A Dask worker passes no `job`."""
-        raw = self._is_raw(linking)
+        tokenizer = self._tokenizer(linking)
         with Job(threads) if job is None else nullcontext(job) as job:
             extras: tuple[int, list[bytes]] = 0, []
             if self._has_extras(linking):
                 from ssmt.alignment.extra_features import ExtraFeatures
 
-                extras = ExtraFeatures(self._encoder, linking.features, job.threads).of(task.batch, raw=raw)
+                extras = ExtraFeatures(self._encoder, linking.features, job.threads).of(task.batch, tokenizer)
             forced = (core_links(task.forced), task.first) if task.forced else None
-            aligned = self.core.align(job, (task.batch, extras), raw, settings, forced)
+            aligned = self.core.align(job, (task.batch, extras), tokenizer, settings, forced)
             return convert(aligned, job), [*aligned.skipped(), aligned.unusual_spaces]
 
     def info(self) -> dict[str, Any]:
@@ -272,11 +273,12 @@ class Aligner(Model[_core.Aligner]):
     @cached_property
     def _settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = json.loads(self.core.settings)
-        del settings["tokenizer"]
-        return settings | {"raw": self.core.raw}
+        return settings | {"raw": settings["tokenizer"] != WHITESPACE}
 
-    def _is_raw(self, linking: Linking) -> bool:
-        return self.core.raw if linking.raw is None else bool(linking.raw)
+    def _tokenizer(self, linking: Linking) -> str:
+        if linking.raw is None or bool(linking.raw) == self._settings["raw"]:
+            return linking.tokenizer or self.core.tokenizer
+        return RAW if linking.raw else WHITESPACE
 
 
 def _given(arguments: dict[str, Any]) -> dict[str, Any]:

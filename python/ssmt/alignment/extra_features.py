@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ssmt.alignment.linking import tokens
 from ssmt.data.corpus import Batch
+from ssmt.data.tokenizers import tokens
 from ssmt.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,12 +27,15 @@ class ExtraFeatures:
         self._threads = threads
         self._channels = 0
 
-    def of(self, batch: Batch, *, raw: bool) -> tuple[int, list[bytes]]:
+    def of(self, batch: Batch, tokenizer: str) -> tuple[int, list[bytes]]:
         """The number of features, and each pair's values by feature, source word and target word."""
         if self.encoder is None and self._features is None:
             return 0, []
         pairs = zip(batch.sources, batch.targets, strict=True)
-        values = [self._of_pair(tokens(source, raw), tokens(target, raw)) for source, target in pairs]
+        values = [
+            self._of_pair(tokens(source, tokenizer), tokens(target, tokenizer, is_target=True))
+            for source, target in pairs
+        ]
         return self._channels, values
 
     def _of_pair(self, source: list[str], target: list[str]) -> bytes:

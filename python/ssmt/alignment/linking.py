@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ssmt import _core
+from ssmt.data.tokenizers import WHITESPACE, tokens
 from ssmt.errors import InputError
 from ssmt.formats.links import Link
 from ssmt.runtime.arguments import one_of
@@ -35,27 +36,31 @@ class Alignment:
 
     source_text: str
     target_text: str
-    raw: bool
+    tokenizer: str
     links: list[Link]
     probabilities: list[float]
     score: float | None
 
+    @property
+    def raw(self) -> bool:
+        return self.tokenizer != WHITESPACE
+
     @cached_property
     def source_offsets(self) -> list[Span]:
         """The start and end of each token in `source_text`."""
-        return _core.token_offsets(self.source_text, self.raw)
+        return _core.token_offsets(self.source_text, self.tokenizer)
 
     @cached_property
     def target_offsets(self) -> list[Span]:
-        return _core.token_offsets(self.target_text, self.raw)
+        return _core.token_offsets(self.target_text, self.tokenizer, is_target=True)
 
     @cached_property
     def source(self) -> list[str]:
-        return tokens(self.source_text, self.raw)
+        return tokens(self.source_text, self.tokenizer)
 
     @cached_property
     def target(self) -> list[str]:
-        return tokens(self.target_text, self.raw)
+        return tokens(self.target_text, self.tokenizer, is_target=True)
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` writes. Numbers keep six decimals, about the precision of the core."""
@@ -71,18 +76,14 @@ class Alignment:
         return fields
 
 
-def tokens(text: str, raw: bool) -> list[str]:
-    """The tokens that links index."""
-    return [text[start:end] for start, end in _core.token_offsets(text, raw)] if raw else text.split()
-
-
 @dataclass(frozen=True, kw_only=True)
 class Linking:
     """How `Aligner.align` turns posteriors into links.
 
     `select` is one of `SELECTIONS`: links by their mean posterior, the best link of each target word
     (forward) or of each source word (reverse), or a heuristic that merges those two. A higher `threshold`
-    gives fewer and surer links. `raw` overrides the tokenising that the model was trained with.
+    gives fewer and surer links. `raw` overrides the tokenising that the model was trained with, and
+    `tokenizer` does so by name, for links that must index another model's tokens.
 
     A block ITG takes `posterior` or `viterbi`, its best alignment. If it was trained with `features`, it
     needs the same function here.
@@ -91,6 +92,7 @@ class Linking:
     select: str | None = None
     threshold: float | None = None
     raw: bool | None = None
+    tokenizer: str | None = None
     features: "FeatureFunction | None" = None
 
     def __post_init__(self) -> None:

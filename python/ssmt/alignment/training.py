@@ -11,6 +11,7 @@ from ssmt.alignment.linking import LONGEST_SENTENCE, core_links
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import Dictionary, weighted_terms
 from ssmt.data.forced_links import ForcedBatch, LinkRows, with_forced
+from ssmt.data.tokenizers import WHITESPACE, tokenizer_for
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import DEFAULT_SEED, one_of, whole_number
 from ssmt.runtime.jobs import Job
@@ -86,11 +87,15 @@ def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None =
     if options.memory is not None:
         corpus_bytes = min(corpus_bytes, options.memory * _MB // _CORPUS_PARTS)
         model_bytes = options.memory * _MB - _FIXED_BYTES - corpus_bytes
-    batches = with_forced(corpus.batches(BATCH), options.forced, options.raw)
+    if start is not None and bool(options.raw) == (start.tokenizer != WHITESPACE):
+        tokenizer = start.tokenizer
+    else:
+        tokenizer = tokenizer_for(corpus, raw=options.raw)
+    batches = with_forced(corpus.batches(BATCH), options.forced, tokenizer)
     if options.sample is not None and options.sample < len(corpus):
         batches = _sampled(batches, drawn(len(corpus), options.sample, options.seed))
     forced = _core.Links()
-    data = _core.AlignerData(options.method, bool(options.raw), options.max_length, corpus_bytes)
+    data = _core.AlignerData(options.method, tokenizer, options.max_length, corpus_bytes)
     with Job(options.threads) as job:
         for entries in weighted_terms(options.dictionary or ()).batches(BATCH):
             data.add_dictionary(job, entries)

@@ -44,7 +44,7 @@ class Prose:
 
     def _with_masks(self, text: str, syntax: Syntax) -> str:
         # A directive that the tokeniser keeps whole is not masked, since the model may know it in phrases.
-        tokens = set(_core.token_offsets(text, True))
+        tokens = set(_core.token_offsets(text, "unicode-1"))
         return syntax.directive.sub(
             lambda found: found[0] if found.span() in tokens else self._inner_masks.value(found[0]), text
         )

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from ssmt import _core
 from ssmt.data.corpus import Batch
+from ssmt.data.tokenizers import tokens
 from ssmt.errors import InputError, LinkError
 from ssmt.formats.links import Link
 
@@ -13,7 +14,7 @@ LinkRows: TypeAlias = Iterable[Iterable[Link]]
 ForcedBatch: TypeAlias = tuple[Batch, list[list[Link]]]
 
 
-def with_forced(batches: Iterable[Batch], forced: LinkRows | None, raw: bool) -> Iterator[ForcedBatch]:
+def with_forced(batches: Iterable[Batch], forced: LinkRows | None, tokenizer: str) -> Iterator[ForcedBatch]:
     """Yields each batch with the forced links of each of its pairs, or with [] if `forced` is None."""
     if forced is None:
         yield from ((batch, []) for batch in batches)
@@ -23,11 +24,12 @@ def with_forced(batches: Iterable[Batch], forced: LinkRows | None, raw: bool) ->
         rows = [list(row) for row in islice(remaining, len(batch.sources))]
         if len(rows) < len(batch.sources):
             raise LinkError(f"the forced links end after {first + len(rows):,} lines; give one line per pair")
-        for number, (links, *sides) in enumerate(
+        for number, (links, source, target) in enumerate(
             zip(rows, batch.sources, batch.targets, strict=True), first + 1
         ):
             if links:
-                check_bounds(links, [len(_core.token_offsets(side, raw)) for side in sides], number)
+                sides = tokens(source, tokenizer), tokens(target, tokenizer, is_target=True)
+                check_bounds(links, [len(side) for side in sides], number)
         first += len(rows)
         yield batch, rows
     if next(remaining, None) is not None:

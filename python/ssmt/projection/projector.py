@@ -11,6 +11,7 @@ from ssmt import _core
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment, Span
 from ssmt.data.forced_links import LinkRows
+from ssmt.data.tokenizers import RAW, WHITESPACE
 from ssmt.errors import InputError, LinkError, warn
 from ssmt.formats.links import Link
 from ssmt.projection import schemes
@@ -116,7 +117,7 @@ class Projector:
         scheme = one_of("the scheme", scheme or schemes.find_scheme(rows), schemes.SCHEMES)
         blank = schemes.OUTSIDE if any(schemes.OUTSIDE in row for row in rows) else UNTAGGED
         for index, (alignment, row) in enumerate(_paired(self._alignments(pairs), rows, "tags")):
-            words = _core.token_offsets(alignment.source_text, False)
+            words = _core.token_offsets(alignment.source_text, WHITESPACE)
             if len(row) != len(words):
                 raise InputError(f"tags[{index}] has {len(row)} tags for {len(words)} words; give one each")
             if scheme == schemes.PLAIN:
@@ -184,7 +185,7 @@ class Projector:
         return (self._from_given_links(number, pair, links) for number, (pair, links) in numbered)
 
     def _from_given_links(self, number: int, pair: tuple[str, str], links: list[Link]) -> Alignment:
-        alignment = Alignment(*pair, bool(self._raw), links, [1.0] * len(links), None)
+        alignment = Alignment(*pair, RAW if self._raw else WHITESPACE, links, [1.0] * len(links), None)
         sources, targets = len(alignment.source), len(alignment.target)
         for source, target in links:
             if not (0 <= source < sources and 0 <= target < targets):

@@ -72,7 +72,7 @@ class Search:
         self.with_confidence = with_confidence
 
     def for_core(self, core: _core.Translator) -> tuple[int, int | None, _core.Glossary | None, bool]:
-        terms = None if self.glossary is None else self.glossary.indexed(tokenized=core.tokenized)
+        terms = None if self.glossary is None else self.glossary.indexed(core.tokenizer)
         return self.n, self.beam, terms, self.with_confidence
 
 

@@ -20,16 +20,16 @@ class Glossary:
         ]
         entries.sort(key=lambda entry: -entry[2])
         self._entries = [(term, translation) for term, translation, weight in entries if weight]
-        self._indexes: dict[bool, _core.Glossary] = {}
+        self._indexes: dict[str, _core.Glossary] = {}
 
     @classmethod
     def of(cls, glossary: "Glossary | Dictionary") -> "Glossary":
         return glossary if isinstance(glossary, Glossary) else cls(glossary)
 
-    def indexed(self, *, tokenized: bool) -> _core.Glossary:
-        if tokenized not in self._indexes:
-            self._indexes[tokenized] = _core.Glossary(self._entries, tokenized)
-        return self._indexes[tokenized]
+    def indexed(self, tokenizer: str) -> _core.Glossary:
+        if tokenizer not in self._indexes:
+            self._indexes[tokenizer] = _core.Glossary(self._entries, tokenizer)
+        return self._indexes[tokenizer]
 
     def __reduce__(self) -> tuple[type["Glossary"], tuple[list[tuple[str, str]]]]:
         return Glossary, (self._entries,)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from ssmt import _core
 from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
+from ssmt.data.tokenizers import tokenizer_for
 from ssmt.errors import InputError, LinkError, warn
 from ssmt.runtime.arguments import DEFAULT_SEED, batched, lines_argument, one_of, whole_number
 from ssmt.runtime.jobs import Job
@@ -64,7 +65,7 @@ def train(
     source: LinkSource,
     options: TrainingOptions,
 ) -> _core.Translator:
-    data = _core.TrainingData(options.tokenized)
+    data = _core.TrainingData(tokenizer_for(corpus, raw=not options.tokenized))
     with Job(options.threads) as job:
         tunable = _add_pairs(job, data, corpus)
         for lines in batched(lines_argument("target_text", target_text), _BATCH):

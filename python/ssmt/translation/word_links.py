@@ -9,6 +9,7 @@ from ssmt.alignment.linking import Linking, core_links
 from ssmt.alignment.training import METHODS
 from ssmt.data.corpus import Corpus
 from ssmt.data.forced_links import LinkRows
+from ssmt.data.tokenizers import WHITESPACE
 from ssmt.errors import InputError, LinkError
 from ssmt.runtime.arguments import one_of
 
@@ -46,7 +47,7 @@ class LinkSource:
     def links(self, job: _core.Job, data: _core.TrainingData, corpus: Corpus, extra: Corpus) -> _core.Links:
         """The links of `corpus` and then `extra`, which are both in `data`. Given links are for `corpus`."""
         if self.given is not None:
-            if not data.tokenized:
+            if data.tokenizer != WHITESPACE:
                 raise InputError("given alignments index tokens, so they need --tokenized (tokenized=True)")
             if len(self.given) != len(corpus):
                 raise LinkError(
@@ -57,7 +58,7 @@ class LinkSource:
         if isinstance(self._aligner, str) or self.given is not None:
             method = self._aligner if isinstance(self._aligner, str) else DEFAULT_ALIGNER
             return data.align(job, method, self.given or _core.Links())
-        links, linking = _core.Links(), Linking(threshold=_core.LINK_THRESHOLD, raw=not data.tokenized)
+        links, linking = _core.Links(), Linking(threshold=_core.LINK_THRESHOLD, tokenizer=data.tokenizer)
         for _, aligned in self._aligner.aligned_batches(job, corpus + extra, linking):
             links.extend(aligned)
         return links

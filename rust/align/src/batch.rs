@@ -14,10 +14,12 @@ pub fn encode(
     lines: [&[&str]; 2],
     weights: Vec<f32>,
 ) -> Chunk {
-    let split = |line: &&str, words: &mut _| tokenizer.surface_words(line, words);
+    let split = |tokenizer: Tokenizer| move |line: &&str, words: &mut _| tokenizer.surface_words(line, words);
     let [source_words, target_words] = words;
-    let (source, target) =
-        rayon::join(|| source_words.encode(lines[0], split), || target_words.encode(lines[1], split));
+    let (source, target) = rayon::join(
+        || source_words.encode(lines[0], split(tokenizer)),
+        || target_words.encode(lines[1], split(tokenizer.reversed())),
+    );
     Chunk { source, target, weights }
 }
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyTuple;
 use ssmt_align::{Batch, Dictionary, Linking, Settings, Training, encode};
 use ssmt_base::{Corpus, Link, Ragged, check_links};
 use ssmt_itg::{BlockItg, Text};
+use ssmt_text::Tokenizer;
 
-use crate::convert::{Extras, Pairs, from_json, from_name, to_json, tokenizer};
+use crate::convert::{self, Extras, Pairs, from_json, from_name, to_json};
 use crate::job::Job;
 use crate::links::Links;
 use crate::model_file::{ModelFile, write_model};
@@ -25,9 +25,13 @@ pub struct AlignerData {
 #[pymethods]
 impl AlignerData {
     #[new]
-    fn new(method: &str, raw: bool, max_length: usize, corpus_bytes: usize) -> PyResult<Self> {
-        let settings =
-            Settings { method: from_name(method)?, tokenizer: tokenizer(!raw), max_length, chosen: None };
+    fn new(method: &str, tokenizer: &str, max_length: usize, corpus_bytes: usize) -> PyResult<Self> {
+        let settings = Settings {
+            method: from_name(method)?,
+            tokenizer: convert::tokenizer(tokenizer)?,
+            max_length,
+            chosen: None,
+        };
         Ok(Self { settings, corpus: Corpus::new(corpus_bytes), dictionary: Dictionary::default() })
     }
 
@@ -110,8 +114,8 @@ impl Aligner {
     }
 
     #[getter]
-    fn raw(&self) -> bool {
-        self.base.settings.tokenizer == tokenizer(false)
+    fn tokenizer(&self) -> String {
+        self.base.settings.tokenizer.to_string()
     }
 
     #[getter]
@@ -142,19 +146,20 @@ impl Aligner {
         py: Python,
         job: &Job,
         text: (Pairs, Extras),
-        raw: bool,
+        tokenizer: &str,
         linking: &str,
         forced: Option<(PyRef<Links>, usize)>,
     ) -> PyResult<AlignedBatch> {
         let ((pairs, extras), none) = (text, Ragged::default());
         let (forced, first) = forced.as_ref().map_or((&none, 0), |(links, first)| (&links.0, *first));
+        let tokenizer = convert::tokenizer(tokenizer)?;
         let rule = match &self.itg {
             Some(itg) => Rule::Itg(itg, from_json(linking)?),
             None => Rule::Em(from_json(linking)?),
         };
         job.run(py, |progress| {
             pairs.with(|lines, _| {
-                let mut batch = Batch::encode(tokenizer(!raw), lines);
+                let mut batch = Batch::encode(tokenizer, lines);
                 let Batch { words, chunk, .. } = &batch;
                 check_links::bounds(chunk, forced.iter(), first)?;
                 let text = Text { words, chunk, extras: &extras.0 };
@@ -162,6 +167,7 @@ impl Aligner {
                     Rule::Itg(itg, decoding) => itg.link(&self.base, text, forced, decoding, progress),
                     Rule::Em(rule) => self.base.linker(words.each_ref()).link(chunk, forced, rule, progress),
                 }?;
+                let raw = tokenizer != Tokenizer::Whitespace;
                 let unusual_spaces = if raw { Vec::new() } else { ssmt_align::with_unusual_spaces(lines) };
                 Ok(AlignedBatch { batch, unusual_spaces })
             })
@@ -215,11 +221,4 @@ impl AlignedBatch {
     fn pharaoh(&self, py: Python, job: &Job, by_target: bool) -> PyResult<String> {
         job.run(py, |_| Ok(self.batch.pharaoh(by_target.into())))
     }
-}
-
-/// The start and end of each token, in characters.
-#[pyfunction]
-pub fn token_offsets(line: PyBackedStr, raw: bool) -> Vec<(usize, usize)> {
-    let tokens = tokenizer(!raw).tokens(&line);
-    tokens.into_iter().map(|token| (token.chars.start, token.chars.end)).collect()
 }

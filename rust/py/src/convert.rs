@@ -36,8 +36,9 @@ pub fn borrowed(lines: &[PyBackedStr]) -> Vec<&str> {
     lines.iter().map(|line| &**line).collect()
 }
 
-pub fn tokenizer(tokenized: bool) -> Tokenizer {
-    if tokenized { Tokenizer::Whitespace } else { Tokenizer::Unicode }
+/// A tokeniser crosses as the name that models store.
+pub fn tokenizer(name: &str) -> PyResult<Tokenizer> {
+    name.parse().map_err(InputError::new_err)
 }
 
 /// A batch of sentence pairs: sources, targets and perhaps weights, equally many.

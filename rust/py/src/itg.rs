@@ -8,7 +8,7 @@ use ssmt_base::Link;
 use ssmt_itg::{Gold, Parameters, Text, Training};
 
 use crate::aligner::Aligner;
-use crate::convert::{Extras, Pairs, from_json, from_name, to_python, tokenizer};
+use crate::convert::{Extras, Pairs, from_json, from_name, to_python};
 use crate::job::Job;
 
 /// The forests that a block ITG's weights are learned on.
@@ -35,8 +35,10 @@ impl ItgTraining {
         let gold: Vec<_> = labelled.2.into_iter().map(|[sure, possible]| Gold { sure, possible }).collect();
         let training = job.run(py, |progress| {
             let encode = |pairs: &Pairs, tokenizer| pairs.with(|lines, _| Batch::encode(tokenizer, lines));
-            let (first, second) =
-                (encode(&labelled.0, tokenizer(true)), encode(&unlabelled.0, base.settings.tokenizer));
+            let (first, second) = (
+                encode(&labelled.0, ssmt_text::Tokenizer::Whitespace),
+                encode(&unlabelled.0, base.settings.tokenizer),
+            );
             let labelled = Text { words: &first.words, chunk: &first.chunk, extras: &labelled.1.0 };
             let unlabelled = Text { words: &second.words, chunk: &second.chunk, extras: &unlabelled.1.0 };
             let terms = encode(&dictionary, base.settings.tokenizer).word_pairs(&base);

@@ -11,6 +11,7 @@ mod model_file;
 mod moses;
 mod streams;
 mod supervision;
+mod tokens;
 mod training;
 mod translations;
 mod translator;
@@ -28,7 +29,7 @@ mod _core {
     #[pymodule_export]
     use crate::{
         adaptation::{InducedLexicon, MonolingualText, NbestLists, PhraseTable, decode_packed},
-        aligner::{AlignedBatch, Aligner, AlignerData, token_offsets},
+        aligner::{AlignedBatch, Aligner, AlignerData},
         itg::{Forests, ItgTraining},
         job::Job,
         language_model::{DomainSelector, LanguageModel},
@@ -36,6 +37,7 @@ mod _core {
         model_file::ModelFile,
         moses::{MosesExport, MosesImport},
         supervision::{ibm4_weights, with_gold, with_scoring, without_counts},
+        tokens::token_offsets,
         training::{TrainingData, Tuning},
         translations::{LinkCounts, Translations},
         translator::{Glossary, Translator},

@@ -1,7 +1,7 @@
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::convert::{Pairs, borrowed, from_json, from_name, tokenizer};
+use crate::convert::{self, Pairs, borrowed, from_json, from_name};
 use crate::job::Job;
 use crate::links::Links;
 use crate::translator::Translator;
@@ -12,8 +12,8 @@ pub struct TrainingData(pub ssmt_translate::TrainingData);
 #[pymethods]
 impl TrainingData {
     #[new]
-    fn new(tokenized: bool) -> Self {
-        Self(ssmt_translate::TrainingData::new(tokenizer(tokenized)))
+    fn new(tokenizer: &str) -> PyResult<Self> {
+        Ok(Self(ssmt_translate::TrainingData::new(convert::tokenizer(tokenizer)?)))
     }
 
     #[staticmethod]
@@ -40,8 +40,8 @@ impl TrainingData {
     }
 
     #[getter]
-    fn tokenized(&self) -> bool {
-        self.0.tokenizer == tokenizer(true)
+    fn tokenizer(&self) -> String {
+        self.0.tokenizer.to_string()
     }
 
     #[getter]

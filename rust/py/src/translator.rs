@@ -5,7 +5,7 @@ use ssmt_moses::ListWriter;
 use ssmt_text::Tokenizer;
 use ssmt_translate::{TranslatedLine, Translation};
 
-use crate::convert::{borrowed, to_json, to_python, tokenizer};
+use crate::convert::{self, borrowed, to_json, to_python};
 use crate::job::Job;
 use crate::model_file::{ModelFile, write_model};
 
@@ -31,11 +31,9 @@ pub struct Glossary(ssmt_text::Glossary);
 #[pymethods]
 impl Glossary {
     #[new]
-    fn new(entries: Vec<(PyBackedStr, PyBackedStr)>, tokenized: bool) -> Self {
-        Self(ssmt_text::Glossary::new(
-            tokenizer(tokenized),
-            entries.iter().map(|(term, to)| (&**term, &**to)),
-        ))
+    fn new(entries: Vec<(PyBackedStr, PyBackedStr)>, tokenizer: &str) -> PyResult<Self> {
+        let entries = entries.iter().map(|(term, to)| (&**term, &**to));
+        Ok(Self(ssmt_text::Glossary::new(convert::tokenizer(tokenizer)?, entries)))
     }
 }
 
@@ -56,6 +54,11 @@ impl Translator {
     #[getter]
     fn tokenized(&self) -> bool {
         self.0.tokenizer == Tokenizer::Whitespace
+    }
+
+    #[getter]
+    fn tokenizer(&self) -> String {
+        self.0.tokenizer.to_string()
     }
 
     #[getter]

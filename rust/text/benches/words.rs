@@ -12,9 +12,9 @@ fn words(criterion: &mut Criterion) {
     let Some(data) = std::env::var_os("SSMT_DATA") else { return };
     let cases: [(&str, &str, Tokenizer, Split); 4] = [
         ("whitespace", "news/newstest2010.tok.fr", Tokenizer::Whitespace, Tokenizer::surface_words),
-        ("surface", "news/newstest2010.fr", Tokenizer::Unicode, Tokenizer::surface_words),
-        ("source", "news/newstest2010.fr", Tokenizer::Unicode, Tokenizer::source_words),
-        ("target", "news/newstest2010.fr", Tokenizer::Unicode, Tokenizer::target_words),
+        ("surface", "news/newstest2010.fr", Tokenizer::new(false), Tokenizer::surface_words),
+        ("source", "news/newstest2010.fr", Tokenizer::new(false), Tokenizer::source_words),
+        ("target", "news/newstest2010.fr", Tokenizer::new(false), Tokenizer::target_words),
     ];
     let mut group = criterion.benchmark_group("words");
     for (name, file, tokenizer, split) in cases {

@@ -9,7 +9,7 @@ use crate::characters::is_double_quote;
 use crate::scanned_line::ScannedLine;
 use crate::scanner::Kind;
 use crate::spacing::{self, Gap, Sides};
-use crate::{Output, Recaser, Token, model_word};
+use crate::{Output, Recaser, Token, Tokenizer, model_word};
 
 /// The search for a tag's neighbouring word passes at most this many tokens, which keeps the time linear.
 const MAX_JOINED_TAGS: usize = 8;
@@ -30,8 +30,9 @@ pub struct Detokenizer<'a> {
 }
 
 impl<'a> Detokenizer<'a> {
-    pub fn new(recaser: &'a Recaser, line: &'a str, tokens: &[Token]) -> Self {
-        let source = ScannedLine { line, spans: tokens.iter().map(|token| token.span(line)).collect() };
+    pub fn new(tokenizer: Tokenizer, recaser: &'a Recaser, line: &'a str, tokens: &[Token]) -> Self {
+        let spans = tokens.iter().map(|token| token.span(tokenizer, line)).collect();
+        let source = ScannedLine { tokenizer, line, spans };
         let token = |index| CaseToken::new(recaser, source.token(index).into(), source.kind(index), true);
         Self {
             recaser,
@@ -50,7 +51,7 @@ impl<'a> Detokenizer<'a> {
     fn add_token(&mut self, word: &'a str, spelling: Option<&'a str>) -> u32 {
         let (text, sides) = model_word::read_target(word);
         let text = spelling.map_or(text, Cow::Borrowed);
-        let kind = Kind::of(&text);
+        let kind = Kind::of(self.source.tokenizer.reversed(), &text);
         self.tokens.push(CaseToken::new(self.recaser, text, kind, spelling.is_some()));
         self.sides.push(sides);
         self.tokens.len() as u32 - 1

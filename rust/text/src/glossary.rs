@@ -41,7 +41,7 @@ impl Glossary {
             let [mut source_words, mut words, mut spellings] = <[Words; 3]>::default();
             tokenizer.source_words(source, &mut source_words);
             tokenizer.target_words(translation, &mut words);
-            tokenizer.surface_words(translation, &mut spellings);
+            tokenizer.reversed().surface_words(translation, &mut spellings);
             if !source_words.is_empty() && !words.is_empty() {
                 let ids: Vec<_> = source_words.iter().map(|word| glossary.words.intern(word)).collect();
                 for length in 1..ids.len() {

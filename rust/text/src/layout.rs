@@ -27,7 +27,7 @@ impl Tokenizer {
         if self == Self::Whitespace {
             return Layout::default();
         }
-        let text = ScannedLine::new(line);
+        let text = ScannedLine::new(self, line);
         let mut layout = Layout { pairs: markup::pairs(&text), ..Layout::default() };
         let mut partners = vec![None; text.spans.len()];
         for &[open, close] in &layout.pairs {

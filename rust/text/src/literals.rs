@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::Tokenizer;
 use crate::characters::{Class, class, is_double_quote};
 use crate::model_word::read_target;
 use crate::protected::is_positional;
@@ -24,21 +25,23 @@ enum Need {
 }
 
 impl Literals {
-    pub fn of_text(text: &str) -> Self {
+    pub fn of_text(tokenizer: Tokenizer, text: &str) -> Self {
         if !may_hold_literal(text) {
             return Self::default();
         }
-        Self::of_tokens(Scanner::new(text).map(|span| (Cow::Borrowed(&text[span.bytes]), span.kind)))
+        Self::of_tokens(
+            Scanner::new(tokenizer, text).map(|span| (Cow::Borrowed(&text[span.bytes]), span.kind)),
+        )
     }
 
     /// The literals of source or target model words.
-    pub fn of_words<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Self {
+    pub fn of_words<'a>(tokenizer: Tokenizer, words: impl Iterator<Item = &'a str> + Clone) -> Self {
         if !words.clone().any(may_hold_literal) {
             return Self::default();
         }
         Self::of_tokens(words.map(|word| {
             let token = read_target(word).0;
-            let kind = Kind::of(&token);
+            let kind = Kind::of(tokenizer, &token);
             (token, kind)
         }))
     }

@@ -32,8 +32,8 @@ pub struct Renderer<'a> {
 
 impl<'a> Renderer<'a> {
     pub fn new(tokenizer: Tokenizer, recaser: &'a Recaser, line: &'a str, tokens: &'a [Token]) -> Self {
-        let raw = (tokenizer == Tokenizer::Unicode).then(|| {
-            let detokenizer = Detokenizer::new(recaser, line, tokens);
+        let raw = (tokenizer != Tokenizer::Whitespace).then(|| {
+            let detokenizer = Detokenizer::new(tokenizer, recaser, line, tokens);
             let restorer = CaseRestorer::new(recaser, detokenizer.source_tokens());
             (detokenizer, restorer)
         });

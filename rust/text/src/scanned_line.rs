@@ -1,15 +1,17 @@
 //! A raw line and its tokens, for rules that look at a token's neighbours.
 
+use crate::Tokenizer;
 use crate::scanner::{Scanner, Span};
 
 pub struct ScannedLine<'a> {
+    pub tokenizer: Tokenizer,
     pub line: &'a str,
     pub spans: Vec<Span>,
 }
 
 impl<'a> ScannedLine<'a> {
-    pub fn new(line: &'a str) -> Self {
-        Self { line, spans: Scanner::new(line).collect() }
+    pub fn new(tokenizer: Tokenizer, line: &'a str) -> Self {
+        Self { tokenizer, line, spans: Scanner::new(tokenizer, line).collect() }
     }
 
     /// Empty outside the line.

@@ -1,5 +1,6 @@
 //! Cuts raw text into tokens. The rules are the word boundaries of Unicode Standard Annex 29, tailored for
-//! clitics, protected spans and scripts without spaces. Changing them needs a new [`crate::Tokenizer`].
+//! clitics, protected spans and scripts without spaces. The tokens of `unicode-1` must not change, so a later
+//! rule asks [`Tokenizer::is_unicode_2`].
 
 use std::ops::Range;
 
@@ -8,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::characters::{
     Class, bases, class, is_apostrophe, is_in_word, is_no_break_space, is_space, prefix,
 };
-use crate::{elision, protected};
+use crate::{Tokenizer, elision, protected};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -30,8 +31,8 @@ pub enum Kind {
 
 impl Kind {
     /// The kind of a token, from its text alone.
-    pub fn of(token: &str) -> Self {
-        match Scanner::new(token).next() {
+    pub fn of(tokenizer: Tokenizer, token: &str) -> Self {
+        match Scanner::new(tokenizer, token).next() {
             // Without the next word, a longer elision scans as a word and a closing quote.
             Some(span) if span.kind == Self::Word && span.bytes.end < token.len() => Self::Elided,
             span => span.map_or(Self::Mark, |span| span.kind),
@@ -66,6 +67,8 @@ pub struct Span {
 }
 
 pub struct Scanner<'a> {
+    #[allow(dead_code, reason = "the two sets of rules are still the same")]
+    pub tokenizer: Tokenizer,
     line: &'a str,
     at: usize,
     /// The token that ends at `at`, if one does.
@@ -74,8 +77,8 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(line: &'a str) -> Self {
-        Self { line, at: 0, touching: None, may_hold_email: line.contains('@') }
+    pub fn new(tokenizer: Tokenizer, line: &'a str) -> Self {
+        Self { tokenizer, line, at: 0, touching: None, may_hold_email: line.contains('@') }
     }
 
     #[inline]

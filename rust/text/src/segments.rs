@@ -22,8 +22,8 @@ impl Tokenizer {
     /// Returns at least one range of bytes. The ranges cover every token, with only white space between them.
     pub fn segments(self, line: &str) -> Vec<Range<usize>> {
         let (mut segments, mut start) = (Vec::new(), 0);
-        if self == Self::Unicode {
-            let text = ScannedLine::new(line);
+        if self != Self::Whitespace {
+            let text = ScannedLine::new(self, line);
             for first in (0..text.spans.len()).filter_map(|index| text.segment_after(index)) {
                 if text.spans[first].bytes.start > start {
                     segments.push(start..text.spans[first - 1].bytes.end);
@@ -38,11 +38,16 @@ impl Tokenizer {
 
 /// What to write between the translations of two neighbouring segments: the line's own white space, unless
 /// only one language uses spaces. `translation` is that of the first.
-pub fn joint(line: &str, [first, second]: [&Range<usize>; 2], translation: &str) -> String {
+pub fn joint(
+    tokenizer: Tokenizer,
+    line: &str,
+    [first, second]: [&Range<usize>; 2],
+    translation: &str,
+) -> String {
     let ends_wide = |text: &str| {
         let counts =
             |span: &Span| !span.kind.is_tag() && !text[span.bytes.clone()].starts_with(is_double_quote);
-        Scanner::new(text).filter(counts).last().is_some_and(|span| span.kind == Kind::WideMark)
+        Scanner::new(tokenizer, text).filter(counts).last().is_some_and(|span| span.kind == Kind::WideMark)
     };
     let next = &line[second.clone()];
     match (&line[first.end..second.start], ends_wide(&line[first.clone()]), ends_wide(translation)) {

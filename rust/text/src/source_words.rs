@@ -2,13 +2,14 @@
 
 use ssmt_base::Words;
 
+use crate::Tokenizer;
 use crate::characters::{Class, class, is_apostrophe, is_double_quote, is_space};
 use crate::model_word::{normalize, write_token};
 use crate::scanner::Scanner;
 
-pub fn source_words(line: &str, out: &mut Words) {
+pub fn source_words(tokenizer: Tokenizer, line: &str, out: &mut Words) {
     let mut in_quotation = false;
-    for span in Scanner::new(line) {
+    for span in Scanner::new(tokenizer, line) {
         let token = &line[span.bytes.clone()];
         let neighbours =
             || (line[..span.bytes.start].chars().next_back(), line[span.bytes.end..].chars().next());

@@ -42,8 +42,8 @@ impl<'a> OutputBuilder<'a> {
         self.output = insert_tags(&layout.pairs, std::mem::take(&mut self.output), &mut links)?;
         let text = self.renderer.render(&self.output, &links);
         // Phrases keep their literals, but spacing can still join two of them, or make one out of a `%` and a word.
-        let keeps_literals =
-            || self.literals.as_ref().is_none_or(|own| own.agree_with(&Literals::of_text(&text)));
+        let found = || Literals::of_text(self.segment.translator.tokenizer.reversed(), &text);
+        let keeps_literals = || self.literals.as_ref().is_none_or(|own| own.agree_with(&found()));
         (attempt == Attempt::Copied || self.keeps_order(&links) && keeps_literals()).then_some(Translation {
             text,
             length: self.output.len(),
@@ -111,12 +111,12 @@ impl<'a> OutputBuilder<'a> {
 }
 
 /// The literals of the segment once its glossary terms are translated.
-fn expected_literals(Segment { text, tokens, terms, .. }: &Segment) -> Literals {
+fn expected_literals(Segment { translator, text, tokens, terms, .. }: &Segment) -> Literals {
     let (mut expected, mut end) = (String::new(), 0);
     for (span, term) in terms {
         expected.extend([&text[end..tokens[span.start].bytes.start], " ", &term.translation, " "]);
         end = tokens[span.end - 1].bytes.end;
     }
     expected.push_str(&text[end..]);
-    Literals::of_text(&expected)
+    Literals::of_text(translator.tokenizer, &expected)
 }

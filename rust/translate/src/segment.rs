@@ -62,16 +62,23 @@ impl Translator {
 /// A phrase may hold placeholders and numbers, and so translate the words around them, if it repeats them.
 impl PhraseFilter for Translator {
     fn admits(&self, source: &[WordId], translation: &ssmt_phrase::Translation) -> bool {
-        fn literals(words: &Vocabulary, ids: impl Iterator<Item = WordId> + Clone) -> Literals {
-            Literals::of_words(ids.filter(|&id| (id as usize) < words.len()).map(|id| &words[id]))
+        fn literals(
+            tokenizer: Tokenizer,
+            words: &Vocabulary,
+            ids: impl Iterator<Item = WordId> + Clone,
+        ) -> Literals {
+            Literals::of_words(tokenizer, ids.filter(|&id| (id as usize) < words.len()).map(|id| &words[id]))
         }
         // A table is too large to be checked against the vocabulary when it is opened.
         if !translation.fits(source.len(), self.target_words.len()) {
             return false;
         }
         self.tokenizer == Tokenizer::Whitespace
-            || literals(&self.source_words, source.iter().copied())
-                .agree_with(&literals(&self.target_words, translation.words()))
+            || literals(self.tokenizer, &self.source_words, source.iter().copied()).agree_with(&literals(
+                self.tokenizer.reversed(),
+                &self.target_words,
+                translation.words(),
+            ))
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use ssmt_base::{Error, Link, Progress, Result};
 use ssmt_decode::Workspace;
-use ssmt_text::{Glossary, joint};
+use ssmt_text::{Glossary, Tokenizer, joint};
 
 use crate::combination::best_combinations;
 use crate::confidence::{CANDIDATES, Confidence};
@@ -58,7 +58,13 @@ impl Translator {
                     let segment = Segment::new(self, &line[range.clone()], search.glossary);
                     Ok((segment.tokens.len(), translate_segment(workspace, &segment, count, progress)?))
                 };
-                Ok(joined(line, &ranges, ranges.iter().map(part).collect::<Result<_>>()?, count))
+                Ok(joined(
+                    self.tokenizer,
+                    line,
+                    &ranges,
+                    ranges.iter().map(part).collect::<Result<_>>()?,
+                    count,
+                ))
             };
             let candidates = search.with_confidence.then(|| list_of(CANDIDATES)).transpose()?;
             let confidence = candidates.as_ref().map(|list| self.confidence(line, list, &names));
@@ -110,6 +116,7 @@ fn distinct(mut translations: Vec<Translation>, count: usize) -> Vec<Translation
 
 /// The best translations of a line, given each segment's number of tokens and n-best list.
 fn joined(
+    tokenizer: Tokenizer,
     line: &str,
     ranges: &[Range<usize>],
     mut parts: Vec<(usize, Vec<Translation>)>,
@@ -125,7 +132,7 @@ fn joined(
             let part = &list[choice];
             whole.text.push_str(&part.text);
             if let Some(next) = ranges.get(index + 1) {
-                whole.text.push_str(&joint(line, [&ranges[index], next], &part.text));
+                whole.text.push_str(&joint(tokenizer, line, [&ranges[index], next], &part.text));
             }
             whole.links.extend(part.links.iter().map(|[from, to]| [from + tokens, to + whole.length as u32]));
             whole.features.resize(part.features.len(), 0.0);

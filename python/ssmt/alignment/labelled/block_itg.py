@@ -17,6 +17,7 @@ from ssmt.alignment.training import OPTIMIZERS, UNLABELLED_PAIRS, AlignerOptions
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import weighted_terms
 from ssmt.data.gold import GoldCorpus
+from ssmt.data.tokenizers import WHITESPACE
 from ssmt.runtime.arguments import one_of, whole_number
 from ssmt.runtime.jobs import Job
 
@@ -75,7 +76,7 @@ class BlockItgTraining:
         seed = options.seed % 2**64
         settings = {"lexical_pairs": itg.lexical_pairs, "cluster_pairs": itg.cluster_pairs, "seed": seed}
         pairs = Batch.of(labelled.pairs)
-        extras = self._extras.of(pairs, raw=False), self._extras.of(sample, raw=options.raw)
+        extras = self._extras.of(pairs, WHITESPACE), self._extras.of(sample, base.tokenizer)
         terms = Batch.of(weighted_terms(options.dictionary or ()))
         with Job(options.threads) as job:
             self.core = _core.ItgTraining(

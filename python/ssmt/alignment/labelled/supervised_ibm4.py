@@ -15,6 +15,7 @@ from ssmt.alignment.linking import Linking
 from ssmt.alignment.training import AlignerOptions
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.gold import GoldCorpus
+from ssmt.data.tokenizers import WHITESPACE
 from ssmt.errors import InputError
 from ssmt.formats.links import GoldLinks, Link
 from ssmt.runtime.jobs import Job
@@ -83,7 +84,7 @@ class ScoredLinks:
     @classmethod
     def of(cls, model: _core.Aligner, labelled: GoldCorpus, threads: int | None) -> "ScoredLinks":
         with Job(threads) as job:
-            rows = model.align(job, (Batch.of(labelled.pairs), (0, [])), False, _PLAUSIBLE, None).rows()
+            rows = model.align(job, (Batch.of(labelled.pairs), (0, [])), WHITESPACE, _PLAUSIBLE, None).rows()
         found = zip(rows, labelled.links, strict=True)
         credits = [credit(link, gold) for (links, _, _), gold in found for link in links]
         posteriors = [posterior for _, row, _ in rows for posterior in row]

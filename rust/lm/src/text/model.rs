@@ -4,7 +4,7 @@ use std::io::{BufRead, Read, Write};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use ssmt_base::{ModelFile, ModelWriter, Progress, Ragged, Result, Stored, Vocabulary, WordId, Words};
+use ssmt_base::{Error, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, Vocabulary, WordId, Words};
 use ssmt_text::Tokenizer;
 
 use super::{LINES_PER_TASK, decimal_sum, look_up};
@@ -13,10 +13,8 @@ use crate::{LanguageModel, State};
 const KIND: &str = "language model";
 const VERSION: u32 = 1;
 
-/// The first line of the ARPA file of a raw-text model, which would otherwise lose its tokeniser.
-fn raw_text_comment() -> String {
-    format!("# ssmt tokenizer: {}", Tokenizer::Unicode)
-}
+/// Starts the ARPA file of a raw-text model, which would otherwise lose its tokeniser.
+const TOKENIZER_COMMENT: &str = "# ssmt tokenizer: ";
 
 pub struct TextModel {
     pub tokenizer: Tokenizer,
@@ -143,8 +141,8 @@ impl TextModel {
     }
 
     pub fn write_arpa(&self, mut output: impl Write, progress: &Progress) -> Result<()> {
-        if self.tokenizer == Tokenizer::Unicode {
-            writeln!(output, "{}", raw_text_comment())?;
+        if self.tokenizer != Tokenizer::Whitespace {
+            writeln!(output, "{TOKENIZER_COMMENT}{}", self.tokenizer)?;
         }
         self.ngrams.write_arpa(&self.words, output, progress)
     }
@@ -152,11 +150,12 @@ impl TextModel {
     pub fn read_arpa(mut input: impl BufRead, progress: &Progress) -> Result<Self> {
         let mut head = Vec::new();
         (&mut input).take(1 << 12).read_to_end(&mut head)?;
-        let comment = raw_text_comment();
-        let is_raw = String::from_utf8_lossy(&head).lines().any(|line| line.trim_end().ends_with(&comment));
+        let tokenizer = (String::from_utf8_lossy(&head).lines())
+            .find_map(|line| line.split_once(TOKENIZER_COMMENT))
+            .map_or(Ok(Tokenizer::Whitespace), |(_, name)| name.trim_end().parse().map_err(Error::Model))?;
         let mut words = Vocabulary::default();
         let ngrams = LanguageModel::read_arpa(head.chain(input), &mut words, progress)?;
-        Ok(Self { tokenizer: Tokenizer::new(!is_raw), words, ngrams })
+        Ok(Self { tokenizer, words, ngrams })
     }
 }
 

@@ -33,8 +33,8 @@ pub struct Form {
 }
 
 impl Form {
-    fn new(token: &str) -> Self {
-        let kind = Kind::of(token);
+    fn new(tokenizer: Tokenizer, token: &str) -> Self {
+        let kind = Kind::of(tokenizer, token);
         let protected = kind.is_protected();
         Self {
             key: key(token),
@@ -68,9 +68,10 @@ impl CasingCounts {
         if tokenizer == Tokenizer::Whitespace {
             return;
         }
+        let tokenizer = tokenizer.reversed();
         let lines = self.spellings.encode(lines, |line, words| tokenizer.surface_words(line, words));
         let new = (self.forms.len()..self.spellings.len()).into_par_iter();
-        self.forms.par_extend(new.map(|id| Form::new(&self.spellings[id as WordId])));
+        self.forms.par_extend(new.map(|id| Form::new(tokenizer, &self.spellings[id as WordId])));
         let mut line_starts = Vec::new();
         for line in lines.iter() {
             let forms = line.iter().map(|&id| &self.forms[id as usize]);

@@ -8,7 +8,7 @@ use ssmt_base::{Link, Words};
 use ssmt_text::{Output, Recaser, Renderer, Tokenizer};
 use unicode_normalization::UnicodeNormalization;
 
-const RAW: Tokenizer = Tokenizer::Unicode;
+const RAW: Tokenizer = Tokenizer::Unicode1;
 
 fn words(split: fn(Tokenizer, &str, &mut Words), tokenizer: Tokenizer, line: &str) -> Vec<String> {
     let mut words = Words::default();

@@ -147,6 +147,12 @@ fn source_variants_give_the_same_words() {
 
 #[test]
 fn stored_names_are_fixed() {
-    let names = serde_json::to_string(&[Tokenizer::Whitespace, Tokenizer::Unicode]).unwrap();
-    assert_eq!(names, r#"["whitespace","unicode-1"]"#);
+    let names =
+        serde_json::to_string(&[Tokenizer::Whitespace, Tokenizer::Unicode1, Tokenizer::new(false)]).unwrap();
+    assert_eq!(names, r#"["whitespace","unicode-1","unicode-2"]"#);
+    let name = "unicode-2 target:apostrophe-letter";
+    let tokenizer: Tokenizer = name.parse().unwrap();
+    assert_eq!(tokenizer.to_string(), name);
+    assert_eq!(tokenizer.reversed().to_string(), "unicode-2 source:apostrophe-letter");
+    assert!("unicode-3".parse::<Tokenizer>().is_err());
 }

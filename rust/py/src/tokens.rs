@@ -1,0 +1,15 @@
+//! Tokenisers, which Python knows by their names.
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+
+use crate::convert;
+
+/// The start and end of each token of a source line or a target line, in characters.
+#[pyfunction]
+#[pyo3(signature = (line, tokenizer, *, is_target = false))]
+pub fn token_offsets(line: PyBackedStr, tokenizer: &str, is_target: bool) -> PyResult<Vec<(usize, usize)>> {
+    let tokenizer = convert::tokenizer(tokenizer)?;
+    let tokens = if is_target { tokenizer.reversed() } else { tokenizer }.tokens(&line);
+    Ok(tokens.into_iter().map(|token| (token.chars.start, token.chars.end)).collect())
+}

@@ -14,6 +14,7 @@ from scipy.stats import spearmanr
 from scores import p_value
 from ssmt import DevSet, Translator
 from ssmt._core import CLUES
+from ssmt.data.sides import SOURCE
 from ssmt.semisupervised import (
     ImportanceSampling,
     Mixture,
@@ -24,7 +25,7 @@ from ssmt.semisupervised import (
 )
 from ssmt.semisupervised.adaptation.recipe import Recipe
 from ssmt.semisupervised.history import run_rounds
-from ssmt.semisupervised.monolingual import SOURCE, MonolingualText
+from ssmt.semisupervised.monolingual import MonolingualText
 
 _PAPER_SENTENCES = 500
 _PAPER_ROUNDS = 3

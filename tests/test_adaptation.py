@@ -98,7 +98,7 @@ def test_a_saved_model_serves_later_text_and_can_be_adapted_again(base, adapted,
 
 
 def test_target_text_of_another_domain_is_not_used(base):
-    other = toy.sentences("en", toy.TRAIN)
+    other = toy.sides(toy.tokenized_pairs(toy.TRAIN))[1]
     with pytest.warns(ssmt.SsmtWarning, match="too unlike"):
         assert (
             "domain_lm" not in ssmt.adapt(base, source_text=SOURCES, target_text=other, max_rounds=1).weights

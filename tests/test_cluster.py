@@ -12,8 +12,9 @@ import ssmt
 import toy
 from conftest import PATIENCE
 from ssmt.alignment import aligner as aligner_module
+from ssmt.data.sides import SOURCE, TARGET
 from ssmt.runtime import cluster
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.semisupervised.self_training import nbest_lists
 from ssmt.translation import decoding
 

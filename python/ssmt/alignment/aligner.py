@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from ssmt import _core
 from ssmt.alignment import training
-from ssmt.alignment.linking import Alignment, Linking, core_links
+from ssmt.alignment.linking import Alignment, FeatureFunction, Linking, core_links
 from ssmt.alignment.training import LABELLED_METHODS, AlignerOptions, options_from
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import Dictionary
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from distributed import Client
 
     from ssmt.alignment.encoder import Encoder
-    from ssmt.alignment.extra_features import FeatureFunction
     from ssmt.data.gold import GoldCorpus
 
 _BATCH = training.BATCH
@@ -75,7 +74,7 @@ class Aligner(Model[_core.Aligner]):
         lexical_pairs: int | None = None,
         cluster_pairs: int | None = None,
         encoder: str | None = None,
-        features: "FeatureFunction | None" = None,
+        features: FeatureFunction | None = None,
         mixture_weight: float | None = None,
     ) -> "Aligner":
         """Trains an aligner by EM. `AlignerOptions` explains the keywords from `method` to `threads`.
@@ -120,7 +119,7 @@ class Aligner(Model[_core.Aligner]):
         select: str | None = None,
         threshold: float | None = None,
         raw: bool | None = None,
-        features: "FeatureFunction | None" = None,
+        features: FeatureFunction | None = None,
         forced: LinkRows | None = None,
         threads: int | None = None,
         client: "Client | None" = None,
@@ -139,7 +138,7 @@ class Aligner(Model[_core.Aligner]):
         select: str | None = None,
         threshold: float | None = None,
         raw: bool | None = None,
-        features: "FeatureFunction | None" = None,
+        features: FeatureFunction | None = None,
         forced: LinkRows | None = None,
         threads: int | None = None,
         client: "Client | None" = None,
@@ -155,7 +154,7 @@ class Aligner(Model[_core.Aligner]):
         select: str | None = None,
         threshold: float | None = None,
         raw: bool | None = None,
-        features: "FeatureFunction | None" = None,
+        features: FeatureFunction | None = None,
         forced: LinkRows | None = None,
         threads: int | None = None,
         client: "Client | None" = None,

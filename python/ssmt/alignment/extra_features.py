@@ -1,20 +1,18 @@
 """Link features that are computed in Python: a multilingual encoder's, and the user's own."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ssmt.alignment.linking import FeatureFunction
 from ssmt.data.corpus import Batch
 from ssmt.data.tokenizers import tokens
 from ssmt.errors import InputError
 
 if TYPE_CHECKING:
     from ssmt.alignment.encoder import Encoder
-
-FeatureFunction: TypeAlias = Callable[[list[str], list[str]], ArrayLike]
 
 
 class ExtraFeatures:

@@ -1,10 +1,10 @@
 """A sentence pair's links, and the choice of which links to keep."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ssmt import _core
 from ssmt.data.tokenizers import WHITESPACE, tokens
@@ -13,7 +13,9 @@ from ssmt.formats.links import Link
 from ssmt.runtime.arguments import one_of
 
 if TYPE_CHECKING:
-    from ssmt.alignment.extra_features import FeatureFunction
+    from numpy.typing import ArrayLike
+
+FeatureFunction: TypeAlias = Callable[[list[str], list[str]], "ArrayLike"]
 
 HEURISTICS = tuple(_core.SYMMETRIZATION_HEURISTICS)
 DEFAULT_HEURISTIC = "grow-diag-final-and"
@@ -93,7 +95,7 @@ class Linking:
     threshold: float | None = None
     raw: bool | None = None
     tokenizer: str | None = None
-    features: "FeatureFunction | None" = None
+    features: FeatureFunction | None = None
 
     def __post_init__(self) -> None:
         if self.select is not None:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssmt import _core
+from ssmt.data.sides import SOURCE
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import lines_argument
 from ssmt.runtime.jobs import Job
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from distributed import Client
 
 Floats: TypeAlias = NDArray[np.float64]
-
-SOURCE, TARGET = 0, 1
 
 
 class MonolingualText:

@@ -1,6 +1,6 @@
 """The one way from lines to translations: in batches, here or on a Dask cluster."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 from ssmt import _core
 from ssmt.data.dictionary import Dictionary
+from ssmt.data.sides import SOURCE
+from ssmt.errors import warn
 from ssmt.formats.links import Link
 from ssmt.runtime import cluster
 from ssmt.runtime.arguments import batched, whole_number
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.model_file import Model
 from ssmt.translation.glossary import Glossary
+from ssmt.translation.language_check import mismatch
 from ssmt.translation.translation_memory import Matches, Memory
 
 if TYPE_CHECKING:
@@ -129,7 +132,10 @@ def decode(
     """Streams the translations of `lines` to `take`, in the form of `output`. Returns the number of lines."""
     held = 1 if output is as_moses_lists and client is None else search.n
     size = max(1, min(_BATCH // held, _BATCH if client is None else _CLUSTER_BATCH))
-    batches, done = zip(count(first, size), batched(lines, size), strict=False), 0
+    batches = _with_language_check(
+        model, zip(count(first, size), batched(lines, size), strict=False), threads
+    )
+    done = 0
     work = partial(_decode_batch, model, search, output)
     if client is None:
         for batch in batches:
@@ -141,6 +147,21 @@ def decode(
                 take(part)
             done += len(batch[1])
     return done
+
+
+def _with_language_check(
+    model: Model[_core.Translator], batches: Iterable[Batch], threads: int | None
+) -> Iterator[Batch]:
+    """Warns once of text that does not suit the model. It is translated, as a text may mix languages."""
+    problem = None
+    for batch in batches:
+        if problem is None:
+            core, check_pages = model.core_for_decoding(0, threads)
+            problem = mismatch(core, batch[1], SOURCE, "the text", "use a model for the other direction")
+            check_pages()
+            if problem:
+                warn(problem)
+        yield batch
 
 
 def _decode_batch(

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import random
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,21 +9,22 @@ from dataclasses import dataclass
 from ssmt import _core
 from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
+from ssmt.data.parallelism import checked_as_parallel
+from ssmt.data.sides import SOURCE, TARGET
 from ssmt.data.tokenizers import tokenizer_for
 from ssmt.errors import InputError, LinkError, warn
 from ssmt.runtime.arguments import DEFAULT_SEED, batched, lines_argument, one_of, whole_number
 from ssmt.runtime.jobs import Job
+from ssmt.translation.held_out import tuning_split, tuning_words
+from ssmt.translation.language_check import check_dev_set, check_monolingual
 from ssmt.translation.memory_budget import table_bytes
 from ssmt.translation.tuning import tune
 from ssmt.translation.word_links import LinkSource
 
 _BATCH = 16_384
-# Without a dev set, one pair in this many is held out for tuning, within the two bounds below.
-_HELD_OUT_SHARE = 10
-_MOST_HELD_OUT = 1_000
-_FEWEST_HELD_OUT = 100
-# Neighbouring sentences share wording. Holding them out in runs keeps them as new as later text will be.
-_HELD_OUT_RUN = 10
+# This many lines of each batch of target text are kept, to check its language.
+_SAMPLE_LINES_PER_BATCH = 300
+# Longer pairs would slow tuning down, and are not held out.
 _LONGEST_HELD_OUT_CHARACTERS = 1_000
 
 _log = logging.getLogger(__name__)
@@ -65,36 +65,55 @@ def train(
     source: LinkSource,
     options: TrainingOptions,
 ) -> _core.Translator:
-    data = _core.TrainingData(tokenizer_for(corpus, raw=not options.tokenized))
+    data, text_sample = _core.TrainingData(tokenizer_for(corpus, raw=not options.tokenized)), list[str]()
     with Job(options.threads) as job:
-        tunable = _add_pairs(job, data, corpus)
+        usable, short = _add_pairs(job, data, corpus)
+        repeats = set(data.merge_repeats(job, len(corpus)))
+        overlong, singletons = data.overlong_and_singletons(job)
         for lines in batched(lines_argument("target_text", target_text), _BATCH):
             data.add_target_text(job, lines)
+            text_sample += lines[:: 1 + len(lines) // _SAMPLE_LINES_PER_BATCH]
         for entries in dictionary.batches(_BATCH):
             data.add_dictionary(job, entries)
-        room = None
-        if options.memory is not None:
-            tuned_words = _tuned_words(data, len(corpus), dev) if options.tune else 0
-            twice = options.tune and dev is None
-            room = table_bytes(
-                options.memory, data, tuned_words, options.phrase_length, options.order, twice=twice
-            )
+    room = None
+    if options.memory is not None:
+        words = tuning_words(data, len(corpus), dev) if options.tune else 0
+        twice = options.tune and dev is None
+        room = table_bytes(options.memory, data, words, options.phrase_length, options.order, twice=twice)
+    overlong = [index for index in overlong if index not in repeats and source.is_method]
+    if overlong:
+        warn(
+            f"{len(overlong):,} of the pairs have a side of over {_core.DEFAULT_MAX_LENGTH:,} tokens, "
+            f"and give no phrases (the first: {corpus.place(overlong[0])}); split them into sentences"
+        )
+    tuning_set, held_out = None, list[int]()
+    if options.tune:
+        candidates = [index for index in short if index not in repeats]
+        tuning_set, held_out = tuning_split(data, corpus, candidates, dev, options.seed, options.threads)
+    with Job(options.threads) as job:
         links = source.links(job, data, corpus, Corpus([]))
 
     def estimate(held_out: list[int]) -> _core.Translator:
         with _blaming_links(source), Job(options.threads) as job:
             return data.train(job, links, held_out, options.core_settings(room))
 
-    tuned = None
-    if options.tune and dev is None and (held_out := _choose_held_out(tunable, options.seed)):
-        _log.info("setting %d pairs aside to tune on", len(held_out))
-        chosen = set(held_out)
-        dev = DevSet.of([pair for index, pair in enumerate(corpus) if index in chosen])
-        tuned = tune(estimate(held_out), dev, options.optimizer, options.seed, options.threads)
-    model = estimate([])
+    model = estimate(held_out)
+    check_monolingual(model, text_sample, TARGET)
+    if dev is not None and tuning_set is dev:
+        check_dev_set(model, dev.sources, dev.references)
+    tuned = tune(model, tuning_set, options.optimizer, options.seed, options.threads) if tuning_set else None
+    rate = 1 - model.coverage(SOURCE, tuning_set.sources)[1] if tuning_set else singletons
+    if held_out:
+        del model  # Two large models would not fit in the memory that one does.
+        model = estimate([])
     _warn_of_fixed_discounts(model)
-    if options.tune and dev is not None and tuned is None:
-        tuned = tune(model, dev, options.optimizer, options.seed, options.threads)
+
+    left_out = {
+        "empty or of weight 0": len(corpus) - usable,
+        "repeated": len(repeats),
+        "too long": len(overlong),
+    }
+    _log_summary(len(corpus), left_out, tuned.bleu if tuned else None, len(tuning_set or ()), rate)
     notes = {
         "pairs": len(corpus),
         "aligner": source.name,
@@ -108,7 +127,11 @@ def retrain(
 ) -> _core.Translator:
     data = _core.TrainingData.extending(model)
     with Job(threads) as job:
-        _add_pairs(job, data, corpus + extra)
+        _add_pairs(job, data, corpus)
+        # A sample repeats a pair to give it more weight, so only the corpus's repeats are merged.
+        for batch in extra.batches(_BATCH):
+            data.add_pairs(job, batch)
+        data.merge_repeats(job, len(corpus))
         links = source.links(job, data, corpus, extra)
         with _blaming_links(source):
             return data.retrain(job, model, links)
@@ -123,40 +146,36 @@ def _blaming_links(source: LinkSource) -> Iterator[None]:
         raise (error if source.given is None else LinkError(str(error))) from None
 
 
-def _add_pairs(job: _core.Job, data: _core.TrainingData, corpus: Corpus) -> list[int]:
-    """Returns the indexes of the pairs that could be tuned on."""
-    tunable: list[int] = []
+def _add_pairs(job: _core.Job, data: _core.TrainingData, corpus: Corpus) -> tuple[int, list[int]]:
+    """Returns the number of pairs that can be used, and the indexes of those short enough to tune on."""
+    short: list[int] = []
     first = usable = 0
-    for batch in corpus.batches(_BATCH):
+    for batch in checked_as_parallel(corpus.batches(_BATCH), corpus.place):
         data.add_pairs(job, batch)
         sources, targets, weights = batch
         for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
             if source.strip() and target.strip() and (weights is None or weights[index]):
                 usable += 1
                 if len(source) <= _LONGEST_HELD_OUT_CHARACTERS:
-                    tunable.append(first + index)
+                    short.append(first + index)
         first += len(sources)
     if not usable:
         raise InputError(f"{corpus.name}: no pair has text on both sides; there is nothing to train on")
-    return tunable
+    return usable, short
 
 
-def _tuned_words(data: _core.TrainingData, pairs: int, dev: DevSet | None) -> int:
-    if dev is None:
-        return data.sizes[0] * min(_MOST_HELD_OUT, pairs // _HELD_OUT_SHARE) // (2 * pairs)
-    return sum(len(line.split()) for line in dev.sources)
-
-
-def _choose_held_out(tunable: list[int], seed: int) -> list[int]:
-    wanted = min(_MOST_HELD_OUT, len(tunable) // _HELD_OUT_SHARE)
-    if wanted < _FEWEST_HELD_OUT:
-        warn(
-            f"{len(tunable):,} pairs are too few to tune on, so the model has default weights; "
-            f"tuning needs {_FEWEST_HELD_OUT * _HELD_OUT_SHARE:,} pairs or a dev set",
-        )
-        return []
-    runs = random.Random(seed).sample(range(len(tunable) // _HELD_OUT_RUN), wanted // _HELD_OUT_RUN)
-    return [tunable[run * _HELD_OUT_RUN + step] for run in sorted(runs) for step in range(_HELD_OUT_RUN)]
+def _log_summary(
+    pairs: int, left_out: dict[str, int], bleu: float | None, held_out: int, rate: float
+) -> None:
+    """The few lines by which a person can judge the model."""
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items() if count)
+    _log.info(f"pairs: {pairs - sum(left_out.values()):,} used of {pairs:,}; left out: {reasons or 'none'}")
+    if bleu is None:
+        _log.info("held-out BLEU: not measured, as the weights were not tuned")
+        _log.info(f"out-of-vocabulary rate: about {rate:.1%} of the words in new text like the corpus")
+    else:
+        _log.info(f"held-out BLEU: {bleu:.1f}, on the {held_out:,} sentences that the weights were tuned on")
+        _log.info(f"out-of-vocabulary rate: {rate:.1%} of the words in those sentences")
 
 
 def _warn_of_fixed_discounts(model: _core.Translator) -> None:

@@ -31,6 +31,10 @@ class LinkSource:
         if self.given is not None:
             self.name = _GIVEN
 
+    @property
+    def is_method(self) -> bool:
+        return self.name in METHODS
+
     @classmethod
     def for_retraining(
         cls, notes: Mapping[str, Any], aligner: str | Aligner | None, alignments: LinkRows | None

@@ -9,6 +9,7 @@ mod language_model;
 mod links;
 mod model_file;
 mod moses;
+mod sentences;
 mod streams;
 mod supervision;
 mod tokens;
@@ -36,6 +37,7 @@ mod _core {
         links::{Links, check_bounds, merge_pharaoh, symmetrize},
         model_file::ModelFile,
         moses::{MosesExport, MosesImport},
+        sentences::ShiftSearch,
         supervision::{ibm4_weights, with_gold, with_scoring, without_counts},
         tokens::token_offsets,
         training::{TrainingData, Tuning},

@@ -49,6 +49,25 @@ impl TrainingData {
         self.0.sizes()
     }
 
+    fn merge_repeats(&mut self, py: Python, job: &Job, count: usize) -> PyResult<Vec<usize>> {
+        job.run(py, |_| self.0.merge_repeats(count))
+    }
+
+    fn overlap(
+        &self,
+        py: Python,
+        job: &Job,
+        sources: Vec<PyBackedStr>,
+        references: Vec<Vec<PyBackedStr>>,
+    ) -> PyResult<(Vec<usize>, f64)> {
+        let references: Vec<_> = references.iter().map(|lines| borrowed(lines)).collect();
+        job.run(py, |_| self.0.overlap(&borrowed(&sources), &references))
+    }
+
+    fn overlong_and_singletons(&self, py: Python, job: &Job) -> PyResult<(Vec<usize>, f64)> {
+        job.run(py, |_| self.0.overlong_and_singletons())
+    }
+
     /// The first pairs keep their `given` links.
     fn align(&self, py: Python, job: &Job, method: &str, given: &Links) -> PyResult<Links> {
         let method = from_name(method)?;

@@ -136,6 +136,10 @@ impl Translator {
         ssmt_adapt::can_adapt(&self.0)
     }
 
+    fn coverage(&self, side: usize, lines: Vec<PyBackedStr>) -> ssmt_translate::Coverage {
+        self.0.coverage(side, &borrowed(&lines))
+    }
+
     fn with_moses_features(&self) -> Self {
         Self(self.0.with_moses_features())
     }

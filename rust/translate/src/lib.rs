@@ -3,8 +3,10 @@
 mod combination;
 mod confidence;
 mod consensus;
+mod coverage;
 mod numbering;
 mod output;
+mod screening;
 mod segment;
 mod sequence;
 mod sequence_training;
@@ -18,6 +20,7 @@ mod weights;
 
 pub use confidence::Confidence;
 pub use consensus::consensus;
+pub use coverage::Coverage;
 pub use training::{BY_COUNTS, TrainingSettings};
 pub use training_data::{LINK_THRESHOLD, TrainingData};
 pub use translation::{Search, TranslatedLine, Translation};

@@ -35,8 +35,8 @@ pub struct TrainingSettings {
 }
 
 impl TrainingData {
-    /// A translator with the default weights. It learns nothing from the `held_out` pairs, nor from their target
-    /// sentences in the monolingual text, so that its weights can be tuned on them.
+    /// A translator with the default weights. It learns nothing from the `held_out` pairs, so that its weights can
+    /// be tuned on them. The lines of the target text are numbered after the pairs, and can be held out too.
     pub fn train(
         &self,
         links: &Ragged<Link>,
@@ -46,18 +46,21 @@ impl TrainingData {
     ) -> Result<Translator> {
         let numbering = Numbering::by_frequency(&self.corpus, [0, 0])?;
         let mut pairs = numbering.pairs(self.corpus.gather()?);
-        let mut references = FxHashSet::default();
-        for &index in held_out.iter().filter(|&&index| index < self.corpus.len()) {
-            pairs.weights[index] = 0.0;
-            references.insert(&pairs.target[index]);
-        }
+        let held_out: FxHashSet<_> = held_out.iter().copied().collect();
+        held_out
+            .iter()
+            .filter(|&&index| index < self.corpus.len())
+            .for_each(|&index| pairs.weights[index] = 0.0);
         let phrase_settings =
             ssmt_phrase::Settings { max_length: settings.phrase_length, ..Default::default() };
         let dictionary = numbering.pairs(self.dictionary.clone());
         let used = used_pairs(&pairs, links)?;
         let text = numbering.text(1, self.target_text.clone());
-        let unseen: Vec<_> =
-            text.iter().filter(|words| !words.is_empty() && !references.contains(words)).collect();
+        let lines = text
+            .iter()
+            .zip(pairs.len()..)
+            .filter(|(words, index)| !words.is_empty() && !held_out.contains(index));
+        let unseen: Vec<_> = lines.map(|(words, _)| words).collect();
         let sizes = numbering.words.each_ref().map(|words| words.len());
         let classes = (!settings.is_basic).then(|| classes(&used, &unseen, sizes, progress)).transpose()?;
 

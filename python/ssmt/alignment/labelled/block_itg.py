@@ -10,9 +10,10 @@ import numpy as np
 
 from ssmt import _core
 from ssmt.alignment import training
-from ssmt.alignment.extra_features import ExtraFeatures, FeatureFunction
+from ssmt.alignment.extra_features import ExtraFeatures
 from ssmt.alignment.labelled.cross_validation import Choice, CrossValidation
 from ssmt.alignment.labelled.entropy import Forests, Objective, Vector, check_settings, entropy_regularization
+from ssmt.alignment.linking import FeatureFunction
 from ssmt.alignment.training import OPTIMIZERS, UNLABELLED_PAIRS, AlignerOptions
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import weighted_terms

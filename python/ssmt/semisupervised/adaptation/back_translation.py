@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from ssmt.data.sides import SOURCE, TARGET
 from ssmt.semisupervised.adaptation.word_penalty import output_words, with_length
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.semisupervised.self_training.nbest_lists import NbestLists
 from ssmt.translation.translator import Translator
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from ssmt._core import WORD_PENALTY
 from ssmt.data.dev_set import DevSet
+from ssmt.data.sides import SOURCE, TARGET
 from ssmt.semisupervised.adaptation.back_translation import back_translate, reverse_model
 from ssmt.semisupervised.adaptation.interpolation import mean_log_probability
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.semisupervised.self_training.nbest_lists import NbestLists
 from ssmt.translation.translator import Translator
 

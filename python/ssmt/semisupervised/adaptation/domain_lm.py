@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ssmt.data.sides import SOURCE, TARGET
 from ssmt.semisupervised.adaptation.interpolation import interpolation_weights
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.semisupervised.self_training.nbest_lists import NbestLists
 from ssmt.semisupervised.self_training.updating import free_name
 from ssmt.translation.translator import Translator

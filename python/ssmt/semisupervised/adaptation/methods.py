@@ -12,7 +12,6 @@ from ssmt.runtime.arguments import DEFAULT_SEED, one_of
 from ssmt.runtime.files import StrPath
 from ssmt.runtime.output import check_output
 from ssmt.semisupervised.adaptation.checkpoint import Checkpoint
-from ssmt.semisupervised.adaptation.language_check import check_languages
 from ssmt.semisupervised.adaptation.recipe import Recipe
 from ssmt.semisupervised.history import Round, run_rounds
 from ssmt.semisupervised.monolingual import MonolingualText, sentences
@@ -21,6 +20,7 @@ from ssmt.semisupervised.self_training.scoring import Score, confidence, length_
 from ssmt.semisupervised.self_training.selection import ImportanceSampling, Select, Threshold, TopK, keep_all
 from ssmt.semisupervised.self_training.updating import ExtraTable, Mixture, Retraining, Update
 from ssmt.semisupervised.self_training.yarowsky import SelfTraining
+from ssmt.translation.language_check import check_dev_set, check_monolingual
 from ssmt.translation.translator import Translator
 
 if TYPE_CHECKING:
@@ -91,6 +91,13 @@ def adapt(
     if method != "yarowsky" and (corpus, aligner, alignments) != (None, None, None):
         warn(f"the method {method} does not retrain, so the corpus is not used")
     _check_inputs(method, sources, targets, retraining)
+    for side, lines in enumerate([sources, targets]):
+        check_monolingual(model.core, lines, side)
+    if dev is not None:
+        check_dev_set(model.core, dev.sources, dev.references)
+        # A language model that had read the references would be given far too much weight.
+        references = {line.strip() for found in dev.references for line in found}
+        targets = [line for line in targets if line.strip() not in references]
     store = None
     if checkpoint is not None:
         # The number of rounds is no part of the key, so that a finished run can be extended.
@@ -102,7 +109,6 @@ def adapt(
     # Dev BLEU can only show what was learned if the dev set's sources are learned from too.
     dev_sources = dev.sources if dev and method in ("auto", "extra-table") else []
     text = MonolingualText(model, sources + dev_sources, targets, threads, client)
-    check_languages(text)
     options |= _given({"max_rounds": max_rounds, "seed": seed})
     rounds = (
         Recipe(text, dev, **options) if method == "auto" else _loop(method, text, dev, retraining, options)

@@ -6,13 +6,14 @@ from functools import cached_property, partial
 
 from ssmt._core import CLUES
 from ssmt.data.dev_set import DevSet
+from ssmt.data.sides import SOURCE, TARGET
 from ssmt.errors import warn
 from ssmt.runtime.arguments import DEFAULT_SEED, one_of, whole_number
 from ssmt.semisupervised.adaptation.criteria import Criterion, DevBleu, FluencyAndRoundTrip
 from ssmt.semisupervised.adaptation.domain_lm import add_domain_model
 from ssmt.semisupervised.adaptation.steps import Step, back_translation, self_training
 from ssmt.semisupervised.history import MOST_ROUNDS, History, Round
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.semisupervised.self_training.nbest_lists import Sample
 from ssmt.translation.translator import Translator
 

@@ -7,10 +7,11 @@ from importlib.resources import files
 from string import Template
 from typing import TypeAlias
 
+from ssmt.data.sides import SOURCE
 from ssmt.runtime.files import StrPath
 from ssmt.runtime.output import replacing
 from ssmt.semisupervised.history import Entry, History
-from ssmt.semisupervised.monolingual import SOURCE, MonolingualText
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.translation.translator import Translator
 
 # A source word, its occurrences, and its translations with their probabilities.

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
+from ssmt.data.sides import SOURCE, TARGET
 from ssmt.semisupervised.adaptation.back_translation import back_translate, reverse_model
-from ssmt.semisupervised.monolingual import SOURCE, TARGET, MonolingualText
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.semisupervised.self_training.nbest_lists import NbestLists, Sample
 from ssmt.semisupervised.self_training.scoring import confidence
 from ssmt.semisupervised.self_training.updating import Mixture

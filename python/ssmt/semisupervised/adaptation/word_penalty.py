@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ssmt._core import WORD_PENALTY
-from ssmt.semisupervised.monolingual import SOURCE, MonolingualText
+from ssmt.data.sides import SOURCE
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.semisupervised.self_training.nbest_lists import NbestLists
 from ssmt.translation.translator import Translator
 

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ssmt import _core
+from ssmt.data.sides import SOURCE
 from ssmt.runtime import cluster
 from ssmt.runtime.arguments import batched
 from ssmt.runtime.jobs import Job
-from ssmt.semisupervised.monolingual import SOURCE, Floats, MonolingualText
+from ssmt.semisupervised.monolingual import Floats, MonolingualText
 from ssmt.translation.translator import Translator
 
 Indexes: TypeAlias = NDArray[np.int64]

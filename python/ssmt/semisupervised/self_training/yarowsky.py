@@ -11,10 +11,11 @@ import numpy as np
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.data.dev_set import DevSet
 from ssmt.data.forced_links import LinkRows
+from ssmt.data.sides import SOURCE
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import DEFAULT_SEED, share, whole_number
 from ssmt.semisupervised.history import MOST_ROUNDS, History, Round, run_rounds
-from ssmt.semisupervised.monolingual import SOURCE, MonolingualText
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.semisupervised.self_training.nbest_lists import NbestLists, Sample, total_variation
 from ssmt.semisupervised.self_training.scoring import Score, length_normalized
 from ssmt.semisupervised.self_training.selection import ImportanceSampling, Select

@@ -162,7 +162,7 @@ def test_layout_directives_and_accelerators_are_kept(fill, msgid, flags, expecte
     assert texts(fill(header() + entry(msgid, flags))) == [expected]
 
 
-def test_escapes_that_polib_does_not_know_are_kept(fill):
+def test_numeric_escapes_are_kept(fill):
     assert r'msgstr "\033[1mавтомат\033[0m"' in fill(header() + entry(r"\033[1mrobot\x1b[0m")).decode()
 
 

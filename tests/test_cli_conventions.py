@@ -122,7 +122,7 @@ def test_a_full_disk_gives_one_line(shell):
     with Path("/dev/full").open("wb") as full:
         status, _, err = shell.finish(shell.start("translate model.ssmt test.fr", stdout=full))
     assert (status, len(err)) == (2, 1)
-    assert "No space left" in err[0]
+    assert "standard output: cannot write it (No space left" in err[0]
 
 
 @pytest.fixture

@@ -152,7 +152,7 @@ def test_other_formats_are_refused_by_name(write, name, text, kind):
 
 
 def test_two_catalogues_are_not_parallel_files(write):
-    with pytest.raises(InputError, match="this is PO"):
+    with pytest.raises(InputError, match="its target language is 'de', but an earlier file has 'fr'"):
         Corpus.read(write('msgid "a"\nmsgstr "b"\n', "fr.po"), write('msgid "a"\nmsgstr "c"\n', "de.po"))
 
 

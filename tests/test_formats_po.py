@@ -103,7 +103,7 @@ def test_a_broken_catalogue_is_refused_with_its_line(write, line):
 
 def test_a_folder_gives_the_catalogues_of_one_language(write, tmp_path):
     names = ["b/locale/fr/LC_MESSAGES/de.po", "a/po/fr.po", "c/fr/app.po", "d/app.fr.po"]
-    for name in [*names, "a/po/fr_CA.po", "a/po/pt_BR.po", "a/po/zh_CN.po", "a/po/zh_TW.po", "a/po/fr.pot"]:
+    for name in [*names, "a/po/fr_CA.po", "a/po/pt_BR.po", "a/po/es_ES.po", "a/po/es_MX.po", "a/po/fr.pot"]:
         write(f'msgid "path"\nmsgstr "{name}"\n', name)
     write(b"\x00\x05\x16\x07\xff", "b/locale/fr/LC_MESSAGES/._de.po")
     corpus = Corpus.read(tmp_path, target_lang="fr")
@@ -111,9 +111,9 @@ def test_a_folder_gives_the_catalogues_of_one_language(write, tmp_path):
     assert corpus.place(1) == f"{tmp_path / names[0]}, line 1"
     assert list(Corpus.read(tmp_path, source_lang="pt", target_lang="en")) == [("a/po/pt_BR.po", "path")]
     for languages, cause in [
-        ({}, "one of fr, fr_CA, pt_BR, zh_CN, zh_TW$"),
+        ({}, "one of es_ES, es_MX, fr, fr_CA, pt_BR$"),
         ({"target_lang": "de"}, "no translations for 'de'"),
-        ({"target_lang": "zh"}, "choose from zh_CN, zh_TW"),
+        ({"target_lang": "es"}, "choose from es_ES, es_MX"),
         ({"source_lang": "fr", "target_lang": "pt"}, "only one of the two"),
     ]:
         with pytest.raises(InputError, match=cause):

@@ -61,11 +61,11 @@ def test_no_character_shifts_a_side(read, tmp_path, name, character):
         text, options = "".join(f"{source}\n" for source, _ in pairs), {"target_path": tmp_path / "target"}
     else:
         text, options = document(name, pairs), {}
-    # XML forbids control characters, and Python 3.10's csv module forbids NUL.
-    is_forbidden = (name in ("tmx", "xliff") and character < " ") or (
-        (name, character) == ("csv", "\0") and sys.version_info < (3, 11)
-    )
-    if is_forbidden:
+    if name in ("tmx", "xliff") and character < " ":
+        with pytest.warns(ssmt.SsmtWarning, match="1 with a character that XML forbids"):
+            assert list(read(text, f"pairs.{name}")) == PAIRS
+    # Python 3.10's csv module forbids NUL.
+    elif (name, character) == ("csv", "\0") and sys.version_info < (3, 11):
         with pytest.raises(ssmt.InputError, match="line 2: "):
             list(read(text, f"pairs.{name}"))
     else:

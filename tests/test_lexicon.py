@@ -64,7 +64,9 @@ def test_the_dictionary_reads_back_with_its_text_unchanged(tmp_path):
     expected = sorted(set(pairs))
     assert list(ssmt.read_dictionary(tmp_path / "words.tsv")) == expected
     with (tmp_path / "words.tsv").open(newline="") as file:
-        assert [(row["source"], row["target"]) for row in csv.DictReader(file, delimiter="\t")] == expected
+        cells = [(row["source"], row["target"]) for row in csv.DictReader(file, delimiter="\t")]
+    assert cells == [("'=1", "'=1") if pair[0] == "=1" else pair for pair in expected]
+    assert list(ssmt.Corpus.read(tmp_path / "words.tsv")) == expected
 
 
 def test_one_command_gives_the_shortlists_of_sockeye_and_marian(folder):

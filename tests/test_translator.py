@@ -102,4 +102,4 @@ def test_importing_the_package_or_the_command_loads_nothing_heavy():
         return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
 
     assert not loaded("ssmt.cli") & {"ssmt._core", "ssmt.data.corpus"}
-    assert not loaded("ssmt.cli.translate") & {"numpy", "polib", "sacrebleu", "tqdm", "xopen"}
+    assert not loaded("ssmt.cli.translate") & {"babel", "numpy", "sacrebleu", "tqdm", "xopen"}

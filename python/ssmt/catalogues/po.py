@@ -2,24 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from itertools import islice
 from typing import NamedTuple
-
-from polib import POEntry
 
 from ssmt.catalogues.directives import syntaxes
 from ssmt.catalogues.document import Edit, Message, Suggestion, edited
 from ssmt.errors import InputError, warn
 from ssmt.formats.gettext.plurals import PluralRule, parse_plural_forms, usual_plural_forms
 from ssmt.formats.gettext.po import ParsedCatalogue, Plural
-from ssmt.formats.languages import written_tag
+from ssmt.formats.gettext.syntax import ESCAPED, Entry, flags_in
+from ssmt.formats.languages import gettext_locale
 from ssmt.formats.pairs import Languages
 from ssmt.runtime.files import InputFile
 
 # New strings are wrapped at this column, as gettext's tools wrap them.
 _WIDTH = 79
 _ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | {
-    ord(character): f"\\{letter}" for character, letter in zip('\\"\a\b\t\n\v\f\r', '\\"abtnvfr', strict=True)
+    ord(character): f"\\{letter}" for letter, character in ESCAPED.items()
 }
 _NEW_HEADER = {"MIME-Version": "1.0", "Content-Transfer-Encoding": "8bit"}
 _UTF8_FIELD = {"Content-Type": "text/plain; charset=UTF-8"}
@@ -28,7 +27,7 @@ _UTF8_FIELD = {"Content-Type": "text/plain; charset=UTF-8"}
 class _Untranslated(NamedTuple):
     """An entry, and the message for each of its forms that is empty."""
 
-    entry: POEntry
+    entry: Entry
     messages: dict[int, Message]
 
 
@@ -36,26 +35,28 @@ class PoDocument:
     def __init__(self, file: InputFile) -> None:
         self._file = file
         self._parsed = ParsedCatalogue(file)
-        if not self._parsed.entries and not self._parsed.entries.metadata:
+        if self._parsed.text is None:
+            raise InputError(
+                f"{file.name}: the catalogue is compiled; give the PO file that it was made from"
+            )
+        if not self._parsed.entries and not self._parsed.header:
             raise InputError(f"{file.name}: the catalogue is empty, without even a header; export it again")
-        self._text = b"".join(file.chunks()).decode(file.encoding)
+        self._text = self._parsed.text
         end = "\r" if "\r" in self._text and "\n" not in self._text else "\n"
         self._newline = "\r\n" if self._text.partition(end)[0].endswith("\r") else end
-        self._starts = [0, *accumulate(len(line) + 1 for line in self._text.split(end))]
-        self._starts[0] = int(self._text.startswith("\ufeff"))
-        self._wraps = not any(_is_overlong(line) for line in self._parsed.lines)
+        self._wraps = not any(_is_overlong(line.strip()) for line in self._text.split(end))
         self._untranslated: list[_Untranslated] = []
         self._new_fields: dict[str, str] = {}
-        source = self._parsed.entries.metadata.get("X-Source-Language")
+        source = self._parsed.fields.get("X-Source-Language")
         # Qt's tools write the locale C for text of no stated language.
         self.languages = [Languages(None if source == "C" else source, self._parsed.language)]
 
     def missing(self, target_lang: str | None) -> list[Message]:
         language = self._parsed.language or target_lang
-        header = self._parsed.entries.metadata
-        if language and (not header or header.get("Language") in ("", "LANGUAGE")):
-            self._new_fields["Language"] = written_tag(language).replace("-", "_")
-        entries = [entry for entry in self._parsed.entries if entry.msgid and not entry.obsolete]
+        fields = self._parsed.fields
+        if language and (not any(fields) or fields.get("Language") in ("", "LANGUAGE")):
+            self._new_fields["Language"] = gettext_locale(language)
+        entries = [entry for entry in self._parsed.entries if entry.msgid]
         rule = self._parsed.plural_rule
         if rule is None and any(entry.msgid_plural for entry in entries):
             rule = self._usual_rule(language)
@@ -69,9 +70,9 @@ class PoDocument:
             taken = zip(messages, islice(remaining, len(messages)), strict=True)
             texts = {form: suggestion.text for form, suggestion in taken if suggestion}
             if len(texts) == len(messages):
-                edits += [*self._flag_edits(entry), *self._translation_edits(entry, texts)]
+                edits += [*self._flag_edits(entry), self._translation_edit(entry, texts)]
         encoding, fields = self._file.encoding, self._new_fields
-        content_type = self._parsed.entries.metadata.get("Content-Type", "")
+        content_type = self._parsed.fields.get("Content-Type", "")
         if "charset=" not in content_type.removesuffix("charset=CHARSET"):
             encoding, fields = "utf-8", fields | _UTF8_FIELD
         try:
@@ -87,87 +88,59 @@ class PoDocument:
         self._new_fields["Plural-Forms"] = field
         return parse_plural_forms(field)
 
-    def _edit(self, lines: range, new: list[str]) -> Edit:
-        """The edit that replaces `lines`, which count from 0, with `new`."""
-        text = "".join(line + self._newline for line in new)
-        start, end = self._starts[lines.start], self._starts[lines.stop]
-        if start > len(self._text):
-            text = self._newline + text
-        return start, end, text.removesuffix(self._newline) if end > len(self._text) else text
-
-    def _flag_edits(self, entry: POEntry) -> list[Edit]:
-        if entry.fuzzy:
+    def _flag_edits(self, entry: Entry) -> list[Edit]:
+        start, end = entry.flags_span or (0, 0)
+        # gettext reads only the last of several lines of flags.
+        if "fuzzy" in flags_in(self._text[start:end]):
             return []
-        lines = self._parsed.lines
-        first = place = self._parsed.first_line(entry)
-        # Flags follow the other comments, but come before those that hold an earlier msgid.
-        for number in range(first - 1, -1, -1):
-            if lines[number].startswith("#,"):
-                flags = ", ".join(filter(None, ["#, fuzzy", lines[number][2:].strip()]))
-                return [self._edit(range(number, number + 1), [flags])]
-            if lines[number].startswith("#|"):
-                place = number
-            elif lines[number].startswith(("msg", '"', "#~")):
-                break
-        return [self._edit(range(place, place), ["#, fuzzy"])]
+        if start == end:
+            return [(start, end, f"#, fuzzy{self._newline}")]
+        return [(start, end, ", ".join(filter(None, ["#, fuzzy", self._text[start + 2 : end].strip()])))]
 
-    def _translation_edits(self, entry: POEntry, texts: dict[int, str]) -> list[Edit]:
+    def _translation_edit(self, entry: Entry, texts: dict[int, str]) -> Edit:
         """Writes the missing forms and keeps the others' lines. It may change the number of forms."""
-        old = self._msgstr_lines(self._parsed.first_line(entry))
         wraps = self._wraps and "no-wrap" not in entry.flags
         new: list[str] = []
-        for form in sorted(texts.keys() | {form for form, text in entry.msgstr_plural.items() if text}):
-            keyword = f"msgstr[{form}]" if entry.msgid_plural else "msgstr"
-            kept = (self._parsed.lines[number] for number in old.get(form, ()))
-            new += _quoted(keyword, texts[form], wraps=wraps) if form in texts else kept
-        numbers = [number for lines in old.values() for number in lines]
-        if not numbers:
-            raise self._file.error(self._parsed.first_line(entry) + 1, "the entry has no msgstr; add one")
-        return [self._edit(range(min(numbers), max(numbers) + 1), new)]
-
-    def _msgstr_lines(self, first: int) -> dict[int, list[int]]:
-        """The line numbers of each msgstr form of the entry that starts on line `first`."""
-        lines = self._parsed.lines
-        forms: dict[int, list[int]] = {}
-        current: list[int] = []
-        for number in range(first, len(lines)):
-            if keyword := re.match(r"msgstr\s*(?:\[(\d+)\])?", lines[number]):
-                current = forms.setdefault(int(keyword[1] or 0), [])
-            elif forms and lines[number] and not lines[number].startswith('"'):
-                break
-            if lines[number]:
-                current.append(number)
-        return forms
+        for form in sorted(texts.keys() | {form for form, text in entry.forms.items() if text}):
+            if form in texts:
+                new += _quoted(
+                    f"msgstr[{form}]" if entry.msgid_plural else "msgstr", texts[form], wraps=wraps
+                )
+            else:
+                new.append(self._text[slice(*entry.form_spans[form])])
+        spans = entry.form_spans.values()
+        return min(spans)[0], max(spans)[1], self._newline.join(new)
 
     def _header_edits(self, fields: dict[str, str]) -> list[Edit]:
         if not fields:
             return []
-        if (first := self._parsed.header_line()) is None:
+        if self._parsed.header is None:
             new = [_field_line(name, value) for name, value in (_NEW_HEADER | fields).items()]
-            return [self._edit(range(0), ['msgid ""', 'msgstr ""', *new, ""])]
-        numbers = self._msgstr_lines(first)[0]
-        header = "\n".join(self._parsed.lines[number] for number in numbers)
+            start = int(self._text.startswith("\ufeff"))
+            return [(start, start, self._newline.join(['msgid ""', 'msgstr ""', *new, "", ""]))]
+        start, end = min(self._parsed.header.form_spans.values())
+        header = self._text[start:end]
         if not re.search(r'(\\n"|"")$', header):
             header = header[:-1] + '\\n"'
         for name, value in fields.items():
             # A field starts a string or follows a line break, and may be wrapped.
             old = re.search(rf'(?s)(?:(?<=")|(?<=\\n)){name}:.*?\\n', header)
             line = _field_line(name, value)
-            header = edited(header, [(*old.span(), line[1:-1])]) if old else f"{header}\n{line}"
-        return [self._edit(range(numbers[0], numbers[-1] + 1), header.split("\n"))]
+            header = edited(header, [(*old.span(), line[1:-1])]) if old else header + self._newline + line
+        return [(start, end, header)]
 
 
-def _empty_forms(entry: POEntry, rule: PluralRule | None) -> Iterator[tuple[int, Message]]:
+def _empty_forms(entry: Entry, rule: PluralRule | None) -> Iterator[tuple[int, Message]]:
     flags = tuple(entry.flags)
     if rule is None or not entry.msgid_plural:
-        if not entry.msgstr:
+        if not entry.forms.get(0):
             yield 0, Message(entry.msgid, entry.msgctxt, None, flags)
         return
     # A finished entry stays as it is, even if the rule has gained a form since.
-    if entry.msgstr_plural and all(entry.msgstr_plural.values()):
+    if all(entry.forms.values()):
         return
     for form in range(len(rule.numbers)):
-        if not entry.msgstr_plural.get(form):
+        if not entry.forms.get(form):
             plural = Plural(entry.msgid, entry.msgid_plural, rule, form)
             yield form, Message(_source_of(plural, flags), entry.msgctxt, plural, flags)
 

@@ -10,7 +10,7 @@ from ssmt.catalogues.document import Document, Message, Suggestion
 from ssmt.catalogues.prose import Prose, split_margins, split_message
 from ssmt.data.dictionary import Dictionary
 from ssmt.errors import InputError, warn
-from ssmt.formats.languages import contradicts
+from ssmt.formats.languages import contradicts, script_difference
 from ssmt.formats.lines import excerpt
 from ssmt.formats.pairs import Languages
 from ssmt.formats.readers import document_format
@@ -109,9 +109,10 @@ def _languages(file: InputFile, document: Document, model: Languages) -> Languag
         is_reversed = target and model.source and not model.target and not contradicts(target, model.source)
         if is_reversed or contradicts(source, expected.source) or contradicts(target, expected.target):
             other = "the model translates" if expected == model else "another part of it"
+            script = script_difference(target, expected.target) or script_difference(source, expected.source)
             raise InputError(
                 f"{file.name}: it is to be translated {_direction(source, target)}, but {other} "
-                f"{_direction(*expected)}; give a model and a file of the same languages"
+                f"{_direction(*expected)}{script}; give a model and a file of the same languages"
             )
         expected = Languages(source or expected.source, target or expected.target)
     return expected

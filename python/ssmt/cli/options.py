@@ -18,8 +18,8 @@ from ssmt.runtime.files import input_name
 from ssmt.runtime.output import check_output, write_lines
 
 CORPUS_FORMS = (
-    "two line-parallel files, or one: TSV, CSV, JSON Lines, TMX, XLIFF, 'source ||| target', "
-    "PO or a folder of PO files"
+    "two line-parallel files, or any number of these: TSV, CSV, JSON Lines, TMX, XLIFF, PO, MO, "
+    "'source ||| target', or a folder of catalogues or memories"
 )
 
 _MEGABYTES = {"M": 1, "G": 1_000, "T": 1_000_000}
@@ -134,8 +134,6 @@ def write_scores(output: str | None, scores: Iterable[float]) -> None:
 
 
 def read_corpus(args: Namespace, paths: list[str], *, once: bool = False) -> Corpus:
-    if len(paths) > 2:
-        raise InputError(f"{', '.join(paths)}: too many files for a corpus; give {CORPUS_FORMS}")
     return Corpus.read(*paths, encoding=args.encoding, once=once, **given(args, "source_lang", "target_lang"))
 
 

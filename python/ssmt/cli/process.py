@@ -75,9 +75,12 @@ def _flush_output() -> None:
     try:
         sys.stdout.flush()
     except OSError:
+        from ssmt.runtime.output import naming_full_output
+
         # Otherwise the interpreter would flush again as it exits, and print an error of its own.
         _discard_output()
-        raise
+        with naming_full_output("-"):
+            raise
 
 
 def _discard_output() -> None:

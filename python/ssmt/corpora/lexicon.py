@@ -9,6 +9,7 @@ from ssmt import _core
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import SOFT_THRESHOLD, Linking
 from ssmt.errors import InputError, warn
+from ssmt.formats.tables.formulas import guarded
 from ssmt.formats.tables.quoting import format_row
 from ssmt.runtime.arguments import one_of, share, whole_number
 from ssmt.runtime.files import StrPath
@@ -111,7 +112,7 @@ def pruning_settings(top: int | None = None, min_count: float = 0, min_probabili
 def _dictionary_lines(entries: Iterator[LexiconEntry]) -> Iterator[str]:
     yield format_row(LexiconEntry._fields)
     for source, target, probability, reverse, count in entries:
-        yield f"{format_row((source, target))}\t{probability:.6g}\t{reverse:.6g}\t{count:.3f}"
+        yield f"{format_row(map(guarded, (source, target)))}\t{probability:.6g}\t{reverse:.6g}\t{count:.3f}"
 
 
 def _table_lines(entries: Iterator[LexiconEntry], format: str) -> Iterator[str]:

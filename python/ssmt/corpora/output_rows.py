@@ -9,20 +9,25 @@ from ssmt.formats.fast_align import FastAlignFile
 from ssmt.formats.lines import lines_of
 from ssmt.formats.readers import TSV_EXTENSIONS, named_format
 from ssmt.formats.tables import csv, quoting
+from ssmt.formats.tables.formulas import guarded
 from ssmt.formats.tables.json_lines import JsonLinesFile
 from ssmt.formats.tables.table import TableFile
 from ssmt.runtime.files import StrPath, plain_extension
 
 
-def _json_row(pair: tuple[str, str]) -> str:
-    return json.dumps({"source": pair[0], "target": pair[1]}, ensure_ascii=False)
+def _csv_rows(corpus: Corpus) -> Iterator[str]:
+    return (csv.format_row(map(guarded, pair)) for pair in corpus)
 
 
-# Each output format has its header lines and a function that formats one pair.
-_FORMATS: dict[str, tuple[list[str], Callable[[tuple[str, str]], str]]] = {
-    "CSV": (["source,target"], csv.format_row),
-    "JSON Lines": ([], _json_row),
-    "TSV": ([], quoting.format_row),
+def _json_rows(corpus: Corpus) -> Iterator[str]:
+    return (json.dumps({"source": source, "target": target}, ensure_ascii=False) for source, target in corpus)
+
+
+# Each output format has its header lines and a function that gives the row of each pair.
+_FORMATS: dict[str, tuple[list[str], Callable[[Corpus], Iterator[str]]]] = {
+    "CSV": (["source,target"], _csv_rows),
+    "JSON Lines": ([], _json_rows),
+    "TSV": ([], quoting.plain_rows),
 }
 
 
@@ -38,11 +43,13 @@ def output_rows(corpus: Corpus, paths: Sequence[StrPath]) -> tuple[list[str], It
         return [], _parallel_lines(corpus)
     named = _format_by_name(paths[0])
     match corpus.readers:
-        case [FastAlignFile() | JsonLinesFile() | TableFile() as reader] if named in _copied_formats(reader):
-            header, rows = reader.verbatim() if isinstance(reader, TableFile) else ([], lines_of(reader.file))
+        case [TableFile() as table] if named in _copied_formats(table):
+            header, rows = table.verbatim(guard_formulas=named == "CSV" or not table.has_tabs)
             return header, zip(rows)
-    header, format_row = _FORMATS[named or "TSV"]
-    return header, zip(map(format_row, corpus))
+        case [FastAlignFile() | JsonLinesFile() as reader] if named in _copied_formats(reader):
+            return [], zip(lines_of(reader.file))
+    header, rows_of = _FORMATS[named or "TSV"]
+    return header, zip(rows_of(corpus))
 
 
 def _format_by_name(path: StrPath) -> str | None:

@@ -6,8 +6,9 @@ from itertools import chain
 from numbers import Real
 
 from ssmt.errors import InputError
+from ssmt.formats.languages import contradicts
 from ssmt.formats.pairs import LARGEST_WEIGHT, Batch, Languages, PairReader, PairsInMemory, WeightedPairs
-from ssmt.runtime.files import StrPath
+from ssmt.runtime.files import StrPath, input_name
 
 __all__ = ["Batch", "Corpus"]
 
@@ -49,14 +50,16 @@ class Corpus:
         cls,
         path: StrPath,
         target_path: StrPath | None = None,
-        *,
+        *more: StrPath,
         source_lang: str | None = None,
         target_lang: str | None = None,
         encoding: str = "utf-8",
         once: bool = False,
     ) -> "Corpus":
-        """Opens two line-parallel files, a folder of PO files, or one file: TSV, CSV, JSON Lines, TMX, XLIFF,
-        PO or `source ||| target` lines.
+        """Opens two line-parallel files, and any number of files and folders that each hold pairs.
+
+        Such a file is TSV, CSV, JSON Lines, TMX, XLIFF, PO, MO or `source ||| target` lines. A folder gives
+        its PO, MO, TMX and XLIFF files. Files that name their languages are all read in the same direction.
 
         The languages choose the columns of a table, the catalogues in a folder, and the direction of TMX,
         XLIFF and PO. PO files are held in memory. Other files are read again on each iteration, so an error
@@ -65,10 +68,11 @@ class Corpus:
         `once` is a promise to iterate only once and never to call `len`. It lets `source ||| target` lines on
         standard input be read without first being copied to disk.
         """
-        from ssmt.formats.readers import open_pairs
+        from ssmt.formats.several import open_pairs
 
-        found = open_pairs(path, target_path, Languages(source_lang, target_lang), encoding, once=once)
-        name = found[0].name if len(found) == 1 else os.fspath(path)
+        paths = [path] if target_path is None else [path, target_path, *more]
+        found = open_pairs(paths, Languages(source_lang, target_lang), encoding, once=once)
+        name = found[0].name if len(found) == 1 else " + ".join(map(input_name, paths))
         return cls._of_parts(name, [_Part(reader) for reader in found])
 
     @classmethod
@@ -96,8 +100,13 @@ class Corpus:
     def languages(self) -> Languages:
         """The languages that the files declare. A side is None if they declare none or disagree."""
         sides = zip(*(reader.languages for reader in self.readers), strict=True)
-        named = [set(tags) - {None} for tags in sides]
-        return Languages(*(tags.pop() if len(tags) == 1 else None for tags in named))
+        named = [list(filter(None, tags)) for tags in sides]
+        return Languages(
+            *(
+                tags[0] if tags and not any(contradicts(tags[0], tag) for tag in tags) else None
+                for tags in named
+            )
+        )
 
     def __repr__(self) -> str:
         return f"<Corpus: {self._name}>"

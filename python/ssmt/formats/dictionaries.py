@@ -8,10 +8,10 @@ from ssmt.errors import InputError
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.formats.pairs import Languages
 from ssmt.formats.readers import document_format, read_as
-from ssmt.formats.tables import quoting
 from ssmt.formats.tables.columns import SAMPLE_ROWS, Row, find_header
 from ssmt.formats.tables.csv import csv_rows, looks_like_csv
 from ssmt.formats.tables.json_lines import JsonLinesFile
+from ssmt.formats.tables.tsv import TsvRows
 from ssmt.formats.weights import HEADINGS, parse_weight
 from ssmt.runtime.files import InputFile
 
@@ -90,7 +90,7 @@ def _rows(file: InputFile, languages: Languages) -> Iterable[Row]:
     if not tabs and not bars and looks_like_csv(file, languages):
         return csv_rows(file)
     if tabs > bars:
-        return quoting.rows(file, quoted=quoting.is_quoted(file, usual_tabs=1))
+        return TsvRows(file, is_for_spreadsheets=True)
     split: Callable[[str], list[str]] = (lambda line: line.split("|||")) if bars else str.split
     if not bars:
         _refuse_unsupported_separators(file, lines)

@@ -1,66 +1,180 @@
-"""Language codes and names, as they appear in headers, folder names and options."""
+"""Languages as BCP 47 tags, from the codes and names in headers, paths and options."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
-# Each entry is a code and then its other spellings. A language that is not here still matches itself.
-_SPELLINGS = """
-af afr afrikaans; am amh amharic; ar ara arabic العربية; az aze azerbaijani; be bel belarusian;
-bg bul bulgarian български; bn ben bengali bangla; bo bod tibetan; bs bos bosnian; ca cat catalan català;
-cs ces cze czech čeština; cy cym welsh cymraeg; da dan danish dansk;
-de deu ger german deutsch allemand alemán tedesco; el ell gre greek ελληνικά;
-en eng english anglais englisch inglés inglês inglese engels английский 英语 英文 英語; eo epo esperanto;
-es spa spanish español espagnol spanisch spagnolo; et est estonian eesti; eu eus basque euskara;
-fa fas persian farsi فارسی; fi fin finnish suomi;
-fr fra fre french français francais französisch francés francês francese; ga gle irish gaeilge;
-gl glg galician galego; gu guj gujarati; ha hau hausa; he heb hebrew עברית; hi hin hindi हिन्दी;
-hr hrv croatian hrvatski; hu hun hungarian magyar; hy hye armenian; id ind indonesian; ig ibo igbo;
-is isl icelandic íslenska; it ita italian italiano italien italienisch; ja jpn japanese 日本語;
-ka kat georgian; kk kaz kazakh; km khm khmer; kn kan kannada; ko kor korean 한국어; lo lao;
-lt lit lithuanian lietuvių; lv lav latvian latviešu; mk mkd macedonian; ml mal malayalam; mn mon mongolian;
-mr mar marathi; ms msa malay; mt mlt maltese; my mya burmese; nb nob bokmål; ne nep nepali;
-nl nld dut dutch nederlands; nn nno nynorsk; no nor norwegian norsk; pa pan punjabi; pl pol polish polski;
-ps pus pashto; pt por portuguese português portugais; ro ron rum romanian română; ru rus russian русский;
-si sin sinhala; sk slk slovak slovenčina; sl slv slovenian slovene slovenščina; so som somali;
-sq sqi albanian shqip; sr srp serbian српски; sv swe swedish svenska; sw swa swahili kiswahili;
-ta tam tamil; te tel telugu; th tha thai ไทย; tl tgl tagalog; tr tur turkish türkçe;
-uk ukr ukrainian українська; ur urd urdu; uz uzb uzbek; vi vie vietnamese; xh xho xhosa; yo yor yoruba;
-zh zho chi cmn chinese 中文; zu zul zulu
-"""
-_CODES = {spelling: entry.split()[0] for entry in _SPELLINGS.split(";") for spelling in entry.split()}
+from ssmt.formats import cldr
 
-# A tag is a language with an optional script, region and variant: zh_Hant_TW, sr@latin, French (Canada).
-_TAG = re.compile(
-    r"[^-_@\s(]+([-_][a-z]{4})?([-_]([a-z]{2}|[0-9]{3}))?(@[a-z]+)?( ?\([^()]+\))?", re.IGNORECASE
-)
+_WORD = re.compile(r"[^-_@\s(),]+")
+# A POSIX locale may name a charset or a currency, as fr_FR.UTF-8 and de_DE@euro do.
+_POSIX_EXTRAS = re.compile(r"\.(?:utf-?8|iso-?8859-?[0-9]+)|@euro", re.IGNORECASE)
+# Android writes the region of pt-BR as rBR.
+_REGION = re.compile(r"r?([a-z]{2})|([0-9]{3})")
+# The name of a language or a country has at most this many words, and a heading at most twice as many.
+_NAME_WORDS = 5
+# A rare language's name may be a common word, as Label and Male are. One of this many letters hardly is.
+_DISTINCTIVE_LETTERS = 6
+
+# Windows, gettext and FLORES have these spellings of scripts, which BCP 47 lacks or tells apart.
+_OTHER_SUBTAGS = {
+    "chs": "hans",
+    "cht": "hant",
+    "hang": "kore",
+    "ijekavianlatin": "latn ijekavian",
+    "iqtelif": "latn",
+}
+# gettext writes these scripts as a modifier, as in sr@latin.
+_MODIFIERS = {"Latn": "latin", "Cyrl": "cyrillic", "Deva": "devanagari"}
+
+
+class _Tag(NamedTuple):
+    """A part that is not stated is empty. An unknown language is the first word of its name."""
+
+    language: str
+    script: str = ""
+    region: str = ""
+    variants: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return "-".join(filter(None, [self.language, self.script, self.region, *self.variants]))
+
+    def completed(self) -> "_Tag":
+        """The tag with its likely script and region, so that zh-TW and zh-Hant both give zh-Hant-TW."""
+        # Text that is tagged as Norwegian is in Bokmål.
+        language = "nb" if self.language == "no" else self.language
+        script = self.script or cldr.likely_script_and_region(language, self.region)[0]
+        # CLDR takes plain Portuguese for Brazil's, but catalogues keep pt beside pt_BR for Portugal's.
+        region = "PT" if language == "pt" else cldr.likely_script_and_region(language, script)[1]
+        return _Tag(language, script, self.region or region, self.variants)
 
 
 def normal_tag(language: str) -> str:
-    """Normalises a language, so that `pt_BR`, `PT-br` and `por-BR` all give `pt-br`."""
-    base, *rest = re.split(r"[-_@\s()]+", language.strip().rstrip(")").lower())
-    return "-".join([_CODES.get(base, base), *rest])
+    """Normalises a language, so that `pt_BR`, `por-br` and `Portuguese (Brazil)` all give `pt-br`."""
+    return written_tag(language).lower()
 
 
 def written_tag(language: str) -> str:
     """Spells a language's tag with the customary capitals, as in `pt-BR` and `zh-Hant`."""
-    base, *rest = normal_tag(language).split("-")
-    return "-".join([base, *(part.upper() if len(part) == 2 else part.title() for part in rest)])
+    return str(_parse(language))
+
+
+def gettext_locale(language: str) -> str:
+    """Spells a language as the header of a PO file does: `pt_BR`, `sr@latin` or `ca@valencia`."""
+    tag = _parse(language)
+    script = "" if tag.script == tag._replace(script="").completed().script else tag.script
+    modifier = "".join([*tag.variants, _MODIFIERS.get(script, "")])
+    # Plain zh would leave the reader to guess, so scripts that have no modifier stay as they were given.
+    parts = [tag.language, "" if tag.script in _MODIFIERS else tag.script, tag.region]
+    return "_".join(filter(None, parts)) + (modifier and f"@{modifier}")
 
 
 def base_language(language: str) -> str:
     """The language without its region or script: `pt` for `pt_BR` and for `Portuguese`."""
-    return normal_tag(language).partition("-")[0]
+    return _parse(language).language
+
+
+def full_tag(language: str) -> str:
+    """The tag with its likely script and region. `zh_CN` and `zh-Hans` have the same, as `no` and `nb` do."""
+    return str(_parse(language).completed())
 
 
 def contradicts(one: str | None, other: str | None) -> bool:
-    """Whether both are named, and differ by more than a region or a script."""
-    return bool(one and other and base_language(one) != base_language(other))
+    """Whether both are named, and differ in language or in script. Regions and variants may differ."""
+    if not one or not other or one == other:
+        return False
+    first, second = _parse(one).completed(), _parse(other).completed()
+    return first.language != second.language or bool(script_difference(one, other))
 
 
-def is_known_language(text: str) -> bool:
-    return bool(_TAG.fullmatch(text)) and base_language(text) in _CODES
+def script_difference(one: str | None, other: str | None) -> str:
+    """A remark for a message, if the two are one language in different scripts, or else ""."""
+    first, second = _parse(one or "").completed(), _parse(other or "").completed()
+    if first.language != second.language or len({first.script, second.script} - {""}) < 2:
+        return ""
+    return f" ({one!r} is in the script {first.script}, and {other!r} in {second.script})"
 
 
 def closest(wanted: str, choices: list[str]) -> list[str]:
-    """The choices that are the wanted language, or failing that, varieties of the same language."""
-    exact = [choice for choice in choices if normal_tag(choice) == normal_tag(wanted)]
-    return exact or [choice for choice in choices if base_language(choice) == base_language(wanted)]
+    """The choices that are the wanted language, or failing that, its nearest varieties in the same script."""
+    tag, full = _parse(wanted), _parse(wanted).completed()
+
+    def rank(choice: str) -> tuple[bool, ...]:
+        other = _parse(choice)
+        # With no region asked for, en-GB is as near as en-US. With one, the plain language is next best.
+        is_in_region = bool(tag.region) and other.completed().region == full.region
+        is_elsewhere = bool(other.region) and not is_in_region
+        return other != tag, other.variants != tag.variants, not is_in_region, is_elsewhere
+
+    related = [choice for choice in choices if choice and not contradicts(wanted, choice)]
+    nearest = min(map(rank, related), default=None)
+    return [choice for choice in related if rank(choice) == nearest]
+
+
+def is_known_language(text: str) -> bool:
+    """Whether text is surely a language. Most words of three letters are the code of some rare one."""
+    words = _WORD.findall(text.casefold())
+    if not 0 < len(words) <= 2 * _NAME_WORDS:
+        return False
+    tag = _parse(text)
+    if not cldr.is_language_code(tag.language) or (tag.variants and not re.search(r"@\w+$|\(.+\)$", text)):
+        return False
+    is_common = len(tag.language) == 2 or cldr.has_locale(tag.language)
+    if is_name(text):
+        letters = len("".join(words))
+        return letters >= _DISTINCTIVE_LETTERS or (is_common and (letters > 3 or not text.isascii()))
+    # "en la" is text, though en-LA would be a language.
+    return (is_common or bool(tag.script)) and not re.match(r"[^(]*\s[^(]*$", text)
+
+
+def is_name(language: str) -> bool:
+    """Whether a language is given by its name, and not by its code."""
+    return _language_and_rest(language)[2]
+
+
+def is_code(text: str) -> bool:
+    """Whether text starts with the code of any language, however rare, in lower case."""
+    return cldr.is_language_code(re.split("[-_@.]", text)[0])
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> _Tag:
+    code, rest, _ = _language_and_rest(text)
+    language, *implied = _WORD.findall(code.lower()) or [""]
+    language, *preferred = cldr.preferred_code(language).lower().split("_")
+    words = " ".join(_OTHER_SUBTAGS.get(word, word) for word in [*preferred, *implied, *rest]).split()
+    script = region = ""
+    variants: list[str] = []
+    while words:
+        country, size = _longest_name("territory", words)
+        word, *words = words
+        if cldr.is_script_code(word.title()):
+            script = word.title()
+        elif size < 2 and (found := _REGION.fullmatch(word)):
+            region = (found[1] or found[2]).upper()
+        elif size < 2 and (named := cldr.code_of_name("script", word)):
+            script = named
+        elif country:
+            region, words = country, words[size - 1 :]
+        else:
+            variants.append(word)
+    return _Tag(language, script, region, tuple(variants))
+
+
+def _language_and_rest(text: str) -> tuple[str, list[str], bool]:
+    """The code of the language that the text starts with, the other words, and whether it was a name."""
+    words = _WORD.findall(_POSIX_EXTRAS.sub("", text).casefold()) or [""]
+    is_coded = cldr.is_language_code(words[0])
+    if not is_coded or len(words) > 1:
+        code, size = _longest_name("language", words)
+        if code and (size > 1 or not is_coded):
+            return code, words[size:], True
+    return words[0], words[1:], False
+
+
+def _longest_name(kind: cldr.Kind, words: list[str]) -> tuple[str | None, int]:
+    """The code for the longest name that `words` start with, and its number of words."""
+    for size in range(min(len(words), _NAME_WORDS), 0, -1):
+        if code := cldr.code_of_name(kind, " ".join(words[:size])):
+            return code, size
+    return None, 0

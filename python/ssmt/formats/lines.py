@@ -52,6 +52,14 @@ def line_blocks(file: InputFile) -> Iterator[list[str]]:
         yield [last]
 
 
+def whole_text(file: InputFile) -> str:
+    """The text with its line ends and byte-order mark as they are. A pipe must be `rereadable`."""
+    # Reading the lines reports a wrong encoding, with its line.
+    for _ in line_blocks(file):
+        pass
+    return b"".join(file.chunks()).decode(file.encoding)
+
+
 def excerpt(text: str) -> str:
     """Shortens and quotes text, for use in a one-line message."""
     return repr(text if len(text) <= 40 else text[:37] + "...")

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ssmt.errors import InputError
 from ssmt.runtime.arguments import batched
 
 # The limit on a pair's weight is far above real use, and low enough to keep the core's 32-bit counts finite.
@@ -36,6 +37,13 @@ class Languages(NamedTuple):
     source: str | None
     target: str | None
 
+    def swapped(self) -> "Languages":
+        return Languages(self.target, self.source)
+
+
+class MissingLanguageError(InputError):
+    """A file has nothing in a language that was asked for."""
+
 
 class PairReader(ABC):
     """Sentence pairs that can be read any number of times. `name` is how messages refer to them."""
@@ -58,6 +66,20 @@ class PairsInMemory(PairReader):
 
     def blocks(self) -> Iterator[Batch]:
         yield self.pairs
+
+
+class SwappedPairs(PairReader):
+    """The pairs of another reader, with the target as the source."""
+
+    def __init__(self, reader: PairReader) -> None:
+        self.name, self.languages = reader.name, reader.languages.swapped()
+        self._reader = reader
+
+    def blocks(self) -> Iterator[Batch]:
+        return (Batch(targets, sources, weights) for sources, targets, weights in self._reader.blocks())
+
+    def line_number(self, index: int) -> int:
+        return self._reader.line_number(index)
 
 
 class WeightedPairs(PairReader):

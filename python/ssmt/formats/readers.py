@@ -1,39 +1,33 @@
 """Chooses the reader for a corpus."""
 
 import io
-import os
 import re
 import sys
 from collections.abc import Iterator
 from itertools import chain, islice
-from pathlib import Path
 from typing import cast
 
 from ssmt.errors import InputError
 from ssmt.formats.fast_align import SEPARATOR, FastAlignFile
+from ssmt.formats.gettext.mo import BYTE_ORDERS
 from ssmt.formats.gettext.po import read_po
-from ssmt.formats.gettext.po_folder import read_po_folder
 from ssmt.formats.lines import line_blocks, lines_of
 from ssmt.formats.pairs import Languages, PairReader
-from ssmt.formats.parallel import ParallelFiles
 from ssmt.formats.tables.columns import SAMPLE_ROWS
 from ssmt.formats.tables.csv import SEPARATOR_LINE, csv_rows, looks_like_csv
 from ssmt.formats.tables.json_lines import JsonLinesFile
 from ssmt.formats.tables.table import TableFile
 from ssmt.formats.tables.tsv import TsvRows
-from ssmt.runtime.files import InputFile, StrPath, plain_extension
+from ssmt.runtime.files import XLIFF_EXTENSIONS, InputFile, StrPath, plain_extension
 
 # Some of these formats have no reader. They are listed so that the error can name them.
 _BY_EXTENSION = {
     ".po": "PO",
     ".pot": "PO",
-    ".mo": "compiled gettext (MO)",
+    ".mo": "MO",
+    ".gmo": "MO",
     ".tmx": "TMX",
-    ".xlf": "XLIFF",
-    ".xliff": "XLIFF",
-    ".sdlxliff": "XLIFF",
-    ".mqxliff": "XLIFF",
-    ".mxliff": "XLIFF",
+    **dict.fromkeys(XLIFF_EXTENSIONS, "XLIFF"),
     ".csv": "CSV",
     ".json": "JSON Lines",
     ".jsonl": "JSON Lines",
@@ -49,7 +43,9 @@ _BY_EXTENSION = {
 TSV_EXTENSIONS = (".tsv", ".tab")
 _XML_PROLOGUE = r"(?s)\s*(?:<[?!].*?)?<(?:\w+:)?"
 _BY_START = {
-    "PO": re.compile(r'(?:[ \t]*(?:#[^\n]*|\r)?\n)*[ \t]*msg(?:id|ctxt)[ \t]+"'),
+    "PO": re.compile(
+        r'\s*(?:#[^\r\n]*[\r\n]\s*)*(?:domain\s*"[^"]*"\s*(?:#[^\r\n]*[\r\n]\s*)*)?msg(?:id|ctxt)\s*"'
+    ),
     "TMX": re.compile(_XML_PROLOGUE + r"tmx\b"),
     "XLIFF": re.compile(_XML_PROLOGUE + r"xliff\b"),
     "other XML": re.compile(r"\s*<\?xml\s[^>]*\?>\s*<"),
@@ -62,27 +58,16 @@ _BY_START = {
 }
 
 _FORMS = (
-    "two line-parallel files, or one of TSV, CSV, JSON Lines, TMX, XLIFF, PO or 'source ||| target' lines"
+    "two line-parallel files, or one of TSV, CSV, JSON Lines, TMX, XLIFF, PO, MO or 'source ||| target' lines"
 )
 
 # Plain text is refused as a table only if it has this many lines, since fewer may all have a tab by chance.
 _MIN_TABLE_ROWS = 5
 
 
-def open_pairs(
-    path: StrPath, target_path: StrPath | None, languages: Languages, encoding: str, *, once: bool = False
-) -> list[PairReader]:
-    if target_path is not None:
-        if os.fspath(path) == os.fspath(target_path) == "-":
-            raise InputError("standard input cannot be both sides of a corpus; name a file for one of them")
-        return [ParallelFiles(open_side(path, encoding), open_side(target_path, encoding))]
-    if os.fspath(path) not in ("", "-") and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
-        return read_po_folder(Path(path), languages, encoding)
-    if once and os.fspath(path) == "-" and _standard_input_is_fast_align():
-        return [FastAlignFile(InputFile(path, encoding))]
-    file = InputFile(path, encoding, rereadable=True)
+def read_corpus_file(file: InputFile, languages: Languages) -> PairReader:
     kind = document_format(file) or _line_format(file, languages)
-    return [read_as(kind, file, languages, remedy=f"give the corpus as {_FORMS}")]
+    return read_as(kind, file, languages, remedy=f"give the corpus as {_FORMS}")
 
 
 def read_as(kind: str, file: InputFile, languages: Languages, *, remedy: str) -> PairReader:
@@ -94,7 +79,7 @@ def read_as(kind: str, file: InputFile, languages: Languages, *, remedy: str) ->
             return TableFile(file, languages, csv_rows(file) if kind == "CSV" else TsvRows(file))
         case "JSON Lines":
             return JsonLinesFile(file, languages)
-        case "PO":
+        case "PO" | "MO":
             return read_po(file, languages)
         case "TMX" | "XLIFF":
             # Importing lxml at the top would slow the reading of every other format.
@@ -104,7 +89,7 @@ def read_as(kind: str, file: InputFile, languages: Languages, *, remedy: str) ->
     raise InputError(f"{file.name}: ssmt does not read {kind} files; {remedy}")
 
 
-def _standard_input_is_fast_align() -> bool:
+def standard_input_is_fast_align() -> bool:
     """Peeks for `source ||| target` lines, the only one-file format that can be read in a single pass."""
     head = cast(io.BufferedReader, sys.stdin.buffer).peek()
     first = head.partition(b"\n")[0]
@@ -115,7 +100,7 @@ def open_side(path: StrPath, encoding: str) -> InputFile:
     """Opens one of several line-parallel files, and refuses a document such as TMX or PO."""
     file = InputFile(path, encoding, rereadable=True)
     # The extension is ignored: .mo is also Moldavian, and a spreadsheet saves a single column as .csv.
-    if kind := _format_of_head(file.head()):
+    if kind := format_of_head(file.head()):
         raise InputError(f"{file.name}: this is {kind}, not one sentence a line; give the corpus as {_FORMS}")
     return file
 
@@ -128,7 +113,7 @@ def read_sentences(path: StrPath, encoding: str) -> Iterator[str]:
 def _checked_sentences(file: InputFile) -> Iterator[Iterator[str]]:
     lines = lines_of(file)
     first = list(islice(lines, SAMPLE_ROWS))
-    if kind := _format_of_head("\n".join(first).encode(errors="replace")):
+    if kind := format_of_head("\n".join(first).encode(errors="replace")):
         raise InputError(f"{file.name}: this is {kind}; give plain text in one language, a sentence a line")
     rows = [row for line in first if (row := line.strip())]
     if len(rows) >= _MIN_TABLE_ROWS and sum("\t" in row or " ||| " in row for row in rows) >= 0.9 * len(rows):
@@ -140,7 +125,7 @@ def _checked_sentences(file: InputFile) -> Iterator[Iterator[str]]:
 
 
 def document_format(file: InputFile) -> str | None:
-    return named_format(file.name) or _format_of_head(file.head())
+    return named_format(file.name) or format_of_head(file.head())
 
 
 def named_format(path: StrPath) -> str | None:
@@ -150,13 +135,15 @@ def named_format(path: StrPath) -> str | None:
 def is_catalogue(file: InputFile) -> bool:
     """Whether the file is PO or XLIFF. A pipe is only peeked at, so none of its content is lost."""
     if file.path is None:
-        kind = _format_of_head(cast(io.BufferedReader, sys.stdin.buffer).peek())
+        kind = format_of_head(cast(io.BufferedReader, sys.stdin.buffer).peek())
     else:
         kind = document_format(file) if file.path.is_file() else named_format(file.name)
     return kind in ("PO", "XLIFF")
 
 
-def _format_of_head(head: bytes) -> str | None:
+def format_of_head(head: bytes) -> str | None:
+    if head[:4] in BYTE_ORDERS:
+        return "MO"
     # The patterns are all ASCII, so dropping NULs and byte-order marks lets them match UTF-16 and UTF-32 too.
     text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
     return next((kind for kind, start in _BY_START.items() if start.match(text)), None)

@@ -22,6 +22,10 @@ _CHUNK_BYTES = 1 << 17
 # A file's format is guessed from this many bytes, which leaves room for comments before the content.
 _HEAD_BYTES = 1 << 16
 
+GETTEXT_EXTENSIONS = (".po", ".mo", ".gmo")
+XLIFF_EXTENSIONS = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
+_CATALOGUE_EXTENSIONS = (*GETTEXT_EXTENSIONS, ".tmx", *XLIFF_EXTENSIONS)
+
 # Compressed files start with these bytes. xopen knows them too, but importing it would slow every command.
 _SIGNATURES = {
     "gz": re.compile(rb"\x1f\x8b"),
@@ -55,10 +59,17 @@ def mgiza_parts(path: StrPath) -> list[StrPath]:
 
 
 def catalogue_paths(folder: Path) -> Iterator[Path]:
-    """The PO files under a folder, in order."""
-    for path in sorted(folder.rglob("*.po*"), key=lambda path: path.parts):
+    """The catalogues and translation memories under a folder, in order."""
+    found = [
+        path
+        for path in folder.rglob("*.*")
         # macOS leaves a hidden "._" file beside each file in archives and on shared drives.
-        if plain_extension(path) == ".po" and not path.name.startswith(".") and path.is_file():
+        if plain_extension(path) in _CATALOGUE_EXTENSIONS and not path.name.startswith(".") and path.is_file()
+    ]
+    # A project that has its PO files has compiled its MO files from them, and these would count twice.
+    has_sources = any(plain_extension(path) == ".po" for path in found)
+    for path in sorted(found, key=lambda path: path.parts):
+        if not has_sources or plain_extension(path) not in (".mo", ".gmo"):
             yield path
 
 

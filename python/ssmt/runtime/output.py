@@ -25,26 +25,35 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     """
     name = os.fspath(path)
     if name == "-":
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with naming_full_output(name):
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
         return
     old = _writable_status(name)
+    with naming_full_output(name), ExitStack() as stack:
+        with _reporting_write_errors(name):
+            if (descriptor := _descriptor(name)) is not None:
+                # Opening the name again would truncate a file that the shell is appending to.
+                sys.stdout.flush()
+                file: BinaryIO = stack.enter_context(open(descriptor, "wb", closefd=False))
+            elif _is_device(old):
+                file = stack.enter_context(Path(name).open("wb"))
+            else:
+                file = stack.enter_context(_atomic(name, old))
+        yield file
+
+
+@contextmanager
+def naming_full_output(path: StrPath) -> Iterator[None]:
+    """Turns the error of a full disk into one that names this output."""
     try:
-        with ExitStack() as stack:
-            with _reporting_write_errors(name):
-                if (descriptor := _descriptor(name)) is not None:
-                    # Opening the name again would truncate a file that the shell is appending to.
-                    sys.stdout.flush()
-                    file: BinaryIO = stack.enter_context(open(descriptor, "wb", closefd=False))
-                elif _is_device(old):
-                    file = stack.enter_context(Path(name).open("wb"))
-                else:
-                    file = stack.enter_context(_atomic(name, old))
-            yield file
+        yield
     except OSError as error:
         if error.errno in _NO_SPACE_ERRORS:
-            raise _unwritable(name, error) from None
+            raise _unwritable(
+                "standard output" if os.fspath(path) == "-" else os.fspath(path), error
+            ) from None
         raise
 
 
@@ -73,14 +82,29 @@ def block_writers(
     with ExitStack() as replacements:
         files = [replacements.enter_context(replacing(path)) for path in paths]
         with ExitStack() as compressors:
-            yield [
+            writers: list[Callable[[bytes], object]] = [
                 partial(_send, file)
                 if not named_compression(path) and (flush or file.isatty())
                 else compressors.enter_context(compressing(file, path)).write
                 for file, path in zip(files, paths, strict=True)
             ]
-        for file in files:
-            file.flush()
+            # Otherwise the last output would take the blame for any of them.
+            yield (
+                writers
+                if len(paths) == 1
+                else [partial(_named_write, *two) for two in zip(paths, writers, strict=True)]
+            )
+        for file, path in zip(files, paths, strict=True):
+            with naming_full_output(path):
+                file.flush()
+
+
+def _named_write(path: StrPath, write: Callable[[bytes], object], block: bytes) -> None:
+    try:
+        write(block)
+    except OSError:
+        with naming_full_output(path):
+            raise
 
 
 def _send(file: BinaryIO, block: bytes) -> None:
@@ -184,7 +208,7 @@ def _descriptor(name: str) -> int | None:
 
 
 def _files_of(inputs: Iterable[StrPath | None]) -> Iterator[StrPath]:
-    """Yields the files that the inputs stand for, including a folder's PO files and mgiza's part files."""
+    """Yields the files that the inputs stand for, including a folder's catalogues and mgiza's part files."""
     for path in filter(None, inputs):
         yield path
         yield from catalogue_paths(Path(path)) if os.path.isdir(path) else mgiza_parts(path)  # noqa: PTH112

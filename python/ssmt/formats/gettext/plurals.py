@@ -4,7 +4,8 @@ import gettext
 import re
 from typing import NamedTuple
 
-from ssmt.formats.languages import base_language, normal_tag
+from ssmt.formats import cldr
+from ssmt.formats.languages import base_language, full_tag
 
 # A rule is evaluated on these numbers. 0 comes late, so that a form's first number is a typical one.
 _NUMBERS = (*range(1, 1001), 0, 1_000_000)
@@ -12,31 +13,8 @@ _NUMBERS = (*range(1, 1001), 0, 1_000_000)
 _MAX_FORMS = 100
 _FIELD = re.compile(r"nplurals\s*=\s*([0-9]{1,9})\s*;\s*plural\s*=([^;]+)")
 
-_FEW = "n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20)"
-# These are the rules that gettext catalogues customarily use. They have no forms for fractions.
-_LANGUAGES_BY_RULE = {
-    (1, "0"): "bo id ig ja km ko lo ms my th vi yo zh",
-    (2, "n != 1"): "af az bg bn ca da de el en eo es et eu fi fo fy gl gu ha he hi hu hy it ka kk kn ky lb "
-    "ml mn mr nb ne nl nn no pa ps pt si so sq sv sw ta te tr ur uz xh zu",
-    (2, "n > 1"): "am fa fil fr oc pt-br tl",
-    (2, "n%10!=1 || n%100==11"): "is mk",
-    (3, f"n%10==1 && n%100!=11 ? 0 : {_FEW} ? 1 : 2"): "be bs hr ru sr uk",
-    (3, f"n==1 ? 0 : {_FEW} ? 1 : 2"): "pl",
-    (3, "n==1 ? 0 : n>=2 && n<=4 ? 1 : 2"): "cs sk",
-    (3, "n%10==1 && n%100!=11 ? 0 : n%10>=2 && (n%100<10 || n%100>=20) ? 1 : 2"): "lt",
-    (3, "n%10==1 && n%100!=11 ? 0 : n != 0 ? 1 : 2"): "lv",
-    (3, "n==1 ? 0 : n==0 || (n%100>0 && n%100<20) ? 1 : 2"): "ro",
-    (4, "n%100==1 ? 0 : n%100==2 ? 1 : n%100==3 || n%100==4 ? 2 : 3"): "sl",
-    (4, "n==1 ? 0 : n==2 ? 1 : n!=8 && n!=11 ? 2 : 3"): "cy",
-    (4, "n==1 ? 0 : n==0 || (n%100>1 && n%100<11) ? 1 : n%100>10 && n%100<20 ? 2 : 3"): "mt",
-    (5, "n==1 ? 0 : n==2 ? 1 : n>2 && n<7 ? 2 : n>6 && n<11 ? 3 : 4"): "ga",
-    (6, "n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n%100>=3 && n%100<=10 ? 3 : n%100>=11 ? 4 : 5"): "ar",
-}
-_RULE_BY_LANGUAGE = {
-    language: f"nplurals={count}; plural=({formula});"
-    for (count, formula), languages in _LANGUAGES_BY_RULE.items()
-    for language in languages.split()
-}
+# CLDR gives French and its relatives a third form for exact millions, which msginit does not write.
+_TWO_FORM_RULES = ("nplurals=2; plural=(n != 1);", "nplurals=2; plural=(n > 1);")
 
 
 class PluralRule(NamedTuple):
@@ -64,5 +42,16 @@ def parse_plural_forms(field: str) -> PluralRule | None:
 
 
 def usual_plural_forms(language: str) -> str | None:
-    """The value of the header's Plural-Forms for a language."""
-    return _RULE_BY_LANGUAGE.get(normal_tag(language)) or _RULE_BY_LANGUAGE.get(base_language(language))
+    """The value of the header's Plural-Forms for a language, by CLDR."""
+    base, region = base_language(language), full_tag(language).rpartition("-")[2]
+    if not (found := cldr.plural_rule(f"{base}_{region}") or cldr.plural_rule(base)):
+        return None
+    field = f"nplurals={found[0]}; plural={found[1]};"
+    return next((rule for rule in _TWO_FORM_RULES if _below_millions(rule) == _below_millions(field)), field)
+
+
+def _below_millions(field: str) -> list[list[int]]:
+    """The numbers below a million that take each form, for the forms that have any."""
+    rule = parse_plural_forms(field)
+    assert rule is not None
+    return list(filter(None, ([number for number in form if number < 1_000_000] for form in rule.numbers)))

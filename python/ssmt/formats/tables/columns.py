@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
 from ssmt.errors import warn
-from ssmt.formats.languages import closest, is_known_language, normal_tag, written_tag
+from ssmt.formats.languages import closest, is_code, is_known_language, is_name, normal_tag, written_tag
 from ssmt.formats.lines import excerpt
 from ssmt.formats.pairs import Languages
 from ssmt.runtime.files import InputFile
@@ -23,10 +24,16 @@ _ROLES = {
 _IGNORED_WORDS = {"text", "sentence", "segment", "string", "term", "phrase"}
 # These headings mean row numbers far more often than Indonesian and Norwegian.
 _ROW_NUMBER_HEADINGS = {"id", "no"}
+# This could be the name or the code of a language that CLDR lacks.
+_POSSIBLE_NAME = re.compile(r"[^\W\d][^\s\d.,:;!?]*( [^\s\d.,:;!?]+){0,2}")
 # These headings choose the source and target only if no others do.
 _FALLBACK_HEADINGS = re.compile("input|output", re.IGNORECASE)
 # The header is looked for up to this row, which leaves room for a title and notes above it.
 _LAST_HEADER_ROW = 10
+# A longer cell is a sentence.
+_MAX_HEADING_WORDS = 10
+# Looking up a language is slow, so only this many cells decide whether a column holds languages.
+_LANGUAGE_CELLS = 20
 # This splits headings such as sourceText, source-text and source.text into two words.
 _JOINT_BEFORE_TEXT = re.compile(r"(?<=[a-z])(?:(?=Text)|[-.](?=[Tt]ext))")
 
@@ -71,7 +78,7 @@ def find_header(file: InputFile, rows: list[Row], languages: Languages) -> Layou
     line, names = rows[index]
     source, target, is_guess, declared = choose_columns(file, line, names, languages)
     # Two language codes could also be the first entry of a glossary, so the guess is never silent.
-    if index or is_guess:
+    if index or is_guess or not _headings(names, languages):
         above = ", and the lines above it" if index else ""
         warn(
             f"{file.name}: skipped line {line} as a header{above}; "
@@ -86,10 +93,46 @@ def header_index(rows: list[list[str]], languages: Languages) -> int | None:
             following = next(filter(any, rows[index + 1 :]), [])
             # Some corpora name their two languages on every row.
             return None if _headings(following, languages) == headings else index
+        if _is_header_with_unknown_name(row, rows[index + 1 :], languages):
+            return index
         # A title has one cell and a line of details may have two, but several full rows are data.
         if sum(sum(map(bool, above)) > 1 for above in rows[: index + 1]) > 1:
             break
     return None
+
+
+def _is_header_with_unknown_name(row: list[str], below: list[list[str]], languages: Languages) -> bool:
+    """Whether a row is one language beside a word that we do not know. That takes two signs of a header."""
+    if not (headings := _headings_with_unknown_name(row, languages)):
+        return False
+    known, unknown = (row[heading.column] for heading in headings)
+    is_asked = any(closest(language, [headings[0].language]) for language in _asked(languages))
+    cells = [cells[headings[0].column] for cells in below if len(cells) == len(row)]
+    is_above_sentences = 2 * sum(" " in cell for cell in cells) > len(cells)
+    # In a corpus of other languages, "Ja" and "de" are words.
+    if (all(languages) and not is_asked) or known in cells:
+        return False
+    return is_asked + is_name(known) + is_above_sentences + (is_above_sentences and is_code(unknown)) >= 2
+
+
+def _headings_with_unknown_name(row: list[str], languages: Languages) -> list[_Heading]:
+    """The heading of a row's only language, and then that of its only other cell, if it has just those."""
+    named = [
+        (column, cell) for column, cell in enumerate(row) if cell.lower() not in ("", *_ROW_NUMBER_HEADINGS)
+    ]
+    if len(named) != 2 or not all(_POSSIBLE_NAME.fullmatch(cell) for _, cell in named):
+        return []
+    named.sort(key=lambda item: not is_language(item[1], languages))
+    (column, known), (other, unknown) = named
+    if not is_language(known, languages) or is_language(unknown, languages):
+        return []
+    # "French, Française" is a translation.
+    if closest(known, [unknown]):
+        return []
+    return [
+        _Heading(column, "", normal_tag(known)),
+        _Heading(other, "", normal_tag(unknown) if is_code(unknown) else ""),
+    ]
 
 
 def is_language(name: str, languages: Languages) -> bool:
@@ -126,6 +169,8 @@ def _heading(column: int, cell: str, asked: set[str]) -> _Heading | None:
         return _Heading(column, role or "source", "") if role or words == ["text"] else None
     # "en la" and "de nada" are text, though en_LA and de_Nada would be languages.
     is_phrase = "_" in rest and " " in cell and len(words[0]) <= 3 and "(" not in cell
+    if len(words) > _MAX_HEADING_WORDS:
+        return None
     if normal_tag(rest) in asked or is_known_language(cell) or (is_known_language(rest) and not is_phrase):
         return _Heading(column, role, normal_tag(rest))
     return None
@@ -133,7 +178,7 @@ def _heading(column: int, cell: str, asked: set[str]) -> _Heading | None:
 
 def choose_columns(file: InputFile, line: int, names: list[str], languages: Languages) -> ColumnChoice:
     """Chooses the source and the target column from the names in a header."""
-    headings = _headings(names, languages)
+    headings = _headings(names, languages) or sorted(_headings_with_unknown_name(names, languages))
     listed = ", ".join(excerpt(names[heading.column]) for heading in headings)
     in_header = [heading.language for heading in headings if heading.language]
     chosen: dict[str, _Heading] = {}
@@ -164,9 +209,8 @@ def _layout_from_content(file: InputFile, numbered: list[Row]) -> Layout:
     rows = [cells for _, cells in numbered]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     width = max(sorted(widths), key=widths.__getitem__, default=2)
-    cells = [[row[column] for row in rows if column < len(row) and row[column]] for column in range(width)]
-    filled = [column for column in range(width) if cells[column]]
-    text = [column for column in filled if _is_text(cells[column])]
+    filled = [column for column in range(width) if any(column < len(row) and row[column] for row in rows)]
+    text = text_columns([row[:width] for row in rows])
     source, target, *others = next(choice for choice in (text, filled, [0, 1]) if len(choice) >= 2)
     if others:
         warn(
@@ -182,5 +226,13 @@ def _layout_from_content(file: InputFile, numbered: list[Row]) -> Layout:
     return Layout(0, source, target, width)
 
 
+def text_columns(rows: list[list[str]]) -> list[int]:
+    """The columns that hold text, and not numbers, keys or languages."""
+    columns = [[cell for cell in cells if cell] for cells in zip_longest(*rows)]
+    return [column for column, cells in enumerate(columns) if cells and _is_text(cells)]
+
+
 def _is_text(cells: list[str]) -> bool:
-    return 2 * sum(bool(_NOT_TEXT.fullmatch(cell)) or is_known_language(cell) for cell in cells) <= len(cells)
+    first = cells[:_LANGUAGE_CELLS]
+    is_of_keys = 2 * sum(bool(_NOT_TEXT.fullmatch(cell)) for cell in cells) > len(cells)
+    return not is_of_keys and 2 * sum(map(is_known_language, first)) <= len(first)

@@ -12,6 +12,7 @@ from ssmt.errors import InputError
 from ssmt.formats.lines import lines_of
 from ssmt.formats.pairs import Languages
 from ssmt.formats.tables.columns import SAMPLE_ROWS, Row, header_index
+from ssmt.formats.tables.formulas import unguarded
 from ssmt.formats.tables.table import Rows
 from ssmt.formats.tables.tsv import TsvRows
 from ssmt.runtime.files import InputFile
@@ -22,10 +23,10 @@ SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\r\n ])"?\1*\r?(?:\n|$)', re.IGNORECAS
 _SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "|": "bar", "\t": "tab"}
 
 
-def format_row(cells: Iterable[str]) -> str:
+def format_row(cells: Iterable[str], separator: str = ",") -> str:
     """Every cell is quoted, which also keeps the spaces at its start."""
     row = io.StringIO()
-    csv.writer(row, quoting=csv.QUOTE_ALL, lineterminator="").writerow(cells)
+    csv.writer(row, delimiter=separator, quoting=csv.QUOTE_ALL, lineterminator="").writerow(cells)
     return row.getvalue()
 
 
@@ -35,7 +36,7 @@ def csv_rows(file: InputFile) -> Rows:
         return _CsvRows(file, named[1], above=[first])
     samples = _best_splits(file)
     if "\t" in samples:
-        return TsvRows(file)
+        return TsvRows(file, is_for_spreadsheets=True)
     separator, *others = [each for each in samples if not _is_punctuation(file, each)] or [*samples] or [","]
     if others:
         raise InputError(
@@ -65,7 +66,10 @@ class _CsvRows:
         self._above = above
 
     def __iter__(self) -> Iterator[Row]:
-        return ((first, cells) for first, _, cells in self._spans())
+        return ((first, list(map(unguarded, cells))) for first, _, cells in self._spans())
+
+    def formatted(self, cells: list[str]) -> str:
+        return format_row(cells, self._separator)
 
     def verbatim(self) -> tuple[list[str], Iterator[str]]:
         lines = self._lines()

@@ -1,5 +1,6 @@
 """A corpus in the columns of a table, as scripts and spreadsheets save it."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Protocol
@@ -7,7 +8,11 @@ from typing import Protocol
 from ssmt.formats.lines import excerpt
 from ssmt.formats.pairs import Batch, Languages, PairReader, blocks_of
 from ssmt.formats.tables.columns import SAMPLE_ROWS, Row, find_layout
+from ssmt.formats.tables.formulas import guarded
 from ssmt.runtime.files import InputFile
+
+# A negative score in another column is no formula, and must stay a number.
+_NUMBER = re.compile(r"[-+][0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?")
 
 
 class Rows(Protocol):
@@ -19,6 +24,9 @@ class Rows(Protocol):
     is_row_per_line: bool
 
     def __iter__(self) -> Iterator[Row]: ...
+
+    def formatted(self, cells: list[str]) -> str:
+        """A row with these cells, in the file's own dialect."""
 
     def verbatim(self) -> tuple[list[str], Iterator[str]]:
         """Returns any lines above the rows, and each row as it is written in the file."""
@@ -40,10 +48,20 @@ class TableFile(PairReader):
         index += self._layout.skipped_rows
         return index + 1 if self._rows.is_row_per_line else next(islice(self._rows, index, None))[0]
 
-    def verbatim(self) -> tuple[list[str], Iterator[str]]:
+    def verbatim(self, *, guard_formulas: bool) -> tuple[list[str], Iterator[str]]:
         """Returns any title and header rows, and each pair's row as it is written in the file."""
         above, written = self._rows.verbatim()
+        if guard_formulas:
+            written = (self._guarded(cells, row) for (_, cells), row in zip(self._rows, written, strict=True))
         return [*above, *islice(written, self._layout.skipped_rows)], written
+
+    def _guarded(self, cells: list[str], written: str) -> str:
+        sides = (self._layout.source, self._layout.target)
+        safe = [
+            cell if column not in sides and _NUMBER.fullmatch(cell) else guarded(cell)
+            for column, cell in enumerate(cells)
+        ]
+        return written if safe == cells else self._rows.formatted(safe)
 
     def _pairs(self) -> Iterator[tuple[str, str]]:
         skipped_rows, source, target, width, _ = self._layout

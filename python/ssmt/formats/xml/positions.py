@@ -1,6 +1,5 @@
 """An XML document with the place of each element in its text, so that an edit can leave the rest as it is."""
 
-import codecs
 import re
 from typing import NamedTuple
 
@@ -17,10 +16,6 @@ _MARKUP = re.compile(
     rf"""<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!(?:{_QUOTED}|[^"'<>])*|(<(?:{_QUOTED}|[^"'>])*>)""",
     re.DOTALL,
 )
-_DECLARED = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)""")
-# These codecs keep the byte-order mark as a character, so it is written back in the same byte order.
-_BY_MARK = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Place(NamedTuple):
@@ -36,9 +31,7 @@ class XmlText:
     def __init__(self, file: InputFile, root: str) -> None:
         self.root = xml.parse(file, root)
         data = b"".join(file.chunks())
-        marked = next((name for mark, name in _BY_MARK.items() if data.startswith(mark)), None)
-        declared = _DECLARED.match(data)
-        self.encoding = marked or (declared[1].decode() if declared else file.encoding)
+        self.encoding = xml.encoding_of(file)
         try:
             self.text = data.decode(self.encoding)
             self.places = dict(zip(self.root.iter(etree.Element), _places(self.text), strict=True))
@@ -61,7 +54,7 @@ class XmlText:
 def escaped(text: str) -> str:
     """Escapes text for XML. Characters that XML cannot hold become spaces."""
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
-    return _UNWRITABLE.sub(" ", text)
+    return xml.FORBIDDEN_CHARACTERS.sub(" ", text)
 
 
 def with_attributes(tag: str, attributes: dict[str, str]) -> str:

@@ -1,7 +1,9 @@
 """A corpus in a TMX translation memory."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
+from ssmt.formats.languages import contradicts, normal_tag
 from ssmt.formats.xml import parsing as xml
 from ssmt.formats.xml.inline import plain_text
 from ssmt.formats.xml.units import Unit
@@ -32,6 +34,9 @@ def _variant(file: InputFile, variant: xml.Element) -> tuple[str, str]:
     return language, "" if segment is None else plain_text(segment, keep_spaces=True)
 
 
+@lru_cache
 def _distance(language: str, source: str) -> int:
     """0 for the source's own tag, 1 for another variety (`en` and `en-US`), and 2 for another language."""
-    return 0 if language == source else 1 if language.partition("-")[0] == source.partition("-")[0] else 2
+    if normal_tag(language) == normal_tag(source):
+        return 0
+    return 2 if not source or contradicts(language, source) else 1

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ssmt.errors import InputError, warn
 from ssmt.formats.gettext.po import warn_of_skipped
-from ssmt.formats.languages import closest, normal_tag
-from ssmt.formats.pairs import Batch, Languages, PairReader, blocks_of
+from ssmt.formats.languages import closest, normal_tag, script_difference
+from ssmt.formats.pairs import Batch, Languages, MissingLanguageError, PairReader, blocks_of
+from ssmt.formats.xml.parsing import FORBIDDEN
 from ssmt.runtime.files import InputFile
 
 
@@ -43,7 +44,7 @@ class UnitFile(PairReader):
         self._units = units
         summaries = Counter(
             _UnitSummary(unit.languages, tuple(map(bool, unit.texts)), unit.why_skipped, unit.declares_source)
-            for unit in units(file)
+            for unit in self._checked_units()
         )
         source, target = _choose_languages(file, list(summaries), languages)
         spellings = {normal_tag(tag): tag or None for summary in summaries for tag in summary.languages}
@@ -65,8 +66,13 @@ class UnitFile(PairReader):
     def line_number(self, index: int) -> int:
         return next(islice(self._pairs(), index, None))[0]
 
+    def _checked_units(self) -> Iterator[Unit]:
+        for unit in self._units(self._file):
+            is_spoiled = FORBIDDEN in "".join(unit.texts)
+            yield unit._replace(why_skipped="with a character that XML forbids") if is_spoiled else unit
+
     def _pairs(self) -> Iterator[tuple[int, str, str]]:
-        for line, tags, texts, why_skipped, _ in self._units(self._file):
+        for line, tags, texts, why_skipped, _ in self._checked_units():
             for i, j in self._positions.get(tags, []):
                 if texts[i] and texts[j] and not why_skipped:
                     yield line, texts[i], texts[j]
@@ -126,7 +132,10 @@ def _find_language(file: InputFile, language: str, spellings: dict[str, str]) ->
         varieties = _listing({tag: spellings[tag] for tag in matches})
         raise InputError(f"{file.name}: {language!r} has several varieties; choose from {varieties}")
     if not matches and "" not in spellings:
-        raise InputError(f"{file.name}: nothing is in {language!r}; choose from {_listing(spellings)}")
+        script = next(filter(None, (script_difference(language, tag) for tag in spellings.values())), "")
+        raise MissingLanguageError(
+            f"{file.name}: nothing is in {language!r}{script}; choose from {_listing(spellings)}"
+        )
     return matches[0] if matches else ""
 
 

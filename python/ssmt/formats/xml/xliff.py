@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ssmt.formats.xml import parsing as xml
 from ssmt.formats.xml.inline import plain_text
 from ssmt.formats.xml.parsing import Element
+from ssmt.formats.xml.tool_states import tool_state
 from ssmt.formats.xml.units import Unit
 from ssmt.runtime.files import InputFile
 
@@ -14,7 +15,6 @@ UNITS = ["trans-unit", "unit"]
 
 _UNTRANSLATED_STATES = {"new", "needs-translation"}
 _UNFINISHED = re.compile(r"^initial$|needs|fuzzy|^rejected|mt-suggestion|leveraged-mt")
-_UNCONFIRMED_IN_TRADOS = {"Draft", "RejectedTranslation", "RejectedSignOff"}
 
 
 def segments(unit: Element) -> list[Element]:
@@ -79,10 +79,12 @@ def units(file: InputFile) -> Iterator[Unit]:
             state = (
                 "untranslated" if is_untranslated(segment) else "to review" if needs_review(segment) else ""
             )
-            drafts = _trados_drafts(segment)
             for source, target in _sentences(segment):
                 texts = text_of(source), text_of(target)
-                why_skipped = "to review" if not state and source.get("mid") in drafts else state
+                why_skipped = state
+                # A tool that keeps states of its own leaves the standard's as it found them.
+                if texts[1] and (is_confirmed := tool_state(segment, source).is_confirmed) is not None:
+                    why_skipped = "" if is_confirmed else "to review"
                 # Tools also use translate="no" to lock finished translations, and those are kept.
                 if texts[1] in ("", texts[0]) and not is_translatable(segment):
                     why_skipped = "not to be translated"
@@ -102,9 +104,3 @@ def _sentences(segment: Element) -> list[tuple[Element, Element | None]]:
 def marked_sentences(side: Element) -> dict[str | int, Element]:
     marks = [mark for mark in side.iter("{*}mrk") if mark.get("mtype") == "seg"]
     return {mark.get("mid", position): mark for position, mark in enumerate(marks)}
-
-
-def _trados_drafts(segment: Element) -> set[str]:
-    """The ids of the sentences that Trados, which keeps states in a separate list, has not confirmed."""
-    listed = segment.iter("{http://sdl.com/FileTypes/SdlXliff/1.0}seg")
-    return {entry.get("id", "") for entry in listed if entry.get("conf") in _UNCONFIRMED_IN_TRADOS}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ssmt.errors import InputError
-from ssmt.formats.lines import line_blocks
 from ssmt.formats.pairs import Batch, PairReader
+from ssmt.formats.tables.quoting import sentence_blocks
 from ssmt.runtime.files import InputFile
 
 
@@ -16,7 +16,7 @@ class ParallelFiles(PairReader):
         self._target = target
 
     def blocks(self) -> Iterator[Batch]:
-        source_blocks, target_blocks = line_blocks(self._source), line_blocks(self._target)
+        source_blocks, target_blocks = sentence_blocks(self._source), sentence_blocks(self._target)
         sources: list[str] = []
         targets: list[str] = []
         count = 0

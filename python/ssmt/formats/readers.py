@@ -11,11 +11,12 @@ from ssmt.errors import InputError
 from ssmt.formats.fast_align import SEPARATOR, FastAlignFile
 from ssmt.formats.gettext.mo import BYTE_ORDERS
 from ssmt.formats.gettext.po import read_po
-from ssmt.formats.lines import line_blocks, lines_of
+from ssmt.formats.lines import line_blocks
 from ssmt.formats.pairs import Languages, PairReader
 from ssmt.formats.tables.columns import SAMPLE_ROWS
 from ssmt.formats.tables.csv import SEPARATOR_LINE, csv_rows, looks_like_csv
 from ssmt.formats.tables.json_lines import JsonLinesFile
+from ssmt.formats.tables.quoting import sentence_blocks
 from ssmt.formats.tables.table import TableFile
 from ssmt.formats.tables.tsv import TsvRows
 from ssmt.runtime.files import XLIFF_EXTENSIONS, InputFile, StrPath, plain_extension
@@ -107,11 +108,14 @@ def open_side(path: StrPath, encoding: str) -> InputFile:
 
 def read_sentences(path: StrPath, encoding: str) -> Iterator[str]:
     """Streams text in one language. A corpus or a catalogue, which would pass for sentences, is refused."""
-    return chain.from_iterable(_checked_sentences(InputFile(path, encoding)))
+    file = InputFile(path, encoding, rereadable=named_format(path) == "CSV")
+    return chain.from_iterable(_checked_sentences(file))
 
 
 def _checked_sentences(file: InputFile) -> Iterator[Iterator[str]]:
-    lines = lines_of(file)
+    if named_format(file.name) == "CSV" and looks_like_csv(file, Languages(None, None)):
+        raise InputError(f"{file.name}: this is a table; give only the column of sentences in one language")
+    lines = chain.from_iterable(sentence_blocks(file))
     first = list(islice(lines, SAMPLE_ROWS))
     if kind := format_of_head("\n".join(first).encode(errors="replace")):
         raise InputError(f"{file.name}: this is {kind}; give plain text in one language, a sentence a line")

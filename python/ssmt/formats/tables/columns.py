@@ -22,14 +22,16 @@ _ROLES = {
     **dict.fromkeys(["target", "tgt", "trg", "translation", "translated", "msgstr", "output"], "target"),
 }
 _IGNORED_WORDS = {"text", "sentence", "segment", "string", "term", "phrase"}
-# These headings mean row numbers far more often than Indonesian and Norwegian.
-_ROW_NUMBER_HEADINGS = {"id", "no"}
+# These headings mean row numbers or timestamps far more often than Indonesian, Norwegian and so on.
+_ROW_NUMBER_HEADINGS = {"id", "no", "nr", "sn", "ts"}
 # This could be the name or the code of a language that CLDR lacks.
 _POSSIBLE_NAME = re.compile(r"[^\W\d][^\s\d.,:;!?]*( [^\s\d.,:;!?]+){0,2}")
 # These headings choose the source and target only if no others do.
 _FALLBACK_HEADINGS = re.compile("input|output", re.IGNORECASE)
 # The header is looked for up to this row, which leaves room for a title and notes above it.
 _LAST_HEADER_ROW = 10
+# Fewer rows than this may all have numbers on one side by chance.
+_MIN_NUMBERED_ROWS = 5
 # A longer cell is a sentence.
 _MAX_HEADING_WORDS = 10
 # Looking up a language is slow, so only this many cells decide whether a column holds languages.
@@ -77,6 +79,12 @@ def find_header(file: InputFile, rows: list[Row], languages: Languages) -> Layou
         return None
     line, names = rows[index]
     source, target, is_guess, declared = choose_columns(file, line, names, languages)
+    for column in (source, target):
+        cells = [cells[column] for _, cells in rows[index + 1 :] if column < len(cells) and cells[column]]
+        if names[column].lower() in _ROW_NUMBER_HEADINGS and cells and not _is_text(cells):
+            raise file.error(
+                line, f"the column {excerpt(names[column])} holds no text; give a source and a target column"
+            )
     # Two language codes could also be the first entry of a glossary, so the guess is never silent.
     if index or is_guess or not _headings(names, languages):
         above = ", and the lines above it" if index else ""
@@ -216,6 +224,11 @@ def _layout_from_content(file: InputFile, numbered: list[Row]) -> Layout:
         warn(
             f"{file.name}: of {width} columns with no header, {source + 1} is taken as the source and "
             f"{target + 1} as the target; to choose others, add a header row with 'source' and 'target'"
+        )
+    elif len(text) == 1 and len(filled) > 1 and len(rows) >= _MIN_NUMBERED_ROWS:
+        warn(
+            f"{file.name}: only column {text[0] + 1} holds text, and its other side is numbers or keys; "
+            "if the translations are in another file, give the two columns of text as two files"
         )
     # A spreadsheet pads a title with empty cells, so that it looks just like a sentence with no translation.
     if rows and len(rows[0]) > 1 and rows[0][0] and not any(rows[0][1:]):

@@ -11,8 +11,10 @@ from ssmt.formats.pairs import Batch, Languages, PairReader, blocks_of
 from ssmt.formats.tables.columns import SAMPLE_ROWS, choose_columns, header_index, is_language
 from ssmt.runtime.files import InputFile
 
-# Numbers are decoded as strings, so that they stay exactly as they are written.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+# Numbers are decoded as strings, so that they stay as they are written. pandas writes a missing value as NaN.
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda name: None if name == "NaN" else name, strict=False
+)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SIDES = ("source", "target")
 

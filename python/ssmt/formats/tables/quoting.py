@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ssmt.errors import warn
 from ssmt.formats.lines import line_blocks, lines_of
-from ssmt.runtime.files import InputFile
+from ssmt.runtime.files import InputFile, plain_extension
 
 # The csv module is not used, because it hides which cells were quoted and ends a row at a lone CR.
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
@@ -31,6 +31,13 @@ def rows(file: InputFile, *, quoted: bool) -> Iterator[tuple[int, list[str]]]:
         (number, [_unquote(cell) for cell in _raw_cells(row)])
         for number, row in _joined_lines(lines_of(file))
     )
+
+
+def sentence_blocks(file: InputFile) -> Iterator[list[str]]:
+    """Like `line_blocks`, but takes off the quotes of one column that a spreadsheet has saved as *.csv."""
+    if plain_extension(file.name) != ".csv" or not is_quoted(file, usual_tabs=1):
+        return line_blocks(file)
+    return (["\t".join(cells).replace("\n", " ")] for _, cells in rows(file, quoted=True))
 
 
 def verbatim_rows(file: InputFile, *, quoted: bool) -> Iterator[str]:

@@ -15,6 +15,9 @@ def code_of_name(kind: Kind, name: str) -> str | None:
     """The code that has exactly this name, in English or else in any other language."""
     from language_data.names import get_trie_value, normalize_name
 
+    # A path that is not UTF-8 has surrogates, which the tables cannot look up.
+    if not name.isprintable():
+        return None
     key = normalize_name(unicodedata.normalize("NFC", name))
     for names in (_names(kind, "en"), _names(kind, "und")):
         if key in names:

@@ -150,7 +150,7 @@ def test_the_space_between_sentences_is_that_of_the_target_script(train, source,
 
 @pytest.mark.parametrize("start", ["M.", "Prof.", "cf.", "3.", "U.S."])
 def test_an_abbreviation_or_an_ordinal_ends_no_sentence(train, start):
-    line = f"{start} Noir"
+    line = f"Voir {start} Noir"
     number = "3" if "3" in start else ""
     assert translated(train([(line, f"whole{number}")] * 5), line).lower() == f"whole{number}"
 

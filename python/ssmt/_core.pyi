@@ -205,6 +205,9 @@ def merge_pharaoh(
 
 def check_bounds(links: Sequence[_Link], lengths: Sequence[int], number: int) -> None: ...
 def symmetrize(first: Sequence[_Link], second: Sequence[_Link], heuristic: str) -> list[_Link]: ...
+def message_format_parts(text: str) -> list[tuple[int, int, bool]]:
+    """The start and end, in bytes of UTF-8, of each part of an ICU message, and whether it is a value."""
+
 def token_offsets(line: str, tokenizer: str, *, is_target: bool = False) -> list[tuple[int, int]]:
     """The start and end of each token of a source line or a target line, in characters."""
 

@@ -10,8 +10,17 @@ _PRINTF = (
     rf"%%|%(?:\([^()]*\)|\d+\$|\[\d+\])?[-+ #0',I]*{_SIZE}(?:\.{_SIZE})?"
     r"(?:<\w+>|\{\w+\}|(?:hh|ll|[hlLqjzZt])[diouxXeEfFgGaAcsn]|[A-Za-z@])"
 )
+_JAVA_PRINTF = r"%(?:\d+\$|<)?[-#+ 0,(]*\d*(?:\.\d+)?(?:[tT]?[A-Za-z]|%)"
+# PHP pads with the character after an apostrophe.
+_PHP = r"%%|%(?:\d+\$)?(?:[-+ 0]|'.)*\d*(?:\.\d*)?l?[A-Za-z]"
+# GCC quotes code between %< and %>, and after a q.
+_GCC = (
+    r"%<(?:[^%]|%[^>])*%>|"
+    r"%(?:\d+\$)?[q+#]*(?:\.(?:\d+|\*(?:\d+\$)?))?(?:ll|[lwzt](?=[diuox]))?[A-Za-z%<>'{}@]"
+)
+_PASCAL = r"%%|%(?:(?:\d*|\*):)?-?(?:\d+|\*)?(?:\.(?:\d+|\*))?[A-Za-z]"
 _BRACES = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-_POSITIONAL = re.compile(r"%[^$(\[{]*[A-Za-z@>]|\{([:!].*)?\}|~.*")
+_POSITIONAL = re.compile(r"%(?!<\w+>|\d+:)[^$(\[{]*[A-Za-z@>]|\{([:!].*)?\}|~.*")
 _ARGUMENT_NUMBER = re.compile(r"\d+\$")
 
 
@@ -51,8 +60,18 @@ def _positional(arguments: list[str]) -> list[str]:
 
 
 _BY_LANGUAGE = {
-    "c objc php perl java-printf javascript go awk tcl elisp librep": Syntax(re.compile(_PRINTF), "%"),
-    "python ruby lua": Syntax(re.compile(_PRINTF), "%", omissible_prefixes=("%(", "%{", "%<")),
+    "c javascript go awk tcl elisp librep gfc-internal d modula2 ocaml": Syntax(re.compile(_PRINTF), "%"),
+    "objc": Syntax(re.compile(rf"%(?:\d+\$)?#@\w+@|{_PRINTF}"), "%"),
+    "perl": Syntax(re.compile(rf"%(?:\d+\$)?[-+ #0]*\*?v\d*[A-Za-z]|{_PRINTF}"), "%"),
+    "java-printf": Syntax(re.compile(_JAVA_PRINTF), "%"),
+    "php": Syntax(re.compile(_PHP), "%"),
+    "gcc-internal": Syntax(re.compile(_GCC), "%"),
+    "object-pascal": Syntax(re.compile(_PASCAL), "%"),
+    "python lua": Syntax(re.compile(_PRINTF), "%", omissible_prefixes=("%(",)),
+    "ruby": Syntax(
+        re.compile(rf"%[-+ #0]*<\w+>[-+ #0\d.]*[A-Za-z]|{_PRINTF}"), "%", omissible_prefixes=("%{", "%<")
+    ),
+    "smalltalk ycp": Syntax(re.compile(r"%[%1-9]"), "%"),
     "boost": Syntax(re.compile(rf"%\d+%|%\|[^|]*\||{_PRINTF}"), "%"),
     "qt": Syntax(re.compile(r"%L?\d+"), "", omissible_prefixes=()),
     "qt-plural kde kde-kuit": Syntax(re.compile(r"%L?(?:\d+|n)"), ""),

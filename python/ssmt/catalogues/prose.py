@@ -14,23 +14,19 @@ _LAYOUT = re.compile(r"(\s{2,}|[^\S \xa0\u202f])")
 # The tokeniser does not recognise a terminal's colour codes, or a tag that runs over several lines.
 _ALWAYS_MASKED = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|<\w[^<>\n]*\n[^<>]*>")
 
-_ICU_CASE = r"\s*(?:=\d+|\w+)\s*\{"
-_ICU_START = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\d+)?" + _ICU_CASE)
-# A plain argument is matched too, so that its brace is not taken for the end of a case.
-_ICU_PART = re.compile(rf"({_ICU_START.pattern}|\}}{_ICU_CASE}|\}}\s*\}})|\{{[^{{}}]*\}}")
-
 
 class Prose:
     """A stretch of prose, without its accelerator and with masks for what the tokeniser would cut up."""
 
-    def __init__(self, text: str, formats: Sequence[Syntax], masks: Masks) -> None:
+    def __init__(self, text: str, formats: Sequence[Syntax], masks: Masks, apostrophe: str) -> None:
+        """`apostrophe` is how the message's syntax writes one."""
         self._source = text
         self._formats = formats
         self._masks = masks
         self._inner_masks = Masks(text)
         for syntax in formats:
             text = self._with_masks(text, syntax)
-        self._apostrophe = "''" if any(syntax.doubles_apostrophes for syntax in formats) else "'"
+        self._apostrophe = apostrophe
         text = text.replace(self._apostrophe, "'")
         self.text, self._accelerator = without_accelerator(text)
 
@@ -55,11 +51,14 @@ def split_message(message: Message) -> list[Prose | str]:
     masks = Masks(message.text)
     text = _ALWAYS_MASKED.sub(lambda found: masks.value(found[0]), message.text)
     formats = syntaxes(message.flags)
+    cases = list(_icu_cases(text, masks))
+    is_doubled = any(syntax.doubles_apostrophes for syntax in formats) or (len(cases) > 1 and "''" in text)
+    apostrophe = "''" if is_doubled else "'"
     parts: list[Prose | str] = []
-    for case, syntax in _icu_cases(text, masks):
+    for case, syntax in cases:
         for part in _LAYOUT.split(case):
             before, prose, after = split_margins(part)
-            parts += [before, Prose(prose, formats, masks) if prose else "", after]
+            parts += [before, Prose(prose, formats, masks, apostrophe) if prose else "", after]
         parts.append(syntax)
     return parts
 
@@ -73,12 +72,12 @@ def split_margins(text: str) -> tuple[str, str, str]:
 
 def _icu_cases(text: str, masks: Masks) -> Iterator[tuple[str, str]]:
     """Each text of `{n, plural, one {# file} other {# files}}`, with the syntax that follows it."""
-    if not _ICU_START.search(text):
-        yield text, ""
-        return
-    start = 0
-    for part in _ICU_PART.finditer(text):
-        if part[1]:
-            yield re.sub("#", lambda sign: masks.value(sign[0]), text[start : part.start()]), part[1]
-            start = part.end()
-    yield text[start:], ""
+    data, case, done = text.encode(), "", 0
+    for start, end, is_value in _core.message_format_parts(text):
+        case, part, done = case + data[done:start].decode(), data[start:end].decode(), end
+        if is_value:
+            case += masks.value(part)
+        else:
+            yield case, part
+            case = ""
+    yield case + data[done:].decode(), ""

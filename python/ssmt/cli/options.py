@@ -1,6 +1,7 @@
 """Options that several commands share, and functions that read the files they name."""
 
 import json
+import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,7 +15,7 @@ from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import DEFAULT_SEED
-from ssmt.runtime.files import input_name
+from ssmt.runtime.files import InputFile, input_name
 from ssmt.runtime.output import check_output, write_lines
 
 CORPUS_FORMS = (
@@ -99,7 +100,21 @@ def read_text(args: Namespace, paths: Iterable[str]) -> Iterator[str]:
     from ssmt.formats.readers import read_sentences
 
     # The files are opened in a list, so that a missing one is reported before any work starts.
-    return chain.from_iterable([read_sentences(path, args.encoding) for path in paths])
+    return chain.from_iterable([read_sentences(path, args.encoding) for path in _unstructured(args, paths)])
+
+
+def _unstructured(args: Namespace, paths: Iterable[str]) -> Iterator[str]:
+    """Refuses the files, such as subtitles or HTML, that would pass for sentences."""
+    from ssmt.formats.readers import format_of_head
+    from ssmt.formats.structured import refuse_as_sentences
+
+    for path in paths:
+        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file may raise)
+            file = InputFile(path, args.encoding)
+            # The readers know the other formats, and either read them or refuse them.
+            if format_of_head(file.head()) in (None, "other XML"):
+                refuse_as_sentences(file)
+        yield path
 
 
 def add_languages(parser: ArgumentParser) -> None:
@@ -134,7 +149,12 @@ def write_scores(output: str | None, scores: Iterable[float]) -> None:
 
 
 def read_corpus(args: Namespace, paths: list[str], *, once: bool = False) -> Corpus:
-    return Corpus.read(*paths, encoding=args.encoding, once=once, **given(args, "source_lang", "target_lang"))
+    return Corpus.read(
+        *_unstructured(args, paths),
+        encoding=args.encoding,
+        once=once,
+        **given(args, "source_lang", "target_lang"),
+    )
 
 
 def add_dev(parser: ArgumentParser, purpose: str) -> None:
@@ -158,7 +178,7 @@ def read_dev(args: Namespace) -> DevSet | None:
         case [path], [], []:
             return DevSet.of(read_corpus(args, [path]))
         case [], [source], [_, *_] as references:
-            return DevSet.read(source, *references, encoding=args.encoding)
+            return DevSet.read(*_unstructured(args, [source, *references]), encoding=args.encoding)
     raise InputError(
         "give the dev set as one --dev FILE, "
         "or as one --dev-source FILE with a --dev-target FILE for each reference"

@@ -31,14 +31,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from dataclasses import fields
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from ssmt import _core
 from ssmt.cli import options
 from ssmt.data.dictionary import read_dictionary
 from ssmt.errors import InputError
-from ssmt.formats.lines import line_blocks, lines_of
 from ssmt.formats.readers import is_catalogue
+from ssmt.formats.structured import prose_blocks
 from ssmt.runtime.cluster import connected
 from ssmt.runtime.files import InputFile
 from ssmt.runtime.output import block_writer
@@ -128,7 +129,9 @@ def _translate_lines(
 ) -> None:
     # Whoever writes to a pipe or a terminal may wait for the answer before writing more.
     waits = client is None and not stat.S_ISREG((file.path.stat() if file.path else os.fstat(0)).st_mode)
-    blocks: Iterable[Iterable[str]] = line_blocks(file) if waits else [lines_of(file)]
+    blocks: Iterable[Iterable[str]] = (
+        prose_blocks(file) if waits else [chain.from_iterable(prose_blocks(file))]
+    )
     if args.adapt:
         blocks = [document := [line for block in blocks for line in block]]
         model = _adapted(args, model, document, client)

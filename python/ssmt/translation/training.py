@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from ssmt import _core
 from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
+from ssmt.data.entities import unescaped, unescaped_corpus, unescaped_dev_set
 from ssmt.data.parallelism import checked_as_parallel
 from ssmt.data.sides import SOURCE, TARGET
 from ssmt.data.tokenizers import tokenizer_for
@@ -65,6 +66,9 @@ def train(
     source: LinkSource,
     options: TrainingOptions,
 ) -> _core.Translator:
+    if not options.tokenized:
+        corpus, dev = unescaped_corpus(corpus), dev and unescaped_dev_set(dev)
+        target_text = map(unescaped, lines_argument("target_text", target_text))
     data, text_sample = _core.TrainingData(tokenizer_for(corpus, raw=not options.tokenized)), list[str]()
     with Job(options.threads) as job:
         usable, short = _add_pairs(job, data, corpus)
@@ -125,6 +129,8 @@ def train(
 def retrain(
     model: _core.Translator, corpus: Corpus, extra: Corpus, source: LinkSource, threads: int | None
 ) -> _core.Translator:
+    if not model.tokenized:
+        corpus = unescaped_corpus(corpus)
     data = _core.TrainingData.extending(model)
     with Job(threads) as job:
         _add_pairs(job, data, corpus)

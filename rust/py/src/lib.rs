@@ -7,6 +7,7 @@ mod itg;
 mod job;
 mod language_model;
 mod links;
+mod message_format;
 mod model_file;
 mod moses;
 mod sentences;
@@ -35,6 +36,7 @@ mod _core {
         job::Job,
         language_model::{DomainSelector, LanguageModel},
         links::{Links, check_bounds, merge_pharaoh, symmetrize},
+        message_format::message_format_parts,
         model_file::ModelFile,
         moses::{MosesExport, MosesImport},
         sentences::ShiftSearch,

@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use crate::literals::is_digit;
 use crate::scanned_line::ScannedLine;
-use crate::scanner::{Kind, Span};
+use crate::scanner::Kind;
 use crate::{Tokenizer, markup, protected};
-
-const MAX_CODE_TOKENS: usize = 40;
 
 /// Indexes are those of [`Tokenizer::tokens`].
 #[derive(Default)]
@@ -45,7 +43,7 @@ impl Tokenizer {
             }
             if layout.kept.last().is_none_or(|kept| kept.end <= index) {
                 let end = match partners[index] {
-                    Some(close) => (close > index && markup::is_code_tag(token)).then_some(close),
+                    Some(_) => None,
                     None if is_lone_tag => Some(index + 1),
                     None => text.kept_from(index),
                 };
@@ -64,16 +62,16 @@ impl ScannedLine<'_> {
 
     /// The end of the piece to copy that starts at this token, if one does.
     fn kept_from(&self, index: usize) -> Option<usize> {
-        let Span { bytes, kind } = &self.spans[index];
+        let kind = &self.spans[index].kind;
         if let Some(end) = self.quoted_from(index) {
             return Some(end);
         }
-        let starts_word = !self.is_glued(index) || !self.spans[index - 1].kind.is_word();
-        if matches!(kind, Kind::Mark | Kind::Opener)
-            && starts_word
-            && let Some(length) = protected::split_placeholder(&self.line[bytes.start..])
+        // A numbered argument, or a small price.
+        if self.token(index) == "$"
+            && self.is_glued(index + 1)
+            && matches!(self.token(index + 1).as_bytes(), [b'0'..=b'9'])
         {
-            return Some(self.spans.partition_point(|span| span.bytes.start < bytes.start + length));
+            return Some(index + 2);
         }
         let is_sign = matches!(self.token(index), "-" | "−" | "+" | "±")
             && self.is_glued(index + 1)
@@ -93,11 +91,10 @@ impl ScannedLine<'_> {
         (end > index + 1 || is_affix).then_some(end)
     }
 
-    /// Code between backticks, or a placeholder between marks that a model takes for other things: `'%s'`.
+    /// A placeholder between marks that a model takes for other things: `'%s'`.
     fn quoted_from(&self, index: usize) -> Option<usize> {
         let (mark, inner) = (self.token(index), self.spans.get(index + 1)?);
         let close = match mark {
-            "`" => (index + 2..index + MAX_CODE_TOKENS).find(|&at| self.token(at) == "`")?,
             "'" | "*" if inner.kind == Kind::Verbatim && self.token(index + 2) == mark => index + 2,
             "[" if inner.kind == Kind::Verbatim && self.token(index + 2) == "]" => index + 2,
             _ => return None,

@@ -1,7 +1,8 @@
 //! Tokenising, recasing and detokenising, and the protection of placeholders, tags and numbers.
 //!
-//! Before decoding, `segments` splits a line into sentences, `scanner` into tokens, and `layout` finds the
-//! constraints on reordering. After it, `render` applies `detokenizer` and `casing`, and `literals` checks.
+//! Before decoding, `masking` hides what is not prose, `segments` splits a line into sentences, `scanner` into
+//! tokens, and `layout` finds the constraints on reordering.
+//! After it, `render` applies `detokenizer` and `casing`, and `literals` checks.
 
 mod casing;
 mod characters;
@@ -11,6 +12,7 @@ mod glossary;
 mod layout;
 mod literals;
 mod markup;
+mod masking;
 mod model_word;
 mod orthography;
 mod protected;
@@ -29,6 +31,7 @@ pub use glossary::{Glossary, Term};
 pub use layout::Layout;
 pub use literals::{Literals, is_balanced};
 pub use markup::insert_tags;
+pub use masking::{MaskedLine, message_format};
 pub use orthography::Orthography;
 pub use render::{Output, Renderer};
 pub use segments::joint;

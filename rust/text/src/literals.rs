@@ -89,9 +89,15 @@ fn may_hold_literal(text: &str) -> bool {
     let bytes = text.as_bytes();
     let is_sign = |byte: u8| matches!(byte, b'%' | b'{' | b'<' | b'&' | b'@' | b'/') | byte.is_ascii_digit();
     let is_host = |(&letter, &stop): (&u8, &u8)| letter.eq_ignore_ascii_case(&b'w') & (stop == b'.');
+    let is_name = |(&sign, &next): (&u8, &u8)| {
+        matches!(sign, b':' | b'#' | b'$') & (next > b' ') | (sign == b'-') & (next == b'-')
+    };
     // Folds have no early exit, and so take many bytes at a time.
     bytes.iter().fold(false, |found, &byte| found | is_sign(byte))
-        || bytes.iter().zip(bytes.iter().skip(1)).fold(false, |found, pair| found | is_host(pair))
+        || bytes
+            .iter()
+            .zip(bytes.iter().skip(1))
+            .fold(false, |found, pair| found | is_host(pair) | is_name(pair))
         || !text.is_ascii() && text.contains(is_digit)
 }
 

@@ -14,9 +14,9 @@ const MAX_DEPTH: usize = 32;
 const BLOCKS: &str = "blockquote body br caption dd div dl dt h1 h2 h3 h4 h5 h6 hr html li ol p table tbody td \
                       tfoot th thead tr ul";
 /// HTML's elements that hold no prose.
-const CODE: &str = "code kbd samp script style tt var";
+const CODE: &str = "code kbd math pre samp script style tt var";
 
-fn name(tag: &str) -> &str {
+pub fn name(tag: &str) -> &str {
     let named = tag.trim_start_matches(['<', '/']);
     &named[..prefix(named, |c| is_in_word(c) || matches!(c, ':' | '.' | '-'))]
 }

@@ -4,9 +4,12 @@
 //! length, which keeps the time linear in the line.
 
 use crate::characters::{Class, class, is_in_word, is_separator, is_space, prefix};
+use crate::elision::is_latin;
 
 const MAX_MAILBOX_BYTES: usize = 64;
 const MAX_DOMAIN_BYTES: usize = 255;
+/// Between percent signs, a shorter name may well be a directive, such as `%ld` or `%dx`.
+const MIN_EVIDENT_NAME_BYTES: usize = 4;
 
 /// A placeholder or an entity. After a number, `%` is a percent sign, as in `50%-ige`.
 pub fn placeholder(text: &str, after_number: bool) -> Option<usize> {
@@ -25,6 +28,7 @@ pub fn placeholder(text: &str, after_number: bool) -> Option<usize> {
 pub fn is_positional(token: &str) -> bool {
     match token.as_bytes() {
         [b'%', b'%' | b'(' | b'{', ..] | [b'%', b'0'..=b'9'] => false,
+        [b'%', b'0'..=b'9', b'%'] | [b'%', _, _, .., b'%'] => false,
         [b'%', ..] => !token.contains('$'),
         [b'{', b'}' | b':' | b'!', ..] => true,
         _ => false,
@@ -34,28 +38,78 @@ pub fn is_positional(token: &str) -> bool {
 /// Whether a protected span is such a placeholder or has one inside, as `<a href="%s">` does.
 pub fn holds_positional(token: &str) -> bool {
     let mut starts = token.match_indices(['%', '{']).map(|(at, _)| &token[at..]);
-    starts.any(|text| placeholder(text, false).is_some_and(|length| is_positional(&text[..length])))
+    let length = |text| signed_name(text, ' ', false).or_else(|| placeholder(text, false));
+    starts.any(|text| length(text).is_some_and(|length| is_positional(&text[..length])))
 }
 
-/// A placeholder or a program's option that the tokeniser cuts up: `$name`, `$(name)`, `$1`, `{n, number}`,
-/// `--dry-run`.
-pub fn split_placeholder(text: &str) -> Option<usize> {
-    let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let after_name =
-        |text| str::strip_prefix(text, is_in_name).map(|rest| rest.trim_start_matches(is_in_name));
+/// A name that a sign sets apart from prose: `%count%`, `%#@days@`, `:name`, `:house:`, `$name`, `@user`, `#topic`
+/// or `--dry-run`. `before` is the character before it, and `after_verbatim` says whether that ends a protected span.
+pub fn signed_name(text: &str, before: char, after_verbatim: bool) -> Option<usize> {
+    let starts_word = !is_in_word(before) && !text.starts_with(before) && !")]}&/\\".contains(before);
     let rest = match text.as_bytes() {
-        [b'$', b'(', ..] => after_name(&text[2..])?.strip_prefix(')')?,
-        [b'$', b'0'..=b'9', b'0'..=b'9' | b',', ..] => return None,
-        [b'$', ..] => after_name(&text[1..])?,
-        [b'-', b'-', b'a'..=b'z', ..] => text.trim_start_matches(|c| is_in_name(c) || c == '-'),
-        [b'{', ..] => {
-            let format = after_name(&text[1..])?.strip_prefix(',')?.trim_start_matches(' ');
-            let style = ["number", "date", "time"].iter().find_map(|name| format.strip_prefix(name))?;
-            style.trim_start_matches(|c| c != '{' && c != '}').strip_prefix('}')?
+        [b'%', b'#', b'@', ..] => after_name(&text[3..], "")?.strip_prefix('@')?,
+        [b'%', ..] if !before.is_numeric() => after_percent_name(&text[1..])?,
+        [b':', ..] if starts_word || after_verbatim && before == ':' => after_colon_name(&text[1..])?,
+        _ if !starts_word => return None,
+        [b'$', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+            let rest = after_name(&text[1..], "")?;
+            rest.strip_prefix('$').filter(|rest| !rest.starts_with(is_in_word)).unwrap_or(rest)
+        }
+        [b'@', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+            let rest = after_name(&text[1..], ".-@")?.trim_start_matches(|c| is_in_word(c) && is_latin(c));
+            rest.strip_prefix('@').unwrap_or(rest)
+        }
+        [b'#', ..] => {
+            let (name, rest) = text[1..].split_at(prefix(&text[1..], is_in_word));
+            // `#1` is a number, and a variation selector makes `#` an emoji.
+            let is_name = name.starts_with(char::is_alphanumeric) && name.contains(char::is_alphabetic);
+            Some(rest.strip_prefix('#').filter(|rest| !rest.starts_with(is_in_word)).unwrap_or(rest))
+                .filter(|_| is_name)?
+        }
+        [b'-', b'-', b'a'..=b'z', ..] => {
+            after_name(&text[2..], "-").filter(|rest| !rest.starts_with(is_latin_letter))?
         }
         _ => return None,
     };
     Some(text.len() - rest.len())
+}
+
+fn is_latin_letter(c: char) -> bool {
+    c.is_alphabetic() && is_latin(c)
+}
+
+/// A name is of ASCII letters, digits and underscores, and may have `joiners` inside.
+fn after_name<'a>(text: &'a str, joiners: &str) -> Option<&'a str> {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut rest = text.strip_prefix(is_in_name)?.trim_start_matches(is_in_name);
+    while let Some(next) =
+        rest.strip_prefix(|c| joiners.contains(c)).filter(|next| next.starts_with(is_in_name))
+    {
+        rest = next.trim_start_matches(is_in_name);
+    }
+    Some(rest)
+}
+
+/// The second sign must not be the start of a directive, as it is in `%dx%d` and `%sclick%s`.
+fn after_percent_name(text: &str) -> Option<&str> {
+    let rest = after_name(text, ".-")?.strip_prefix('%')?;
+    let is_directive = match text.len() - rest.len() - 1 {
+        ..MIN_EVIDENT_NAME_BYTES => rest.starts_with(['%', '{']) || after_printf(rest).is_some(),
+        _ => rest.starts_with(|c: char| c.is_ascii_digit() || "sd@(".contains(c)),
+    };
+    (!is_directive).then_some(rest)
+}
+
+fn after_colon_name(text: &str) -> Option<&str> {
+    let emoji = after_name(text.trim_start_matches(['+', '-']), "-").and_then(|rest| rest.strip_prefix(':'));
+    let name = || {
+        let rest = after_name(text, "").filter(|_| text.starts_with(|c: char| c.is_ascii_alphabetic()))?;
+        // A space is missing before a word, an address or the mouth of `:D`.
+        let is_prose =
+            rest.starts_with(|c| is_latin_letter(c) || matches!(c, ':' | '@')) || text.len() - rest.len() < 2;
+        (!is_prose).then_some(rest)
+    };
+    emoji.filter(|rest| !rest.starts_with(|c: char| c == '/' || c.is_ascii_digit())).or_else(name)
 }
 
 fn skip_digits(text: &str) -> &str {

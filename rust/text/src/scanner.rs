@@ -104,7 +104,12 @@ impl<'a> Scanner<'a> {
     fn mark(&self, text: &str, first: char, kind: Kind) -> (usize, Kind) {
         let before = &self.line[..self.at];
         let after_number = self.touching == Some(Kind::Word) && before.ends_with(char::is_numeric);
-        if let Some(length) = protected::placeholder(text, after_number) {
+        let name = || {
+            let last = before.chars().next_back().unwrap_or(' ');
+            protected::signed_name(text, last, self.touching == Some(Kind::Verbatim))
+        };
+        let name = (self.tokenizer.is_unicode_2() && "%:$@#-".contains(first)).then(name).flatten();
+        if let Some(length) = name.or_else(|| protected::placeholder(text, after_number)) {
             return (length, Kind::Verbatim);
         }
         if let Some(length) = protected::tag(text) {

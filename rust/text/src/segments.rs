@@ -5,29 +5,42 @@
 
 use std::ops::Range;
 
-use crate::Tokenizer;
 use crate::casing::Role;
 use crate::characters::{Class, bases, class, is_apostrophe, is_double_quote, is_separator};
 use crate::elision::{is_latin, is_vowel};
 use crate::markup::is_block_tag;
 use crate::scanned_line::ScannedLine;
 use crate::scanner::{Kind, Scanner, Span};
+use crate::{Tokenizer, whitespace};
 
 /// A capitalised word of up to this length may be an abbreviated title, such as `Prof` or `Mlle`.
 const MAX_TITLE_LETTERS: usize = 4;
 /// A number of up to this length may be an ordinal. A longer one is more probably a year.
 const MAX_ORDINAL_DIGITS: usize = 3;
+/// The decoder's memory grows with a segment's length, so a longer one is cut. Real sentences are far shorter.
+const MAX_SEGMENT_TOKENS: usize = 1000;
 
 impl Tokenizer {
     /// Returns at least one range of bytes. The ranges cover every token, with only white space between them.
     pub fn segments(self, line: &str) -> Vec<Range<usize>> {
-        let (mut segments, mut start) = (Vec::new(), 0);
-        if self != Self::Whitespace {
-            let text = ScannedLine::new(self, line);
-            for first in (0..text.spans.len()).filter_map(|index| text.segment_after(index)) {
-                if text.spans[first].bytes.start > start {
+        let text = match self {
+            Self::Whitespace if line.len() <= MAX_SEGMENT_TOKENS => {
+                return Vec::from_iter(Some(0..line.len()));
+            }
+            Self::Whitespace => {
+                let spans = whitespace::split(line).map(|bytes| Span { bytes, kind: Kind::Word }).collect();
+                ScannedLine { tokenizer: self, line, spans }
+            }
+            _ => ScannedLine::new(self, line),
+        };
+        let (mut segments, mut start, mut first, count) = (Vec::new(), 0, 0, text.spans.len());
+        let stops = if self == Self::Whitespace { 0..0 } else { 0..count };
+        for end in stops.filter_map(|index| text.segment_after(index)).chain([count]) {
+            while first < end {
+                first = if end - first > MAX_SEGMENT_TOKENS { text.cut_after(first) } else { end };
+                if let Some(next) = text.spans.get(first) {
                     segments.push(start..text.spans[first - 1].bytes.end);
-                    start = text.spans[first].bytes.start;
+                    start = next.bytes.start;
                 }
             }
         }
@@ -44,14 +57,21 @@ pub fn joint(
     [first, second]: [&Range<usize>; 2],
     translation: &str,
 ) -> String {
-    let ends_wide = |text: &str| {
+    if tokenizer == Tokenizer::Whitespace {
+        return " ".into();
+    }
+    let ends_unspaced = |tokenizer, text: &str| {
         let counts =
             |span: &Span| !span.kind.is_tag() && !text[span.bytes.clone()].starts_with(is_double_quote);
-        Scanner::new(tokenizer, text).filter(counts).last().is_some_and(|span| span.kind == Kind::WideMark)
+        Scanner::new(tokenizer, text).filter(counts).last().is_some_and(|span| span.kind.is_unspaced())
     };
     let next = &line[second.clone()];
-    match (&line[first.end..second.start], ends_wide(&line[first.clone()]), ends_wide(translation)) {
-        ("", true, false) if !(next.starts_with('<') && is_block_tag(next)) => " ".into(),
+    let [source, target] =
+        [(tokenizer, &line[first.clone()]), (tokenizer.reversed(), translation)].map(|(tokenizer, text)| {
+            !(next.starts_with('<') && is_block_tag(next)) && ends_unspaced(tokenizer, text)
+        });
+    match (&line[first.end..second.start], source, target) {
+        ("", true, false) => " ".into(),
         (" ", false, true) => String::new(),
         (gap, ..) => gap.replace(|c| is_separator(c) && c != '\t', " "),
     }
@@ -84,6 +104,21 @@ impl ScannedLine<'_> {
         let abbreviated = self.role(index) == Role::FullStop && self.may_be_abbreviated(index - 1);
         let ends = is_evident || gap == " " && !goes_on && !abbreviated;
         (ends && !self.is_stop(word) && self.role(first) != Role::Comma).then_some(first)
+    }
+
+    /// Where to cut an overlong segment that starts at this token: after punctuation, or else between two
+    /// plain words, which parts no number from its sign or unit.
+    fn cut_after(&self, first: usize) -> usize {
+        let is_plain =
+            |index: usize| self.spans[index].kind.is_word() && !self.token(index).contains(char::is_numeric);
+        let merit = |&next: &usize| {
+            let is_apart = !self.is_glued(next) || self.spans[next - 1].kind.is_unspaced();
+            let follows_mark = self.is_stop(next - 1) || self.role(next - 1) == Role::Comma;
+            (is_apart, follows_mark, is_plain(next - 1) && is_plain(next))
+        };
+        (first + MAX_SEGMENT_TOKENS / 2..=first + MAX_SEGMENT_TOKENS)
+            .max_by_key(merit)
+            .expect("the range is not empty")
     }
 
     fn is_stop(&self, index: usize) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use ssmt_base::{Error, Link, Progress, Result};
 use ssmt_decode::Workspace;
-use ssmt_text::{Glossary, Tokenizer, joint};
+use ssmt_text::{Glossary, MaskedLine, Tokenizer, joint};
 
 use crate::combination::best_combinations;
 use crate::confidence::{CANDIDATES, Confidence};
@@ -52,7 +52,8 @@ impl Translator {
         progress.begin("translating", lines.len());
         let names = self.feature_names();
         self.decoder(&self.weights, search.beam)?.share_out(lines.len(), progress, |workspace, index| {
-            let (line, ranges) = (lines[index], self.tokenizer.segments(lines[index]));
+            let masked = MaskedLine::new(self.tokenizer, lines[index], search.glossary);
+            let (line, ranges) = (masked.text(), self.tokenizer.segments(masked.text()));
             let mut list_of = |count| -> Result<_> {
                 let part = |range: &Range<usize>| {
                     let segment = Segment::new(self, &line[range.clone()], search.glossary);
@@ -71,6 +72,7 @@ impl Translator {
             // The best translation is the same in a list of any length, so it need not be sought again.
             let mut nbest = candidates.filter(|_| search.n == 1).map_or_else(|| list_of(search.n), Ok)?;
             nbest.truncate(search.n);
+            nbest.iter_mut().for_each(|one| masked.restore(&mut one.text, &mut one.length, &mut one.links));
             Ok(finish(index, TranslatedLine { nbest, confidence }))
         })
     }

@@ -1,0 +1,52 @@
+"""Character entities in training text, such as `&apos;` from Moses' tokeniser and `&#39;` from the web."""
+
+import html
+import re
+from html.entities import html5
+
+from ssmt.data.corpus import Corpus
+from ssmt.data.dev_set import DevSet
+
+# Text that has been escaped twice has `&amp;apos;`.
+_ENTITY = re.compile(r"&(?:amp;)?(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]+;)")
+# These stay escaped, since they would otherwise be read as markup or end the line.
+_MARKUP = re.compile(r"[&<>{}%\x00-\x1f]")
+
+
+def unescaped(line: str) -> str:
+    return _ENTITY.sub(_character, line) if "&" in line else line
+
+
+class _UnescapedCorpus(Corpus):
+    """A copy in memory, where training holds the corpus anyway. Messages still name the original's files."""
+
+    def __init__(self, original: Corpus) -> None:
+        (batch,) = original.batches(len(original))
+        pairs = zip(map(unescaped, batch.sources), map(unescaped, batch.targets), strict=True)
+        super().__init__(pairs, batch.weights)
+        self._original = original
+
+    @property
+    def name(self) -> str:
+        return self._original.name
+
+    def place(self, index: int) -> str:
+        return self._original.place(index)
+
+
+def unescaped_corpus(corpus: Corpus) -> Corpus:
+    has_entities = any("&" in line and unescaped(line) != line for pair in corpus for line in pair)
+    return _UnescapedCorpus(corpus) if has_entities else corpus
+
+
+def unescaped_dev_set(dev: DevSet) -> DevSet:
+    most = max(map(len, dev.references))
+    columns = zip(
+        *([*map(unescaped, lines), *[""] * (most - len(lines))] for lines in dev.references), strict=True
+    )
+    return DevSet(map(unescaped, dev.sources), *columns)
+
+
+def _character(entity: re.Match[str]) -> str:
+    text = html.unescape(f"&{entity[1]}") if entity[1].startswith("#") else html5.get(entity[1])
+    return text if text and not _MARKUP.search(text) else entity[0]

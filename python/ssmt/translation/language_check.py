@@ -20,11 +20,14 @@ _OTHER_SIDE_RATIO = 1.75
 _FEWEST_MODEL_WORDS = 1_000
 # Lists of terms lack common words in any language, so only lines of this many words on average are judged.
 _SHORTEST_SENTENCES = 5
-# With corpora in 12 languages, text of another domain had at least 30% known words and 26% of the common
-# ones. Text in another language mostly had under 40% and 20%, or else under 18% known words.
-_KNOWN, _COMMON, _KNOWN_ALONE = 0.45, 0.2, 0.18
-# The common words need this much text to show up, and the share of known words this much to settle.
+# Text of another domain has at least a quarter of the model's common words, and text in another language
+# under a fifth. Both were measured on corpora in 12 languages.
+_COMMON = 0.2
+# The common words need this many words of text to show up, and the share of known words this many to settle.
 _FEWEST_FOR_COMMON, _FEWEST_FOR_KNOWN = 300, 40
+# Text is taken for a third language if less of it than this is known. If it also lacks the common words, the
+# limit is higher, and higher again if the text is too long for that to be a matter of its topic.
+_KNOWN, _KNOWN_WITHOUT_COMMON, _KNOWN_IN_LONG_TEXT, _LONG_TEXT_WORDS = 0.18, 0.38, 0.6, 2_000
 # Text is taken for raw if this share of its words is unknown only for their case or punctuation.
 _UNTOKENIZED = 0.06
 
@@ -64,7 +67,9 @@ def mismatch(model: _core.Translator, lines: Sequence[str], side: int, name: str
             f"words are known as {_SIDES[1 - side]} words, {own.known:.0%} as {_SIDES[side]} words); {remedy}"
         )
     # An imported model's words are not in order of frequency, so its common ones are not known.
-    limit = _KNOWN if lacks_common and "imported_from" not in json.loads(model.notes) else _KNOWN_ALONE
+    limit = _KNOWN
+    if lacks_common and "imported_from" not in json.loads(model.notes):
+        limit = _KNOWN_IN_LONG_TEXT if own.words >= _LONG_TEXT_WORDS else _KNOWN_WITHOUT_COMMON
     can_tell = model.vocabulary_sizes[side] >= _FEWEST_MODEL_WORDS and own.words >= max(
         _FEWEST_FOR_KNOWN, _SHORTEST_SENTENCES * len(sample)
     )

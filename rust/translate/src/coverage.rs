@@ -36,7 +36,9 @@ impl Translator {
         let is_untokenized = |word: &str| {
             let bare =
                 word.rsplit(['\'', '’']).next().unwrap_or(word).trim_matches(|c: char| !c.is_alphanumeric());
+            // A clitic such as 's is a token of its own, even if the model has not seen it.
             self.tokenizer == Tokenizer::Whitespace
+                && !word.starts_with(['\'', '’'])
                 && !is_known(word)
                 && (is_known(bare) || is_known(&bare.to_lowercase()))
         };

@@ -70,7 +70,8 @@ def main() -> None:
 def _cells(row: str, cells: list[list[float]]) -> list[str]:
     if "largest p" in row:
         return [*(f"{max(values):.3f}" for values in cells), ""]
-    means = [fmean(values) for values in cells]
+    # A step that did not run in a setting gained nothing there.
+    means = [fmean(values or [0]) for values in cells]
     layout = "{:.1f}" if "%" in row else "{:.2f}" if "baseline" in row else "{:+.2f}"
     return [layout.format(value) for value in [*means, fmean(means)]]
 

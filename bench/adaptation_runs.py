@@ -31,10 +31,6 @@ _PAPER_SENTENCES = 500
 _PAPER_ROUNDS = 3
 _PAPER_NBEST = 21
 _QUICK_LINES = 200
-_STEPS = {
-    False: ["induced words", "self-training"],
-    True: ["domain language model", "induced words", "back-translation", "self-training"],
-}
 
 
 @dataclass(frozen=True)
@@ -98,11 +94,12 @@ class _Measuring:
         figures[f"{title}: gain with `--dev`"] = self.bleu(with_dev) - before
 
         scores, first_round = {"": before}, dict(reversed(steps))
-        for previous, step in pairwise(["", *_STEPS[with_target]]):
-            scores[step] = self.bleu(first_round[step]) if step in first_round else scores[previous]
+        names = list(dict(steps))
+        for previous, step in pairwise(["", *names]):
+            scores[step] = self.bleu(first_round[step])
             figures[f"{title}: + {step}"] = scores[step] - scores[previous]
         if with_target:
-            figures[f"{title}: + the second round"] = after - scores["self-training"]
+            figures[f"{title}: + the second round"] = after - scores[names[-1]]
         for clue in CLUES:
             without = self.bleu(self._induced(model, sources, options, set(CLUES) - {clue}))
             figures[f"{title}: induction, what {clue} adds"] = scores["induced words"] - without

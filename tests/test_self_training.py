@@ -215,7 +215,10 @@ def test_a_copied_name_keeps_its_capitals_in_learned_phrases(model, method):
 
 
 def test_an_empty_sample_changes_no_translation(model):
-    adapted = ssmt.adapt(model, source_text=UNLABELLED, method="mixture", select=lambda *_: np.zeros(0, int))
+    with pytest.warns(ssmt.SsmtWarning, match="selected no translation"):
+        adapted = ssmt.adapt(
+            model, source_text=UNLABELLED, method="mixture", select=lambda *_: np.zeros(0, int)
+        )
     assert adapted.nbest(UNLABELLED, 2) == model.nbest(UNLABELLED, 2)
 
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 METHODS = ("auto", "yarowsky", "mixture", "extra-table")
 DEFAULT_THRESHOLD = 0.85
 SCORES = {"length": length_normalized, "per-word": per_word_score, "confidence": confidence}
-# Each makes its rule, and takes the option that it uses out of those given.
+# Each entry makes a rule from `adapt`'s options. It removes those that it uses, and the rest are refused.
 SELECTIONS: dict[str, Callable[[dict[str, Any]], Select]] = {
     "sample": lambda options: ImportanceSampling(options.pop("k", None)),
     "threshold": lambda options: Threshold(options.pop("threshold", DEFAULT_THRESHOLD)),
@@ -167,5 +167,6 @@ def _loop(
     if isinstance(select := options.get("select", "sample"), str):
         options["select"] = SELECTIONS[one_of("the selection", select, SELECTIONS)](options)
     for name in options.keys() & {"k", "threshold", "share"}:
-        raise InputError(f"this method and selection have no use for {name}; leave it out")
+        option = "--samples" if name == "k" else f"--{name}"
+        raise InputError(f"this method and selection have no use for {name} ({option}); leave it out")
     return SelfTraining(text, dev, update, **options)

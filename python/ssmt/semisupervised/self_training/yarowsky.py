@@ -12,7 +12,7 @@ from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.data.dev_set import DevSet
 from ssmt.data.forced_links import LinkRows
 from ssmt.data.sides import SOURCE
-from ssmt.errors import InputError
+from ssmt.errors import InputError, warn
 from ssmt.runtime.arguments import DEFAULT_SEED, share, whole_number
 from ssmt.semisupervised.history import MOST_ROUNDS, History, Round, run_rounds
 from ssmt.semisupervised.monolingual import MonolingualText
@@ -73,6 +73,8 @@ class SelfTraining:
         # Score and select. Each round has its own random numbers, so that a resumed run draws the same.
         generator = np.random.default_rng([self.seed % 2**64, number])
         sample = Sample(lists, self.select(lists, self.score(lists), generator))
+        if not sample:
+            warn(f"round {number} selected no translation, so it learns nothing")
         # Update the first model rather than the last, so that earlier samples are forgotten.
         model = self.update(self.text.model, sample)
 

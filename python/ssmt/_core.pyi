@@ -270,6 +270,12 @@ class Translator:
     ) -> None: ...
     def consensus(self, job: Job, lists: Sequence[Sequence[tuple[str, float]]]) -> list[list[float]]: ...
 
+def guess_language(lines: Sequence[str]) -> tuple[str, bool] | None:
+    """The ISO 639-3 code of the well-known language that the lines look most like, and if they clearly do."""
+
+def with_quantities(job: Job, model: Translator, pairs: _Pairs, locales: str) -> Translator:
+    """`locales` is JSON: for each side, the candidates for its language."""
+
 @final
 class MosesImport:
     def __new__(

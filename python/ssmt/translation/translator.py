@@ -19,6 +19,7 @@ from ssmt.runtime.model_file import Model
 from ssmt.translation import training
 from ssmt.translation.decoding import Search, TranslatedLine, Translation, as_lines, as_moses_lists, decode
 from ssmt.translation.glossary import Glossary
+from ssmt.translation.quantities import with_quantities
 from ssmt.translation.training import TrainingOptions
 from ssmt.translation.translation_memory import Matches, Memory
 from ssmt.translation.word_links import LinkSource
@@ -69,7 +70,8 @@ class Translator(Model[_core.Translator]):
         terms = Corpus([]) if dictionary is None else weighted_terms(dictionary)
         model = cls(training.train(pairs, dev_set, target_text, terms, links, options))
         source, target = pairs.languages
-        return model.with_notes({"source_lang": source_lang or source, "target_lang": target_lang or target})
+        model = model.with_notes({"source_lang": source_lang or source, "target_lang": target_lang or target})
+        return cls(with_quantities(model.core, pairs, model.languages(), threads))
 
     def retrain(
         self,

@@ -10,6 +10,7 @@ mod links;
 mod message_format;
 mod model_file;
 mod moses;
+mod quantities;
 mod sentences;
 mod streams;
 mod supervision;
@@ -39,6 +40,7 @@ mod _core {
         message_format::message_format_parts,
         model_file::ModelFile,
         moses::{MosesExport, MosesImport},
+        quantities::{guess_language, with_quantities},
         sentences::ShiftSearch,
         supervision::{ibm4_weights, with_gold, with_scoring, without_counts},
         tokens::token_offsets,

@@ -14,6 +14,8 @@ const KIND: &str = "translator";
 /// The version of the settings. Each earlier one only lacks some fields, so the same code reads them all.
 const VERSION: u32 = 5;
 const CONTEXT: &str = "context";
+const QUANTITIES: &str = "quantities";
+const QUANTITIES_VERSION: u32 = 1;
 /// Sections of this size get a checksum for each page. A smaller one is verified whole in hundredths of a second.
 const PAGED_BYTES: usize = 64 << 20;
 
@@ -62,6 +64,9 @@ impl Translator {
         self.source_words.store("source_words", &mut writer);
         self.target_words.store("target_words", &mut writer);
         self.recaser.store("recaser", &mut writer);
+        if !self.quantities.is_empty() {
+            writer.json(QUANTITIES, QUANTITIES_VERSION, &*self.quantities);
+        }
         self.tables.iter().for_each(|(name, table)| table.store(name, &mut writer));
         self.language_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
         self.sequence_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
@@ -87,6 +92,10 @@ impl Translator {
             source_words: Arc::new(Vocabulary::restore("source_words", file)?),
             target_words: Arc::new(Vocabulary::restore("target_words", file)?),
             recaser: Arc::new(Recaser::restore("recaser", file)?),
+            quantities: match file.has(QUANTITIES) {
+                true => Arc::new(file.json(QUANTITIES, QUANTITIES_VERSION)?),
+                false => Arc::default(),
+            },
             dictionary: Arc::new(dictionary),
             tables: restore_all(settings.tables, file)?,
             language_models: restore_all(settings.language_models, file)?,

@@ -98,6 +98,7 @@ impl TrainingData {
             source_words,
             target_words,
             recaser: Arc::new(self.casing.finish()),
+            quantities: Arc::default(),
             dictionary: Arc::new(dictionary),
             tables: vec![("phrases".into(), table)],
             language_models,

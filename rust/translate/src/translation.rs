@@ -56,8 +56,9 @@ impl Translator {
             let (line, ranges) = (masked.text(), self.tokenizer.segments(masked.text()));
             let mut list_of = |count| -> Result<_> {
                 let part = |range: &Range<usize>| {
-                    let segment = Segment::new(self, &line[range.clone()], search.glossary);
-                    Ok((segment.tokens.len(), translate_segment(workspace, &segment, count, progress)?))
+                    self.keeping_quantities(&line[range.clone()], search.glossary, |segment| {
+                        translate_segment(workspace, segment, count, progress)
+                    })
                 };
                 Ok(joined(
                     self.tokenizer,

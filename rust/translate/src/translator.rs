@@ -7,6 +7,7 @@ use ssmt_context::ContextModel;
 use ssmt_decode::{Decoder, Factor, Model, StatefulFeature};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::PhraseTable;
+use ssmt_quantity::Quantities;
 use ssmt_text::{CasingCounts, Recaser, Tokenizer};
 
 use crate::sequence::SequenceModel;
@@ -22,6 +23,7 @@ pub struct Translator {
     pub source_words: Arc<Vocabulary>,
     pub target_words: Arc<Vocabulary>,
     pub recaser: Arc<Recaser>,
+    pub quantities: Arc<Quantities>,
     /// The entries of the user's dictionary, which retraining needs again.
     pub dictionary: Arc<Chunk>,
     /// The first is the table of the parallel corpus.
@@ -50,6 +52,7 @@ impl Translator {
             source_words,
             target_words,
             recaser: Arc::new(CasingCounts::default().finish()),
+            quantities: Arc::default(),
             dictionary: Arc::default(),
             tables,
             language_models,

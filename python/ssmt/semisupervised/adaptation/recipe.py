@@ -54,7 +54,7 @@ class Recipe:
             warn("the target text is too small, or too unlike the source text, to be of use")
 
     def steps(self, number: int, on_sample: Callable[[Sample], object]) -> dict[str, Step]:
-        """The steps of the round with this number, by name and in order. A round without steps ends the run."""
+        """The steps of this round, by name and in order. A round without steps ends the run."""
         text, in_domain, steps = self._text, self._in_domain, dict[str, Step]()
         if number == 1 and in_domain:
             steps["domain language model"] = lambda _: in_domain

@@ -37,6 +37,7 @@ noir="rouge" noir::rouge noir->rouge noir() le.noir(rouge) noir[] Noir+R %%noir%
 `le·noir` ``le·noir`` :func:`le·noir` `le·noir`_ <https://a.org/noir> [^noir]
 <span·translate="no">le·<b>noir</b>.·Rouge</span> <i·class="a·notranslate">noir</i>
 <code>noir.·Rouge</code> &copy;
+%snoir !noir &1
 """
 
 
@@ -48,7 +49,7 @@ def test_code_comes_out_intact_and_in_its_place(translate):
 
 def test_prose_with_symbols_is_translated(translate):
     lines = """
-        noir/rouge noir/rouge/neuf noir:rouge noir:·rouge noir-rouge (noir) [noir] noir(s) noir*
+        noir/rouge noir/rouge/neuf {le·robot·noir} noir:rouge noir:·rouge noir-rouge (noir) [noir] noir(s) noir*
         *·*·noir 5·%·noir 5%-noir noir·&·rouge noir+rouge noir·-·rouge «noir» "noir" noir...rouge
         a·<noir·et·rouge>·b noir[1] noir·=·5 5·$·noir ((a)·noir) ``noir''·et·``rouge'' noir--rouge
         #1·noir noir·@·5
@@ -82,6 +83,10 @@ def test_indentation_and_list_markers_stay(translate):
         ("|:---|---:|", "|:---|---:|"),
         ("le robot noir|le train rouge", "the black robot|the red train"),
         (r"Le robot noir.\nL\'avion rouge", r"The black robot.\nThe red plane"),
+        ("Le robot noir&nbsp;: le train rouge&hellip;", "The black robot&nbsp;: the red train&hellip;"),
+        ("le robot noir](noir) voit le train rouge[^1]", "the black robot](noir) sees the red train[^1]"),
+        ("**Le robot noir voit le train rouge.", "**The black robot sees the red train."),
+        ("voit https://a.org/wiki/黑色", "sees https://a.org/wiki/黑色"),
         ("<input disabled> le robot noir", "<input disabled> the black robot"),
         ("L&#39;avion noir voit Andr&eacute;.", "The black plane sees Andr&eacute;."),
         (

@@ -23,8 +23,8 @@ const DELIMITERS: [(&str, &str); 15] = [
     ("$(", ")"),
     ("$t(", ")"),
 ];
-/// Braces around more words than this hold prose.
-const MAX_BRACED_WORDS: usize = 3;
+/// Braces around more words than this hold prose, unless they also hold an operator.
+const MAX_BRACED_WORDS: usize = 2;
 /// At most this many marks of prose are stripped from either end of a run.
 const MAX_OUTER_MARKS: usize = 6;
 /// An elided word is at most as long as French `lorsqu'`.
@@ -73,8 +73,9 @@ fn statement(text: &str, before: char) -> Option<usize> {
     match text.as_bytes()[0] {
         b'{' => {
             let content = rest.split_once('}')?.0;
-            (!content.contains('{') && content.split_whitespace().count() <= MAX_BRACED_WORDS)
-                .then_some(content.len() + 2)
+            let is_code = content.split_whitespace().count() <= MAX_BRACED_WORDS
+                || content.contains(['|', '=', '_', '$', '+']);
+            (is_code && !content.contains('{')).then_some(content.len() + 2)
         }
         b'#' | b'@' if rest.starts_with(|c| class(c) == Class::Unspaced) => {
             let name = &rest[..prefix(rest, |c| c.is_alphanumeric() || is_wordlike(c))];
@@ -254,7 +255,8 @@ fn is_led(run: &str) -> bool {
         [b'.', b'/', ..] | [b'.', b'.', b'/', ..] => true,
         [b'/', b'a'..=b'z' | b'A'..=b'Z' | b'.' | b'_', _, ..] => run.len() > 3 || run[1..].contains('/'),
         [b'.', b'a'..=b'z' | b'A'..=b'Z', _, ..] => run.is_ascii() && is_one_case(run),
-        [b'-', b'a'..=b'z' | b'A'..=b'Z'] => true,
+        [b'-', b'a'..=b'z' | b'A'..=b'Z'] | [b'&' | b'^' | b'@', b'0'..=b'9'] => true,
+        [b'!', b'a'..=b'z', _, _, ..] => is_identifier(&run[1..]),
         [b'-', rest @ ..] => {
             (2..=3).contains(&rest.len())
                 && rest.iter().all(|byte| byte.is_ascii_lowercase() && !b"aeiouy".contains(byte))

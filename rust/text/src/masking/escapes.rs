@@ -25,7 +25,7 @@ pub fn find_backslashes(pieces: &mut Pieces) {
     }
 }
 
-/// Entities that are parts of words are read as characters, and quotation marks are paired. The others stay.
+/// Entities that are parts of words are read as characters, and quotation marks are paired.
 pub fn find_entities(pieces: &mut Pieces) {
     let mut opening: Option<Range<usize>> = None;
     for (bytes, token) in pieces.verbatim() {
@@ -34,6 +34,11 @@ pub fn find_entities(pieces: &mut Pieces) {
         };
         if c.is_alphabetic() || is_apostrophe(c) || matches!(c, '‘' | '\u{ad}') {
             pieces.take(bytes, Role::Character(c));
+        } else if matches!(c, '…' | '–' | '—')
+            || is_space(c) && pieces.ahead(bytes.end).starts_with([':', ';', '!', '?'])
+        {
+            // As a placeholder, punctuation could move away from its place.
+            pieces.take(bytes, Role::Wall);
         } else if is_double_quote(c) {
             let Some(first) = opening.take() else {
                 opening = Some(bytes);

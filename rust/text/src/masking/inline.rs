@@ -47,7 +47,13 @@ pub fn find_brackets(pieces: &mut Pieces) {
         match pieces.rest.as_bytes()[at] {
             b'[' => open.push(at),
             b']' => {
-                let Some(start) = open.pop() else { continue };
+                let Some(start) = open.pop().filter(|&start| pieces.ahead(start).len() > at - start) else {
+                    // The link may have started on another line.
+                    if let Some(length) = destination(pieces.ahead(at + 1), "") {
+                        pieces.take(at..at + 1 + length, Role::Wall);
+                    }
+                    continue;
+                };
                 let (label, whole) = (&line[start + 1..at], start..at + 1);
                 let (before, after) = pieces.around(&whole);
                 let first = start - usize::from(before == '!');
@@ -55,8 +61,6 @@ pub fn find_brackets(pieces: &mut Pieces) {
                     destination(pieces.ahead(at + 1), label).filter(|_| !is_wordlike(before) || after == '(')
                 {
                     pieces.take_pair(first..start + 1, at..at + 1 + length);
-                } else if pieces.ahead(start).len() < whole.len() {
-                    continue;
                 } else if let Some(name) = label.strip_prefix('/') {
                     if let Some(depth) = tags.iter().rev().take(MAX_OPEN).position(|tag| tag.0 == name) {
                         let opening = tags.remove(tags.len() - 1 - depth).1;
@@ -66,7 +70,7 @@ pub fn find_brackets(pieces: &mut Pieces) {
                     pieces.take(start..at + 2, Role::Value);
                 } else if is_name(label)
                     && !pieces.ahead(at).contains(&format!("[/{label}]"))
-                    && !is_wordlike(before)
+                    && (!is_wordlike(before) || label.starts_with('^'))
                 {
                     pieces.take(start - usize::from("$@#%".contains(before))..at + 1, Role::Value);
                 } else {
@@ -138,7 +142,7 @@ pub fn find_emphasis(pieces: &mut Pieces) {
     for run in runs.into_iter().filter(|run| line[run.clone()].starts_with("**")) {
         let (before, after) = pieces.around(&run);
         if before != '/' && after != '/' {
-            pieces.take(run, Role::Value);
+            pieces.take(run, Role::Wall);
         }
     }
 }

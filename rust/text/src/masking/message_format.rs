@@ -123,10 +123,12 @@ pub(super) fn avoid_quoting(source: &str, translation: &mut String) {
         return;
     }
     for (quoting, plain) in [("'{", "’{"), ("'}", "’}"), ("'#", "’#")] {
-        let places = translation.match_indices(quoting).map(|(at, _)| at);
-        let in_words = Vec::from_iter(places.filter(|&at| translation[..at].ends_with(is_wordlike)));
-        for at in in_words.into_iter().rev().filter(|_| !source.contains(quoting)) {
-            translation.replace_range(at..at + quoting.len(), plain);
+        if translation.contains(quoting) && !source.contains(quoting) {
+            let mended = |part: &str| match part.strip_suffix(quoting) {
+                Some(word) if word.ends_with(is_wordlike) => [word, plain].concat(),
+                _ => part.into(),
+            };
+            *translation = translation.split_inclusive(quoting).map(mended).collect();
         }
     }
 }

@@ -191,6 +191,7 @@ fn mask(role: Role, name: &str, original: &str) -> String {
         Role::Value | Role::Ordered => format!("{{{}{name}}}", if is_positional { ":" } else { "" }),
         Role::Opening => format!("<mask {name}={value}>"),
         Role::Closing => format!("</mask {name}={value}>"),
+        Role::Wall => format!("<wall {name}={value}>"),
         Role::Break => format!("<br {name}=>"),
         Role::Tag => {
             format!("<{} {name}={}>", markup::name(original), if original.ends_with("/>") { "/" } else { "" })

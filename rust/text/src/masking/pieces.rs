@@ -27,6 +27,8 @@ pub enum Role {
     /// With its closing piece, it goes around the translation of the words between them.
     Opening,
     Closing,
+    /// No word is reordered across it.
+    Wall,
     /// Divides the line into parts that are translated separately.
     Break,
     /// An opening tag that the tokeniser does not recognise.

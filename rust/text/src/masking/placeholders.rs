@@ -68,7 +68,7 @@ fn stem(token: &str) -> (String, bool) {
     (without(&stem, ["start", "begin", "open"]), stem != name || token.contains('/'))
 }
 
-/// Directives that go on after the token (`%1$tY`, `%0:s`, `%1!d!`), and tokens that an earlier tokeniser lacks.
+/// Directives that go on after the token (`%1$tY`, `%0:s`, `%1!d!`, `%name`), and tokens that an earlier tokeniser lacks.
 pub fn find_cut(pieces: &mut Pieces, tokenizer: Tokenizer) {
     for (bytes, token) in pieces.verbatim() {
         let rest = pieces.ahead(bytes.end);
@@ -77,6 +77,11 @@ pub fn find_cut(pieces: &mut Pieces, tokenizer: Tokenizer) {
             ([b'%', .., b't' | b'T' | b'q' | b'E' | b'O'], _) if letters(rest) == 1 => 1,
             ([b'%', b'0'..=b'9'], [b':', ..]) if letters(&rest[1..]) == 1 => 2,
             ([b'%', b'0'..=b'9'], [b'!', b'a'..=b'z', b'!', ..]) => 3,
+            // As far as can be told, `%date` is a name, and not `%d` before a word.
+            ([b'%', b'a'..=b'z', ..], [b'a'..=b'z' | b'_', ..])
+            | ([b'%', b'A'..=b'Z'], [b'A'..=b'Z', ..]) => {
+                prefix(rest, |c| c.is_ascii_alphanumeric() || c == '_')
+            }
             _ => 0,
         };
         if more > 0 || Scanner::new(tokenizer, token).nth(1).is_some() {

@@ -5,8 +5,9 @@ is measured.
 
 `project` takes every source span of 1 to 4 words that has gold links in XL-WA's test pairs. The right answer
 is the smallest target span that covers those links; eflomal's answer is the same for its own links, with
-the symmetrisation that is best on the test pairs. `filter` swaps a tenth of Europarl's targets with their
-neighbours', and trains on the result.
+the symmetrisation that is best on the test pairs. `spans` projects the slots of xSID and the entities of
+Europarl, with no other text to train on, and scores them against the translations' own labels. `filter`
+swaps a tenth of Europarl's targets with their neighbours', and trains on the result.
 """
 
 import json
@@ -15,6 +16,7 @@ import re
 from argparse import Namespace
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby
 from statistics import mean
 
 import data
@@ -28,9 +30,11 @@ from programs import prepare, workspace
 from report import OURS, Figure, Report
 from ssmt.corpora.filtering import DEFAULT_THRESHOLD
 from ssmt.formats.links import Link, read_links
+from ssmt.projection import schemes
 
-JOBS = ("project", "filter")
+JOBS = ("project", "spans", "filter")
 STEM_LENGTHS = {"eflomal": 0, "eflomal-stems": 4}
+UNSPACED_SETS = ("slots-zh", "slots-ja")
 LONGEST_SPAN = 4
 SWAPPED_SHARE = 0.1
 SPAN_F1 = "F1 of spans"
@@ -44,8 +48,9 @@ def parse_options() -> Namespace:
     add = parser.add_argument
     add("--jobs", nargs="+", choices=JOBS, default=JOBS, help="what to measure")
     add("--sets", nargs="+", choices=XL_WA, default=XL_WA, help="what to project")
+    add("--span-sets", nargs="+", choices=data.SPAN_SETS, default=data.SPAN_SETS, help="labels to project")
     add("--size", type=count, default=50_000, help="pairs of Europarl to filter")
-    return parse(parser, sets=["en-es"], size=300)
+    return parse(parser, sets=["en-es"], span_sets=["slots-ja"], size=300)
 
 
 def main() -> None:
@@ -61,6 +66,9 @@ def main() -> None:
             for name in peers:
                 measure_peer(report, task, name, gold)
         report.add_mean("XL-WA", XL_WA, SPAN_F1)
+    if "spans" in options.jobs and OURS in options.systems:
+        for name in options.span_sets:
+            measure_spans(report, name)
     if "filter" in options.jobs and OURS in options.systems:
         measure_filter(report, options.size, options.repeats)
     print(report.table())
@@ -110,6 +118,33 @@ def measure_peer(report: Report, task: AlignmentSet, name: str, gold: Projection
             scores.append((f1(project_through_links(task, read_links(space.folder / method)), gold), method))
     score, best = max(scores)
     report.add(Figure(task.name, SPAN_F1, name, score, note=best))
+
+
+def measure_spans(report: Report, name: str) -> None:
+    """A span is right if its label and both ends are. Text without spaces is also tried as it is written."""
+    labelled, translations, gold = data.span_set(name)
+    cases = {name: translations}
+    if name in UNSPACED_SETS:
+        cases[f"{name}, spaces removed"] = [line.replace(" ", "") for line in translations]
+    right = labelled_spans(gold)
+    for case, lines in cases.items():
+        with workspace() as space:
+            space.write("source.conll", labelled)
+            space.write("target.txt", lines)
+            ours.project(space, "source.conll", "target.txt", None, "projected")
+            found = labelled_spans(space.read("projected"))
+        report.add(Figure(case, SPAN_F1, OURS, 200 * len(found & right) / (len(found) + len(right))))
+
+
+def labelled_spans(conll: Iterable[str]) -> set[tuple[int, int, int, str]]:
+    """Each span's sentence, start, end and label. Positions count characters, so any tokens will do."""
+    sentences = (list(rows) for has_text, rows in groupby(conll, bool) if has_text)
+    spans = set()
+    for index, rows in enumerate(sentences):
+        tokens, tags = zip(*(row.split("\t") for row in rows), strict=True)
+        offsets = [0, *accumulate(map(len, tokens))]
+        spans |= {(index, offsets[start], offsets[end], label) for start, end, label in schemes.decode(tags)}
+    return spans
 
 
 def measure_filter(report: Report, pairs: int, repeats: int) -> None:

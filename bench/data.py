@@ -13,6 +13,7 @@ from ssmt.formats.links import GoldLinks, read_gold
 
 ADAPTATION_SETS = ("europarl", "europarl-2k", "news", "emea", "captions-de", "captions-cs")
 XL_WA = ("en-bg", "en-es", "en-hu", "en-it", "en-ru")
+SPAN_SETS = ("entities-de", "entities-es", "slots-de", "slots-ar", "slots-zh", "slots-tr", "slots-ja")
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,12 @@ def small_set(name: str) -> AlignmentSet:
     unlabelled = sum((bitext(f"gold/{name}/{part}", source, target) for part in parts), Bitext([], []))
     test = bitext(f"gold/{name}/test", source, target)
     return AlignmentSet(name, unlabelled, test, read_gold(_path(f"gold/{name}/test.gold")))
+
+
+def span_set(name: str) -> list[list[str]]:
+    """The lines of the labelled English text, of its translation, and of the translation's gold labels."""
+    files = ("source.conll", "target.txt", "target.gold.conll")
+    return [list(read_lines(_path(f"projection/{name}/{file}"))) for file in files]
 
 
 def labelled(stem: str, source: str, target: str) -> GoldCorpus:

@@ -10,10 +10,9 @@ def align(space: Workspace, text: str, links: str, options: str = "") -> Usage:
     return _run(space, f"align {text}.src {text}.tgt {options} > {links}")
 
 
-def project(space: Workspace, labelled: str, translations: str, text: str, output: str) -> Usage:
-    return _run(
-        space, f"project {labelled} {translations} --corpus {text}.src --corpus {text}.tgt > {output}"
-    )
+def project(space: Workspace, labelled: str, translations: str, text: str | None, output: str) -> Usage:
+    corpus = "" if text is None else f"--corpus {text}.src --corpus {text}.tgt"
+    return _run(space, f"project {labelled} {translations} {corpus} > {output}")
 
 
 def score_pairs(space: Workspace, text: str, scores: str) -> Usage:

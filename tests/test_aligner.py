@@ -89,7 +89,7 @@ def test_a_corpus_that_spills_to_disk_gives_the_same_model(saved, monkeypatch):
     corpus = TRAIN * 45
     in_memory = saved(ssmt.Aligner.train(corpus))
     assert saved(ssmt.Aligner.train(corpus, memory=160)) == in_memory
-    monkeypatch.setattr("ssmt.alignment.training._CORPUS_BYTES", 0)
+    monkeypatch.setattr("ssmt.alignment.memory_budget._CORPUS_BYTES", 0)
     assert saved(ssmt.Aligner.train(corpus)) == in_memory
 
 

@@ -115,9 +115,9 @@ def test_a_model_holds_neither_pruned_words_nor_the_order_of_a_sentence(saved):
 
 def test_markers_in_the_text_are_words(tmp_path):
     with pytest.warns(SsmtWarning, match="<s> and <unk>, taken as ordinary words"):
-        model = LanguageModel.train(["<s> a <unk> b", "a b"], tokenized=True)
+        model = LanguageModel.train(["a <s> <unk> b", "a b"], tokenized=True)
     model.save(tmp_path / "model.arpa")
-    lines = ["<s> a <unk>", "a new </s>"]
+    lines = ["a <s> <unk>", "a </s> new"]
     assert LanguageModel.load(tmp_path / "model.arpa").score(lines) == pytest.approx(model.score(lines))
 
 

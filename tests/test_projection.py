@@ -129,7 +129,13 @@ def test_conll_u_gives_parts_of_speech(project):
     words = [("1-2", "du", "_"), ("1", "de", "ADP"), ("2", "le", "DET"), ("2.1", "x", "X")]
     lines = ["\t".join([number, word, "_", tag, *"______"]) for number, word, tag in words]
     out = project(lines, ["the very of"], [[(0, 2), (1, 0)]], confidence=True)
-    assert out == ["the\tDET\t1.000", "very\t_\t_", "of\tADP\t1.000", ""]
+    assert out == [
+        "# text = the very of",
+        "1\tthe\t_\tDET\t_\t_\t_\t_\t_\tUposConfidence=1.000",
+        "2\tvery\t_\t_\t_\t_\t_\t_\t_\t_",
+        "3\tof\t_\tADP\t_\t_\t_\t_\t_\tUposConfidence=1.000",
+        "",
+    ]
 
 
 def test_a_last_column_that_may_not_be_labels_is_named(project):
@@ -198,15 +204,16 @@ def test_mistakes(project, lines, cause):
 
 
 def test_the_command_trains_on_more_text_and_projects_raw_text(shell):
-    text = "😀 Le bateau rouge tire l'avion neuf."
-    shell.write("in.jsonl", [json.dumps({"text": text, "spans": [[5, 17], [25, 35]]})])
-    shell.write("in.en", ["😀 The red boat pulls the new plane."])
+    text = "😀 Le bateau rouge tire le camion neuf."
+    shell.write("in.jsonl", [json.dumps({"text": text, "spans": [[5, 17], [26, 37]]})])
+    shell.write("in.en", ["😀 The red boat pulls the new truck."])
     command = "project in.jsonl in.en --corpus train.fr --corpus train.en"
     [line], err = shell.run(f"{command} --raw")
     record = json.loads(line)
-    assert [record["text"][start:end] for start, end in record["spans"]] == ["red boat", "new plane"]
+    assert [record["text"][start:end] for start, end in record["spans"]] == ["red boat", "new truck"]
     assert err == ["projected 2 of 2 spans; dropped 0 with no links, 0 unsure and 0 overlapping"]
-    assert "give --raw" in shell.run(command)[1][0]
+    assert shell.run(command)[0] == [line]
+    assert "give --raw" in shell.run(f"{command} --tokenized")[1][-2]
 
 
 def test_the_command_takes_a_model_or_links(shell):

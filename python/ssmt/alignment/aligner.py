@@ -1,8 +1,9 @@
 """A word aligner."""
 
 import json
+import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
@@ -10,7 +11,10 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 from ssmt import _core
 from ssmt.alignment import training
 from ssmt.alignment.linking import Alignment, FeatureFunction, Linking, core_links
+from ssmt.alignment.sides_check import check_direction, parallel_batches
 from ssmt.alignment.training import LABELLED_METHODS, AlignerOptions, options_from
+from ssmt.alignment.untokenized import SAMPLE_PAIRS, check_spaced, check_tokenized
+from ssmt.alignment.untokenized import Pairs as Pairs
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import Dictionary
 from ssmt.data.forced_links import LinkRows, with_forced
@@ -19,6 +23,7 @@ from ssmt.errors import InputError, SsmtWarning
 from ssmt.formats.links import Link
 from ssmt.runtime import cluster
 from ssmt.runtime.arguments import batched
+from ssmt.runtime.files import StrPath
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.model_file import Model
 
@@ -33,8 +38,9 @@ _BATCH = training.BATCH
 _BATCH_WITH_EXTRAS = 128
 # A warning names this many pairs, so that it fits a line.
 _PAIRS_NAMED = 3
+# A list is checked for swapped sides if it has this many pairs.
+_FEWEST_CHECKED = 100
 
-Pairs = Corpus | Iterable[tuple[str, str]]
 T = TypeVar("T")
 
 
@@ -50,6 +56,7 @@ class Aligner(Model[_core.Aligner]):
     """Made by `train` or `load`. A pair gets the same links whatever is aligned with it."""
 
     _core_type = _core.Aligner
+    _named_encoder: str | None = None
 
     @classmethod
     def train(
@@ -58,7 +65,8 @@ class Aligner(Model[_core.Aligner]):
         *,
         labelled: "GoldCorpus | None" = None,
         method: str | None = None,
-        raw: bool = AlignerOptions.raw,
+        raw: bool | None = None,
+        noisy: bool = AlignerOptions.noisy,
         dictionary: Dictionary | None = None,
         forced: LinkRows | None = None,
         sample: int | None = None,
@@ -88,7 +96,21 @@ class Aligner(Model[_core.Aligner]):
             return cls(training.train(Corpus.of(corpus), options_from(AlignerOptions, keywords)))
         from ssmt.alignment.labelled.training import train
 
-        return cls(train(Corpus.of(corpus), labelled, keywords))
+        aligner = cls(train(Corpus.of(corpus), labelled, keywords))
+        aligner._named_encoder = encoder
+        return aligner
+
+    @classmethod
+    def load(cls, path: StrPath, *, encoder: str | None = None, threads: int | None = None) -> "Aligner":
+        """Opens a saved aligner. One that was trained with an encoder looks for it on this machine alone.
+
+        `encoder` names it instead, as a folder or as a name on Hugging Face, which may then be downloaded.
+        """
+        aligner = super().load(path, threads=threads)
+        if encoder is not None and not aligner._itg_notes.get("encoder"):
+            raise InputError(f"{os.fspath(path)}: this aligner was trained without an encoder; leave it out")
+        aligner._named_encoder = encoder
+        return aligner
 
     def update(
         self,
@@ -110,7 +132,13 @@ class Aligner(Model[_core.Aligner]):
             raise InputError("a model that learned from labelled pairs cannot be updated; train it again")
         if method not in (None, self._settings["method"]):
             raise InputError(f"an update keeps the model's method, which is {self._settings['method']}")
-        return Aligner(training.train(Corpus.of(corpus), options_from(AlignerOptions, keywords), self.core))
+        corpus, options = Corpus.of(corpus), options_from(AlignerOptions, keywords)
+        with Job(threads) as job:
+            first = next(corpus.batches(SAMPLE_PAIRS), Batch([], []))
+            if raw is None and not options.raw:
+                check_spaced(first, corpus.name)
+            self._check_direction(job, first, Linking(raw=raw), corpus.name)
+        return Aligner(training.train(corpus, options, self.core))
 
     def align(
         self,
@@ -197,7 +225,7 @@ class Aligner(Model[_core.Aligner]):
         """Aligns each batch, here or on a cluster, and yields it with `convert` of its links."""
         # The settings are converted first, so that bad ones are refused even if there are no pairs.
         work = partial(self._run_task, convert, linking, linking.core_settings(is_itg=bool(self._itg_notes)))
-        tasks = self._tasks(pairs, linking, forced)
+        tasks = self._tasks(job, pairs, linking, forced)
         local = ((task, work(task, job=job)) for task in tasks)
         problems: list[list[int]] = [[], [], []]
         counts = [0, 0, 0]
@@ -215,11 +243,30 @@ class Aligner(Model[_core.Aligner]):
         for description, count, examples in zip(descriptions, counts, problems, strict=True):
             _warn_of_pairs(pairs, description, count, examples)
 
-    def _tasks(self, pairs: Pairs, linking: Linking, forced: LinkRows | None) -> Iterator[_Task]:
+    def _tasks(
+        self, job: _core.Job, pairs: Pairs, linking: Linking, forced: LinkRows | None
+    ) -> Iterator[_Task]:
         size, first = _BATCH_WITH_EXTRAS if self._has_extras(linking) else _BATCH, 0
-        for batch, rows in with_forced(_batches(pairs, size), forced, self._tokenizer(linking)):
+        for batch, rows in with_forced(_batches(pairs, size, linking), forced, self._tokenizer(linking)):
+            if not first:
+                name = pairs.name if isinstance(pairs, Corpus) else "the pairs"
+                if linking.raw is None and linking.tokenizer is None and not self._settings["raw"]:
+                    check_tokenized(batch, name)
+                # A list may be one pair of a server's many, for which this would take longer than aligning.
+                if isinstance(pairs, Corpus) or len(batch.sources) >= _FEWEST_CHECKED:
+                    self._check_direction(job, batch, linking, name)
             yield _Task(batch, rows, first)
             first += len(batch.sources)
+
+    def _check_direction(self, job: _core.Job, batch: Batch, linking: Linking, name: str) -> None:
+        # The user's own feature function is not called on pairs that the user never gave.
+        if linking.features is None:
+            settings = linking.core_settings(is_itg=bool(self._itg_notes))
+
+            def score(sample: Batch) -> list[float | None]:
+                return self._run_task(_scores, linking, settings, _Task(sample, [], 0), job)[0]
+
+            check_direction(batch, score, name)
 
     def _run_task(
         self,
@@ -267,7 +314,10 @@ class Aligner(Model[_core.Aligner]):
     def _encoder(self) -> "Encoder | None":
         from ssmt.alignment.extra_features import load_encoder
 
-        return load_encoder(name) if (name := self._itg_notes["encoder"]) else None
+        if self._named_encoder is not None:
+            return load_encoder(self._named_encoder)
+        # The file may be a stranger's, so the name in it is no reason to download anything.
+        return load_encoder(str(name), download=False) if (name := self._itg_notes["encoder"]) else None
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -288,13 +338,18 @@ def _rows(aligned: _core.AlignedBatch, _: _core.Job) -> list[tuple[list[Link], l
     return aligned.rows()
 
 
+def _scores(aligned: _core.AlignedBatch, _: _core.Job) -> list[float | None]:
+    return aligned.scores()
+
+
 def _pharaoh(aligned: _core.AlignedBatch, job: _core.Job) -> str:
     return aligned.pharaoh(job, by_target=False)
 
 
-def _batches(pairs: Pairs, size: int) -> Iterator[Batch]:
-    parts = [pairs] if isinstance(pairs, Corpus | str) else batched(pairs, size)
-    return (batch for part in parts for batch in Corpus.of(part).batches(size))
+def _batches(pairs: Pairs, size: int, linking: Linking) -> Iterator[Batch]:
+    if isinstance(pairs, Corpus | str):
+        return parallel_batches(Corpus.of(pairs), size, noisy=linking.noisy)
+    return (batch for part in batched(pairs, size) for batch in Corpus(part).batches(size))
 
 
 def _warn_of_pairs(pairs: Pairs, problem: str, count: int, examples: list[int]) -> None:

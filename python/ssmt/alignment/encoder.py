@@ -30,16 +30,16 @@ _LONGEST_INPUT = 512
 class Encoder:
     """Loads a model by its name on Hugging Face, or from a folder. It runs no code that comes with one."""
 
-    def __init__(self, name: str | Path) -> None:
+    def __init__(self, name: str | Path, *, download: bool = True) -> None:
         # A saved aligner must find the folder from anywhere.
         self.name = os.fspath(Path(name).resolve() if Path(name).is_dir() else name)
         try:
             with _quietly():
-                config = transformers.AutoConfig.from_pretrained(self.name, trust_remote_code=False)
+                loading = {"trust_remote_code": False, "local_files_only": not download}
+                config = transformers.AutoConfig.from_pretrained(self.name, **loading)
                 config.num_hidden_layers = max(1, round(_DEPTH * config.num_hidden_layers))
-                loading = {"pretrained_model_name_or_path": self.name, "trust_remote_code": False}
-                self._tokenizer = transformers.AutoTokenizer.from_pretrained(**loading)
-                model = transformers.AutoModel.from_pretrained(**loading, config=config)
+                self._tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, **loading)
+                model = transformers.AutoModel.from_pretrained(self.name, **loading, config=config)
             positions = config.max_position_embeddings - 2
             longest = min(self._tokenizer.model_max_length, positions, _LONGEST_INPUT)
         except (AttributeError, OSError, ValueError) as error:

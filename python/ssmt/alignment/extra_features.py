@@ -49,14 +49,29 @@ class ExtraFeatures:
         return stacked.astype(np.float32).tobytes()
 
 
-def load_encoder(name: str | Path) -> "Encoder":
+def load_encoder(name: str | Path, *, download: bool = True) -> "Encoder":
+    # On Windows, opening such a path would already contact another machine.
+    if not download and str(name).replace("\\", "/").startswith("//"):
+        raise _not_here(name)
     try:
         from ssmt.alignment.encoder import Encoder
     except ImportError:
         raise InputError(
             "an encoder needs torch and transformers; install ssmt with its 'encoder' extra"
         ) from None
-    return Encoder(name)
+    try:
+        return Encoder(name, download=download)
+    except InputError:
+        if download:
+            raise
+        raise _not_here(name) from None
+
+
+def _not_here(name: str | Path) -> InputError:
+    return InputError(
+        f"the aligner needs the encoder {str(name)!r:.200}, which is not on this machine; if you trust that "
+        "name, give it with --encoder (encoder= in Aligner.load) to download it, or give its folder"
+    )
 
 
 def _checked(features: ArrayLike, rows: int, columns: int) -> NDArray[np.float32]:

@@ -85,7 +85,8 @@ class Linking:
     `select` is one of `SELECTIONS`: links by their mean posterior, the best link of each target word
     (forward) or of each source word (reverse), or a heuristic that merges those two. A higher `threshold`
     gives fewer and surer links. `raw` overrides the tokenising that the model was trained with, and
-    `tokenizer` does so by name, for links that must index another model's tokens.
+    `tokenizer` does so by name, for links that must index another model's tokens. `noisy` turns the
+    refusal of shifted sides into a warning.
 
     A block ITG takes `posterior` or `viterbi`, its best alignment. If it was trained with `features`, it
     needs the same function here.
@@ -96,6 +97,7 @@ class Linking:
     raw: bool | None = None
     tokenizer: str | None = None
     features: FeatureFunction | None = None
+    noisy: bool = False
 
     def __post_init__(self) -> None:
         if self.select is not None:

@@ -1,13 +1,13 @@
 """Merges whole files of links, such as other aligners write."""
 
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import count, zip_longest
 from typing import NamedTuple, TypeVar
 
 from ssmt import _core
 from ssmt.alignment.linking import symmetrize
 from ssmt.errors import InputError
-from ssmt.formats.lines import lines_of
+from ssmt.formats.lines import line_blocks, lines_of
 from ssmt.formats.links import LinkFile, pharaoh
 from ssmt.formats.links.linked_pair import LinkedPair
 from ssmt.runtime.arguments import batched
@@ -21,15 +21,16 @@ B = TypeVar("B")
 
 
 class PharaohLines(NamedTuple):
-    """Consecutive lines of a file, of which the first has the number `first`."""
+    """Lines of a file, `step` apart, of which the first has the number `first`."""
 
     file: InputFile
     first: int
     lines: list[str]
+    step: int = 1
 
     def plain(self) -> list[str]:
         """Just the links of each line. A malformed line raises an error with its number."""
-        numbered = enumerate(self.lines, self.first)
+        numbered = zip(count(self.first, self.step), self.lines)
         return list(pharaoh.write(pharaoh.parse(self.file, *line, gold=False) for line in numbered))
 
 
@@ -46,6 +47,25 @@ def paired_batches(first: InputFile, second: InputFile) -> Iterator[tuple[Pharao
         yield batches
 
 
+def interleaved_batches(file: InputFile) -> Iterator[tuple[PharaohLines, PharaohLines]]:
+    """Pairs each odd line with the next, without waiting for more lines than have arrived."""
+    waiting: list[str] = []
+    first = 1
+    for block in line_blocks(file):
+        waiting += block
+        if size := len(waiting) // 2 * 2:
+            yield (
+                PharaohLines(file, first, waiting[:size:2], 2),
+                PharaohLines(file, first + 1, waiting[1:size:2], 2),
+            )
+            del waiting[:size]
+            first += size
+    if waiting:
+        raise file.error(
+            first, "the other direction's line is missing; give two lines for each sentence pair"
+        )
+
+
 def merged_text(
     job: _core.Job, first: PharaohLines, second: PharaohLines, heuristic: str, *, invert: bool = False
 ) -> str:
@@ -55,11 +75,11 @@ def merged_text(
 
 
 def merged_pairs(
-    forward: LinkFile, reverse: LinkFile, heuristic: str, count: int | None, *, target_first: bool
+    forward: LinkFile, reverse: LinkFile, heuristic: str, pairs: int | None, *, target_first: bool
 ) -> Iterator[LinkedPair]:
     """`target_first` says that `reverse` has the sides swapped, as GIZA writes it."""
-    seconds = map(LinkedPair.inverted, reverse.pairs(count)) if target_first else reverse.pairs(count)
-    for first, second in zip_equal(forward.pairs(count), seconds, forward.name, reverse.name):
+    seconds = map(LinkedPair.inverted, reverse.pairs(pairs)) if target_first else reverse.pairs(pairs)
+    for first, second in zip_equal(forward.pairs(pairs), seconds, forward.name, reverse.name):
         yield LinkedPair(symmetrize(first.sure, second.sure, heuristic), words=first.words or second.words)
 
 

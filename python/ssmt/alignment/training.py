@@ -8,6 +8,9 @@ from typing import Any, TypeVar
 
 from ssmt import _core
 from ssmt.alignment.linking import LONGEST_SENTENCE, core_links
+from ssmt.alignment.memory_budget import SMALLEST_BUDGET, MemoryBudget
+from ssmt.alignment.sides_check import parallel_batches
+from ssmt.alignment.untokenized import SAMPLE_PAIRS, check_spaced
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import Dictionary, weighted_terms
 from ssmt.data.forced_links import ForcedBatch, LinkRows, with_forced
@@ -30,13 +33,6 @@ METHODS = tuple(method for method in _core.ALIGNER_METHODS if method not in LABE
 
 # The core gets this many pairs at a time: enough for all threads, and little memory.
 BATCH = 16_384
-_MB = 1_000_000
-# A corpus moves to a temporary file past this size, or past one part in `_CORPUS_PARTS` of the budget.
-# Reading it from there costs next to no time.
-_CORPUS_BYTES = 256 * _MB
-_CORPUS_PARTS = 10
-# The interpreter, a batch of text and the threads' buffers take this much of the budget.
-_FIXED_BYTES = 80 * _MB
 
 Options = TypeVar("Options")
 
@@ -45,13 +41,15 @@ Options = TypeVar("Options")
 class AlignerOptions:
     """The keywords of `Aligner.train` that every method takes.
 
-    `raw` tokenises the text first. `forced` gives each pair the links that it must have. `sample` trains on
-    that many pairs, drawn with `seed`. `memory` is a budget in MB. Pairs with a side of more than
-    `max_length` tokens get no links.
+    `raw` tokenises the text first. False splits it at white space, as None does, but without a check that it
+    is tokenised. `noisy` turns the refusal of shifted sides into a warning. `forced` gives each pair the
+    links that it must have. `sample` trains on that many pairs, drawn with `seed`. `memory` is a budget in
+    MB. Pairs with a side of more than `max_length` tokens get no links.
     """
 
     method: str = METHODS[0]
-    raw: bool = False
+    raw: bool | None = None
+    noisy: bool = False
     dictionary: Dictionary | None = None
     forced: LinkRows | None = None
     sample: int | None = None
@@ -68,7 +66,7 @@ class AlignerOptions:
         if self.sample is not None:
             whole_number("the sample", self.sample, 1, 10**12)
         if self.memory is not None:
-            whole_number("the memory budget, in MB,", self.memory, 2 * _FIXED_BYTES // _MB, 10**9)
+            whole_number("the memory budget, in MB,", self.memory, SMALLEST_BUDGET, 10**9)
 
 
 def options_from(kind: type[Options], keywords: Mapping[str, Any]) -> Options:
@@ -83,26 +81,26 @@ def refuse_other_methods_options(method: str, keywords: Mapping[str, Any]) -> No
 
 
 def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None = None) -> _core.Aligner:
-    corpus_bytes, model_bytes = _CORPUS_BYTES, None
-    if options.memory is not None:
-        corpus_bytes = min(corpus_bytes, options.memory * _MB // _CORPUS_PARTS)
-        model_bytes = options.memory * _MB - _FIXED_BYTES - corpus_bytes
     if start is not None and bool(options.raw) == (start.tokenizer != WHITESPACE):
         tokenizer = start.tokenizer
     else:
-        tokenizer = tokenizer_for(corpus, raw=options.raw)
-    batches = with_forced(corpus.batches(BATCH), options.forced, tokenizer)
+        tokenizer = tokenizer_for(corpus, raw=bool(options.raw))
+    if options.raw is None:
+        check_spaced(next(corpus.batches(SAMPLE_PAIRS), Batch([], [])), corpus.name)
+    budget = MemoryBudget(options.memory, options.method)
+    checked = parallel_batches(corpus, BATCH, noisy=options.noisy)
+    batches = with_forced(budget.measuring(checked, tokenizer, options.max_length), options.forced, tokenizer)
     if options.sample is not None and options.sample < len(corpus):
         batches = _sampled(batches, drawn(len(corpus), options.sample, options.seed))
     forced = _core.Links()
-    data = _core.AlignerData(options.method, tokenizer, options.max_length, corpus_bytes)
+    data = _core.AlignerData(options.method, tokenizer, options.max_length, budget.corpus_bytes)
     with Job(options.threads) as job:
         for entries in weighted_terms(options.dictionary or ()).batches(BATCH):
             data.add_dictionary(job, entries)
         for batch, rows in batches:
             data.add_pairs(job, batch)
             core_links(rows, forced)
-        return data.train(job, forced, start, model_bytes)
+        return data.train(job, forced, start, budget.model_bytes(corpus, job.threads))
 
 
 def drawn(pairs: int, wanted: int, seed: int) -> Iterator[bool]:

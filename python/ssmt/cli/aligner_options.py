@@ -9,6 +9,7 @@ from typing import Any
 from ssmt.alignment.aligner import Aligner
 from ssmt.alignment.training import LABELLED_METHODS, METHODS, OPTIMIZERS, UNLABELLED_PAIRS, AlignerOptions
 from ssmt.cli import options
+from ssmt.cli.gold_options import add_count_from
 from ssmt.data.corpus import Corpus
 from ssmt.data.dictionary import read_dictionary
 from ssmt.data.forced_links import LinkRows
@@ -22,15 +23,13 @@ TRAINING_OPTIONS = (*_EM_OPTIONS, "labelled", *_LABELLED_OPTIONS)
 
 
 def add_aligner_options(parser: ArgumentParser) -> None:
-    """`args.raw` is True or None. Pass it on when aligning, since it also overrides a saved model's."""
+    """`args.raw` is None unless given. Pass it on when aligning, since it also overrides a saved model's."""
     group = parser.add_argument_group("aligner")
     group.add_argument("--model", metavar="MODEL", help="apply a saved aligner instead of training one")
-    group.add_argument(
-        "--raw",
-        action="store_true",
-        default=None,
-        help="tokenise the text first (default: split at white space, or as the model was trained)",
-    )
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--raw", action="store_true", default=None, help="tokenise the text first")
+    spaces = "split at white space, even if the text seems raw"
+    add("--tokenized", dest="raw", action="store_false", default=None, help=spaces)
     methods = f"how to train (default: {METHODS[0]}, or {LABELLED_METHODS[0]} with --labelled)"
     group.add_argument("--method", choices=METHODS + LABELLED_METHODS, help=methods)
     add_dictionary(group)
@@ -49,6 +48,7 @@ def add_aligner_options(parser: ArgumentParser) -> None:
     learning.add_argument(
         "--labelled", nargs=3, metavar=("SOURCE", "TARGET", "GOLD"), help="tokenised pairs and their links"
     )
+    add_count_from(learning)
     for option, kind, metavar, meaning in [
         ("--gamma", _number_or_auto, "X", "the entropy term's weight, or auto to search (default: 0)"),
         ("--alpha", float, "X", "the order of the entropy, from 0 to inf; alone, it implies --gamma auto"),
@@ -60,7 +60,7 @@ def add_aligner_options(parser: ArgumentParser) -> None:
             "the gold tables' share in a mixture (default: by cross-validation)",
         ),
         ("--unlabelled", options.count, "N", f"pairs drawn for the entropy (default: {UNLABELLED_PAIRS})"),
-        ("--encoder", str, "NAME_OR_FOLDER", "a multilingual encoder, for more link features"),
+        ("--encoder", str, "NAME_OR_FOLDER", "a multilingual encoder, for more features or for a --model"),
     ]:
         learning.add_argument(option, type=kind, metavar=metavar, help=meaning)
     learning.add_argument("--optimizer", choices=OPTIMIZERS, help=f"(default: {OPTIMIZERS[0]})")
@@ -84,8 +84,12 @@ def aligner_inputs(args: Namespace) -> list[str | None]:
     return [args.model, args.dictionary, args.weights, *(args.labelled or ())]
 
 
-def obtain_aligner(args: Namespace, corpus: Corpus, forced: LinkRows | None = None) -> Aligner:
+def obtain_aligner(
+    args: Namespace, corpus: Corpus, forced: LinkRows | None = None, *, noisy: bool = False
+) -> Aligner:
     """Loads `--model`, or trains on `corpus`."""
+    if args.labelled is None:
+        options.refuse(args, ["count_from"], "is for gold links, and there are none")
     if args.model is not None:
         return load_aligner(args)
     settings = options.given(args, "method", "raw", "max_length", *_LABELLED_OPTIONS)
@@ -94,13 +98,16 @@ def obtain_aligner(args: Namespace, corpus: Corpus, forced: LinkRows | None = No
         settings["forced"] = forced
     else:
         # Forced links then apply only to the output, not to training.
-        settings["labelled"] = GoldCorpus.read(*args.labelled, encoding=args.encoding)
-    return Aligner.train(weighted(args, corpus), **settings, **_training_options(args))
+        settings["labelled"] = GoldCorpus.read(
+            *args.labelled, encoding=args.encoding, count_from=args.count_from
+        )
+    return Aligner.train(weighted(args, corpus), noisy=noisy, **settings, **_training_options(args))
 
 
 def load_aligner(args: Namespace) -> Aligner:
-    options.refuse(args, TRAINING_OPTIONS, "is for training, and --model is applied as it was trained")
-    return Aligner.load(args.model, threads=args.threads)
+    unused = [name for name in TRAINING_OPTIONS if name != "encoder"]
+    options.refuse(args, unused, "is for training, and --model is applied as it was trained")
+    return Aligner.load(args.model, encoder=args.encoder, threads=args.threads)
 
 
 def update_aligner(args: Namespace, corpus: Corpus, forced: LinkRows | None = None) -> Aligner:

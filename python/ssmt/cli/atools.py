@@ -1,7 +1,8 @@
 """Takes the command line of fast_align's atools, and prints what it prints.
 
 The files hold a line of i-j links for each sentence pair. 'ssmt symmetrize'
-reads and writes other formats too.
+reads and writes other formats too. With -i - -j -, the two directions take turns
+on standard input, and each pair of lines is answered as it arrives.
 
 examples:
   ssmt-atools -i forward.links -j reverse.links -c grow-diag-final-and
@@ -9,11 +10,17 @@ examples:
 """
 
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ssmt import _core
 from ssmt.alignment.linking import HEURISTICS, LONGEST_SENTENCE
-from ssmt.alignment.symmetrization import merged_text, paired_batches, pharaoh_batches
+from ssmt.alignment.symmetrization import (
+    PharaohLines,
+    interleaved_batches,
+    merged_text,
+    paired_batches,
+    pharaoh_batches,
+)
 from ssmt.cli.options import check_files
 from ssmt.cli.parser import Parser
 from ssmt.cli.process import exit_status
@@ -29,7 +36,12 @@ _COMMANDS = (*HEURISTICS, "fmeasure", *_OF_ONE_FILE)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    return exit_status(lambda: write_lines(None, _lines(_parser().parse_args(arguments))))
+    return exit_status(lambda: _run(_parser().parse_args(arguments)))
+
+
+def _run(args: Namespace) -> None:
+    # force_align.py waits for each answer before it sends the next pair.
+    write_lines(None, _lines(args), flush=args.input_1 == args.input_2 == "-")
 
 
 def _parser() -> Parser:
@@ -48,26 +60,34 @@ def _lines(args: Namespace) -> Iterator[str]:
     if (args.command in _OF_ONE_FILE) != (args.input_2 is None):
         needed = "one file; leave out -j" if args.command in _OF_ONE_FILE else "two files; give -j as well"
         raise InputError(f"{args.command} takes {needed}")
-    check_files(None, args.input_1, args.input_2)
+    is_interleaved = args.input_1 == args.input_2 == "-"
+    check_files(None, args.input_1, None if is_interleaved else args.input_2)
     first = InputFile(args.input_1)
+    second = first if is_interleaved or args.input_2 is None else InputFile(args.input_2)
+    paired = interleaved_batches(first) if is_interleaved else paired_batches(first, second)
     with Job() as job:
         if args.command == "display":
             yield from _grids(first)
         elif args.command == "fmeasure":
-            yield from _f_measure(job, first, InputFile(args.input_2))
+            yield from _f_measure(job, paired, first, second)
         elif args.command in _OF_ONE_FILE:
             # Merging a file with itself only sorts its links, and inverts them if asked.
             invert = args.command == "invert"
             for batch in pharaoh_batches(first):
                 yield from merged_text(job, batch, batch, "union", invert=invert).splitlines()
         else:
-            for batches in paired_batches(first, InputFile(args.input_2)):
+            for batches in paired:
                 yield from merged_text(job, *batches, args.command).splitlines()
 
 
-def _f_measure(job: _core.Job, found: InputFile, reference: InputFile) -> list[str]:
+def _f_measure(
+    job: _core.Job,
+    paired: Iterable[tuple[PharaohLines, PharaohLines]],
+    found: InputFile,
+    reference: InputFile,
+) -> list[str]:
     hits = proposed = wanted = 0
-    for ours, theirs in paired_batches(found, reference):
+    for ours, theirs in paired:
         hits += merged_text(job, ours, theirs, "intersect").count("-")
         proposed += merged_text(job, ours, ours, "intersect").count("-")
         wanted += merged_text(job, theirs, theirs, "intersect").count("-")

@@ -6,13 +6,14 @@ columns. For two files, give -o twice.
 
 examples:
   ssmt filter crawl.fr crawl.en -o clean.fr -o clean.en
-  ssmt filter crawl.tsv --raw --keep-share 0.8 -o clean.tsv --dropped rest.tsv
+  ssmt filter crawl.tsv --keep-share 0.8 -o clean.tsv --dropped rest.tsv
   ssmt filter crawl.fr crawl.en --model fr-en.aligner --scores -o crawl.scores
 """
 
 import logging
 from argparse import ArgumentParser, Namespace
 
+from ssmt.alignment.untokenized import decide_raw
 from ssmt.cli import aligner_options, options
 from ssmt.corpora.filtering import DEFAULT_THRESHOLD, check_destinations, filter_corpus, score_pairs
 from ssmt.errors import InputError
@@ -39,7 +40,8 @@ def run(args: Namespace) -> None:
     check_destinations(kept, dropped, inputs)
     cutoff = options.read_cutoff(args)
     corpus = options.read_corpus(args, args.corpus)
-    aligner = aligner_options.obtain_aligner(args, corpus)
+    _, args.raw = decide_raw(corpus, args.raw)
+    aligner = aligner_options.obtain_aligner(args, corpus, noisy=True)
     aligning = options.given(args, "raw", "threads")
     if args.scores:
         options.write_scores(kept[0], score_pairs(corpus, aligner, **aligning))

@@ -76,10 +76,16 @@ def _write_editor(args: Namespace) -> int:
 
 def _write_comparison(args: Namespace) -> int:
     options.refuse(args, ["skip", "max_tokens"], "is for picking pairs, and --gold shows them all")
-    options.refuse(args, ["raw"], "would change the tokens that the links of --gold index")
+    if args.raw:
+        options.refuse(args, ["raw"], "would change the tokens that the links of --gold index")
     corpus = options.read_corpus(args, args.corpus)
     with options.naming(args.gold, kind=LinkError):
-        gold = GoldCorpus(corpus, read_gold(args.gold, args.encoding, pairs=len(corpus)))
+        gold = GoldCorpus(
+            corpus, read_gold(args.gold, args.encoding, pairs=len(corpus), count_from=args.count_from)
+        )
     shown = gold.subset(range(len(gold))[: args.count])
-    write_gold_page(args.output, shown, obtain_aligner(args, corpus), threads=args.threads)
+    # The gold links index the tokens as they stand, and --count-from has been used.
+    count_from = args.count_from if args.labelled else None
+    aligner = obtain_aligner(Namespace(**vars(args) | {"raw": False, "count_from": count_from}), corpus)
+    write_gold_page(args.output, shown, aligner, threads=args.threads)
     return len(shown)

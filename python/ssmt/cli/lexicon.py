@@ -12,6 +12,7 @@ examples:
 
 from argparse import ArgumentParser, Namespace
 
+from ssmt.alignment.untokenized import decide_raw
 from ssmt.cli import aligner_options, options
 from ssmt.corpora import lexicon
 from ssmt.errors import InputError
@@ -43,9 +44,11 @@ def _lexicon(args: Namespace) -> lexicon.Lexicon:
     if args.corpus:
         # The weights are read once, for training and for counting.
         corpus = aligner_options.weighted(args, options.read_corpus(args, args.corpus))
+        _, args.raw = decide_raw(corpus, args.raw)
         aligner = aligner_options.obtain_aligner(Namespace(**vars(args) | {"weights": None}), corpus)
         return lexicon.Lexicon.of_corpus(corpus, aligner, raw=args.raw, threads=args.threads)
     if args.model is None:
         raise InputError("give a corpus, a --model or both")
-    options.refuse(args, ["raw"], "needs a corpus")
+    if args.raw:
+        options.refuse(args, ["raw"], "needs a corpus")
     return lexicon.Lexicon.of_model(aligner_options.load_aligner(args), threads=args.threads)

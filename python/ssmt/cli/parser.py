@@ -1,6 +1,7 @@
 """argparse, with ssmt's conventions."""
 
 import argparse
+import re
 from typing import NoReturn
 
 from ssmt.errors import InputError
@@ -19,6 +20,8 @@ class Parser(argparse.ArgumentParser):
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
+        # Before Python 3.14, argparse takes a value such as -1e6 for an option.
+        self._negative_number_matcher = re.compile(r"-(?:\.?[0-9]|inf$)")
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see '{self.prog} --help')")

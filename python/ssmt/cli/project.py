@@ -7,7 +7,7 @@ With no --model or --links, an aligner is trained on the two files and on any
 
 examples:
   ssmt project ner.en.conll ner.fr --corpus train.en --corpus train.fr -o ner.fr.conll
-  ssmt project spans.en.jsonl texts.fr --raw --model en-fr.aligner
+  ssmt project spans.en.jsonl texts.fr --model en-fr.aligner
   ssmt project pos.en.conllu text.fr --links text.links --confidence
 """
 
@@ -15,8 +15,8 @@ import logging
 from argparse import ArgumentParser, Namespace
 
 from ssmt.alignment.aligner import Aligner
+from ssmt.alignment.untokenized import is_untokenized
 from ssmt.cli import aligner_options, options
-from ssmt.data.corpus import Corpus
 from ssmt.data.forced_links import LinkRows
 from ssmt.errors import LinkError
 from ssmt.formats.links import read_links
@@ -76,21 +76,30 @@ def run(args: Namespace) -> None:
     share("--min-confidence", args.min_confidence)
     reading = options.given(args, "format", "encoding", *_CONLL_OPTIONS, *_JSON_LINES_OPTIONS)
     text = LabelledText(args.annotated, args.translations, **reading)
-    projector = Projector(
-        _aligner_or_links(args, text.pairs), **options.given(args, "raw", "min_confidence", "threads")
-    )
+    through, raw = _given_links(args) if args.links is not None else _aligner(args, text)
+    projector = Projector(through, raw=raw, **options.given(args, "min_confidence", "threads"))
     with options.naming(args.links, kind=LinkError):
         text.project(projector, args.output)
     _log.info(projector.counts)
 
 
-def _aligner_or_links(args: Namespace, pairs: Corpus) -> Aligner | LinkRows:
-    if args.links is not None:
-        unused = ("model", "corpus", *aligner_options.TRAINING_OPTIONS)
-        options.refuse(args, unused, "is for aligning, which --links replaces")
-        return read_links(args.links, args.encoding)
+def _given_links(args: Namespace) -> tuple[LinkRows, bool | None]:
+    unused = ("model", "corpus", "count_from", *aligner_options.TRAINING_OPTIONS)
+    options.refuse(args, unused, "is for aligning, which --links replaces")
+    return read_links(args.links, args.encoding), args.raw
+
+
+def _aligner(args: Namespace, text: LabelledText) -> tuple[Aligner, bool | None]:
+    """Also says whether to tokenise the labelled text, which may be tokenised where --corpus is raw."""
+    raw = text.decide_raw(args.raw)
     if args.model is not None:
         options.refuse(args, ["corpus"], "is for training, and --model is applied as it was trained")
+        return aligner_options.obtain_aligner(args, text.pairs), raw
+    pairs, trains_raw = text.pairs, raw
     if args.corpus:
-        pairs += options.read_corpus(args, args.corpus)
-    return aligner_options.obtain_aligner(args, pairs)
+        corpus = options.read_corpus(args, args.corpus)
+        pairs += corpus
+        trains_raw = is_untokenized(corpus) if raw is None else raw
+    return aligner_options.obtain_aligner(Namespace(**vars(args) | {"raw": bool(trains_raw)}), pairs), bool(
+        raw
+    )

@@ -22,6 +22,7 @@ from ssmt.alignment.symmetrization import (
     zip_equal,
 )
 from ssmt.cli import options
+from ssmt.cli.gold_options import add_count_from
 from ssmt.data.corpus import Corpus
 from ssmt.data.forced_links import check_bounds
 from ssmt.errors import InputError, LinkError
@@ -56,6 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the tokenised text, to check the links against and for GIZA's format: "
         "once for a one-file corpus, twice for source and target",
     )
+    add_count_from(parser, "input links")
     options.add_languages(parser)
     options.add_encoding(parser)
     options.add_threads(parser)
@@ -68,7 +70,9 @@ def run(args: Namespace) -> None:
         options.refuse(args, ["heuristic", "reverse_order"], "is for merging, which takes two files")
     if not args.corpus:
         options.refuse(args, ["source_lang", "target_lang"], "chooses a side of --corpus")
-    files = [LinkFile(path, args.encoding, gold=args.reverse is None) for path in paths]
+    files = [
+        LinkFile(path, args.encoding, gold=args.reverse is None, count_from=args.count_from) for path in paths
+    ]
     with options.naming(*paths, kind=LinkError):
         write_lines(args.output, _lines(args, files))
 
@@ -77,7 +81,7 @@ def _lines(args: Namespace, files: list[LinkFile]) -> Iterator[str]:
     heuristic = args.heuristic or DEFAULT_HEURISTIC
     target_first = len(files) == 2 and _is_target_first(args, *files)
     all_pharaoh = {args.format, *(file.format for file in files)} == {"pharaoh"}
-    if len(files) == 2 and all_pharaoh and not target_first and not args.corpus:
+    if len(files) == 2 and all_pharaoh and not (target_first or args.corpus or args.count_from):
         with Job(args.threads) as job:
             for batches in paired_batches(files[0].file, files[1].file):
                 yield from merged_text(job, *batches, heuristic, invert=args.invert).splitlines()

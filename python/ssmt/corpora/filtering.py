@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import Linking
+from ssmt.alignment.untokenized import decide_raw
 from ssmt.corpora.cutoff import Cutoff
 from ssmt.corpora.output_rows import check_output_format, output_rows
 from ssmt.data.corpus import Corpus
@@ -29,8 +30,9 @@ def score_pairs(
     pairs: Pairs, aligner: Aligner, *, raw: bool | None = None, threads: int | None = None
 ) -> Iterator[float]:
     """Streams each pair's `Alignment.score`, with minus infinity for a pair that cannot be aligned."""
+    pairs, raw = decide_raw(pairs, raw)
     with Job(threads) as job:
-        for _, aligned in aligner.aligned_batches(job, pairs, Linking(raw=raw)):
+        for _, aligned in aligner.aligned_batches(job, pairs, Linking(raw=raw, noisy=True)):
             yield from (-math.inf if score is None else score for score in aligned.scores())
 
 

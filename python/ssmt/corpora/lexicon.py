@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ssmt import _core
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import SOFT_THRESHOLD, Linking
+from ssmt.alignment.untokenized import decide_raw
 from ssmt.errors import InputError, warn
 from ssmt.formats.tables.formulas import guarded
 from ssmt.formats.tables.quoting import format_row
@@ -47,6 +48,7 @@ class Lexicon:
     ) -> "Lexicon":
         """Sums link posteriors, multiplied by any pair weights. Words are spelled as in `pairs`."""
         counts = _core.LinkCounts()
+        pairs, raw = decide_raw(pairs, raw)
         linking = Linking(threshold=SOFT_THRESHOLD, raw=raw)
         with Job(threads) as job:
             for batch, aligned in aligner.aligned_batches(job, pairs, linking):

@@ -26,11 +26,20 @@ class GoldCorpus:
 
     @classmethod
     def read(
-        cls, source: StrPath, target: StrPath, gold: StrPath, *, encoding: str = "utf-8"
+        cls,
+        source: StrPath,
+        target: StrPath,
+        gold: StrPath,
+        *,
+        encoding: str = "utf-8",
+        count_from: int | None = None,
     ) -> "GoldCorpus":
-        """Reads two line-parallel files, and their links: `i-j` (sure) and `i?j` (possible)."""
+        """Reads two line-parallel files, and their links: `i-j` (sure) and `i?j` (possible).
+
+        `count_from` is as for `read_gold`.
+        """
         pairs = list(Corpus.read(source, target, encoding=encoding))
-        links = read_gold(gold, encoding, pairs=len(pairs))
+        links = read_gold(gold, encoding, pairs=len(pairs), count_from=count_from)
         # Extra blank lines at the end of either file are harmless, so they are dropped.
         while len(links) > len(pairs) and not links[-1].possible:
             links.pop()

@@ -16,10 +16,13 @@ _LEAST_CORRELATION = 0.15
 _FEWEST_CORRELATED = 300
 
 
-def checked_as_parallel(batches: Iterable[Batch], place: Callable[[int], str]) -> Iterator[Batch]:
+def checked_as_parallel(
+    batches: Iterable[Batch], place: Callable[[int], str], *, only_warn: bool = False
+) -> Iterator[Batch]:
     """Passes the batches on, and raises after the last if their sides do not correspond.
 
-    `place` names the file and line of the pair with an index, as `Corpus.place` does.
+    `place` names the file and line of the pair with an index, as `Corpus.place` does. `only_warn` is for work
+    whose purpose is to find bad pairs.
     """
     search, pairs = _core.ShiftSearch(), 0
     for batch in batches:
@@ -38,11 +41,14 @@ def checked_as_parallel(batches: Iterable[Batch], place: Callable[[int], str]) -
             f"{place(first)}: the sides part at about this line, after which each translation stands {lines} "
             f"{where} its source ({shifted:,} of the {pairs:,} pairs are shifted); add or remove the odd line"
         )
-        if shifted >= _REFUSED_SHARE * pairs:
+        if shifted >= _REFUSED_SHARE * pairs and not only_warn:
             raise InputError(problem)
         warn(problem)
     elif pairs >= _FEWEST_CORRELATED and search.correlation() < _LEAST_CORRELATION:
-        raise InputError(
+        problem = (
             f"{place(0)}: the sides are not translations line by line, since long lines are paired with "
             "short ones throughout; check that the files belong together and are in the same order"
         )
+        if not only_warn:
+            raise InputError(problem)
+        warn(problem)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ssmt.errors import InputError
+from ssmt.formats.naacl_text import unwrapped_blocks
 from ssmt.formats.pairs import Batch, PairReader
 from ssmt.formats.tables.quoting import sentence_blocks
 from ssmt.runtime.files import InputFile
@@ -16,7 +17,9 @@ class ParallelFiles(PairReader):
         self._target = target
 
     def blocks(self) -> Iterator[Batch]:
-        source_blocks, target_blocks = sentence_blocks(self._source), sentence_blocks(self._target)
+        source_blocks, target_blocks = (
+            unwrapped_blocks(file, sentence_blocks(file)) for file in (self._source, self._target)
+        )
         sources: list[str] = []
         targets: list[str] = []
         count = 0

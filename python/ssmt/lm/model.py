@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from ssmt import _core
 from ssmt.errors import InputError, ModelError, SsmtWarning
+from ssmt.lm.markers import END, START, unmarked, unmarked_runs
 from ssmt.runtime.arguments import batched, lines_argument, whole_number
 from ssmt.runtime.files import InputFile, StrPath, named_compression
 from ssmt.runtime.jobs import Job
@@ -22,7 +23,7 @@ from ssmt.runtime.output import block_writer
 DEFAULT_ORDER = 5
 
 _BATCH_LINES = 4096
-_MARKERS = ("<s>", "</s>", "<unk>")
+_MARKERS = (START, END, "<unk>")
 
 
 class WordScore(NamedTuple):
@@ -82,7 +83,11 @@ class LanguageModel(Model[_core.LanguageModel]):
         if memory is not None:
             settings["memory"] = whole_number("the memory budget, in MB,", memory, 1, 10**9)
         with Job(threads) as job:
-            model = cls(_core.LanguageModel.train(job, line_batches("train", lines), json.dumps(settings)))
+            model = cls(
+                _core.LanguageModel.train(
+                    job, map(unmarked, line_batches("train", lines)), json.dumps(settings)
+                )
+            )
         model._warn_of_odd_text()
         return model
 
@@ -136,22 +141,22 @@ class LanguageModel(Model[_core.LanguageModel]):
     ) -> Iterator[float]:
         """Like `score`, for any number of lines in constant memory."""
         with Job(threads) as job:
-            for batch in line_batches("score", lines):
-                yield from self.core.score(job, batch, start, end)
+            for run in self._runs("score", lines, start, end):
+                yield from self.core.score(job, *run)
 
     def word_scores(
         self, lines: Iterable[str], *, start: bool = True, end: bool = True, threads: int | None = None
     ) -> Iterator[list[WordScore]]:
         """Streams, for each line, the scores of its words and, with `end`, of `</s>`."""
         with Job(threads) as job:
-            for batch in line_batches("word_scores", lines):
-                for row in self.core.score_words(job, batch, start, end):
+            for run in self._runs("word_scores", lines, start, end):
+                for row in self.core.score_words(job, *run):
                     yield list(map(WordScore._make, row))
 
     def perplexity(self, lines: Iterable[str], *, threads: int | None = None) -> Perplexity:
         """The perplexity of the whole text, in constant memory. Blank lines are left out."""
         with Job(threads) as job:
-            totals = self.core.totals(job, line_batches("perplexity", lines))
+            totals = self.core.totals(job, (run for run, _, _ in self._runs("perplexity", lines, True, True)))
         sentences, tokens, unknown_words, known_score, unknown_score = totals
         if not tokens:
             raise InputError("the text has no words; give a sentence a line")
@@ -169,6 +174,12 @@ class LanguageModel(Model[_core.LanguageModel]):
             "words": counts[0] - len(_MARKERS),
             "ngrams": counts,
         }
+
+    def _runs(
+        self, caller: str, lines: Iterable[str], start: bool, end: bool
+    ) -> Iterator[tuple[list[str], bool, bool]]:
+        for batch in line_batches(caller, lines):
+            yield from unmarked_runs(batch, start=start, end=end)
 
     def _warn_of_odd_text(self) -> None:
         problems = []

@@ -14,11 +14,26 @@ from ssmt.runtime.files import StrPath, input_name
 _NO_LIMIT = 1 << 31
 
 _SUPPORTED = {"feature", "weight", "mapping", "distortion-limit", "max-phrase-length"}
-# These sections set Moses' search effort and logging. They do not change the model.
+# These sections set Moses' search effort, its logging and what else it writes. They do not change the model.
 _IGNORED = {
     *("threads", "verbose", "stack", "stack-diversity", "beam-threshold", "n-best-factor"),
     *("cube-pruning-pop-limit", "cube-pruning-diversity", "cube-pruning-lazy-scoring"),
     *("cube-pruning-deterministic-search", "minphr-memory", "minlexr-memory", "th", "v", "s", "b", "cbp"),
+    *("n-best-list", "n-best-list-file", "n-best-list-size", "labeled-n-best-list", "n-best-trees"),
+    *("include-segmentation-in-n-best", "print-alignment-info-in-n-best", "print-alignment-info"),
+    *("report-segmentation", "report-segmentation-enriched", "alignment-output-file", "print-id"),
+    *("output-search-graph", "output-search-graph-extended", "output-word-graph", "output-unknowns"),
+    *(
+        "output-hypo-score",
+        "translation-details",
+        "lattice-samples",
+        "input-file",
+        "i",
+        "t",
+        "tt",
+        "T",
+        "osg",
+    ),
 }
 _OFF = {"0", "false", "no"}
 _SUPPORTED_VALUES = {"search-algorithm": {"0", "1"}, "xml-input": {"pass-through"}, "factor-delimiter": {"|"}}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError, warn
 from ssmt.formats.lines import excerpt, lines_of
-from ssmt.projection import schemes
+from ssmt.projection import conll_u, schemes
 from ssmt.projection.projector import ProjectedTags, Projector
 from ssmt.runtime.arguments import whole_number
 from ssmt.runtime.files import InputFile
@@ -16,11 +16,8 @@ from ssmt.runtime.files import InputFile
 _DOCSTART = "-DOCSTART-"
 _HEADINGS = {"token", "tokens", "word", "words", "form"}, {"tag", "tags", "label", "labels", "ner", "pos"}
 _QUOTED = re.compile(r'".*"')
-_TEXT_COMMENT = re.compile(r"#\s*text\s*=")
 # In CoNLL-U, an id such as 1-2 is a contraction whose parts follow, and 1.1 is a word not in the text.
 _NOT_A_WORD = re.compile(r"[0-9]+[-.][0-9]+")
-# CoNLL-U has ten columns, and the fourth is the universal part of speech (UPOS).
-_CONLL_U_WIDTH, _CONLL_U_TAG = 10, 4
 
 
 @dataclass
@@ -58,7 +55,15 @@ class ConllFile:
         if is_numbered:
             for sentence in self._sentences:
                 sentence.rows = [row for row in sentence.rows if not _NOT_A_WORD.fullmatch(row[1][0])]
-        default_label = _CONLL_U_TAG if is_numbered and self._width == _CONLL_U_WIDTH else self._width
+        self._is_conll_u = is_numbered and self._width == len(conll_u.COLUMNS)
+        default_label = conll_u.UPOS if self._is_conll_u else self._width
+        self._label_columns = label_columns or [default_label]
+        for column in conll_u.UNPROJECTABLE:
+            if self._is_conll_u and column in label_columns:
+                raise InputError(
+                    f"{file.name}: column {column} is {conll_u.COLUMNS[column - 1]}, which holds only for "
+                    "the source's own words; choose another --label-column"
+                )
         token_at = token_column or (2 if is_numbered else 1)
         tokens = self._column(token_at)
         if not token_column and (_are_span_tags(tokens) or self._are_plain_tags(tokens)):
@@ -69,7 +74,7 @@ class ConllFile:
             self._check_last_column(others=range(token_at + 1, self._width))
         # A token may hold a space, which would shift the links of those after it.
         self.texts = [" ".join("_".join(token.split()) for token in row) for row in tokens]
-        self._labels = [self._checked_tags(column, scheme) for column in label_columns or [default_label]]
+        self._labels = [self._checked_tags(column, scheme) for column in self._label_columns]
 
     def sentence_lines(self, translations: list[str]) -> list[str]:
         """Returns the translations without any lines that only stand for -DOCSTART- marks."""
@@ -87,6 +92,11 @@ class ConllFile:
     def projected(self, pairs: Corpus, projector: Projector) -> Iterator[str]:
         columns = [projector.tags(pairs, tags, scheme=scheme) for tags, scheme in self._labels]
         for sentence, (_, translation), *results in zip(self._sentences, pairs, *columns, strict=True):
+            if self._is_conll_u:
+                comments = ["# newdoc" if line == _DOCSTART else line for line in sentence.before]
+                labels = dict(zip(self._label_columns, results, strict=True))
+                yield from conll_u.sentence_lines(comments, translation, labels, confidence=self._confidence)
+                continue
             yield from self._lines_before(sentence, translation)
             for index, token in enumerate(results[0].tokens):
                 yield self._row(token, [self._label_cells(result, index) for result in results])
@@ -94,7 +104,9 @@ class ConllFile:
                 # A sentence with no lines would vanish, and shift the rest.
                 yield self._blank_row("_")
             yield ""
-        yield from self._lines_before(self._end, "")
+        # CoNLL-U has no comments after its last sentence.
+        if not self._is_conll_u:
+            yield from self._lines_before(self._end, "")
 
     def _cells(self, line: str) -> list[str]:
         if self._has_tabs:
@@ -180,7 +192,7 @@ class ConllFile:
             if line == _DOCSTART:
                 yield from (self._blank_row(_DOCSTART), "")
             else:
-                yield f"# text = {translation}" if _TEXT_COMMENT.match(line) else line
+                yield f"# text = {translation}" if conll_u.TEXT_COMMENT.match(line) else line
 
     def _label_cells(self, result: ProjectedTags, index: int) -> tuple[str, str]:
         confidence = result.confidences[index]

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 
+from ssmt.alignment.sides_check import parallel_batches
+from ssmt.alignment.training import BATCH
+from ssmt.alignment.untokenized import decide_raw
 from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError
 from ssmt.formats.lines import lines_of, read_lines
 from ssmt.formats.readers import named_format
 from ssmt.projection.conll import ConllFile
 from ssmt.projection.json_lines import SpansFile
-from ssmt.projection.projector import Projector
+from ssmt.projection.projector import SPAN_SIDES, TAG_SIDES, Projector
 from ssmt.runtime.arguments import one_of
 from ssmt.runtime.files import InputFile, StrPath, input_name
 from ssmt.runtime.output import check_output, write_lines
@@ -63,6 +66,13 @@ class LabelledText:
                 f"{len(translations):,} lines; give one translation a line"
             )
         self.pairs = Corpus(zip(texts, translations, strict=False))
+        names = f"{file.name} and {input_name(translations_path)}"
+        # Shifted sides are noticed now, while the files can be named, and before any training.
+        list(parallel_batches(self.pairs, BATCH, place=lambda index: f"{names}, sentence {index + 1}"))
+
+    def decide_raw(self, raw: bool | None) -> bool | None:
+        """`raw`, or if it is None and the text needs tokenising, True."""
+        return decide_raw(self.pairs, raw, TAG_SIDES if isinstance(self._file, ConllFile) else SPAN_SIDES)[1]
 
     def project(self, projector: Projector, output: StrPath | None) -> None:
         """Writes the translations with their labels, in the format of the labelled file."""

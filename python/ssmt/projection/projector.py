@@ -10,7 +10,9 @@ from typing import NamedTuple, TypeVar
 from ssmt import _core
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment, Span
+from ssmt.alignment.untokenized import decide_raw
 from ssmt.data.forced_links import LinkRows
+from ssmt.data.sides import SOURCE, TARGET
 from ssmt.data.tokenizers import RAW, WHITESPACE
 from ssmt.errors import InputError, LinkError, warn
 from ssmt.formats.links import Link
@@ -21,6 +23,8 @@ from ssmt.runtime.arguments import one_of, share
 # Spans and tags with a lower confidence are dropped, since a missing label does less harm than a wrong one.
 DEFAULT_MIN_CONFIDENCE = 0.3
 UNTAGGED = "_"
+# These sides decide whether text is raw. A tagged source has its tokens already, whatever they look like.
+SPAN_SIDES, TAG_SIDES = (SOURCE, TARGET), (TARGET,)
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -62,8 +66,9 @@ class ProjectionCounts:
 class Projector:
     """Projects labels through an aligner's link posteriors, or through a given list of links for each pair.
 
-    `raw` tokenises the text first; by default that follows how the aligner was trained. Labels with a
-    confidence under `min_confidence` are dropped, and counted in `counts`.
+    `raw` tokenises the text first. By default that is done if the text is raw or the aligner was trained so,
+    and never with given links. Labels with a confidence under `min_confidence` are dropped, and counted in
+    `counts`.
     """
 
     def __init__(
@@ -88,7 +93,9 @@ class Projector:
         With `disjoint` the results never overlap.
         """
         inside_words = 0
-        for index, (alignment, row) in enumerate(_paired(self._alignments(pairs), spans, "spans")):
+        for index, (alignment, row) in enumerate(
+            _paired(self._alignments(pairs, SPAN_SIDES), spans, "spans")
+        ):
             sources = []
             for start, end in row:
                 if not 0 <= start < end <= len(alignment.source_text):
@@ -116,7 +123,7 @@ class Projector:
         rows = list(tags)
         scheme = one_of("the scheme", scheme or schemes.find_scheme(rows), schemes.SCHEMES)
         blank = schemes.OUTSIDE if any(schemes.OUTSIDE in row for row in rows) else UNTAGGED
-        for index, (alignment, row) in enumerate(_paired(self._alignments(pairs), rows, "tags")):
+        for index, (alignment, row) in enumerate(_paired(self._alignments(pairs, TAG_SIDES), rows, "tags")):
             words = _core.token_offsets(alignment.source_text, WHITESPACE)
             if len(row) != len(words):
                 raise InputError(f"tags[{index}] has {len(row)} tags for {len(words)} words; give one each")
@@ -176,11 +183,12 @@ class Projector:
                     taken.update(range(place.start, place.end))
         return placed
 
-    def _alignments(self, pairs: Pairs) -> Iterator[Alignment]:
+    def _alignments(self, pairs: Pairs, sides: Sequence[int]) -> Iterator[Alignment]:
         if isinstance(self._links_from, Aligner):
-            return self._links_from.stream(
-                pairs, threshold=SOFT_THRESHOLD, raw=self._raw, threads=self._threads
-            )
+            aligner = self._links_from
+            pairs, raw = decide_raw(pairs, self._raw, sides)
+            raw = aligner.info()["raw"] if raw is None else raw
+            return aligner.stream(pairs, threshold=SOFT_THRESHOLD, raw=raw, threads=self._threads)
         numbered = enumerate(_paired(pairs, self._links_from, "links", LinkError), 1)
         return (self._from_given_links(number, pair, links) for number, (pair, links) in numbered)
 

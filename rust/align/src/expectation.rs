@@ -23,8 +23,8 @@ const MEAN_SHARE: ByCorpusSize = ByCorpusSize(0.1, 0.24);
 pub struct Expectation<'a> {
     pub parameters: &'a Parameters,
     pub sides: Sides,
-    /// Before the first pass the posteriors are flat, and their products would all be too small to count.
-    pub is_first: bool,
+    /// See [`crate::schedule::Pass::is_tentative`].
+    pub is_tentative: bool,
     /// Whether the forced links are the complete gold alignment, so that nothing is inferred.
     pub is_labelled: bool,
 }
@@ -63,7 +63,7 @@ impl Expectation<'_> {
                     simd,
                     #[inline(always)]
                     |a, b| {
-                        let product = if self.is_first { (a * b).sqrt() } else { a * b };
+                        let product = if self.is_tentative { (a * b).sqrt() } else { a * b };
                         product * (1.0 - share) + (a + b) * (share / 2.0)
                     },
                 );

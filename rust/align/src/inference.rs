@@ -43,7 +43,8 @@ impl Inference {
         words: [&[&Profile]; 2],
         forced: &[Link],
     ) {
-        self.emissions.fill(simd, &parameters.lexicon, words, parameters.order.prior());
+        let prior = parameters.order.prior(words[0].len().min(words[1].len()));
+        self.emissions.fill(simd, &parameters.lexicon, words, prior);
         let supervision = parameters.supervision.as_deref();
         if let Some(Supervision::Mixture(mixture)) = supervision {
             mixture.mix(sides[0], words, &mut self.emissions.evidence[sides[0]]);

@@ -6,6 +6,7 @@
 mod accumulator;
 mod aligner;
 mod batch;
+mod budget;
 mod corpus_size;
 mod counts;
 mod dictionary;

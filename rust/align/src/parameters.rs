@@ -12,6 +12,14 @@ use crate::lexicon::Lexicon;
 use crate::supervision::Supervision;
 
 const VERSION: u32 = 1;
+// In short pairs the same words keep standing in the same places, so a pull towards the diagonal would be
+// learned as their translations, whatever the languages' order. In long pairs it only rules out distant
+// words. The loose tension therefore rises from slight to its full value between these two lengths.
+const SHORT_PAIR: usize = 8;
+const LONG_PAIR: usize = 24;
+const LOOSE_TENSION: f32 = 2.0;
+/// This only breaks ties, as between two occurrences of one word.
+const SLIGHT_TENSION: f32 = 0.1;
 
 /// How a model explains where words go: not at all (IBM model 1), by the diagonal (2), or by an HMM's jumps.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +27,8 @@ const VERSION: u32 = 1;
 pub enum WordOrder {
     Anywhere,
     Diagonal,
+    /// Nearly anywhere in a short pair, and loosely by the diagonal in a long one. The opening passes use this.
+    Loose,
     Jumps,
     /// IBM model 4, whose search starts from the HMM's links.
     Cepts,
@@ -29,11 +39,27 @@ impl WordOrder {
         matches!(self, Self::Jumps | Self::Cepts)
     }
 
-    pub fn prior(self) -> Prior {
+    /// The prior of a pair whose shorter side has `length` words.
+    pub fn prior(self, length: usize) -> Prior {
+        let tension = match self {
+            Self::Anywhere => 0.0,
+            Self::Diagonal => 3.5,
+            Self::Loose => {
+                let beyond_short = length.clamp(SHORT_PAIR, LONG_PAIR) - SHORT_PAIR;
+                let share = beyond_short as f32 / (LONG_PAIR - SHORT_PAIR) as f32;
+                SLIGHT_TENSION + share * (LOOSE_TENSION - SLIGHT_TENSION)
+            }
+            Self::Jumps | Self::Cepts => SLIGHT_TENSION,
+        };
+        Prior { tension, null: self.null_prior() }
+    }
+
+    pub fn null_prior(self) -> f32 {
         match self {
-            Self::Anywhere => Prior { tension: 0.0, null: 0.1 },
-            Self::Diagonal => Prior { tension: 3.5, null: 0.017 },
-            Self::Jumps | Self::Cepts => Prior { tension: 0.1, null: 0.04 },
+            Self::Anywhere => 0.1,
+            Self::Diagonal => 0.017,
+            Self::Loose => 0.03,
+            Self::Jumps | Self::Cepts => 0.04,
         }
     }
 }

@@ -3,14 +3,16 @@
 use crate::parameters::WordOrder;
 use crate::settings::Method;
 
-/// The first pass samples about this many cells (source words times target words), whatever the corpus.
-const FIRST_CELLS: f64 = 3e6;
-/// Each pass's sample is this many times as large as the one before.
+/// The opening passes sample about this many cells (source words times target words), whatever the corpus.
+/// They learn words with no jump model, and all but the last are tentative.
+const OPENING_CELLS: [f64; 4] = [1.5e6, 1.5e6, 2e6, 5e6];
+/// The first main pass samples at least this many cells.
+const MAIN_CELLS: f64 = 8.2e6;
+/// Each main pass's sample is this many times as large as the one before.
 const GROWTH: f64 = 1.4;
-/// After the opening, a pass reads at least this share of what the next reads, and the last reads everything.
+/// A main pass reads at least this share of what the next reads, and the last reads everything.
 const MIN_STEP: f64 = 0.3;
-// The opening passes have no jump model, the main ones have the method's own, and IBM model 4 adds more.
-const OPENING_PASSES: usize = 3;
+// The main passes have the method's own model of word order, and IBM model 4 adds more of them.
 const MAIN_PASSES: usize = 3;
 const IBM4_PASSES: usize = 3;
 
@@ -21,6 +23,10 @@ pub struct Pass {
     pub share: f64,
     /// The discount of the counts that the pass starts from; see `Lexicon::estimate`.
     pub discount: f32,
+    /// Whether a joint count is the geometric mean of the two posteriors. While they are still flat, their
+    /// product would commit to early guesses, and be too small to count for most other links.
+    pub is_tentative: bool,
+    pub is_opening: bool,
 }
 
 /// The final model gets the full discount. Passes get less, so that weak word pairs can still grow.
@@ -31,25 +37,30 @@ pub fn passes(method: Method, cells: f64, is_warm: bool) -> Vec<Pass> {
     let (opening, main) = match method {
         Method::Ibm1 => (WordOrder::Anywhere, WordOrder::Anywhere),
         Method::Ibm2 => (WordOrder::Diagonal, WordOrder::Diagonal),
-        _ => (WordOrder::Diagonal, WordOrder::Jumps),
+        _ => (WordOrder::Loose, WordOrder::Jumps),
     };
-    let count = OPENING_PASSES + MAIN_PASSES + if method == Method::Ibm4 { IBM4_PASSES } else { 0 };
-    let pass = |index: usize| {
-        let sample = FIRST_CELLS * GROWTH.powi(index as i32) / cells;
-        if index < OPENING_PASSES {
-            Pass { order: opening, share: sample.min(1.0), discount: 0.82 }
-        } else {
-            Pass {
-                order: if index < OPENING_PASSES + MAIN_PASSES { main } else { WordOrder::Cepts },
-                share: sample.clamp(MIN_STEP.powi((count - 1 - index) as i32), 1.0),
-                discount: 0.88,
-            }
-        }
+    let opening_pass = |index: usize| Pass {
+        order: opening,
+        share: (OPENING_CELLS[index] / cells).min(1.0),
+        discount: 0.82,
+        is_tentative: index + 1 < OPENING_CELLS.len(),
+        is_opening: true,
     };
-    (if is_warm { OPENING_PASSES } else { 0 }..count).map(pass).collect()
+    let count = MAIN_PASSES + if method == Method::Ibm4 { IBM4_PASSES } else { 0 };
+    let main_pass = |index: usize| {
+        let sample = MAIN_CELLS * GROWTH.powi(index as i32) / cells;
+        let share = sample.clamp(MIN_STEP.powi((count - 1 - index) as i32), 1.0);
+        Pass::main(if index < MAIN_PASSES { main } else { WordOrder::Cepts }, share, 0.88)
+    };
+    let opening_passes = if is_warm { 0 } else { OPENING_CELLS.len() };
+    (0..opening_passes).map(opening_pass).chain((0..count).map(main_pass)).collect()
 }
 
 impl Pass {
+    pub fn main(order: WordOrder, share: f64, discount: f32) -> Self {
+        Self { order, share, discount, is_tentative: false, is_opening: false }
+    }
+
     /// Multiples of the golden ratio spread a sample evenly, whatever period the corpus has.
     pub fn reads(&self, pair: usize) -> bool {
         (pair as f64 * 0.618_033_988_749_895).fract() < self.share

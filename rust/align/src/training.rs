@@ -8,6 +8,7 @@ use ssmt_base::{Corpus, Error, Link, Pair, Progress, Ragged, Result, WordId, che
 
 use crate::accumulator::{Accumulator, Events};
 use crate::aligner::Aligner;
+use crate::budget::Budget;
 use crate::counts::Counts;
 use crate::dictionary::Dictionary;
 use crate::expectation::Expectation;
@@ -23,9 +24,6 @@ use crate::settings::{Method, Settings, Sides};
 const CELLS_PER_TASK: usize = 1 << 15;
 /// Events are summed after this many tasks, which bounds the memory that they take.
 const TASKS_PER_BATCH: usize = 96;
-// The memory budget assumes these sizes, the most that a word pair or a word takes at any point of a pass.
-const BYTES_PER_WORD_PAIR: usize = 150;
-const BYTES_PER_WORD: usize = 700;
 
 /// What to train on.
 pub struct Training<'a> {
@@ -87,13 +85,13 @@ impl Training<'_> {
         let reads: f64 = passes.iter().map(|pass| pass.share).sum();
         progress.begin("training the aligner", (reads * (self.corpus.len() * models.len()) as f64) as usize);
         let train = |(&sides, prior): (&Sides, &Counts)| {
-            let mut counts = prior.clone();
-            for (index, pass) in passes.iter().enumerate() {
+            let (mut counts, mut budget) = (prior.clone(), self.budget(&known));
+            for pass in &passes {
                 let parameters = Parameters::estimate(counts, &known.forms, pass.order, pass.discount)?;
-                let is_first = index == 0 && self.start.is_none();
+                let is_tentative = pass.is_tentative;
                 let expectation =
-                    Expectation { parameters: &parameters, sides, is_first, is_labelled: false };
-                counts = self.count(pass, expectation, &known, prior, progress)?;
+                    Expectation { parameters: &parameters, sides, is_tentative, is_labelled: false };
+                counts = self.count(pass, expectation, &known, prior, &mut budget, progress)?;
             }
             Parameters::estimate(counts, &known.forms, passes[passes.len() - 1].order, FINAL_DISCOUNT)
         };
@@ -114,10 +112,10 @@ impl Training<'_> {
         progress.begin("training the aligner", self.corpus.len() * priors.len());
         // Gold links are not discounted, since one occurrence is reliable.
         let discount = if is_labelled { 0.0 } else { FINAL_DISCOUNT };
-        let pass = Pass { order: WordOrder::Cepts, share: 1.0, discount };
+        let pass = Pass::main(WordOrder::Cepts, 1.0, discount);
         let train = |((parameters, &sides), prior)| {
-            let expectation = Expectation { parameters, sides, is_first: false, is_labelled };
-            let counts = self.count(&pass, expectation, &known, prior, progress)?;
+            let expectation = Expectation { parameters, sides, is_tentative: false, is_labelled };
+            let counts = self.count(&pass, expectation, &known, prior, &mut self.budget(&known), progress)?;
             Parameters::estimate(counts, &known.forms, pass.order, pass.discount)
         };
         let directions = start.models.iter().zip(start.settings.method.emitted_sides());
@@ -175,6 +173,7 @@ impl Training<'_> {
         expectation: Expectation,
         known: &CorpusWords,
         prior: &Counts,
+        budget: &mut Budget,
         progress: &Progress,
     ) -> Result<Counts> {
         let lexicon = &expectation.parameters.lexicon;
@@ -212,28 +211,18 @@ impl Training<'_> {
                 accumulator.add(&runs[..tasks.len()]);
             }
             first += chunk.len();
-            // The first pass links everything a little, so it says nothing of how the model will grow.
-            let read =
-                if expectation.is_first { 1.0 } else { pass.share * first as f64 / self.corpus.len() as f64 };
-            let bytes =
-                accumulator.distinct_pairs() * BYTES_PER_WORD_PAIR + (words[0] + words[1]) * BYTES_PER_WORD;
-            self.check_size(bytes, read)?;
+            if pass.is_opening {
+                budget.note_opening(accumulator.distinct_pairs());
+            } else {
+                let read = pass.share * first as f64 / self.corpus.len() as f64;
+                budget.check(accumulator.distinct_pairs(), read, first == self.corpus.len())?;
+            }
         }
         Ok(accumulator.finish())
     }
 
-    /// `read` is the share of the corpus that took these bytes.
-    fn check_size(&self, bytes: usize, read: f64) -> Result<()> {
-        if bytes <= self.model_bytes {
-            return Ok(());
-        }
-        // Distinct words and word pairs grow with about the square root of the text.
-        let missing = (bytes as f64 / read.sqrt() - self.model_bytes as f64) / 1e6;
-        Err(Error::Input(format!(
-            "the model has outgrown the memory budget, and needs roughly {} MB more at the least; \
-             raise --memory or train on a --sample",
-            missing.ceil()
-        )))
+    fn budget(&self, known: &CorpusWords) -> Budget {
+        Budget::new(self.model_bytes, known.forms.iter().map(Vec::len).sum())
     }
 }
 

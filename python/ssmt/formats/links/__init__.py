@@ -1,6 +1,6 @@
 """Reads and writes word links in the Pharaoh, NAACL and GIZA formats."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ssmt.errors import InputError, warn
@@ -8,6 +8,7 @@ from ssmt.formats.lines import lines_of
 from ssmt.formats.links import giza, naacl, pharaoh
 from ssmt.formats.links.linked_pair import Link, LinkedPair
 from ssmt.formats.links.pharaoh import format_links
+from ssmt.runtime.arguments import whole_number
 from ssmt.runtime.files import InputFile, StrPath, input_name, mgiza_parts
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "GoldLinks",
     "Link",
     "LinkFile",
+    "check_counted_from_zero",
     "format_links",
     "pair_count",
     "read_gold",
@@ -29,6 +31,10 @@ WRITERS: dict[str, Callable[[Iterable[LinkedPair]], Iterator[str]]] = {
 
 # Numbered files may skip at most this many pairs, so that one wrong number cannot create millions of them.
 _MAX_MISSING_PAIRS = 1_000_000
+# Nearly every pair links one of its two first words. Links that never do get a warning if there are this
+# many, and are refused if they are of this many pairs.
+_FEWEST_LINKS = 3
+_FEWEST_PAIRS = 3
 
 
 @dataclass(frozen=True)
@@ -50,15 +56,34 @@ def read_links(path: StrPath, encoding: str = "utf-8", *, pairs: int | None = No
     return LinkFile(path, encoding).links(pairs)
 
 
-def read_gold(path: StrPath, encoding: str = "utf-8", *, pairs: int | None = None) -> list[GoldLinks]:
-    """Like `read_links`, but allows possible links."""
-    return LinkFile(path, encoding, gold=True).gold_links(pairs)
+def read_gold(
+    path: StrPath, encoding: str = "utf-8", *, pairs: int | None = None, count_from: int | None = None
+) -> list[GoldLinks]:
+    """Like `read_links`, but allows possible links.
+
+    `count_from` is the position of a sentence's first word in a Pharaoh file, 0 or 1. If it is not given it
+    is 0, and links that seem to count from 1 are refused.
+    """
+    return LinkFile(path, encoding, gold=True, count_from=count_from).gold_links(pairs)
+
+
+def check_counted_from_zero(name: str, rows: Iterable[Collection[Link]], remedy: str) -> None:
+    """Notices links among which no first word of either side is ever linked."""
+    linked = [row for row in rows if row]
+    if sum(map(len, linked)) >= _FEWEST_LINKS and not any(0 in link for row in linked for link in row):
+        problem = f"{name}: no link has the position 0, so they seem to count from 1; {remedy}"
+        if len(linked) >= _FEWEST_PAIRS:
+            raise InputError(f"{problem}, or give --count-from 0 if they do count from 0")
+        warn(problem)
 
 
 class LinkFile:
     """Links that can be read any number of times. Only a `gold` file may have possible ones."""
 
-    def __init__(self, path: StrPath, encoding: str = "utf-8", *, gold: bool = False) -> None:
+    def __init__(
+        self, path: StrPath, encoding: str = "utf-8", *, gold: bool = False, count_from: int | None = None
+    ) -> None:
+        self._count_from = None if count_from is None else whole_number("count_from", count_from, 0, 1)
         self.name = input_name(path)
         self._gold = gold
         files = [InputFile(part, encoding, rereadable=True) for part in mgiza_parts(path) or [path]]
@@ -76,13 +101,17 @@ class LinkFile:
         return (list(pair.sure) for pair in self.pairs(count))
 
     def gold_links(self, count: int | None = None) -> list[GoldLinks]:
-        return [GoldLinks(frozenset(pair.sure), frozenset(pair.possible)) for pair in self.pairs(count)]
+        gold = [GoldLinks(frozenset(pair.sure), frozenset(pair.possible)) for pair in self.pairs(count)]
+        if self.format == "pharaoh" and self._count_from is None:
+            check_counted_from_zero(self.name, (links.possible for links in gold), "give --count-from 1")
+        return gold
 
     def pairs(self, count: int | None = None) -> Iterator[LinkedPair]:
         """Yields one pair per line of a Pharaoh file, or `count` pairs from a NAACL or GIZA file."""
         if self._numbered is None:
             lines = enumerate(lines_of(self.file), 1)
-            return (pharaoh.parse(self.file, number, line, gold=self._gold) for number, line in lines)
+            first = self._count_from or 0
+            return (pharaoh.parse(self.file, *line, gold=self._gold, count_from=first) for line in lines)
         expected = self._expected_numbers(pair_count(self) if count is None else count)
         self._warn_of_missing_pairs(expected)
         return map(self.numbered_pair, expected)

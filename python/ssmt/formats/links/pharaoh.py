@@ -20,7 +20,7 @@ def write(pairs: Iterable[LinkedPair]) -> Iterator[str]:
         yield " ".join([f"{i}{'-' if sure else '?'}{j}" for (i, j), sure in pair.marked()])
 
 
-def parse(file: InputFile, number: int, line: str, *, gold: bool) -> LinkedPair:
+def parse(file: InputFile, number: int, line: str, *, gold: bool, count_from: int = 0) -> LinkedPair:
     """Only `gold` may have possible links, as `i?j` or `ipj`."""
     if "|||" in line:
         # fast_align may print the sentences before the links, and a score after them.
@@ -43,5 +43,8 @@ def parse(file: InputFile, number: int, line: str, *, gold: bool) -> LinkedPair:
                 f"{token!r} is a possible link, which only gold files hold; "
                 "check the order of the files, or write it as i-j",
             )
-        (sure if mark == "-" else possible).append((int(source), int(target)))
+        link = int(source) - count_from, int(target) - count_from
+        if count_from and min(link) < 0:
+            raise file.error(number, f"{token!r} has the position 0; leave out --count-from 1")
+        (sure if mark == "-" else possible).append(link)
     return LinkedPair(sure, possible)

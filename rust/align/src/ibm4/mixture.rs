@@ -43,7 +43,7 @@ impl Mixture {
                 let count = level.table.counts(level.table.row(ids[0])).get(ids[1], filter_bit(ids[1]));
                 *link = self.cell(*link, count * rarity, total);
             }
-            let count = totals(side, id).null * self.gold.order.prior().null;
+            let count = totals(side, id).null * self.gold.order.null_prior();
             evidence.nulls[row] = self.cell(evidence.nulls[row], count * rarity, overall.null);
         }
     }

@@ -36,7 +36,7 @@ impl Model {
     pub(super) fn probability(&self, pair: &Words, evidence: &Evidence, factor: Factor) -> f32 {
         match factor {
             // The HMM's evidence includes its own chance of a null, which p1 replaces.
-            Factor::Translation { word, cept: NULL } => evidence.nulls[word] / WordOrder::Jumps.prior().null,
+            Factor::Translation { word, cept: NULL } => evidence.nulls[word] / WordOrder::Jumps.null_prior(),
             Factor::Translation { word, cept } => evidence.links.row(word)[cept - 1],
             Factor::Fertility { cept, size } => {
                 self.fertilities[(pair.given[cept - 1] as usize).min(self.fertilities.len() - 1)][size]

@@ -146,6 +146,10 @@ def bitext(stem: str, source: str, target: str, pairs: int | None = None) -> Bit
     return text
 
 
+def lines(name: str) -> list[str]:
+    return list(read_lines(_path(name)))
+
+
 def _path(name: str) -> Path:
     path = Path(os.environ.get("SSMT_DATA", ""), name)
     if not path.is_file():

@@ -208,6 +208,7 @@ def symmetrize(first: Sequence[_Link], second: Sequence[_Link], heuristic: str) 
 def message_format_parts(text: str) -> list[tuple[int, int, bool]]:
     """The start and end, in bytes of UTF-8, of each part of an ICU message, and whether it is a value."""
 
+def learn_tokenizer(job: Job, pairs: _Pairs, by_characters: bool) -> str: ...
 def token_offsets(line: str, tokenizer: str, *, is_target: bool = False) -> list[tuple[int, int]]:
     """The start and end of each token of a source line or a target line, in characters."""
 

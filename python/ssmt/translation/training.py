@@ -69,7 +69,9 @@ def train(
     if not options.tokenized:
         corpus, dev = unescaped_corpus(corpus), dev and unescaped_dev_set(dev)
         target_text = map(unescaped, lines_argument("target_text", target_text))
-    data, text_sample = _core.TrainingData(tokenizer_for(corpus, raw=not options.tokenized)), list[str]()
+    # Characters translate better than words in scripts without spaces, but a saved aligner knows words.
+    tokenizer = tokenizer_for(corpus, raw=not options.tokenized, by_characters=not source.needs_words)
+    data, text_sample = _core.TrainingData(tokenizer), list[str]()
     with Job(options.threads) as job:
         usable, short = _add_pairs(job, data, corpus)
         repeats = set(data.merge_repeats(job, len(corpus)))

@@ -32,6 +32,11 @@ class LinkSource:
             self.name = _GIVEN
 
     @property
+    def needs_words(self) -> bool:
+        """Whether a script without spaces must be segmented into words. `unicode-1` gave characters."""
+        return isinstance(self._aligner, Aligner) and self._aligner.core.tokenizer != "unicode-1"
+
+    @property
     def is_method(self) -> bool:
         return self.name in METHODS
 

@@ -54,10 +54,12 @@ impl MonolingualText {
             let mut starts = true;
             for (token, &word) in self.model.tokenizer.tokens(line).into_iter().zip(words) {
                 let (text, counts) = (&line[token.bytes], &mut capitals[word as usize]);
+                let has_case = !self.model.tokenizer.is_caseless(text);
                 counts.inside[0] += u32::from(!starts);
-                counts.inside[1] += u32::from(!starts && text.starts_with(char::is_uppercase));
-                counts.inner +=
-                    u32::from(text.split('-').any(|part| part.chars().skip(1).any(char::is_uppercase)));
+                counts.inside[1] += u32::from(has_case && !starts && text.starts_with(char::is_uppercase));
+                counts.inner += u32::from(
+                    has_case && text.split('-').any(|part| part.chars().skip(1).any(char::is_uppercase)),
+                );
                 counts.altered += u32::from(text != &self.model.source_words[word]);
                 starts =
                     text.ends_with(['.', '!', '?', ':']) || starts && !text.contains(char::is_alphanumeric);

@@ -43,7 +43,7 @@ mod _core {
         quantities::{guess_language, with_quantities},
         sentences::ShiftSearch,
         supervision::{ibm4_weights, with_gold, with_scoring, without_counts},
-        tokens::token_offsets,
+        tokens::{learn_tokenizer, token_offsets},
         training::{TrainingData, Tuning},
         translations::{LinkCounts, Translations},
         translator::{Glossary, Translator},

@@ -3,7 +3,17 @@
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::convert;
+use ssmt_text::{Tokenizer, UnspacedTokens};
+
+use crate::convert::{self, Pairs};
+use crate::job::Job;
+
+/// The tokeniser for raw text that is written as these pairs are.
+#[pyfunction]
+pub fn learn_tokenizer(py: Python, job: &Job, pairs: Pairs, by_characters: bool) -> PyResult<String> {
+    let unspaced = if by_characters { UnspacedTokens::Characters } else { UnspacedTokens::Words };
+    job.run(py, |_| Ok(pairs.with(|lines, _| Tokenizer::learn(lines, unspaced)).to_string()))
+}
 
 /// The start and end of each token of a source line or a target line, in characters.
 #[pyfunction]

@@ -7,6 +7,7 @@ use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, is_nfc_quick};
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
+use crate::punctuation::ScriptMark;
 use crate::{model_word, source_words};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +30,7 @@ pub struct Properties {
     pub class: Class,
     /// Whether model words spell the character as it is, apart from ASCII lower-casing.
     pub plain: bool,
+    pub script_mark: Option<ScriptMark>,
 }
 
 const PAGE: usize = 256;
@@ -74,8 +76,9 @@ fn look_up(c: char) -> Properties {
         && canonical_combining_class(c) == 0
         && is_nfc_quick(once(c)) == IsNormalized::Yes
         && !source_words::changes(c)
+        && !source_words::is_respelled(c)
         && !model_word::is_escaped(c);
-    Properties { class, plain }
+    Properties { class, plain, script_mark: ScriptMark::look_up(c) }
 }
 
 fn is_unspaced_script(c: char) -> bool {

@@ -8,6 +8,7 @@ use crate::casing::{CaseToken, Placed};
 use crate::characters::is_double_quote;
 use crate::scanned_line::ScannedLine;
 use crate::scanner::Kind;
+use crate::separators::can_separate;
 use crate::spacing::{self, Gap, Sides};
 use crate::{Output, Recaser, Token, Tokenizer, model_word};
 
@@ -33,7 +34,8 @@ impl<'a> Detokenizer<'a> {
     pub fn new(tokenizer: Tokenizer, recaser: &'a Recaser, line: &'a str, tokens: &[Token]) -> Self {
         let spans = tokens.iter().map(|token| token.span(tokenizer, line)).collect();
         let source = ScannedLine { tokenizer, line, spans };
-        let token = |index| CaseToken::new(recaser, source.token(index).into(), source.kind(index), true);
+        let token =
+            |index| CaseToken::new(tokenizer, recaser, source.token(index).into(), source.kind(index), true);
         Self {
             recaser,
             tokens: (0..=tokens.len()).map(token).collect(),
@@ -51,8 +53,9 @@ impl<'a> Detokenizer<'a> {
     fn add_token(&mut self, word: &'a str, spelling: Option<&'a str>) -> u32 {
         let (text, sides) = model_word::read_target(word);
         let text = spelling.map_or(text, Cow::Borrowed);
-        let kind = Kind::of(self.source.tokenizer.reversed(), &text);
-        self.tokens.push(CaseToken::new(self.recaser, text, kind, spelling.is_some()));
+        let tokenizer = self.source.tokenizer.reversed();
+        let kind = Kind::of(tokenizer, &text);
+        self.tokens.push(CaseToken::new(tokenizer, self.recaser, text, kind, spelling.is_some()));
         self.sides.push(sides);
         self.tokens.len() as u32 - 1
     }
@@ -91,7 +94,8 @@ impl<'a> Detokenizer<'a> {
                 // The gap goes after any closing tags and before any opening tags.
                 let kind = |tag: usize| self.tokens[self.placed[tag].token as usize].kind;
                 let outside = (before + 1..at).find(|&tag| kind(tag) != Kind::ClosingTag);
-                self.placed[outside.unwrap_or(at)].gap = self.gap(before, at);
+                self.placed[outside.unwrap_or(at)].gap =
+                    self.with_separator(self.gap(before, at), before, at);
             }
         }
     }
@@ -109,6 +113,18 @@ impl<'a> Detokenizer<'a> {
         } else {
             let asked = self.sides[token][0].or(self.sides[last][1]);
             asked.unwrap_or_else(|| Gap::usual(self.kind_beside(last, token), self.kind_beside(token, last)))
+        }
+    }
+
+    /// A space becomes the script's word separator, if the target is written with those.
+    #[inline]
+    fn with_separator(&self, gap: Gap, before: usize, at: usize) -> Gap {
+        let orthography = self.source.tokenizer.reversed().orthography();
+        let text = |at: usize| &self.tokens[self.placed[at].token as usize].text;
+        match orthography.has_separators && gap == Gap::Space && can_separate(text(before), text(at)) {
+            true if orthography.has_space_after_separators => Gap::SpacedSeparator,
+            true => Gap::Separator,
+            false => gap,
         }
     }
 

@@ -4,6 +4,7 @@
 //! tokens, and `layout` finds the constraints on reordering.
 //! After it, `render` applies `detokenizer` and `casing`, and `literals` checks.
 
+mod apostrophes;
 mod casing;
 mod characters;
 mod detokenizer;
@@ -16,10 +17,14 @@ mod masking;
 mod model_word;
 mod orthography;
 mod protected;
+mod punctuation;
 mod render;
 mod scanned_line;
 mod scanner;
+mod scanner_scripts;
+mod segmentation;
 mod segments;
+mod separators;
 mod source_words;
 mod spacing;
 mod tokenizer;
@@ -32,7 +37,8 @@ pub use layout::Layout;
 pub use literals::{Literals, is_balanced};
 pub use markup::insert_tags;
 pub use masking::{MaskedLine, message_format};
-pub use orthography::Orthography;
+pub use orthography::{Orthography, UnspacedTokens};
+pub use punctuation::{latin_word, spaced_forms};
 pub use render::{Output, Renderer};
 pub use segments::joint;
 pub use tokenizer::{Token, Tokenizer};

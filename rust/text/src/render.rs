@@ -34,7 +34,7 @@ impl<'a> Renderer<'a> {
     pub fn new(tokenizer: Tokenizer, recaser: &'a Recaser, line: &'a str, tokens: &'a [Token]) -> Self {
         let raw = (tokenizer != Tokenizer::Whitespace).then(|| {
             let detokenizer = Detokenizer::new(tokenizer, recaser, line, tokens);
-            let restorer = CaseRestorer::new(recaser, detokenizer.source_tokens());
+            let restorer = CaseRestorer::new(tokenizer, recaser, detokenizer.source_tokens());
             (detokenizer, restorer)
         });
         Self { line, tokens, raw }

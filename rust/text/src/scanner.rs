@@ -9,6 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::characters::{
     Class, bases, class, is_apostrophe, is_in_word, is_no_break_space, is_space, prefix,
 };
+use crate::scanner_scripts::ScriptState;
 use crate::{Tokenizer, elision, protected};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,28 +68,36 @@ pub struct Span {
 }
 
 pub struct Scanner<'a> {
-    #[allow(dead_code, reason = "the two sets of rules are still the same")]
     pub tokenizer: Tokenizer,
-    line: &'a str,
-    at: usize,
+    pub line: &'a str,
+    pub at: usize,
     /// The token that ends at `at`, if one does.
-    touching: Option<Kind>,
+    pub touching: Option<Kind>,
+    pub scripts: ScriptState,
     may_hold_email: bool,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(tokenizer: Tokenizer, line: &'a str) -> Self {
-        Self { tokenizer, line, at: 0, touching: None, may_hold_email: line.contains('@') }
+        Self {
+            tokenizer,
+            line,
+            at: 0,
+            touching: None,
+            scripts: ScriptState::default(),
+            may_hold_email: line.contains('@'),
+        }
     }
 
     #[inline]
-    fn word(&self, text: &str) -> (usize, Kind) {
+    fn word(&mut self, text: &str) -> (usize, Kind) {
         let length = word_length(text);
-        let (word, rest) = text.split_at(length);
         let email = || self.may_hold_email.then(|| protected::email(text)).flatten();
-        if let Some(length) = protected::url(text, length).or_else(email) {
-            return (length.max(word.len()), Kind::Verbatim);
+        if let Some(address) = protected::url(text, length).or_else(email) {
+            return (address.max(length), Kind::Verbatim);
         }
+        let length = self.whole_word(text, length);
+        let (word, rest) = text.split_at(length);
         match rest.strip_prefix(is_apostrophe) {
             Some(rest) if !self.follows_quote() && elision::is_elided(word, rest) => {
                 (text.len() - rest.len(), Kind::Elided)
@@ -101,7 +110,7 @@ impl<'a> Scanner<'a> {
         self.touching == Some(Kind::Mark) && self.line[..self.at].ends_with(['\'', '‘'])
     }
 
-    fn mark(&self, text: &str, first: char, kind: Kind) -> (usize, Kind) {
+    fn mark(&mut self, text: &str, first: char, kind: Kind) -> (usize, Kind) {
         let before = &self.line[..self.at];
         let after_number = self.touching == Some(Kind::Word) && before.ends_with(char::is_numeric);
         let name = || {
@@ -114,6 +123,9 @@ impl<'a> Scanner<'a> {
         }
         if let Some(length) = protected::tag(text) {
             return (length, if text.starts_with("</") { Kind::ClosingTag } else { Kind::OpeningTag });
+        }
+        if let Some(token) = self.script_token(text, first) {
+            return token;
         }
         let rest = &text[first.len_utf8()..];
         let has_host = || self.touching == Some(Kind::Verbatim) || before.ends_with(is_in_word);
@@ -140,16 +152,18 @@ impl Iterator for Scanner<'_> {
             let text = &self.line[self.at..];
             let first = text.chars().next()?;
             break match class(first) {
-                Class::Space => {
+                class if class == Class::Space || class == Class::Mark && self.is_at_separator(first) => {
                     self.at += first.len_utf8();
                     self.touching = None;
                     continue;
                 }
                 Class::Letter | Class::Digit => self.word(text),
-                Class::Unspaced => (cluster_length(text), Kind::Unspaced),
+                Class::Unspaced => {
+                    (self.segmented_word(self.at).unwrap_or_else(|| cluster_length(text)), Kind::Unspaced)
+                }
                 Class::WideMark => (cluster_length(text), Kind::WideMark),
                 Class::Opener => self.mark(text, first, Kind::Opener),
-                Class::Mark | Class::Extend => self.mark(text, first, Kind::Mark),
+                _ => self.mark(text, first, Kind::Mark),
             };
         };
         let start = self.at;
@@ -166,7 +180,7 @@ fn cluster_length(text: &str) -> usize {
 }
 
 #[inline]
-fn word_length(text: &str) -> usize {
+pub fn word_length(text: &str) -> usize {
     let mut length = 0;
     loop {
         length += text.as_bytes()[length..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();

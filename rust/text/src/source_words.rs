@@ -1,16 +1,31 @@
 //! Normalises source tokens, so that typographic variants become one model word.
 
+use std::borrow::Cow;
+
 use ssmt_base::Words;
 
 use crate::Tokenizer;
+use crate::apostrophes::is_variant;
 use crate::characters::{Class, class, is_apostrophe, is_double_quote, is_space};
 use crate::model_word::{normalize, write_token};
-use crate::scanner::Scanner;
+use crate::punctuation::{ScriptMark, is_inside_words};
+use crate::scanner::{Kind, Scanner};
 
 pub fn source_words(tokenizer: Tokenizer, line: &str, out: &mut Words) {
     let mut in_quotation = false;
+    let is_unicode_2 = tokenizer.is_unicode_2();
+    let has_backtick = is_unicode_2 && line.contains('`');
+    // The Armenian mark inside a word of this sentence, which says how the sentence ends.
+    let mut mood = None;
     for span in Scanner::new(tokenizer, line) {
         let token = &line[span.bytes.clone()];
+        if is_unicode_2
+            && !span.kind.is_word()
+            && let Some(mark) = latin_mark(token, &mut mood)
+        {
+            out.push(mark);
+            continue;
+        }
         let neighbours =
             || (line[..span.bytes.start].chars().next_back(), line[span.bytes.end..].chars().next());
         let mut chars = token.chars();
@@ -26,9 +41,39 @@ pub fn source_words(tokenizer: Tokenizer, line: &str, out: &mut Words) {
                 out.push(if is_dash { "—" } else { "-" });
             }
             (Some('-'), Some('-')) if token.len() == 2 => out.push("—"),
-            _ => out.push_with(|text| write_token(token, span.kind, normalize_source, text)),
+            _ if !is_unicode_2 || span.kind != Kind::Word => {
+                out.push_with(|text| write_token(token, span.kind, normalize_source, text));
+            }
+            _ => {
+                let token: Cow<_> = if has_backtick { token.replace('`', "'").into() } else { token.into() };
+                out.push_with(|text| write_token(&token, span.kind, |word| respell(word, &mut mood), text));
+            }
         }
     }
+}
+
+/// The Latin mark for another script's, so that a model knows both if its corpus has either.
+#[inline]
+fn latin_mark(token: &str, mood: &mut Option<ScriptMark>) -> Option<&'static str> {
+    // Armenian text often types its full stop as a colon.
+    if mood.is_some() && matches!(token, "։" | ":") {
+        return mood.take().map(ScriptMark::latin);
+    }
+    // Chinese keeps this comma for lists, where it may be translated as "and".
+    ScriptMark::of(token).map(ScriptMark::latin).filter(|mark| !mark.is_empty() && token != "、")
+}
+
+pub fn is_respelled(c: char) -> bool {
+    !c.is_ascii() && is_variant(c) || is_inside_words(c)
+}
+
+/// A word with one spelling of the apostrophe, and without the marks that belong to its sentence.
+fn respell(word: &str, mood: &mut Option<ScriptMark>) -> String {
+    if !word.contains(is_respelled) {
+        return normalize_source(word);
+    }
+    *mood = word.matches(is_inside_words).find_map(ScriptMark::of).or(*mood);
+    normalize_source(&word.replace(is_inside_words, "").replace(is_variant, "'"))
 }
 
 /// Whether a quotation mark opens, or `None` if neither its neighbours nor its shape decide.

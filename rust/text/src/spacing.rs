@@ -1,6 +1,7 @@
 //! The white space between two tokens (a gap), and which of the two records it in its model word.
 
 use crate::scanner::{Kind, Span};
+use crate::separators::separator_after;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gap {
@@ -8,6 +9,9 @@ pub enum Gap {
     Space,
     NoBreak,
     NarrowNoBreak,
+    /// The word separator of the script before it. No model word records these two.
+    Separator,
+    SpacedSeparator,
 }
 
 /// The gaps that a token records on its left and right, or `None` where the gap is the usual one.
@@ -32,6 +36,10 @@ impl Gap {
             Self::Space => line.push(' '),
             Self::NoBreak => line.push('\u{a0}'),
             Self::NarrowNoBreak => line.push('\u{202f}'),
+            Self::Separator | Self::SpacedSeparator => {
+                line.extend(line.chars().next_back().and_then(separator_after));
+                line.extend((self == Self::SpacedSeparator).then_some(' '));
+            }
         }
     }
 

@@ -6,6 +6,7 @@ mod consensus;
 mod coverage;
 mod numbering;
 mod output;
+mod punctuation;
 mod quantities;
 mod screening;
 mod segment;

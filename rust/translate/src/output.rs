@@ -38,6 +38,9 @@ impl<'a> OutputBuilder<'a> {
             links.for_each(|link| link[0] = shown[link[0] as usize] as u32);
         }
         self.choose_output(&derivation);
+        if attempt != Attempt::Copied {
+            self.segment.substitute(&mut self.output);
+        }
         let Derivation { mut links, features, score, .. } = derivation;
         self.output = insert_tags(&layout.pairs, std::mem::take(&mut self.output), &mut links)?;
         let text = self.renderer.render(&self.output, &links);

@@ -90,6 +90,8 @@ pub struct Segment<'a> {
     pub terms: Vec<(Range<usize>, &'a Term)>,
     /// The tokens that the decoder is given: all but paired tags, which are put back afterwards.
     pub shown: Vec<usize>,
+    /// The marks that the target does not use, each with the word that a copy of it becomes.
+    pub substitutes: Vec<(usize, &'static str)>,
     pub input: Input,
 }
 
@@ -97,6 +99,10 @@ impl<'a> Segment<'a> {
     pub fn new(translator: &'a Translator, text: &'a str, glossary: Option<&'a Glossary>) -> Self {
         let layout = translator.tokenizer.layout(text);
         let (mut input, tokens) = translator.laid_out_input(text, &layout, &translator.target_words);
+        let substitutes = translator.substitutes(text, &tokens, &layout);
+        for &(at, word) in &substitutes {
+            input.copies[at] = target_id(&translator.target_words, word, at);
+        }
         let mut is_shown = vec![true; tokens.len()];
         layout.pairs.as_flattened().iter().for_each(|&tag| is_shown[tag] = false);
         let mut terms = glossary.map_or_else(Vec::new, |glossary| glossary.find(text, &layout.kept));
@@ -111,7 +117,7 @@ impl<'a> Segment<'a> {
         };
         input.extras = input.extras.into_iter().filter(is_untouched).chain(supplied).collect();
         let shown = (0..tokens.len()).filter(|&token| is_shown[token]).collect();
-        Self { translator, text, tokens, layout, terms, shown, input }
+        Self { translator, text, tokens, layout, terms, shown, substitutes, input }
     }
 
     pub fn input(&self, attempt: Attempt) -> Input {

@@ -29,6 +29,7 @@ impl DomainSelector {
         order: usize,
         progress: &Progress,
     ) -> Result<Self> {
+        let tokenizer = super::fitted(tokenizer, domain);
         let (mut all_words, mut words) = (Vocabulary::default(), Vocabulary::default());
         let text = all_words.encode(domain, |line, words| tokenizer.source_words(line, words));
         let counts = text.word_counts(all_words.len());

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use ssmt_base::{Chunk, Corpus, Error, Progress, Ragged, Result, Vocabulary, WordId};
 use ssmt_text::Tokenizer;
 
-use super::TextModel;
 use super::memory::Budget;
+use super::{TextModel, fitted};
 use crate::LanguageModel;
 use crate::model::check_order;
 use crate::pruning::check_thresholds;
@@ -22,6 +22,7 @@ pub struct TrainingSettings {
 
 pub struct TrainingText {
     settings: TrainingSettings,
+    tokenizer: Tokenizer,
     /// Only its source side is used.
     corpus: Corpus,
     budget: Option<Budget>,
@@ -32,12 +33,20 @@ impl TrainingText {
         check_order(settings.order)?;
         check_thresholds(&settings.prune, settings.order)?;
         let budget = settings.memory.map(|megabytes| Budget::new(megabytes, settings.order));
-        Ok(Self { settings, corpus: Corpus::new(usize::MAX), budget })
+        Ok(Self {
+            tokenizer: Tokenizer::new(settings.tokenized),
+            settings,
+            corpus: Corpus::new(usize::MAX),
+            budget,
+        })
     }
 
-    /// Lines without words are left out.
+    /// Lines without words are left out. The first lines that have words show how raw text is written.
     pub fn add(&mut self, lines: &[&str]) -> Result<()> {
-        let (tokenizer, words) = (Tokenizer::new(self.settings.tokenized), &mut self.corpus.source_words);
+        if self.corpus.source_words.is_empty() {
+            self.tokenizer = fitted(self.tokenizer, lines);
+        }
+        let (tokenizer, words) = (self.tokenizer, &mut self.corpus.source_words);
         let sentences = words.encode(lines, |line, words| tokenizer.source_words(line, words));
         let source: Ragged<_> =
             sentences.iter().filter(|words| !words.is_empty()).map(|words| words.iter().copied()).collect();
@@ -52,7 +61,7 @@ impl TrainingText {
     }
 
     pub fn train(self, progress: &Progress) -> Result<TextModel> {
-        let Self { settings, corpus, budget } = self;
+        let Self { settings, tokenizer, corpus, budget } = self;
         budget.as_ref().map_or(Ok(()), Budget::check)?;
         if corpus.is_empty() {
             return Err(Error::Input("the text has no words; give a sentence a line".into()));
@@ -66,7 +75,7 @@ impl TrainingText {
         for &old in &by_frequency[..ngrams.word_limit() as usize] {
             words.intern(&old_words[old]);
         }
-        Ok(TextModel { tokenizer: Tokenizer::new(settings.tokenized), words, ngrams })
+        Ok(TextModel { tokenizer, words, ngrams })
     }
 }
 

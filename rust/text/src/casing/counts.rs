@@ -35,11 +35,12 @@ pub struct Form {
 impl Form {
     fn new(tokenizer: Tokenizer, token: &str) -> Self {
         let kind = Kind::of(tokenizer, token);
+        let cased_part = tokenizer.orthography().cased_part(token);
         let protected = kind.is_protected();
         Self {
             key: key(token),
-            shape: if protected { Shape::LOWER } else { Shape::of(token) },
-            cased: !protected && token.starts_with(|c: char| c.is_lowercase() || c.is_uppercase()),
+            shape: if protected { Shape::LOWER } else { Shape::of(cased_part) },
+            cased: !protected && cased_part.starts_with(|c: char| c.is_lowercase() || c.is_uppercase()),
             starts_with_plain_i: !protected && token.starts_with('I'),
             role: Role::of(token, kind),
             capitals_only: if protected { Some(0) } else { capitals_only(token) },

@@ -6,6 +6,7 @@ mod recaser;
 mod restore;
 mod sentences;
 mod shape;
+mod single_case;
 mod token;
 
 pub use counts::CasingCounts;
@@ -13,4 +14,5 @@ pub use recaser::Recaser;
 pub use restore::CaseRestorer;
 pub use sentences::Role;
 pub use shape::Shape;
+pub use single_case::LetterCounts;
 pub use token::{CaseToken, Placed};

@@ -6,7 +6,10 @@ use ssmt_base::Link;
 use super::recaser::{Entry, Key, Recaser};
 use super::sentences::{Start, starts};
 use super::shape::{Shape, upper_case};
+use super::single_case::Case;
 use super::token::{CaseToken, Placed, SourceCase};
+use crate::Tokenizer;
+use crate::orthography::Orthography;
 use crate::spacing::Gap;
 
 /// The log odds that a word's shape gains when the source has the same word in that shape.
@@ -26,6 +29,8 @@ struct Sources {
 /// Holds what all translations of one line share, and buffers that they reuse.
 pub struct CaseRestorer<'a> {
     recaser: &'a Recaser,
+    /// That of the target.
+    orthography: Orthography,
     source: SourceCase,
     /// What each side's neighbour adds to a word's odds, by the numbers of their tokens.
     shifts: [FxHashMap<[u32; 2], f32>; 2],
@@ -50,10 +55,11 @@ impl<'a> Target<'a> {
 }
 
 impl<'a> CaseRestorer<'a> {
-    pub fn new(recaser: &'a Recaser, source: &[CaseToken]) -> Self {
+    pub fn new(tokenizer: Tokenizer, recaser: &'a Recaser, source: &[CaseToken]) -> Self {
         Self {
             recaser,
-            source: SourceCase::new(source),
+            orthography: tokenizer.reversed().orthography(),
+            source: SourceCase::new(tokenizer, source),
             shifts: Default::default(),
             starts: Vec::new(),
             sources: Vec::new(),
@@ -109,6 +115,13 @@ impl<'a> CaseRestorer<'a> {
             return line.push_str(text);
         }
         let dotted_i = self.recaser.conventions.dotted_i;
+        match self.orthography.single_case(text) {
+            Some(Case::Capital) if !has_case => return line.push_str(&upper_case(text, dotted_i)),
+            Some(_) => return line.push_str(text),
+            None => {}
+        }
+        let (apostrophe, text) = text.split_at(text.len() - self.orthography.cased_part(text).len());
+        line.push_str(apostrophe);
         let shape = if *has_case { token.shape } else { self.shape(target, index, capitals_mark_names) };
         if !has_case && (self.source.is_all_capitals || self.sources[index].emphasised == Some(true)) {
             line.push_str(&upper_case(&shape.apply(text), dotted_i));

@@ -1,6 +1,7 @@
 //! Where sentences start within a line.
 
 use crate::characters::is_double_quote;
+use crate::punctuation::ScriptMark;
 use crate::scanner::Kind;
 
 /// What a token does to the start of a sentence.
@@ -29,9 +30,11 @@ pub enum Start {
 
 impl Role {
     pub fn of(token: &str, kind: Kind) -> Self {
+        let mark = ScriptMark::of(token);
         match token {
             "." => Self::FullStop,
-            "!" | "?" | "。" | "！" | "？" | "।" | "؟" | "۔" | "։" | "።" => Self::OtherStop,
+            "!" | "?" => Self::OtherStop,
+            _ if mark.is_some_and(|mark| mark.ends_sentence) => Self::OtherStop,
             ":" | "：" | "..." | "…" => Self::Pause,
             ")" => Self::Bracket,
             "," | ";" => Self::Comma,

@@ -134,7 +134,16 @@ def test_a_language_model_keeps_its_tokeniser_in_an_arpa_file(tmp_path):
 
 @pytest.mark.parametrize(
     ("marks", "latin"),
-    [("،።", ",."), ("፣፡፡", ",."), ("؛؟", ";?"), ("、。", ",."), ("，！", ",!"), ("၊။", ",."), ("՝։", ",."), ("፤।", ";.")],
+    [
+        ("،።", ",."),
+        ("፣፡፡", ",."),
+        ("؛؟", ";?"),
+        ("、。", ",."),
+        ("，！", ",!"),
+        ("၊။", ",."),
+        ("՝։", ",."),
+        ("፤।", ";."),
+    ],
 )
 def test_the_marks_of_other_scripts_are_not_copied(model, marks, latin):
     line = f"Le robot noir voit le train rouge{marks[0]} le bateau neuf suit le camion lourd{marks[1:]}"

@@ -56,6 +56,7 @@ pub fn reversed(model: &Translator, text: &Ragged<WordId>, progress: &Progress) 
         // Its ids would not fit the swapped vocabularies.
         reversed.dictionary = Default::default();
         reversed.sequence_models.clear();
+        reversed.polarity = Default::default();
         std::mem::swap(&mut reversed.source_words, &mut reversed.target_words);
     }))
 }

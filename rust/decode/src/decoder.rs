@@ -9,7 +9,7 @@ use crate::derivation::{ArcOutputs, Derivation};
 use crate::features::{COPIED, DISTORTION, EXTRA, Model};
 use crate::input::Input;
 use crate::nbest::Paths;
-use crate::options::{Options, PhraseFilter};
+use crate::options::{OptionFilter, Options, PhraseFilter};
 use crate::orientation::OrientationRule;
 use crate::search::Search;
 use crate::stateful::{MAX_STATEFUL, StatefulFeature, States};
@@ -164,7 +164,18 @@ impl<'a> Decoder<'a> {
 impl Workspace<'_> {
     /// The n-best list: up to `count` translations that differ in their words, best first.
     pub fn decode(&mut self, input: &Input, count: usize, progress: &Progress) -> Result<Vec<Derivation>> {
-        self.options.collect(self.decoder, input, progress)?;
+        self.decode_filtered(input, None, count, progress)
+    }
+
+    /// The n-best list of the translations whose options the filter admits. A word that has no option left is copied.
+    pub fn decode_filtered(
+        &mut self,
+        input: &Input,
+        filter: Option<&dyn OptionFilter>,
+        count: usize,
+        progress: &Progress,
+    ) -> Result<Vec<Derivation>> {
+        self.options.collect(self.decoder, input, filter, progress)?;
         let mut derivations = self.search(self.decoder, count, progress)?;
         // Few hypotheses may lie within the beam threshold. A wider search only appends to the list, so its first
         // entries do not depend on `count`.

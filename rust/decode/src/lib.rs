@@ -23,6 +23,6 @@ pub use features::{
     reordering_weights_without_context,
 };
 pub use input::{ExtraOption, Input};
-pub use options::PhraseFilter;
+pub use options::{OptionFilter, PhraseFilter};
 pub use orientation::{Neighbour, OrientationRule};
 pub use stateful::{Factor, MAX_STATEFUL, PhrasePair, StatefulFeature};

@@ -23,6 +23,13 @@ pub trait PhraseFilter: Sync {
     fn admits(&self, source: &[WordId], translation: &Translation) -> bool;
 }
 
+/// Excludes translation options from the search for one sentence. The spans that it concerns are not cached.
+pub trait OptionFilter {
+    fn concerns(&self, span: &Range<usize>) -> bool;
+    /// It is asked only about the tables' options, for spans that it concerns.
+    fn admits(&self, span: &Range<usize>, words: &mut dyn Iterator<Item = WordId>) -> bool;
+}
+
 #[derive(Clone)]
 pub struct Span {
     pub end: usize,
@@ -60,7 +67,13 @@ impl<'a> Options<'a> {
         (0..self.next_walls.len()).map(longest).max().unwrap_or(0)
     }
 
-    pub fn collect(&mut self, decoder: &Decoder<'a>, input: &Input, progress: &Progress) -> Result<()> {
+    pub fn collect(
+        &mut self,
+        decoder: &Decoder<'a>,
+        input: &Input,
+        filter: Option<&dyn OptionFilter>,
+        progress: &Progress,
+    ) -> Result<()> {
         input.check()?;
         self.store.forget_placed();
         if self.store.all.len() > CACHED_OPTIONS {
@@ -83,7 +96,7 @@ impl<'a> Options<'a> {
             for (index, (_, table)) in decoder.model.tables.iter().enumerate() {
                 table.prefetch(input.words.get(start + LOOKAHEAD..).unwrap_or_default());
                 for end in (start + 1..=start + table.longest()).take_while(|&end| is_open(end)) {
-                    let list = self.look_up(decoder, index, &input.words[start..end]);
+                    let list = self.look_up(decoder, index, &input.words, start..end, filter);
                     self.found.extend(list.map(|list| (end, list)));
                 }
             }
@@ -151,17 +164,28 @@ impl<'a> Options<'a> {
         self.sentence.as_ref().map_or(0.0, |sentence| sentence.jump(exit.from, to) - exit.expected_jump)
     }
 
-    fn look_up(&mut self, decoder: &Decoder<'a>, index: usize, source: &[WordId]) -> Option<usize> {
-        let table = decoder.model.tables[index].1;
+    fn look_up(
+        &mut self,
+        decoder: &Decoder<'a>,
+        index: usize,
+        words: &[WordId],
+        span: Range<usize>,
+        filter: Option<&dyn OptionFilter>,
+    ) -> Option<usize> {
+        let (table, source) = (decoder.model.tables[index].1, &words[span.clone()]);
         let phrase = table.find(source)?;
-        *self.cache.entry((index, phrase.id)).or_insert_with(|| {
-            for found in
-                phrase.filter(|found| decoder.filter.is_none_or(|filter| filter.admits(source, found)))
-            {
+        let (key, filter) = ((index, phrase.id), filter.filter(|filter| filter.concerns(&span)));
+        let is_admitted = |found: &Translation| {
+            decoder.filter.is_none_or(|filter| filter.admits(source, found))
+                && filter.is_none_or(|filter| filter.admits(&span, &mut found.words()))
+        };
+        let mut list = || {
+            for found in phrase.filter(is_admitted) {
                 self.store.add(decoder, Origin::Table(index, found), source, found.words());
             }
             self.store.end_list(table.limit().unwrap_or(decoder.settings.table_limit))
-        })
+        };
+        if filter.is_some() { list() } else { *self.cache.entry(key).or_insert_with(list) }
     }
 
     fn add_extra(&mut self, decoder: &Decoder, input: &Input, extra: &ExtraOption) {

@@ -157,7 +157,7 @@ impl Translator {
         search: Search,
     ) -> PyResult<Vec<Line>> {
         let convert = |_, TranslatedLine { nbest, confidence }| {
-            let entry = |Translation { text, length, score, features, links }| {
+            let entry = |Translation { text, length, score, features, links, .. }| {
                 (text, length, score, features, links.into_iter().map(Into::into).collect())
             };
             (

@@ -14,12 +14,20 @@ const INTERCEPT: f64 = 0.433;
 const WEIGHTS: [f64; 3] = [0.318, -0.421, 0.078];
 /// A word's typical log probability, which is assumed where an imported table lacks the usual phrase scores.
 const USUAL_LOG_PROBABILITY: f64 = -1.0;
+/// The estimate falls to zero between these mismatches of polarity. Human translations often have the first.
+const MISMATCHES: [f32; 2] = [0.2, 0.8];
 
 pub struct Confidence {
     pub estimate: f64,
     /// The best translation's BLEU against its n-best list, its share of untranslated words, and its log phrase
     /// probability per word.
     pub predictors: [f64; WEIGHTS.len()],
+}
+
+/// The share of the estimate that a translation keeps. One word can reverse the meaning and hardly change the chrF.
+fn trust(mismatch: f32) -> f64 {
+    let [harmless, certain] = MISMATCHES;
+    ((certain - mismatch) / (certain - harmless)).clamp(0.0, 1.0).into()
 }
 
 impl Translator {
@@ -38,7 +46,11 @@ impl Translator {
         let predictors = [agreement, untranslated / length, log_probability.iter().sum::<f64>() / length];
         let estimate = INTERCEPT + WEIGHTS.iter().zip(predictors).map(|(weight, x)| weight * x).sum::<f64>();
         Confidence {
-            estimate: if line.trim().is_empty() { 1.0 } else { estimate.clamp(0.0, 1.0) },
+            estimate: if line.trim().is_empty() {
+                1.0
+            } else {
+                estimate.clamp(0.0, 1.0) * trust(best.mismatch)
+            },
             predictors,
         }
     }

@@ -6,6 +6,7 @@ mod consensus;
 mod coverage;
 mod numbering;
 mod output;
+mod polarity;
 mod punctuation;
 mod quantities;
 mod screening;

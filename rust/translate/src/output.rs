@@ -53,6 +53,7 @@ impl<'a> OutputBuilder<'a> {
             links,
             features,
             score,
+            mismatch: 0.0,
         })
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Chunk, Error, ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
 use ssmt_context::ContextModel;
+use ssmt_polarity::MarkerGroup;
 use ssmt_text::{Recaser, Tokenizer};
 
 use crate::translator::Translator;
@@ -33,6 +34,8 @@ struct Settings {
     weights: BTreeMap<String, f32>,
     #[serde(default)]
     dictionary: Vec<(Vec<WordId>, Vec<WordId>, f32)>,
+    #[serde(default)]
+    polarity: Vec<MarkerGroup>,
 }
 
 fn names<T>(parts: &[(String, T)]) -> Vec<String> {
@@ -51,6 +54,7 @@ impl Translator {
             phrases: self.phrase_settings,
             search: self.search,
             notes: self.notes.clone(),
+            polarity: self.polarity.to_vec(),
             tables: names(&self.tables),
             language_models: names(&self.language_models),
             sequence_models: names(&self.sequence_models),
@@ -89,6 +93,7 @@ impl Translator {
             phrase_settings: settings.phrases,
             search: settings.search,
             notes: settings.notes,
+            polarity: settings.polarity.into(),
             source_words: Arc::new(Vocabulary::restore("source_words", file)?),
             target_words: Arc::new(Vocabulary::restore("target_words", file)?),
             recaser: Arc::new(Recaser::restore("recaser", file)?),

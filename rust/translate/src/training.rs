@@ -10,6 +10,7 @@ use ssmt_lm::LanguageModel;
 use ssmt_phrase::{Blend, LONGEST_PHRASE, PhraseTable, SCORE_NAMES};
 
 use crate::numbering::Numbering;
+use crate::polarity;
 use crate::sequence_training::{classes, sequence_models};
 use crate::training_data::TrainingData;
 use crate::translator::Translator;
@@ -79,13 +80,16 @@ impl TrainingData {
             if !text.items().is_empty() {
                 language_models.push(("target_text_lm".into(), estimate(&mut unseen.iter().copied())?));
             }
-            Ok((table, sequence_models, language_models))
+            // A model that is only tuned never checks its translations.
+            let learn = || polarity::learn(&used, numbering.words.each_ref().map(|words| &**words), progress);
+            let polarity = held_out.is_empty().then(learn).transpose()?.unwrap_or_default();
+            Ok((table, sequence_models, language_models, polarity))
         };
         // The networks learn on one thread each, so they start first, and the counting fills the other threads.
         let context =
             || classes.as_ref().map(|classes| context_model(&used, classes, CONTEXT_PASSES, progress));
         let (context, counted) = rayon::join(context, counted);
-        let (table, sequence_models, language_models) = counted?;
+        let (table, sequence_models, language_models, polarity) = counted?;
         let [source_words, target_words] = numbering.words;
         let mut translator = Translator {
             tokenizer: self.tokenizer,
@@ -104,6 +108,7 @@ impl TrainingData {
             language_models,
             sequence_models,
             context: context.transpose()?,
+            polarity: polarity.into(),
             weights: Vec::new(),
         };
         translator.weights = translator.default_weights();

@@ -10,6 +10,7 @@ use ssmt_text::{Glossary, MaskedLine, Tokenizer, joint};
 use crate::combination::best_combinations;
 use crate::confidence::{CANDIDATES, Confidence};
 use crate::output::OutputBuilder;
+use crate::polarity::{Check, keeping_polarity};
 use crate::segment::{Attempt, Segment};
 use crate::translator::Translator;
 
@@ -38,6 +39,8 @@ pub struct Translation {
     pub links: Vec<Link>,
     pub features: Vec<f32>,
     pub score: f64,
+    /// From 0 to 1, how surely it has lost or invented a negation. Only the first of an n-best list is checked.
+    pub mismatch: f32,
 }
 
 impl Translator {
@@ -85,10 +88,20 @@ fn translate_segment(
     count: usize,
     progress: &Progress,
 ) -> Result<Vec<Translation>> {
+    keeping_polarity(segment, |check| search_segment(workspace, segment, check, count, progress))
+}
+
+fn search_segment(
+    workspace: &mut Workspace,
+    segment: &Segment,
+    check: &Check,
+    count: usize,
+    progress: &Progress,
+) -> Result<Vec<Translation>> {
     let mut builder = OutputBuilder::new(segment);
     for attempt in [Attempt::Free, Attempt::Walled, Attempt::Copied] {
         let derivations =
-            workspace.decode(&segment.input(attempt), count.max(attempt.candidates()), progress)?;
+            check.decode(workspace, segment.input(attempt), count.max(attempt.candidates()), progress)?;
         let built: Vec<_> = derivations.into_iter().map(|found| builder.build(found, attempt)).collect();
         // Only the head of the list decides on the attempt, so that the best translation is the same for any `count`.
         let head = &built[..built.len().min(attempt.candidates())];
@@ -141,6 +154,7 @@ fn joined(
             whole.features.resize(part.features.len(), 0.0);
             whole.features.iter_mut().zip(&part.features).for_each(|(sum, value)| *sum += value);
             whole.score += part.score;
+            whole.mismatch = whole.mismatch.max(part.mismatch);
             whole.length += part.length;
             tokens += *token_count as u32;
         }

@@ -7,6 +7,7 @@ use ssmt_context::ContextModel;
 use ssmt_decode::{Decoder, Factor, Model, StatefulFeature};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::PhraseTable;
+use ssmt_polarity::MarkerGroup;
 use ssmt_quantity::Quantities;
 use ssmt_text::{CasingCounts, Recaser, Tokenizer};
 
@@ -31,6 +32,8 @@ pub struct Translator {
     pub language_models: Vec<(String, LanguageModel)>,
     pub sequence_models: Vec<(String, SequenceModel)>,
     pub context: Option<ContextModel>,
+    /// The markers, such as those of negation, that must have a counterpart in a translation.
+    pub polarity: Arc<[MarkerGroup]>,
     /// In the order of [`Self::feature_names`].
     pub weights: Vec<f32>,
 }
@@ -58,6 +61,7 @@ impl Translator {
             language_models,
             sequence_models: Vec::new(),
             context: None,
+            polarity: Arc::default(),
             weights: Vec::new(),
         };
         translator.weights = vec![0.0; translator.feature_names().len()];

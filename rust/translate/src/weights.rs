@@ -67,6 +67,7 @@ impl Translator {
     /// The translator with only the kinds of model that Moses has. Its language models get the others' weight.
     pub fn with_moses_features(&self) -> Self {
         let mut plain = self.with_language_models_scaled(0.0).modified(|model| model.sequence_models.clear());
+        plain.polarity = Default::default();
         let share = self.equivalent_weight() / self.language_models.len() as f64;
         for (name, _) in &self.language_models {
             plain.change_weight(name, |_| self.weight(name) + share);

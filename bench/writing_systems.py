@@ -18,11 +18,10 @@ from unittest import mock
 
 import data
 import sacrebleu
+import ssmt
 from data import Bitext
 from options import base_parser, count, parse
 from report import OURS, Figure, Report
-
-import ssmt
 from ssmt.data.tokenizers import tokenizer_for
 from ssmt.projection.projector import Projector
 from ssmt.projection.schemes import decode

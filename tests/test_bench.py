@@ -41,5 +41,5 @@ def test_a_quick_run_prints_a_table_of_figures(script, data, tmp_path):
     assert rule, done.stdout
     # The first cell names the row, and may hold a number that was not measured.
     cells = " ".join(re.findall(r"^\|[^|]*\|(.*)\|$", done.stdout[rule.end() :], re.MULTILINE))
-    assert any(map(float, re.findall(r"\d+\.\d+", cells))), done.stdout
+    assert any(map(float, re.findall(r"\d+(?:\.\d+)?", cells))), done.stdout
     assert not re.search(r"\b(nan|inf)\b", cells), done.stdout

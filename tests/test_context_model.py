@@ -20,11 +20,10 @@ def looks_ahead(train):
 
 
 def test_later_source_words_choose_a_translation(looks_ahead):
-    blind = looks_ahead.with_weights({"context.choices": 0, "bilingual_lm": 0})
-    seeing = looks_ahead.with_weights({"bilingual_lm": 0})
     lines = ["a p b p", "a p c p"]
-    assert len(set(blind.translate(lines))) == 1
-    assert seeing.translate(lines) == ["x p z p", "y p z p"]
+    right = [features(looks_ahead, line, f"{sense} p z p") for line, sense in zip(lines, "xy", strict=True)]
+    assert all(found["context.choices"] > 0.2 for found in right)
+    assert looks_ahead.with_weights({"bilingual_lm": 0}).translate(lines) == ["x p z p", "y p z p"]
 
 
 def test_the_next_source_word_decides_the_order(train):
@@ -45,5 +44,5 @@ def test_a_line_scores_the_same_whatever_was_translated_before_it(model):
 
 
 def test_new_words_of_a_retrained_model_are_translated(looks_ahead, tmp_path):
-    looks_ahead.retrain([("a d", "x w"), ("d", "w")] * 20).save(tmp_path / "model")
+    looks_ahead.retrain([("a d", "x w"), ("d", "w")] * 20, aligner="joint").save(tmp_path / "model")
     assert ssmt.Translator.load(tmp_path / "model").translate(["a d"]) == ["x w"]

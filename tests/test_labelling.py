@@ -95,8 +95,8 @@ def test_repeated_long_empty_and_misaligned_pairs_are_left_out(aligner):
 
 def test_the_length_of_raw_text_is_counted_in_tokens():
     pairs = toy.pairs(toy.TRAIN, "zh", "en")
-    with pytest.raises(ssmt.InputError, match=r"no pair is suitable.*over 10 tokens"):
-        choose_pairs(pairs, ssmt.Aligner.train(pairs, raw=True), max_tokens=10)
+    with pytest.raises(ssmt.InputError, match=r"no pair is suitable.*over 6 tokens"):
+        choose_pairs(pairs, ssmt.Aligner.train(pairs, raw=True), max_tokens=6)
 
 
 def test_the_choice_depends_on_the_seed_but_not_on_order_or_threads(aligner, monkeypatch):

@@ -49,7 +49,8 @@ def test_code_comes_out_intact_and_in_its_place(translate):
 
 def test_prose_with_symbols_is_translated(translate):
     lines = """
-        noir/rouge noir/rouge/neuf {le·robot·noir} noir:rouge noir:·rouge noir-rouge (noir) [noir] noir(s) noir*
+        noir/rouge noir/rouge/neuf {le·robot·noir} noir:rouge noir:·rouge noir-rouge (noir) [noir] noir(s)
+        noir*
         *·*·noir 5·%·noir 5%-noir noir·&·rouge noir+rouge noir·-·rouge «noir» "noir" noir...rouge
         a·<noir·et·rouge>·b noir[1] noir·=·5 5·$·noir ((a)·noir) ``noir''·et·``rouge'' noir--rouge
         #1·noir noir·@·5
@@ -90,8 +91,8 @@ def test_indentation_and_list_markers_stay(translate):
         ("<input disabled> le robot noir", "<input disabled> the black robot"),
         ("L&#39;avion noir voit Andr&eacute;.", "The black plane sees Andr&eacute;."),
         (
-            "{n, plural, offset:1 =0 {noir} other {{g, select, noir-1 {# train} other {'#' avion}}}}",
-            "{n, plural, offset:1 =0 {black} other {{g, select, noir-1 {# train} other {'#' plane}}}}",
+            "{n, plural, offset:1 =0 {le robot noir} other {{g, select, noir-1 {# train} other {'#' avion}}}}",
+            "{n, plural, offset:1 =0 {the black robot} other {{g, select, noir-1 {# train} other {'#' plane}}}}",
         ),
     ],
 )

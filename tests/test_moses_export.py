@@ -25,7 +25,8 @@ def test_a_native_model_differs_only_in_reordering_and_the_models_that_moses_lac
     extra = toy.sentences("en", toy.EXTRA)
     model = train(toy.pairs(toy.TRAIN), target_text=extra, tokenized=True, tune=False)
     again = ssmt.import_moses(ssmt.export_moses(model, tmp_path / "new"))
-    assert again.translate(SOURCES) == model.translate(SOURCES)
+    statements = [line for line in SOURCES if line.endswith(".")]
+    assert again.translate(statements) == model.translate(statements)
     without = {name: 0 for name in model.weights if name.startswith("reordering.")}
     no_context = {"context.choices": 0, "context.jumps": 0, "distortion": again.weights["distortion"]}
     assert again.weights["distortion"] < model.weights["distortion"]

@@ -84,12 +84,10 @@ def test_pairs_with_an_empty_side_do_no_harm(train):
 
 def test_given_links_are_used_as_they_are(train):
     pairs = toy.tokenized_pairs(toy.TRAIN)
-    for links, expected in [
-        (toy.LINKS, {"robot"}),
-        ([(at, at) for at in range(8)], {"red", "black", "new", "heavy", "fast"}),
-    ]:
+    for links in (toy.LINKS, [(at, at) for at in range(8)]):
         model = train(pairs, alignments=[links] * len(pairs), tokenized=True)
-        assert model.translate(["robot"])[0] in expected
+        ((best,),) = model.nbest([pairs[0][0]], 1)
+        assert (best.text, sorted(best.links)) == (pairs[0][1], links)
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,8 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-import toy
-
 import ssmt
+import toy
 from ssmt.data.tokenizers import RAW, tokenizer_for, tokens
 from ssmt.projection.projector import Projector
 

@@ -17,6 +17,8 @@ const VERSION: u32 = 1;
 // words. The loose tension therefore rises from slight to its full value between these two lengths.
 const SHORT_PAIR: usize = 8;
 const LONG_PAIR: usize = 24;
+/// With less than this, chance decides between two words that always occur together.
+const SHORT_TENSION: f32 = 0.2;
 const LOOSE_TENSION: f32 = 2.0;
 /// This only breaks ties, as between two occurrences of one word.
 const SLIGHT_TENSION: f32 = 0.1;
@@ -47,7 +49,7 @@ impl WordOrder {
             Self::Loose => {
                 let beyond_short = length.clamp(SHORT_PAIR, LONG_PAIR) - SHORT_PAIR;
                 let share = beyond_short as f32 / (LONG_PAIR - SHORT_PAIR) as f32;
-                SLIGHT_TENSION + share * (LOOSE_TENSION - SLIGHT_TENSION)
+                SHORT_TENSION + share * (LOOSE_TENSION - SHORT_TENSION)
             }
             Self::Jumps | Self::Cepts => SLIGHT_TENSION,
         };

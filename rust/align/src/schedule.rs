@@ -37,7 +37,8 @@ pub fn passes(method: Method, cells: f64, is_warm: bool) -> Vec<Pass> {
     let (opening, main) = match method {
         Method::Ibm1 => (WordOrder::Anywhere, WordOrder::Anywhere),
         Method::Ibm2 => (WordOrder::Diagonal, WordOrder::Diagonal),
-        _ => (WordOrder::Loose, WordOrder::Jumps),
+        Method::Joint => (WordOrder::Loose, WordOrder::Jumps),
+        _ => (WordOrder::Diagonal, WordOrder::Jumps),
     };
     let opening_pass = |index: usize| Pass {
         order: opening,

@@ -130,13 +130,17 @@ impl<'a> Segment<'a> {
         }
         let moved =
             |extra: &ExtraOption| forced(place(extra.span.start)..place(extra.span.end), extra.words.clone());
+        // Every phrase for a placeholder may bring half a pair of quotation marks, which its copy does not.
+        let copy = |(at, _)| ExtraOption { forced: false, ..forced(at..at + 1, None) };
+        let protected = self.shown.iter().enumerate().filter(|&(_, &token)| self.tokens[token].protected);
+        let copies = protected.filter(|_| attempt == Attempt::Walled).map(copy);
         Input {
             words: pick(&self.input.words),
             copies: pick(&self.input.copies),
             walls: walls.into_iter().map(place).collect(),
             extras: match attempt {
                 Attempt::Copied => vec![forced(0..self.shown.len(), None)],
-                _ => self.input.extras.iter().map(moved).collect(),
+                _ => self.input.extras.iter().map(moved).chain(copies).collect(),
             },
         }
     }

@@ -150,7 +150,9 @@ impl TrainingData {
         if let Some(adapted) = old.amendments() {
             table = ssmt_phrase::mixture(&table, adapted, BY_COUNTS, settings.translations_kept, progress)?;
         }
+        let polarity = polarity::learn(&used, numbering.words.each_ref().map(|words| &**words), progress)?;
         Ok(model.modified(|retrained| {
+            retrained.polarity = polarity.into();
             (retrained.context, retrained.tables[0].1, retrained.phrase_settings) =
                 (context, table, settings);
             [retrained.source_words, retrained.target_words] = numbering.words;

@@ -182,7 +182,9 @@ fn is_misplaced(before: &str, rest: &str) -> bool {
     let word =
         || &before[before.trim_end_matches(|c: char| c.is_alphanumeric() || matches!(c, '_' | '.')).len()..];
     match rest.as_bytes() {
-        [b'{' | b'}', ..] => is_name(last) || is_name(next),
+        // Braces that only enclose words were judged as a statement.
+        [b'{', ..] => is_name(last) || is_name(next) && rest.contains('}'),
+        [b'}', ..] => is_name(next) || is_name(last) && before.contains('{'),
         [b'=' | b'-', b'>', ..] | [b'=', b'=', ..] => is_name(last) && rest[2..].starts_with(is_name),
         [b'=', b'0'..=b'9', ..] => {
             word().len() > 2

@@ -91,8 +91,8 @@ def test_indentation_and_list_markers_stay(translate):
         ("<input disabled> le robot noir", "<input disabled> the black robot"),
         ("L&#39;avion noir voit Andr&eacute;.", "The black plane sees Andr&eacute;."),
         (
-            "{n, plural, offset:1 =0 {le robot noir} other {{g, select, noir-1 {# train} other {'#' avion}}}}",
-            "{n, plural, offset:1 =0 {the black robot} other {{g, select, noir-1 {# train} other {'#' plane}}}}",
+            "{n, plural, offset:1 =0 {le robot noir} other {{g, select, noir-1 {#} other {'#' avion}}}}",
+            "{n, plural, offset:1 =0 {the black robot} other {{g, select, noir-1 {#} other {'#' plane}}}}",
         ),
     ],
 )

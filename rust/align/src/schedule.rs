@@ -5,7 +5,13 @@ use crate::settings::Method;
 
 /// The opening passes sample about this many cells (source words times target words), whatever the corpus.
 /// They learn words with no jump model, and all but the last are tentative.
-const OPENING_CELLS: [f64; 4] = [1.5e6, 1.5e6, 2e6, 5e6];
+const JOINT_OPENING_CELLS: &[f64] = &[1.5e6, 1.5e6, 2e6, 5e6];
+/// The other methods start from the diagonal, and need fewer passes.
+const OPENING_CELLS: &[f64] = &[3e6, 4.2e6, 5.9e6];
+/// A tiny corpus repeats the first pass while that takes at most this many cells in all, since its words are slow to
+/// tell themselves apart.
+const REPEATED_CELLS: f64 = 3e5;
+const MOST_REPEATS: usize = 3;
 /// The first main pass samples at least this many cells.
 const MAIN_CELLS: f64 = 8.2e6;
 /// Each main pass's sample is this many times as large as the one before.
@@ -40,11 +46,12 @@ pub fn passes(method: Method, cells: f64, is_warm: bool) -> Vec<Pass> {
         Method::Joint => (WordOrder::Loose, WordOrder::Jumps),
         _ => (WordOrder::Diagonal, WordOrder::Jumps),
     };
+    let opening_cells = if method == Method::Joint { JOINT_OPENING_CELLS } else { OPENING_CELLS };
     let opening_pass = |index: usize| Pass {
         order: opening,
-        share: (OPENING_CELLS[index] / cells).min(1.0),
+        share: (opening_cells[index] / cells).min(1.0),
         discount: 0.82,
-        is_tentative: index + 1 < OPENING_CELLS.len(),
+        is_tentative: index + 1 < opening_cells.len(),
         is_opening: true,
     };
     let count = MAIN_PASSES + if method == Method::Ibm4 { IBM4_PASSES } else { 0 };
@@ -53,8 +60,10 @@ pub fn passes(method: Method, cells: f64, is_warm: bool) -> Vec<Pass> {
         let share = sample.clamp(MIN_STEP.powi((count - 1 - index) as i32), 1.0);
         Pass::main(if index < MAIN_PASSES { main } else { WordOrder::Cepts }, share, 0.88)
     };
-    let opening_passes = if is_warm { 0 } else { OPENING_CELLS.len() };
-    (0..opening_passes).map(opening_pass).chain((0..count).map(main_pass)).collect()
+    let repeats =
+        if method == Method::Joint { MOST_REPEATS.min((REPEATED_CELLS / cells) as usize) } else { 0 };
+    let opening_passes = std::iter::repeat_n(0, repeats).chain(0..opening_cells.len()).filter(|_| !is_warm);
+    opening_passes.map(opening_pass).chain((0..count).map(main_pass)).collect()
 }
 
 impl Pass {

@@ -29,6 +29,7 @@ from .moses.importing import import_moses as import_moses
 from .projection.labelled import LabelledText as LabelledText
 from .projection.projector import Projector as Projector
 from .semisupervised.adaptation.methods import adapt as adapt
+from .translation.decoding import Guess as Guess
 from .translation.decoding import Translation as Translation
 from .translation.glossary import Glossary as Glossary
 from .translation.translation_memory import Memory as Memory

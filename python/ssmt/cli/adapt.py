@@ -2,7 +2,8 @@
 
 The default method takes text in either language or, best, in both. It finds
 translations for out-of-vocabulary words, and keeps a round only if it
-helps. Put the documents that you will translate into the source text.
+helps. Put the documents that you will translate into the source text. With
+the model's --corpus it does better, as it trains anew like 'ssmt train'.
 
 The other methods are self-training as published. Of those, yarowsky retrains;
 a model holds no sentences, so it takes the model's corpus again.
@@ -81,15 +82,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_languages(parser)
     options.add_dev(parser, "whose BLEU decides which rounds are kept")
 
-    group = parser.add_argument_group("the published methods, which learn from source text")
-    group.add_argument(
+    parser.add_argument(
         "--corpus",
         action="append",
         default=[],
         metavar="FILE",
-        help="for yarowsky, the model's parallel text: once if it is one file, twice if it is two",
+        help="the model's parallel text, for auto and yarowsky: once if it is one file, twice if it is two",
     )
-    add_links(group, "the method that trained the model")
+    add_links(parser, "the method that trained the model")
+
+    group = parser.add_argument_group("the published methods, which learn from source text")
     group.add_argument("--score", choices=SCORES, help="(default: length; for extra-table, confidence)")
     group.add_argument("--select", choices=SELECTIONS, help="(default: sample; for extra-table, threshold)")
     for option, name, kind, meaning in _LOOP:

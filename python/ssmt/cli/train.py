@@ -4,11 +4,15 @@ Without a dev set, a part of the corpus is set aside to tune the weights on,
 and the model is then trained on all of it. Any input may be compressed, and
 - is standard input.
 
+Give all the untranslated text that you have. With --source-text, which should
+include what you will translate, unknown words are induced, and the target text
+is back-translated for as long as that helps. A --dictionary needs no corpus.
+
 examples:
   ssmt train train.fr train.en -o fr-en.ssmt
   ssmt train memory.tsv --source-lang fr --target-lang en -o fr-en.ssmt
   ssmt train train.fr train.en --dev-source dev.fr --dev-target dev.en \\
-      --target-text news.en -o fr-en.ssmt
+      --source-text news.fr --target-text news.en -o fr-en.ssmt
 """
 
 from argparse import ArgumentParser, Namespace
@@ -18,14 +22,18 @@ from ssmt._core import TUNING_OPTIMIZERS
 from ssmt.cli import options
 from ssmt.cli.aligner_options import add_dictionary, dictionary_of
 from ssmt.cli.link_options import add_links, link_inputs, read_links
-from ssmt.errors import LinkError, warn
+from ssmt.data.corpus import Corpus
+from ssmt.errors import InputError, LinkError, warn
+from ssmt.runtime.cluster import connected
+from ssmt.translation.monolingual_training import MOST_ROUNDS
 from ssmt.translation.training import TrainingOptions
 from ssmt.translation.translator import Translator
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("corpus", nargs="+", metavar="CORPUS", help=options.CORPUS_FORMS)
+    parser.add_argument("corpus", nargs="*", metavar="CORPUS", help=options.CORPUS_FORMS)
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
+    options.add_text(parser, "source")
     options.add_text(parser, "target")
     parser.add_argument(
         "--tokenized",
@@ -52,24 +60,44 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--memory", type=options.megabytes, metavar="SIZE", help="a budget, such as 500M or 4G"
     )
+    parser.add_argument(
+        "--rounds",
+        dest="max_rounds",
+        type=int,
+        metavar="N",
+        help=f"the most rounds of back-translation (default: {MOST_ROUNDS})",
+    )
     options.add_encoding(parser)
     options.add_seed(parser)
     options.add_threads(parser)
+    options.add_scheduler(parser, "label the text")
 
 
 def run(args: Namespace) -> None:
-    inputs = [*args.corpus, *args.target_text, *options.dev_paths(args), args.dictionary, *link_inputs(args)]
+    if not args.corpus and args.dictionary is None:
+        raise InputError("give a corpus, a --dictionary or both")
+    texts = [*args.source_text, *args.target_text]
+    inputs = [*args.corpus, *texts, *options.dev_paths(args), args.dictionary, *link_inputs(args)]
     options.check_files(args.output, *inputs)
-    target_text, dev = options.read_text(args, args.target_text), options.read_dev(args)
+    source_text, target_text = (
+        options.read_text(args, paths) for paths in (args.source_text, args.target_text)
+    )
+    dev = options.read_dev(args)
     if dev is not None and not args.tune:
         warn("with --no-tune, the dev set is not used")
-    corpus = options.read_corpus(args, args.corpus)
+    corpus = options.read_corpus(args, args.corpus) if args.corpus else Corpus([])
     settings = options.given(
-        args, "source_lang", "target_lang", *(field.name for field in fields(TrainingOptions))
+        args, "source_lang", "target_lang", "max_rounds", *(field.name for field in fields(TrainingOptions))
     )
     settings |= read_links(args, corpus)
-    with options.naming(args.alignments, kind=LinkError):
+    with connected(args.scheduler) as client, options.naming(args.alignments, kind=LinkError):
         model = Translator.train(
-            corpus, dev, target_text=target_text, dictionary=dictionary_of(args), **settings
+            corpus,
+            dev,
+            source_text=source_text,
+            target_text=target_text,
+            client=client,
+            dictionary=dictionary_of(args),
+            **settings,
         )
     model.save(args.output, threads=args.threads)

@@ -8,7 +8,8 @@ review. Everything else in it stays as it is.
 With --nbest, each translation is a line in Moses' format, best first:
   sentence number ||| text ||| name= value ... ||| score ||| links
 Sentences and the tokens that links join are counted from 0. With --json, each
-input line gives one object, with "source" and its "translations".
+input line gives one object, with "source" and its "translations". Each of
+those lists its "guesses": words that were translated without a pair to go by.
 
 With --confidence, each line ends in a tab and a number from 0 to 1, which is
 higher for better translations. With --json, it is the object's "confidence".
@@ -168,6 +169,8 @@ def _as_text(
             return f"{line.text}\t{line.confidence:.3f}\n" if search.with_confidence else f"{line.text}\n"
         # `asdict` would copy every link.
         entries = [{field.name: getattr(one, field.name) for field in fields(one)} for one in line.nbest]
+        for entry in entries:
+            entry["guesses"] = [guess._asdict() for guess in entry["guesses"]]
         rating = {"confidence": line.confidence} if search.with_confidence else {}
         return (
             json.dumps({"source": line.source, "translations": entries, **rating}, ensure_ascii=False) + "\n"

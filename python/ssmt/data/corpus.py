@@ -1,13 +1,22 @@
 """Parallel text, from memory or streamed from files."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from itertools import chain
 from numbers import Real
 
 from ssmt.errors import InputError
 from ssmt.formats.languages import contradicts
-from ssmt.formats.pairs import LARGEST_WEIGHT, Batch, Languages, PairReader, PairsInMemory, WeightedPairs
+from ssmt.formats.pairs import (
+    LARGEST_WEIGHT,
+    Batch,
+    Languages,
+    PairReader,
+    PairsInMemory,
+    RewrittenPairs,
+    SwappedPairs,
+    WeightedPairs,
+)
 from ssmt.runtime.files import StrPath, input_name
 
 __all__ = ["Batch", "Corpus"]
@@ -131,6 +140,19 @@ class Corpus:
             parts.append(_Part(WeightedPairs(part.reader, checked[: part.count()]), weighted=True))
             del checked[: part.count()]
         return self._of_parts(self._name, parts)
+
+    def swapped(self) -> "Corpus":
+        """The same pairs, with the target as the source."""
+        return self._through(SwappedPairs)
+
+    def rewritten(self, source: Callable[[str], str] | None, target: Callable[[str], str] | None) -> "Corpus":
+        """The same pairs, with these functions applied to their sides as they are read."""
+        return self._through(lambda reader: RewrittenPairs(reader, (source, target)))
+
+    def _through(self, wrap: Callable[[PairReader], PairReader]) -> "Corpus":
+        return self._of_parts(
+            self._name, [_Part(wrap(part.reader), weighted=part.weighted) for part in self._parts]
+        )
 
     def batches(self, size: int) -> Iterator[Batch]:
         """Yields batches of `size` pairs; the last may be smaller. Either all have weights or none has."""

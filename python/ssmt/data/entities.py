@@ -4,7 +4,6 @@ import html
 import re
 from html.entities import html5
 
-from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
 
 # Text that has been escaped twice has `&amp;apos;`.
@@ -15,28 +14,6 @@ _MARKUP = re.compile(r"[&<>{}%\x00-\x1f]")
 
 def unescaped(line: str) -> str:
     return _ENTITY.sub(_character, line) if "&" in line else line
-
-
-class _UnescapedCorpus(Corpus):
-    """A copy in memory, where training holds the corpus anyway. Messages still name the original's files."""
-
-    def __init__(self, original: Corpus) -> None:
-        (batch,) = original.batches(len(original))
-        pairs = zip(map(unescaped, batch.sources), map(unescaped, batch.targets), strict=True)
-        super().__init__(pairs, batch.weights)
-        self._original = original
-
-    @property
-    def name(self) -> str:
-        return self._original.name
-
-    def place(self, index: int) -> str:
-        return self._original.place(index)
-
-
-def unescaped_corpus(corpus: Corpus) -> Corpus:
-    has_entities = any("&" in line and unescaped(line) != line for pair in corpus for line in pair)
-    return _UnescapedCorpus(corpus) if has_entities else corpus
 
 
 def unescaped_dev_set(dev: DevSet) -> DevSet:

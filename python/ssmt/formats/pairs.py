@@ -1,7 +1,7 @@
 """The interface that every corpus reader has, and the batches of sentence pairs that it yields."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ssmt.errors import InputError
@@ -77,6 +77,23 @@ class SwappedPairs(PairReader):
 
     def blocks(self) -> Iterator[Batch]:
         return (Batch(targets, sources, weights) for sources, targets, weights in self._reader.blocks())
+
+    def line_number(self, index: int) -> int:
+        return self._reader.line_number(index)
+
+
+class RewrittenPairs(PairReader):
+    """The pairs of another reader, with a function applied to each line of each side that has one."""
+
+    def __init__(self, reader: PairReader, changes: Sequence[Callable[[str], str] | None]) -> None:
+        self.name, self.languages = reader.name, reader.languages
+        self._reader, self._changes = reader, changes
+
+    def blocks(self) -> Iterator[Batch]:
+        for block in self._reader.blocks():
+            sides = zip(self._changes, (block.sources, block.targets), strict=True)
+            sources, targets = (list(map(change, lines)) if change else lines for change, lines in sides)
+            yield Batch(sources, targets, block.weights)
 
     def line_number(self, index: int) -> int:
         return self._reader.line_number(index)

@@ -42,3 +42,11 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
+
+
+def sentences(name: str, lines: Iterable[str]) -> list[str]:
+    """The lines of a monolingual text that are not blank."""
+    listed = list(lines_argument(name, lines))
+    if not all(isinstance(line, str) for line in listed):
+        raise InputError(f"{name} takes sentences in one language, as strings; of a corpus, give one side")
+    return [line for line in listed if line.strip()]

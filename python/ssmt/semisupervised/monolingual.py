@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ssmt import _core
 from ssmt.data.sides import SOURCE
 from ssmt.errors import InputError
-from ssmt.runtime.arguments import lines_argument
+from ssmt.runtime.arguments import sentences
 from ssmt.runtime.jobs import Job
 from ssmt.translation.translator import Translator
 
@@ -110,10 +110,3 @@ class MonolingualText:
         """Frequent source phrases that `model` translates anew: their count, and old and new translations."""
         with Job(self.threads) as job:
             return self.core.changed_phrases(job, self.core_of(model), count)
-
-
-def sentences(name: str, lines: Iterable[str]) -> list[str]:
-    listed = list(lines_argument(name, lines))
-    if not all(isinstance(line, str) for line in listed):
-        raise InputError(f"{name} takes sentences in one language, as strings; of a corpus, give one side")
-    return [line for line in listed if line.strip()]

@@ -1,7 +1,7 @@
 """The one way from lines to translations: in batches, here or on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
@@ -31,6 +31,18 @@ _CLUSTER_BATCH = 1_024
 _LONGEST_LIST = 100_000
 
 
+class Guess(NamedTuple):
+    """A translation of a word that the corpus does not vouch for, and the probability that it is right."""
+
+    source: str
+    target: str
+    probability: float
+
+    @classmethod
+    def all(cls, found: Iterable[tuple[str, str, float]]) -> "list[Guess]":
+        return [cls(source, target, round(probability, 3)) for source, target, probability in found]
+
+
 @dataclass(frozen=True, slots=True)
 class Translation:
     """An entry of an n-best list. `links` pair source tokens with the output's `length` tokens."""
@@ -40,6 +52,7 @@ class Translation:
     score: float
     features: dict[str, float]
     links: list[Link]
+    guesses: list[Guess] = field(default_factory=list)
 
 
 class TranslatedLine(NamedTuple):
@@ -103,7 +116,8 @@ def as_lines(
             return TranslatedLine(line, match, [], 1.0, [])
         entries, rating = next(found)
         nbest = [
-            Translation(*entry[:3], dict(zip(names, entry[3], strict=True)), entry[4]) for entry in entries
+            Translation(*entry[:3], dict(zip(names, entry[3], strict=True)), entry[4], Guess.all(entry[5]))
+            for entry in entries
         ]
         confidence, predictors = rating or (1.0, [])
         return TranslatedLine(line, nbest[0].text, nbest, round(confidence, 3), predictors)

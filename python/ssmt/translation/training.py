@@ -2,24 +2,26 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from ssmt import _core
 from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
-from ssmt.data.entities import unescaped, unescaped_corpus, unescaped_dev_set
+from ssmt.data.entities import unescaped, unescaped_dev_set
 from ssmt.data.parallelism import checked_as_parallel
 from ssmt.data.sides import SOURCE, TARGET
 from ssmt.data.tokenizers import tokenizer_for
+from ssmt.data.typography import Typography
 from ssmt.errors import InputError, LinkError, warn
 from ssmt.runtime.arguments import DEFAULT_SEED, batched, lines_argument, one_of, whole_number
 from ssmt.runtime.jobs import Job
 from ssmt.translation.held_out import tuning_split, tuning_words
 from ssmt.translation.language_check import check_dev_set, check_monolingual
 from ssmt.translation.memory_budget import table_bytes
-from ssmt.translation.tuning import tune
+from ssmt.translation.training_text import prepared
+from ssmt.translation.tuning import Tuned, tune
 from ssmt.translation.word_links import LinkSource
 
 _BATCH = 16_384
@@ -53,96 +55,155 @@ class TrainingOptions:
         if self.memory is not None:
             whole_number("the memory budget, in MB,", self.memory, 1, 10**9)
 
-    def core_settings(self, table_room: int | None) -> str:
-        settings = {name: getattr(self, name) for name in ("order", "phrase_length", "distortion_limit")}
-        return json.dumps(settings | {"table_bytes": table_room})
 
+class Training:
+    """A corpus that has been read, checked and aligned, from which models can be estimated.
 
-def train(
-    corpus: Corpus,
-    dev: DevSet | None,
-    target_text: Iterable[str],
-    dictionary: Corpus,
-    source: LinkSource,
-    options: TrainingOptions,
-) -> _core.Translator:
-    if not options.tokenized:
-        corpus, dev = unescaped_corpus(corpus), dev and unescaped_dev_set(dev)
-        target_text = map(unescaped, lines_argument("target_text", target_text))
-    # Characters translate better than words in scripts without spaces, but a saved aligner knows words.
-    tokenizer = tokenizer_for(corpus, raw=not options.tokenized, by_characters=not source.needs_words)
-    data, text_sample = _core.TrainingData(tokenizer), list[str]()
-    with Job(options.threads) as job:
-        usable, short = _add_pairs(job, data, corpus)
-        repeats = set(data.merge_repeats(job, len(corpus)))
-        overlong, singletons = data.overlong_and_singletons(job)
-        for lines in batched(lines_argument("target_text", target_text), _BATCH):
-            data.add_target_text(job, lines)
-            text_sample += lines[:: 1 + len(lines) // _SAMPLE_LINES_PER_BATCH]
-        for entries in dictionary.batches(_BATCH):
-            data.add_dictionary(job, entries)
-    room = None
-    if options.memory is not None:
-        words = tuning_words(data, len(corpus), dev) if options.tune else 0
-        twice = options.tune and dev is None
-        room = table_bytes(options.memory, data, words, options.phrase_length, options.order, twice=twice)
-    overlong = [index for index in overlong if index not in repeats and source.is_method]
-    if overlong:
-        warn(
-            f"{len(overlong):,} of the pairs have a side of over {_core.DEFAULT_MAX_LENGTH:,} tokens, "
-            f"and give no phrases (the first: {corpus.place(overlong[0])}); split them into sentences"
+    `tuning_set` is None if there is nothing to tune on, and `held_out` is what a model must not see to be
+    tuned on it.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        dev: DevSet | None,
+        target_text: Iterable[str],
+        dictionary: Corpus,
+        links_from: LinkSource,
+        options: TrainingOptions,
+    ) -> None:
+        self.typography, target_text = Typography(), lines_argument("target_text", target_text)
+        if not options.tokenized:
+            dev = dev and unescaped_dev_set(dev)
+            corpus, self.typography = prepared(corpus, dev)
+            target_text = map(self.typography, map(unescaped, target_text))
+        self.corpus, self.dictionary, self.links_from, self.options = corpus, dictionary, links_from, options
+        candidates = self._read(target_text)
+        room = None
+        if options.memory is not None:
+            words = tuning_words(self._data, len(corpus), dev) if options.tune else 0
+            twice = options.tune and dev is None
+            room = table_bytes(
+                options.memory, self._data, words, options.phrase_length, options.order, twice=twice
+            )
+        self.tuning_set, self.held_out = None, list[int]()
+        if options.tune:
+            self.tuning_set, self.held_out = tuning_split(
+                self._data, corpus, candidates, dev, options.seed, options.threads
+            )
+        self._has_own_dev = dev is not None and self.tuning_set is dev
+        settings = {name: getattr(options, name) for name in ("order", "phrase_length", "distortion_limit")}
+        self._settings = json.dumps(settings | {"table_bytes": room, "has_styles": self._has_own_dev})
+        with Job(options.threads) as job:
+            self._links = links_from.links(job, self._data, corpus, Corpus([]))
+
+    def _read(self, target_text: Iterable[str]) -> list[int]:
+        """Returns the indexes of the pairs that may be held out."""
+        corpus, options = self.corpus, self.options
+        # Characters translate better than words in scripts without spaces, but a saved aligner knows words.
+        tokenizer = tokenizer_for(
+            corpus, raw=not options.tokenized, by_characters=not self.links_from.needs_words
         )
-    tuning_set, held_out = None, list[int]()
-    if options.tune:
-        candidates = [index for index in short if index not in repeats]
-        tuning_set, held_out = tuning_split(data, corpus, candidates, dev, options.seed, options.threads)
-    with Job(options.threads) as job:
-        links = source.links(job, data, corpus, Corpus([]))
+        self._data, self._text_sample = _core.TrainingData(tokenizer), list[str]()
+        with Job(options.threads) as job:
+            usable, short = _add_pairs(job, self._data, corpus)
+            repeats = set(self._data.merge_repeats(job, len(corpus)))
+            overlong, self._out_of_vocabulary_rate = self._data.overlong_and_singletons(job)
+            for lines in batched(target_text, _BATCH):
+                self._data.add_target_text(job, lines)
+                self._text_sample += lines[:: 1 + len(lines) // _SAMPLE_LINES_PER_BATCH]
+            for entries in self.dictionary.batches(_BATCH):
+                self._data.add_dictionary(job, entries)
+        overlong = [index for index in overlong if index not in repeats and self.links_from.is_method]
+        if overlong:
+            warn(
+                f"{len(overlong):,} of the pairs have a side of over {_core.DEFAULT_MAX_LENGTH:,} tokens, "
+                f"and give no phrases (the first: {corpus.place(overlong[0])}); split them into sentences"
+            )
+        self._left_out = {
+            "empty or of weight 0": len(corpus) - usable,
+            "repeated": len(repeats),
+            "too long": len(overlong),
+        }
+        return [index for index in short if index not in repeats]
 
-    def estimate(held_out: list[int]) -> _core.Translator:
-        with _blaming_links(source), Job(options.threads) as job:
-            return data.train(job, links, held_out, options.core_settings(room))
+    def _estimate(self, held_out: list[int]) -> _core.Translator:
+        with _blaming_links(self.links_from), Job(self.options.threads) as job:
+            return self._data.train(job, self._links, held_out, self._settings)
 
-    model = estimate(held_out)
-    check_monolingual(model, text_sample, TARGET)
-    if dev is not None and tuning_set is dev:
-        check_dev_set(model, dev.sources, dev.references)
-    tuned = tune(model, tuning_set, options.optimizer, options.seed, options.threads) if tuning_set else None
-    rate = 1 - model.coverage(SOURCE, tuning_set.sources)[1] if tuning_set else singletons
-    if held_out:
+    def first_model(self, source_text: Sequence[str] = ()) -> _core.Translator:
+        """An untuned model without the held-out pairs. The other texts' languages are checked by it."""
+        model, dev = self._estimate(self.held_out), self.tuning_set
+        check_monolingual(model, source_text, SOURCE)
+        check_monolingual(model, self._text_sample, TARGET)
+        if dev is not None:
+            if self._has_own_dev:
+                check_dev_set(model, dev.sources, dev.references)
+            self._out_of_vocabulary_rate = 1 - model.coverage(SOURCE, dev.sources)[1]
+        return model
+
+    def whole_model(self) -> _core.Translator:
+        return self._estimate([])
+
+    def tune(self, model: _core.Translator, *, again: bool = False) -> Tuned:
+        assert self.tuning_set is not None
+        options = self.options
+        return tune(model, self.tuning_set, options.optimizer, options.seed, options.threads, again=again)
+
+    def with_synthetic_pairs(
+        self, model: _core.Translator, synthetic: Corpus, *, holding_out: bool
+    ) -> _core.Translator:
+        """`model` with the phrases of the corpus and of pairs whose sources are machine translations."""
+        held_out = self.held_out if holding_out else []
+        with Job(self.options.threads) as job:
+            data, links = _extended(job, model, self.corpus, synthetic, self.links_from)
+            return data.with_synthetic_pairs(job, model, links, held_out, len(self.corpus))
+
+    def finished(self, model: _core.Translator, tuned: Tuned | None) -> _core.Translator:
+        """The model with its weights and notes. This also logs the summary."""
+        _warn_of_fixed_discounts(model)
+        pairs, rate = len(self.corpus), self._out_of_vocabulary_rate
+        _log_summary(pairs, self._left_out, tuned.bleu if tuned else None, len(self.tuning_set or ()), rate)
+        notes: dict[str, object] = {
+            "pairs": pairs,
+            "aligner": self.links_from.name,
+            "dev_bleu": tuned and round(tuned.bleu, 2),
+        }
+        notes |= {} if self.options.tokenized else {"typography": asdict(self.typography)}
+        return model.revised(tuned.weights if tuned else model.weights, json.dumps(notes))
+
+
+def train(training: Training) -> _core.Translator:
+    model = training.first_model()
+    tuned = training.tune(model) if training.tuning_set else None
+    if training.held_out:
         del model  # Two large models would not fit in the memory that one does.
-        model = estimate([])
-    _warn_of_fixed_discounts(model)
-
-    left_out = {
-        "empty or of weight 0": len(corpus) - usable,
-        "repeated": len(repeats),
-        "too long": len(overlong),
-    }
-    _log_summary(len(corpus), left_out, tuned.bleu if tuned else None, len(tuning_set or ()), rate)
-    notes = {
-        "pairs": len(corpus),
-        "aligner": source.name,
-        "dev_bleu": round(tuned.bleu, 2) if tuned else None,
-    }
-    return model.revised(tuned.weights if tuned else model.weights, json.dumps(notes))
+        model = training.whole_model()
+    return training.finished(model, tuned)
 
 
 def retrain(
     model: _core.Translator, corpus: Corpus, extra: Corpus, source: LinkSource, threads: int | None
 ) -> _core.Translator:
     if not model.tokenized:
-        corpus = unescaped_corpus(corpus)
-    data = _core.TrainingData.extending(model)
+        corpus, _ = prepared(corpus, None)
     with Job(threads) as job:
-        _add_pairs(job, data, corpus)
-        # A sample repeats a pair to give it more weight, so only the corpus's repeats are merged.
-        for batch in extra.batches(_BATCH):
-            data.add_pairs(job, batch)
-        data.merge_repeats(job, len(corpus))
-        links = source.links(job, data, corpus, extra)
+        data, links = _extended(job, model, corpus, extra, source)
         with _blaming_links(source):
             return data.retrain(job, model, links)
+
+
+def _extended(
+    job: _core.Job, model: _core.Translator, corpus: Corpus, extra: Corpus, source: LinkSource
+) -> tuple[_core.TrainingData, _core.Links]:
+    """The corpus and further pairs in the model's word ids, and their links."""
+    data = _core.TrainingData.extending(model)
+    _add_pairs(job, data, corpus)
+    # A sample repeats a pair to give it more weight, so only the corpus's repeats are merged.
+    for batch in extra.batches(_BATCH):
+        data.add_pairs(job, batch)
+    data.merge_repeats(job, len(corpus))
+    return data, source.links(job, data, corpus, extra)
 
 
 @contextmanager

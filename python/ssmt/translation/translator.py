@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ssmt import _core
@@ -13,14 +15,23 @@ from ssmt.data.forced_links import LinkRows
 from ssmt.errors import InputError
 from ssmt.formats.languages import contradicts
 from ssmt.formats.pairs import Languages
-from ssmt.runtime.arguments import lines_argument, one_of, whole_number
+from ssmt.runtime.arguments import lines_argument, one_of, sentences, whole_number
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.model_file import Model
-from ssmt.translation import training
-from ssmt.translation.decoding import Search, TranslatedLine, Translation, as_lines, as_moses_lists, decode
+from ssmt.translation import monolingual_training, training
+from ssmt.translation.decoding import (
+    Guess,
+    Search,
+    TranslatedLine,
+    Translation,
+    as_lines,
+    as_moses_lists,
+    decode,
+)
 from ssmt.translation.glossary import Glossary
+from ssmt.translation.monolingual_training import MOST_ROUNDS, labeller_of
 from ssmt.translation.quantities import with_quantities
-from ssmt.translation.training import TrainingOptions
+from ssmt.translation.training import Training, TrainingOptions
 from ssmt.translation.translation_memory import Matches, Memory
 from ssmt.translation.word_links import LinkSource
 
@@ -41,6 +52,7 @@ class Translator(Model[_core.Translator]):
         corpus: Pairs,
         dev: DevSet | Pairs | None = None,
         *,
+        source_text: Iterable[str] = (),
         target_text: Iterable[str] = (),
         dictionary: Dictionary | None = None,
         aligner: str | Aligner | None = None,
@@ -54,13 +66,17 @@ class Translator(Model[_core.Translator]):
         source_lang: str | None = None,
         target_lang: str | None = None,
         memory: int | None = None,
+        max_rounds: int = MOST_ROUNDS,
         seed: int = TrainingOptions.seed,
         threads: int | None = None,
+        client: "Client | None" = None,
     ) -> "Translator":
         """Trains on `corpus` and tunes on `dev` or, without one, on a held-out part of the corpus.
 
-        `target_text` is monolingual text, which gets a language model of its own. Word links come from
-        `aligner`, a method's name or a trained aligner, or from `alignments`. `memory` is a budget in MB.
+        `target_text` is monolingual text, which gets a language model of its own. With `source_text`, words
+        are induced, and the texts are back-translated in up to `max_rounds` rounds, on a Dask `client` if one
+        is given. Word links come from `aligner`, a method's name or a trained aligner, or from `alignments`.
+        `memory` is a budget in MB. With an empty corpus, the `dictionary` is learned from alone.
         """
         options = TrainingOptions(
             tokenized, tune, optimizer, order, phrase_length, distortion_limit, memory, seed, threads
@@ -68,7 +84,17 @@ class Translator(Model[_core.Translator]):
         links, pairs = LinkSource(aligner, alignments), Corpus.of(corpus)
         dev_set = None if dev is None else DevSet.of(dev)
         terms = Corpus([]) if dictionary is None else weighted_terms(dictionary)
-        model = cls(training.train(pairs, dev_set, target_text, terms, links, options))
+        if len(terms) and not len(pairs):
+            # A word list says nothing of how to weigh the features on sentences.
+            pairs, options = terms, replace(options, tune=tune and dev_set is not None)
+        if sources := list(dict.fromkeys(sentences("source_text", source_text))):
+            whole_number("the number of rounds", max_rounds, 0, 100)
+            targets = list(dict.fromkeys(sentences("target_text", target_text)))
+            prepared = Training(pairs, dev_set, targets, terms, links, options)
+            label = labeller_of(cls, threads, client)
+            model = cls(monolingual_training.train(prepared, sources, targets, label, max_rounds))
+        else:
+            model = cls(training.train(Training(pairs, dev_set, target_text, terms, links, options)))
         source, target = pairs.languages
         model = model.with_notes({"source_lang": source_lang or source, "target_lang": target_lang or target})
         return cls(with_quantities(model.core, pairs, model.languages(), threads))
@@ -135,6 +161,17 @@ class Translator(Model[_core.Translator]):
     ) -> list[list[Translation]]:
         """For each line, up to `n` translations with different texts, best first."""
         return self._each(lambda line: line.nbest, lines, Search(n, beam, glossary), threads, client)
+
+    def guesses(self, lines: Iterable[str] | None = None, *, threads: int | None = None) -> list[Guess]:
+        """The different guesses in the translations of `lines`, least probable first.
+
+        Without `lines`, they are all the words that the model has learned from monolingual text.
+        """
+        if lines is None:
+            found = Guess.all(self.core.guesses())
+        else:
+            found = [*chain(*self._each(lambda line: line.nbest[0].guesses, lines, Search(), threads, None))]
+        return sorted(set(found), key=lambda guess: (guess.probability, guess))
 
     def write_moses_lists(
         self,
@@ -222,11 +259,11 @@ class Translator(Model[_core.Translator]):
         return Translator(self.core.revised(list({**self.weights, **weights}.values()), self.core.notes))
 
     def dev_bleu(self, dev: DevSet | Pairs, *, threads: int | None = None) -> float:
-        """BLEU on the model's own tokens, which is what tuning maximises."""
+        """BLEU on the model's own tokens."""
         dev = DevSet.of(dev)
         with Job(threads) as job:
             tuning = _core.Tuning(job, self.core, dev.sources, dev.references)
-            return tuning.decode(job, self.core.weights, 1)[0]
+            return tuning.decode(job, self.core.weights, 1, None)[1]
 
     def info(self) -> dict[str, Any]:
         """The model's settings and sizes."""

@@ -7,7 +7,7 @@ use ssmt_base::WordId;
 use ssmt_phrase::{Columns, Row, merit};
 use ssmt_translate::Translator;
 
-use crate::monolingual::{MonolingualText, detokenized};
+use crate::monolingual::MonolingualText;
 
 /// Longer phrases are too rare to show in a report.
 const LONGEST: usize = 3;
@@ -27,7 +27,7 @@ fn best_translation(model: &Translator, phrase: &[WordId]) -> Option<String> {
             .map(move |entry| Row::new(entry, columns))
     });
     let best = rows.min_by(|a, b| merit(&b.scores).total_cmp(&merit(&a.scores)))?;
-    Some(detokenized(model, best.origin.words()))
+    Some(model.detokenized(best.origin.words()))
 }
 
 /// The `count` most frequent phrases of two or more words whose best translation in `after` is new.

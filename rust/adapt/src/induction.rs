@@ -5,9 +5,9 @@ use std::sync::Arc;
 use ssmt_base::{Progress, Result, Vocabulary};
 use ssmt_induce::{Capitals, Clue, Material};
 use ssmt_phrase::PhraseTable;
-use ssmt_translate::{BY_COUNTS, Translator};
+use ssmt_translate::{BY_COUNTS, GuessedWord, Translator};
 
-use crate::monolingual::{MonolingualText, detokenized};
+use crate::monolingual::MonolingualText;
 use crate::parts::mixed;
 
 /// A source word, its occurrences in the text, and its induced translations with the probability that each is right.
@@ -17,6 +17,7 @@ pub struct InducedLexicon {
     /// The text's target vocabulary, followed by the words that induction coined.
     target_words: Arc<Vocabulary>,
     table: PhraseTable,
+    guessed: Vec<GuessedWord>,
     pub words: Vec<InducedWord>,
 }
 
@@ -33,15 +34,26 @@ impl InducedLexicon {
             // A word that is only ever copied has learned nothing worth listing.
             learned.terms().find(|term| term.0 != [copies[word as usize]])?;
             let terms =
-                learned.terms().map(|(term, chance)| (detokenized(&model, term.iter().copied()), chance));
+                learned.terms().map(|(term, chance)| (model.detokenized(term.iter().copied()), chance));
             Some((model.source_words[word].into(), counts[word as usize], terms.collect()))
         });
-        Ok(Self { words: words.collect(), target_words: model.target_words, table: induced.table })
+        let guessed = induced.learned.iter().filter_map(|learned| {
+            let (_, probability) = learned.terms().find(|term| term.0 != [copies[learned.word as usize]])?;
+            Some(GuessedWord { word: learned.word, probability })
+        });
+        Ok(Self {
+            guessed: guessed.collect(),
+            words: words.collect(),
+            target_words: model.target_words,
+            table: induced.table,
+        })
     }
 
     /// `model`, which has the text's vocabularies, with the induced translations in its phrase table.
     pub fn added_to(&self, model: &Translator, progress: &Progress) -> Result<Translator> {
-        let extended = Translator { target_words: self.target_words.clone(), ..model.clone() };
+        let mut extended = model.clone();
+        extended.extend_target_words(self.target_words.clone());
+        extended.add_guessed_words(self.guessed.iter().copied());
         mixed(&extended, &self.table, BY_COUNTS, progress)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use ssmt_base::{Ragged, UNKNOWN, Vocabulary, WordId, Words};
 use ssmt_decode::Input;
-use ssmt_text::{CasingCounts, Output, Renderer};
+use ssmt_text::CasingCounts;
 use ssmt_translate::Translator;
 
 /// Sides are 0 for the source and 1 for the target. A model that works on the text must descend from [`Self::model`].
@@ -32,12 +32,6 @@ fn encode(known: &mut Vocabulary, lines: &[&str], split: impl Fn(&str, &mut Word
     text
 }
 
-/// Target words as they would stand in a line.
-pub(crate) fn detokenized(model: &Translator, words: impl Iterator<Item = WordId>) -> String {
-    let output: Vec<_> = words.map(|word| Output::Word(&model.target_words[word])).collect();
-    Renderer::new(model.tokenizer, &Default::default(), "", &[]).render(&output, &[])
-}
-
 impl MonolingualText {
     pub fn new(model: &Translator, [sources, targets]: [&[&str]; 2]) -> Self {
         let tokenizer = model.tokenizer;
@@ -58,7 +52,8 @@ impl MonolingualText {
         let mut casing = CasingCounts::default();
         casing.observe(tokenizer, targets);
         let mut extended = model.clone();
-        (extended.source_words, extended.target_words) = (Arc::new(source_words), Arc::new(target_words));
+        extended.source_words = Arc::new(source_words);
+        extended.extend_target_words(Arc::new(target_words));
         extended.recaser = Arc::new(model.recaser.extended_by(&casing.finish()));
         let source_lines = sources.iter().map(|&line| line.into()).collect();
         Self { model: extended, sentences: [source, target], source_lines, copies }

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result, WordId};
-use ssmt_phrase::PhraseTable;
+use ssmt_phrase::{Evidence, PhraseTable};
 use ssmt_text::{Output, Renderer};
-use ssmt_translate::{Translator, consensus};
+use ssmt_translate::{Translator, consensus, word_parts};
 use ssmt_tune::{Candidate, Pool};
 
 use crate::decoding::{List, Search, decode, unpack};
@@ -102,7 +102,9 @@ impl NbestLists {
         let best = |sentence| {
             vec![Candidate { words: &self.words[self.scores.range(sentence).start], features: &[0.0] }]
         };
-        Pool::new(&references, 1).add(&(0..self.scores.len()).map(best).collect::<Vec<_>>()).bleu
+        Pool::new(&references, Ragged::default(), 1)
+            .add(&(0..self.scores.len()).map(best).collect::<Vec<_>>())
+            .bleu
     }
 
     /// A candidate as a line. `model` is the one that made it.
@@ -124,11 +126,12 @@ impl NbestLists {
     }
 
     /// The phrase pairs of the candidates, from source to target. Each counts as often as its weight says.
+    /// `model` is the one that made them.
     pub fn phrases(
         &self,
         text: &MonolingualText,
         weights: &[f64],
-        settings: ssmt_phrase::Settings,
+        model: &Translator,
         progress: &Progress,
     ) -> Result<PhraseTable> {
         self.check(weights)?;
@@ -146,6 +149,12 @@ impl NbestLists {
                 links.push(turned);
             }
         }
-        ssmt_phrase::estimate(&pairs, &links, settings, progress)
+        let words = [&*model.source_words, &*model.target_words];
+        let parts =
+            text.model.word_scores.as_ref().map(|_| word_parts([words[self.side], words[1 - self.side]]));
+        let evidence = Evidence { parts: parts.as_ref(), first_synthetic: None };
+        // A model's own omissions are no evidence that a word can be left out.
+        let settings = ssmt_phrase::Settings { has_omissions: false, ..model.phrase_settings };
+        ssmt_phrase::estimate_within(&pairs, &links, evidence, (settings, usize::MAX), progress)
     }
 }

@@ -50,7 +50,11 @@ pub fn reversed(model: &Translator, text: &Ragged<WordId>, progress: &Progress) 
     let (name, table) = &model.tables[0];
     let inverted =
         ssmt_phrase::inverted(table, text, ssmt_decode::Settings::default().table_limit, progress)?;
-    Ok(model.without_context().modified(|reversed| {
+    // The letters that a pair expects are those of its old target side.
+    let mut plain = model.without_context().without_word_features();
+    let letters = plain.feature_names().iter().position(|feature| *feature == format!("{name}.letters"));
+    letters.into_iter().for_each(|at| plain.weights[at] = 0.0);
+    Ok(plain.modified(|reversed| {
         reversed.tables = vec![(name.clone(), inverted)];
         reversed.language_models.clear();
         // Its ids would not fit the swapped vocabularies.

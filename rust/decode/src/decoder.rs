@@ -49,6 +49,8 @@ pub struct Decoder<'a> {
     pub(crate) weights: Vec<f32>,
     /// The context model's weights for word choice and for jumps, or zeros if there is none.
     pub(crate) context_weights: [f32; 2],
+    /// See [`Model::word_features`].
+    pub(crate) word_features: [usize; 2],
     pub(crate) settings: Settings,
     pub(crate) pop_limit: usize,
     /// A hypothesis is dropped if it ranks this far below the best of its stack.
@@ -79,12 +81,18 @@ impl<'a> Decoder<'a> {
         require(settings.table_limit > 0, "the table limit must be at least 1".into())?;
         require(stateful_fit, format!("a model has at most {MAX_STATEFUL} language and sequence models"))?;
         // The beam threshold is proportional to the weights, so that scaling them changes no translation.
-        let counted = weights.iter().enumerate().filter(|(feature, _)| ![COPIED, EXTRA].contains(feature));
+        // Features that few options have, or that are small, do not count.
+        let of_words = model.word_features()[0]..features - model.stateful.len();
+        let counted = weights
+            .iter()
+            .enumerate()
+            .filter(|(feature, _)| ![COPIED, EXTRA].contains(feature) && !of_words.contains(feature));
         let size = counted.map(|(_, weight)| f64::from(weight.abs())).sum::<f64>().max(1e-6);
         let beam = beam as f64;
         let context_weights =
             model.context.map_or([0.0; 2], |_| model.context_features().map(|at| weights[at]));
         Ok(Self {
+            word_features: model.word_features(),
             model,
             weights: weights.to_vec(),
             context_weights,

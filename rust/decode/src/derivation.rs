@@ -9,6 +9,7 @@ use ssmt_phrase::Orientation;
 
 use crate::decoder::Decoder;
 use crate::features::{DISTORTION, REORDERING};
+use crate::input::RelatedForm;
 use crate::lattice::Arc;
 use crate::option_store::Origin;
 use crate::options::Options;
@@ -27,6 +28,8 @@ pub struct Derivation {
     pub links: Vec<Link>,
     /// The links of the source words that were copied through.
     pub copies: Vec<Link>,
+    /// The related forms that stood in for source words.
+    pub related: Vec<RelatedForm>,
     /// The feature values, in the order of `Model::feature_names`.
     pub features: Vec<f32>,
     pub score: f64,
@@ -41,6 +44,7 @@ struct ArcOutput {
     /// In these links, output positions count from the arc's first word.
     links: Range<u32>,
     is_copy: bool,
+    related: Option<RelatedForm>,
 }
 
 /// Caches the output of each arc that a path has used. An n-best list uses few arcs, and each of them many times.
@@ -93,11 +97,12 @@ impl ArcOutputs {
         }
         let (mut words, mut links) =
             (Vec::with_capacity(word_count + BLOCK), Vec::with_capacity(link_count + BLOCK));
-        let mut copies = Vec::new();
+        let (mut copies, mut related) = (Vec::new(), Vec::new());
         for output in self.path.iter().map(|&place| &self.outputs[place]) {
             let (written, first_link) = (words.len() as u32, links.len());
             append(&mut links, &self.links, &output.links, |[i, j]| [i, written + j]);
             append(&mut words, &self.words, &output.words, |word| word);
+            related.extend(output.related);
             if output.is_copy {
                 copies.extend_from_slice(&links[first_link..]);
             }
@@ -108,7 +113,7 @@ impl ArcOutputs {
         };
         let mut features = (0..width).map(sum).collect::<Vec<_>>().into_flattened();
         features.truncate(decoder.weights.len());
-        Derivation { words, links, copies, features, score }
+        Derivation { words, links, copies, related, features, score }
     }
 
     fn add_output(&mut self, options: &Options, arc: &Arc) {
@@ -117,7 +122,7 @@ impl ArcOutputs {
         let (span, targets) = (arc.span.clone(), 0..self.words.len() as u32 - first_word);
         let origin = options.store.origin(arc.option);
         match origin {
-            Some(Origin::Table(_, translation)) => {
+            Some(Origin::Table(_, translation, _)) => {
                 let links = translation.links.iter();
                 self.links.extend(links.map(|&[i, j]| [span.start + u32::from(i), j.into()]));
             }
@@ -128,6 +133,7 @@ impl ArcOutputs {
             words: first_word..self.words.len() as u32,
             links: first_link..self.links.len() as u32,
             is_copy: matches!(origin, Some(Origin::Copy { .. })),
+            related: if let Some(&Origin::Table(.., related)) = origin { related } else { None },
         });
     }
 }
@@ -172,7 +178,7 @@ fn write_features((decoder, options, search): Searched, arc: &Arc, features: &mu
         let Extension { start, end, .. } = options.store.all[arc.option as usize].extension(state);
         *value = feature.extend(state, &options.store.symbols(decoder, number)[indices(&(start..end))]).0;
     }
-    origin.features(decoder, words.len(), |feature, value| features[feature] += value);
+    origin.features(decoder, words, |feature, value| features[feature] += value);
     let orientations = rule.orientations((before.coverage, before.history), &search.blocks, start, end);
     let [own, next] = orientations.map(|orientation| orientation as usize);
     features[REORDERING[0] + own] = origin.reordering().log_probabilities()[0][own];

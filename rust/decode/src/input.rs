@@ -15,6 +15,21 @@ pub struct Input {
     /// Reordering walls, as in Moses: all words before a wall are translated before any word after it.
     pub walls: Vec<usize>,
     pub extras: Vec<ExtraOption>,
+    /// Sorted by position. They are ignored unless the model has their features.
+    pub related: Vec<RelatedForm>,
+}
+
+/// A word that may stand in for the word at a position, as in a confusion network. A phrase holds at most one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RelatedForm {
+    pub position: usize,
+    pub word: WordId,
+    /// The probability that the two words mean the same, above 0.
+    pub probability: f32,
+    /// How often the corpus had the word that is replaced.
+    pub replaced_count: f32,
+    /// Whether that word has a capital inside a sentence, and so may be a name.
+    pub is_capitalised: bool,
 }
 
 impl Input {
@@ -27,6 +42,14 @@ impl Input {
             return Err(Error::Input(format!(
                 "an extra option's score must be a number from -{LARGEST_SCORE} to {LARGEST_SCORE}"
             )));
+        }
+        let is_valid = |form: &RelatedForm| {
+            form.position < words && form.probability > 0.0 && form.replaced_count >= 0.0
+        };
+        if !self.related.iter().all(is_valid) || !self.related.is_sorted_by_key(|form| form.position) {
+            return Err(Error::Input(
+                "related forms must lie in the sentence, in order, and be probable".into(),
+            ));
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ mod options;
 mod orientation;
 mod search;
 mod stateful;
+mod word_scores;
 
 pub use coverage::WINDOW;
 pub use decoder::{Decoder, Settings, WIDEST_BEAM, Workspace};
@@ -22,7 +23,8 @@ pub use features::{
     COPIED, DISTORTION_PENALTY, Model, PHRASE_PENALTY, UNKNOWN_WORD_PENALTY, WORD_PENALTY, reordering_names,
     reordering_weights_without_context,
 };
-pub use input::{ExtraOption, Input};
+pub use input::{ExtraOption, Input, RelatedForm};
 pub use options::{OptionFilter, PhraseFilter};
 pub use orientation::{Neighbour, OrientationRule};
 pub use stateful::{Factor, MAX_STATEFUL, PhrasePair, StatefulFeature};
+pub use word_scores::WordScores;

@@ -9,7 +9,8 @@ use ssmt_phrase::{EMPTY_HASH, ORIENTATIONS, Reordering, Translation, extend_hash
 
 use crate::context_scores::{Exit, Placement, SentenceScores};
 use crate::decoder::Decoder;
-use crate::features::{COPIED, EXTRA, PHRASES, REORDERING, WORDS};
+use crate::features::{COPIED, EXTRA, PHRASES, RELATED_FORMS, REORDERING, WORDS};
+use crate::input::RelatedForm;
 use crate::stateful::PhrasePair;
 
 /// What the search needs of a translation option, in one cache line. All scores are weighted.
@@ -41,37 +42,55 @@ fn extension(state: u32, words: &Range<u32>) -> Extension {
 
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
-    Table(usize, Translation<'a>),
-    Copy { score: f32, reordering: Reordering },
-    Supplied { score: f32, reordering: Reordering },
+    /// The table's index, the pair, and any related form by which it was found.
+    Table(usize, Translation<'a>, Option<RelatedForm>),
+    Copy {
+        score: f32,
+        reordering: Reordering,
+    },
+    Supplied {
+        score: f32,
+        reordering: Reordering,
+    },
 }
 
 impl<'a> Origin<'a> {
     #[inline]
     pub fn links(&self) -> &'a [[u8; 2]] {
-        if let Self::Table(_, translation) = self { translation.links } else { &[] }
+        if let Self::Table(_, translation, _) = self { translation.links } else { &[] }
     }
 
     pub fn reordering(&self) -> Reordering {
         match self {
-            Self::Table(_, translation) => translation.reordering(),
+            Self::Table(_, translation, _) => translation.reordering(),
             Self::Copy { reordering, .. } | Self::Supplied { reordering, .. } => *reordering,
         }
     }
 
     /// Calls `add(feature, value)` for each stateless feature.
     #[inline]
-    pub fn features(&self, decoder: &Decoder, words: usize, mut add: impl FnMut(usize, f32)) {
-        add(WORDS, words as f32);
+    pub fn features(&self, decoder: &Decoder, words: &[WordId], mut add: impl FnMut(usize, f32)) {
+        add(WORDS, words.len() as f32);
         add(PHRASES, 1.0);
+        if let Some(scores) = decoder.model.word_scores.filter(|_| !matches!(self, Self::Copy { .. })) {
+            add(decoder.word_features[1], f32::from(words.is_empty()));
+            for &word in words {
+                (decoder.word_features[1] + 1..).zip(scores.of(word)).for_each(|(at, &score)| add(at, score));
+            }
+        }
         match *self {
-            Self::Table(table, translation) => {
+            Self::Table(table, translation, related) => {
+                if let Some(form) = related {
+                    (decoder.word_features[0]..)
+                        .zip(RELATED_FORMS)
+                        .for_each(|(at, (.., value))| add(at, value(&form)));
+                }
                 (decoder.model.table_offset(table)..)
                     .zip(translation.scores())
                     .for_each(|(at, score)| add(at, score));
             }
             Self::Copy { score, .. } => {
-                add(COPIED, words as f32);
+                add(COPIED, words.len() as f32);
                 add(EXTRA, score);
             }
             Self::Supplied { score, .. } => add(EXTRA, score),
@@ -177,7 +196,9 @@ impl<'a> OptionStore<'a> {
             factor.symbols(PhrasePair { source, target: &self.words[first as usize..], links }, symbols);
         }
         let (words, mut score) = (first..self.words.len() as u32, 0.0);
-        origin.features(decoder, words.len(), |feature, value| score += decoder.weights[feature] * value);
+        origin.features(decoder, &self.words[first as usize..], |feature, value| {
+            score += decoder.weights[feature] * value
+        });
         self.unranked.push(UnrankedOption { origin, words, score, stateful_score: 0.0 });
     }
 

@@ -8,7 +8,7 @@ use ssmt_phrase::{ORIENTATIONS, Translation};
 
 use crate::context_scores::{Exit, SentenceScores};
 use crate::decoder::Decoder;
-use crate::input::{ExtraOption, Input};
+use crate::input::{ExtraOption, Input, RelatedForm};
 use crate::option_store::{OptionList, OptionStore, Origin};
 
 /// The cache of options is emptied between sentences once it is this large, which bounds each thread's memory.
@@ -17,6 +17,9 @@ const CACHED_OPTIONS: usize = 1 << 17;
 const OPTIONS_PER_BATCH: usize = 1024;
 /// A table's index is prefetched this many words ahead of the lookup, to hide the cache miss.
 const LOOKAHEAD: usize = 2;
+/// A phrase with a related form has at most this many words, and this many options. It is sought in the first table.
+const LONGEST_RELATED: usize = 3;
+const RELATED_LIMIT: usize = 6;
 
 /// Excludes phrase pairs from the search. It is not given the sentence, since options are cached by source phrase.
 pub trait PhraseFilter: Sync {
@@ -86,6 +89,7 @@ impl<'a> Options<'a> {
         let mut extras: Vec<_> = input.extras.iter().filter(|extra| fits(&extra.span, length)).collect();
         extras.sort_by_key(|extra| extra.span.start);
         let mut extras = &extras[..];
+        let mut related = if decoder.model.has_related_forms { &input.related[..] } else { &[] };
         self.found.clear();
         self.first_spans.clear();
         for start in 0..length {
@@ -96,7 +100,8 @@ impl<'a> Options<'a> {
             for (index, (_, table)) in decoder.model.tables.iter().enumerate() {
                 table.prefetch(input.words.get(start + LOOKAHEAD..).unwrap_or_default());
                 for end in (start + 1..=start + table.longest()).take_while(|&end| is_open(end)) {
-                    let list = self.look_up(decoder, index, &input.words, start..end, filter);
+                    let list =
+                        self.look_up(decoder, index, (&input.words[start..end], None), start..end, filter);
                     self.found.extend(list.map(|list| (end, list)));
                 }
             }
@@ -113,6 +118,18 @@ impl<'a> Options<'a> {
                 let (origin, copy) = (Origin::Copy { score: 0.0, reordering }, [input.copies[start]]);
                 self.store.add(decoder, origin, &input.words[start..=start], copy.into_iter());
                 self.found.extend(self.store.end_list(1).map(|list| (start + 1, list)));
+            }
+            related = &related[related.partition_point(|form| form.position < start)..];
+            for &form in related.iter().take_while(|form| form.position < start + LONGEST_RELATED) {
+                for end in (form.position + 1..=start + LONGEST_RELATED).take_while(|&end| is_open(end)) {
+                    let word = |at: usize| {
+                        if at == form.position { form.word } else { input.words[at.min(end - 1)] }
+                    };
+                    let source: [_; LONGEST_RELATED] = std::array::from_fn(|offset| word(start + offset));
+                    let list =
+                        self.look_up(decoder, 0, (&source[..end - start], Some(form)), start..end, filter);
+                    self.found.extend(list.map(|list| (end, list)));
+                }
             }
             self.found[first..].sort_by_key(|&(end, _)| end);
             if self.store.unranked() >= OPTIONS_PER_BATCH || start + 1 == length {
@@ -134,7 +151,12 @@ impl<'a> Options<'a> {
         };
         let context = decoder.model.context.map(|model| {
             let sentence = self.sentence.get_or_insert_default();
-            model.read(&input.words, &is_copied, &mut sentence.encoded);
+            // The networks read an out-of-vocabulary word as its first related form.
+            let mut words = input.words.clone();
+            let unknown =
+                input.related.iter().filter(|form| form.replaced_count == 0.0 && !form.is_capitalised);
+            unknown.rev().for_each(|form| words[form.position] = form.word);
+            model.read(&words, &is_copied, &mut sentence.encoded);
             sentence.jump_weight = decoder.context_weights[1];
             (model, &*sentence)
         });
@@ -168,24 +190,32 @@ impl<'a> Options<'a> {
         &mut self,
         decoder: &Decoder<'a>,
         index: usize,
-        words: &[WordId],
+        (source, related): (&[WordId], Option<RelatedForm>),
         span: Range<usize>,
         filter: Option<&dyn OptionFilter>,
     ) -> Option<usize> {
-        let (table, source) = (decoder.model.tables[index].1, &words[span.clone()]);
+        let table = decoder.model.tables[index].1;
         let phrase = table.find(source)?;
         let (key, filter) = ((index, phrase.id), filter.filter(|filter| filter.concerns(&span)));
         let is_admitted = |found: &Translation| {
-            decoder.filter.is_none_or(|filter| filter.admits(source, found))
+            // A guess at a word is no reason to leave it out.
+            related.is_none_or(|form| {
+                found.links.iter().any(|link| span.start + usize::from(link[0]) == form.position)
+            }) && decoder.filter.is_none_or(|filter| filter.admits(source, found))
                 && filter.is_none_or(|filter| filter.admits(&span, &mut found.words()))
         };
         let mut list = || {
             for found in phrase.filter(is_admitted) {
-                self.store.add(decoder, Origin::Table(index, found), source, found.words());
+                self.store.add(decoder, Origin::Table(index, found, related), source, found.words());
             }
-            self.store.end_list(table.limit().unwrap_or(decoder.settings.table_limit))
+            let limit = table.limit().unwrap_or(decoder.settings.table_limit);
+            self.store.end_list(related.map_or(limit, |_| limit.min(RELATED_LIMIT)))
         };
-        if filter.is_some() { list() } else { *self.cache.entry(key).or_insert_with(list) }
+        if filter.is_some() || related.is_some() {
+            list()
+        } else {
+            *self.cache.entry(key).or_insert_with(list)
+        }
     }
 
     fn add_extra(&mut self, decoder: &Decoder, input: &Input, extra: &ExtraOption) {

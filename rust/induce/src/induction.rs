@@ -51,7 +51,7 @@ pub fn induce(
     let lexicon = Lexicon::new(&word_pairs, material, |_| true);
     let rankings = rank_candidates(&folds(&lexicon, &word_pairs, seed), clues, seed, progress)?;
     let (learned, target_words) = choose(rankings, &lexicon);
-    let table = build_table(&learned, &lexicon, &word_pairs, progress)?;
+    let table = build_table(&learned, &lexicon, &target_words, &word_pairs, progress)?;
     Ok(Induced { target_words, learned, table })
 }
 

@@ -12,7 +12,7 @@ use crate::{Lexicon, Phrase, best};
 const NAME_PROBABILITY: f32 = 0.12;
 /// An out-of-vocabulary word is copied unless its best translation has this probability, and is `COPY_MARGIN`
 /// times as probable as the copy.
-const LEAST_PROBABILITY: f32 = 0.08;
+const LEAST_PROBABILITY: f32 = 0.25;
 const COPY_MARGIN: f32 = 3.0;
 /// A foreign-looking word needs a translation this probable, as a corpus may have few names to learn from.
 const FOREIGN_PROBABILITY: f32 = 0.5;
@@ -22,14 +22,14 @@ const LONGER_PHRASE_RATIO: f32 = 0.3;
 /// Capitals mark names if this share of the known capitalised words are copied. In German, fewer are.
 const NAMES_AMONG_CAPITALS: f32 = 0.2;
 /// Candidates below this share of the best one's probability are dropped as noise.
-const LEAST_RATIO: f32 = 0.15;
+const LEAST_RATIO: f32 = 0.3;
 /// The corpus is weak evidence for a word that it has at most this often, or that is `DOMAIN_RATIO` times as
 /// frequent in the text. Only such a known word can be overruled.
 const RARE_COUNT: f32 = 4.0;
 const DOMAIN_RATIO: f32 = 5.0;
 /// To overrule, the best candidate needs this probability, and the known translation at most `AGREEMENT`
 /// times as much. Otherwise the clues do not clearly disagree with the table.
-const OVERRULING_PROBABILITY: f32 = 0.2;
+const OVERRULING_PROBABILITY: f32 = 0.5;
 const AGREEMENT: f32 = 0.4;
 /// A translation with probability 1 counts as this many occurrences, so it outweighs a word seen once.
 const PSEUDO_COUNT: f32 = 2.0;

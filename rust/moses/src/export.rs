@@ -145,9 +145,10 @@ impl Export {
             for phrase in phrases {
                 let [sources, targets] = self.escaped.each_ref().map(Vocabulary::len);
                 let is_known = phrase.words().all(|word| (word as usize) < sources);
-                // As in translation, a pair that does not fit the model counts as absent.
-                for translation in phrase.filter(|pair| is_known && pair.fits(phrase.words().len(), targets))
-                {
+                // As in translation, a pair that does not fit the model counts as absent. Moses skips empty phrases.
+                for translation in phrase.filter(|pair| {
+                    is_known && pair.fits(phrase.words().len(), targets) && pair.words().len() > 0
+                }) {
                     write_phrase(0, &mut phrase.words(), &mut text);
                     text.push(' ');
                     write_phrase(1, &mut translation.words(), &mut text);

@@ -8,7 +8,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use ssmt_base::{Chunk, InOrder, Link, Progress, Ragged, Result, UNKNOWN, WordId, check_links};
 
+use crate::estimate::Evidence;
 use crate::extract::Instance;
+use crate::letters::WordParts;
 
 /// Longer sentences are skipped, so that a position fits in 16 bits.
 pub const LONGEST_SENTENCE: usize = u16::MAX as usize - 1;
@@ -24,6 +26,8 @@ pub struct Token {
     /// The log probability of the word given those it links to. Every phrase pair holds all of a word's
     /// links, so a lexical weight is a sum of these.
     pub lexical: f32,
+    /// For a target word, the highest of its links' values in [`crate::letters`].
+    pub expected_letters: f32,
 }
 
 impl Token {
@@ -45,16 +49,28 @@ pub struct AlignedCorpus<'a> {
     pub sides: [Side; 2],
     pub links: &'a Ragged<Link>,
     pub weights: Vec<f32>,
+    pub first_synthetic: usize,
 }
 
 impl<'a> AlignedCorpus<'a> {
-    pub fn new(corpus: &'a Chunk, links: &'a Ragged<Link>, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        corpus: &'a Chunk,
+        links: &'a Ragged<Link>,
+        evidence: Evidence,
+        progress: &Progress,
+    ) -> Result<Self> {
         check_links::count(links.len(), corpus.len())?;
         check_links::bounds(corpus, links.iter(), 0)?;
         let weights: Vec<_> = corpus.weights.iter().map(|weight| weight.clamp(0.0, HEAVIEST_PAIR)).collect();
-        let side = |side| Side::new(corpus, links, &weights, side, progress);
+        let side =
+            |side| Side::new(corpus, links, &weights, side, evidence.parts.filter(|_| side == 1), progress);
         let (source, target) = rayon::join(|| side(0), || side(1));
-        Ok(Self { sides: [source?, target?], links, weights })
+        Ok(Self {
+            sides: [source?, target?],
+            links,
+            weights,
+            first_synthetic: evidence.first_synthetic.unwrap_or(usize::MAX),
+        })
     }
 
     /// Prefetches an instance's sentence. Instances are sorted by phrase, so each would otherwise miss the cache.
@@ -74,6 +90,7 @@ impl Side {
         links: &Ragged<Link>,
         weights: &[f32],
         side: usize,
+        parts: Option<&WordParts>,
         progress: &Progress,
     ) -> Result<Self> {
         let texts = [&corpus.source, &corpus.target];
@@ -94,7 +111,8 @@ impl Side {
             tokens.clear();
             if usable(index) {
                 let weight = f64::from(weights[index]);
-                let unlinked = |&word| Token { word, first: u16::MAX, end: 0, lexical: 0.0 };
+                let unlinked =
+                    |&word| Token { word, first: u16::MAX, end: 0, lexical: 0.0, expected_letters: 0.0 };
                 tokens.extend(own[index].iter().map(unlinked));
                 for link in &links[index] {
                     let (token, position) = (&mut tokens[link[side] as usize], link[1 - side] as u16);
@@ -111,6 +129,7 @@ impl Side {
             sentences.push(tokens.iter().copied());
             progress.check()?;
         }
+        let expected = parts.map(|parts| parts.expected(&counts)).unwrap_or_default();
         let mut sums = Vec::new();
         for index in (0..corpus.len()).filter(|&index| usable(index)) {
             sums.clear();
@@ -119,6 +138,9 @@ impl Side {
                 let (position, given) = (link[side] as usize, other[index][link[1 - side] as usize]);
                 sums[position].0 += counts[&[own[index][position], given]] / totals[given as usize];
                 sums[position].1 += 1.0;
+                let token = &mut sentences.row_mut(index)[position];
+                let letters = expected.get(&[token.word, given]).copied().unwrap_or_default();
+                token.expected_letters = token.expected_letters.max(letters);
             }
             for (token, &(sum, links)) in sentences.row_mut(index).iter_mut().zip(&sums) {
                 let mean =

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result};
 
 use crate::aligned::AlignedCorpus;
-use crate::extract::{instances_of, same_phrase};
+use crate::extract::{add_omissions, instances_of, same_phrase};
+use crate::letters::WordParts;
 use crate::marginals::TargetMarginals;
-use crate::scores::SCORE_NAMES;
+use crate::scores::{LETTERS, SCORE_NAMES, UNATTESTED};
 use crate::scoring::Scorer;
 use crate::table::{PhraseTable, TablePart, TableWriter};
 
@@ -22,12 +23,23 @@ pub struct Settings {
     pub max_length: usize,
     /// The most translations kept for a source phrase. A table can hold 65,535.
     pub translations_kept: usize,
+    /// Whether a word that is often unlinked may be translated by nothing.
+    #[serde(default)]
+    pub has_omissions: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { max_length: 5, translations_kept: 30 }
+        Self { max_length: 5, translations_kept: 30, has_omissions: false }
     }
+}
+
+/// What is known of a corpus besides its words and links. A table lacks the scores for which it had no evidence.
+#[derive(Clone, Copy, Default)]
+pub struct Evidence<'a> {
+    pub parts: Option<&'a WordParts>,
+    /// The pairs from this index on are machine translations.
+    pub first_synthetic: Option<usize>,
 }
 
 fn check_order(links: &Ragged<Link>) -> Result<()> {
@@ -49,13 +61,14 @@ pub fn estimate(
     settings: Settings,
     progress: &Progress,
 ) -> Result<PhraseTable> {
-    estimate_within(corpus, links, (settings, usize::MAX), progress)
+    estimate_within(corpus, links, Evidence::default(), (settings, usize::MAX), progress)
 }
 
 /// Like [`estimate`], but records that take more than `memory_bytes` are kept in a temporary file.
 pub fn estimate_within(
     corpus: &Chunk,
     links: &Ragged<Link>,
+    evidence: Evidence,
     (settings, memory_bytes): (Settings, usize),
     progress: &Progress,
 ) -> Result<PhraseTable> {
@@ -64,14 +77,24 @@ pub fn estimate_within(
     }
     check_order(links)?;
     progress.begin("extracting phrases", corpus.source.items().len() + corpus.target.items().len());
-    let corpus = AlignedCorpus::new(corpus, links, progress)?;
+    let corpus = AlignedCorpus::new(corpus, links, evidence, progress)?;
     let marginals = TargetMarginals::count(&corpus, settings.max_length, progress)?;
-    let mut writer = TableWriter::new(SCORE_NAMES.map(String::from).into(), memory_bytes);
+    let has_evidence = |&column: &usize| match column {
+        LETTERS => evidence.parts.is_some(),
+        UNATTESTED => evidence.first_synthetic.is_some(),
+        _ => true,
+    };
+    let columns: Vec<_> = (0..SCORE_NAMES.len()).filter(has_evidence).collect();
+    let mut writer =
+        TableWriter::new(columns.iter().map(|&at| SCORE_NAMES[at].into()).collect(), memory_bytes);
     let score = |words: Range<usize>| {
         let (mut instances, mut part) = (Vec::new(), TablePart::default());
-        let mut scorer = Scorer::new(&corpus, &marginals, settings.translations_kept);
+        let mut scorer = Scorer::new(&corpus, &marginals, &columns, settings.translations_kept);
         for word in words {
             instances_of(&corpus, (0, word), settings.max_length, &mut instances, progress)?;
+            if settings.has_omissions {
+                add_omissions(&corpus, word, &mut instances);
+            }
             let mut ahead = instances.iter().skip(LOOKAHEAD);
             for phrase in instances.chunk_by(same_phrase) {
                 ahead.by_ref().take(phrase.len()).for_each(|instance| corpus.prefetch(instance));

@@ -6,6 +6,10 @@ use ssmt_base::{Progress, Result, WordId};
 
 use crate::aligned::{AlignedCorpus, Token};
 
+/// A word may be omitted if it occurs this often, and is unlinked in this share of its occurrences.
+const FEWEST_FOR_OMISSION: usize = 10;
+const LEAST_UNLINKED_SHARE: f32 = 0.2;
+
 /// One occurrence of a phrase pair. Each array has the side being grouped by first, and the other side second.
 #[derive(Clone, Copy)]
 pub struct Instance {
@@ -115,6 +119,26 @@ pub fn instances_of(
         u128::from(instance.hashes[0]) << 64 | u128::from(instance.hashes[1])
     });
     Ok(())
+}
+
+/// Pairs a source word with the empty phrase wherever it is unlinked, if that is usual for it, as it is for an article in
+/// a language without any. Otherwise it could be left out only beside a neighbour that the corpus has with it.
+pub fn add_omissions(corpus: &AlignedCorpus, word: usize, instances: &mut Vec<Instance>) {
+    let (side, hashes) = (&corpus.sides[0], [hash([word as WordId]), EMPTY_HASH]);
+    let occurrences = side.occurrences(word);
+    let unlinked =
+        occurrences.iter().filter(|at| !side.sentences[at[0] as usize][at[1] as usize].is_linked());
+    let share = unlinked.clone().count() as f32 / occurrences.len() as f32;
+    if occurrences.len() >= FEWEST_FOR_OMISSION && (LEAST_UNLINKED_SHARE..1.0).contains(&share) {
+        let at = instances.partition_point(|instance| instance.hashes < hashes);
+        let omission = |&[sentence, start]: &[u32; 2]| Instance {
+            hashes,
+            sentence,
+            starts: [start as u16, 0],
+            lengths: [1, 0],
+        };
+        instances.splice(at..at, unlinked.map(omission));
+    }
 }
 
 pub fn same_phrase(a: &Instance, b: &Instance) -> bool {

@@ -7,6 +7,7 @@ mod aligned;
 mod estimate;
 mod extract;
 mod inversion;
+mod letters;
 mod marginals;
 mod mixture;
 mod orientation;
@@ -15,13 +16,14 @@ mod scores;
 mod scoring;
 mod table;
 
-pub use estimate::{LONGEST_PHRASE, Settings, estimate, estimate_within};
+pub use estimate::{Evidence, LONGEST_PHRASE, Settings, estimate, estimate_within};
 pub use extract::{EMPTY_HASH, extend_hash};
 pub use inversion::inverted;
+pub use letters::{WordParts, expected_letters, letter_ngrams};
 pub use mixture::{Blend, mixture};
 pub use orientation::{ORIENTATIONS, Orientation};
 pub use rows::{Columns, Row};
-pub use scores::{DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, SCORE_NAMES, default_weight, merit};
+pub use scores::{DIRECT, DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, SCORE_NAMES, default_weight, merit};
 pub use scoring::USUAL_ORIENTATIONS;
 pub use table::{
     CopyReordering, Entry, PhraseTable, Reordering, SourcePhrase, TableBuilder, TablePart, Translation,

@@ -7,6 +7,8 @@ pub struct PairStatistics<'a> {
     /// The four standard scores, as logarithms. They are computed first because the table is pruned by them.
     pub log_probabilities: [f32; 4],
     pub count: f32,
+    /// The part of `count` that comes from machine translations.
+    pub synthetic_count: f32,
     /// The words of the pair, in the occurrence that has the likeliest links.
     pub source: &'a [Token],
     pub target: &'a [Token],
@@ -21,13 +23,23 @@ pub struct Score {
 /// To add a score, append an entry. A stored table names its own scores, so older ones work without the new one.
 /// The default weights are near the mean of weights tuned on three language pairs.
 pub const SCORES: &[Score] = &[
-    Score { name: "inverse", default_weight: 0.45, value: |pair| pair.log_probabilities[0] },
-    Score { name: "inverse_lexical", default_weight: 0.15, value: |pair| pair.log_probabilities[1] },
-    Score { name: "direct", default_weight: 0.45, value: |pair| pair.log_probabilities[2] },
+    Score { name: "inverse", default_weight: 0.12, value: |pair| pair.log_probabilities[0] },
+    Score { name: "inverse_lexical", default_weight: 0.35, value: |pair| pair.log_probabilities[1] },
+    Score { name: "direct", default_weight: 0.37, value: |pair| pair.log_probabilities[2] },
     Score { name: "direct_lexical", default_weight: 0.12, value: |pair| pair.log_probabilities[3] },
-    Score { name: "rarity", default_weight: -0.42, value: |pair| 1.0 / pair.count.max(1.0) },
-    Score { name: "dropped", default_weight: -0.15, value: |pair| unaligned_words(pair.source) },
-    Score { name: "inserted", default_weight: 0.28, value: |pair| unaligned_words(pair.target) },
+    Score { name: "rarity", default_weight: 0.15, value: |pair| 1.0 / pair.count.max(1.0) },
+    Score { name: "dropped", default_weight: -0.3, value: |pair| unaligned_words(pair.source) },
+    Score { name: "inserted", default_weight: 0.07, value: |pair| unaligned_words(pair.target) },
+    Score {
+        name: "letters",
+        default_weight: 0.9,
+        value: |pair| pair.target.iter().map(|token| token.expected_letters).sum(),
+    },
+    Score {
+        name: "unattested",
+        default_weight: -0.5,
+        value: |pair| (pair.synthetic_count / pair.count).min(1.0),
+    },
 ];
 
 pub const SCORE_NAMES: [&str; SCORES.len()] = {
@@ -46,6 +58,8 @@ pub const DIRECT_LEXICAL: usize = column("direct_lexical");
 pub const RARITY: usize = column("rarity");
 pub const DROPPED: usize = column("dropped");
 pub const INSERTED: usize = column("inserted");
+pub const LETTERS: usize = column("letters");
+pub const UNATTESTED: usize = column("unattested");
 
 /// The position of a score in [`SCORES`]. In a constant, a name that is not there fails to compile.
 const fn column(name: &str) -> usize {

@@ -28,6 +28,8 @@ struct Candidate {
 pub struct Scorer<'a> {
     corpus: &'a AlignedCorpus<'a>,
     marginals: &'a TargetMarginals,
+    /// The table's scores, as indices into [`SCORES`].
+    columns: &'a [usize],
     translations_kept: usize,
     candidates: Vec<Candidate>,
     words: Vec<WordId>,
@@ -39,8 +41,21 @@ fn sample(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(corpus: &'a AlignedCorpus, marginals: &'a TargetMarginals, translations_kept: usize) -> Self {
-        Self { corpus, marginals, translations_kept, candidates: vec![], words: vec![], links: vec![] }
+    pub fn new(
+        corpus: &'a AlignedCorpus,
+        marginals: &'a TargetMarginals,
+        columns: &'a [usize],
+        translations_kept: usize,
+    ) -> Self {
+        Self {
+            corpus,
+            marginals,
+            columns,
+            translations_kept,
+            candidates: vec![],
+            words: vec![],
+            links: vec![],
+        }
     }
 
     fn tokens(&self, instance: &Instance, side: usize) -> &'a [Token] {
@@ -70,7 +85,10 @@ impl<'a> Scorer<'a> {
                 .max_by(|a, b| (a.0 + a.1).total_cmp(&(b.0 + b.1)))
                 .expect("a pair has an occurrence");
             let count = count(self.corpus, pair);
-            let target = self.marginals.get(self.tokens(&best, 1)[0].word, best.hashes[1], count);
+            let target = match self.tokens(&best, 1).first() {
+                Some(first) => self.marginals.get(first.word, best.hashes[1], count),
+                None => Marginal { count, partners: 1.0 },
+            };
             let (inverse, direct) =
                 (self.log_probability(count, target, source), self.log_probability(count, source, target));
             candidates.push(Candidate {
@@ -110,17 +128,24 @@ impl<'a> Scorer<'a> {
         self.links.extend(
             inside.map(|&[i, j]| [(i as usize - source.start) as u8, (j as usize - target.start) as u8]),
         );
+        let synthetic =
+            instances.iter().filter(|instance| instance.sentence as usize >= self.corpus.first_synthetic);
         let pair = PairStatistics {
             log_probabilities: candidate.probabilities,
             count: candidate.count,
+            synthetic_count: synthetic.map(|instance| self.corpus.weights[instance.sentence as usize]).sum(),
             source: self.tokens(best, 0),
             target: self.tokens(best, 1),
         };
-        let scores: [f32; SCORES.len()] = std::array::from_fn(|column| (SCORES[column].value)(&pair));
+        let mut scores = [0.0; SCORES.len()];
+        scores
+            .iter_mut()
+            .zip(self.columns)
+            .for_each(|(score, &column)| *score = (SCORES[column].value)(&pair));
         table.push_translation(&Entry {
             words: &self.words,
             links: &self.links,
-            scores: &scores,
+            scores: &scores[..self.columns.len()],
             reordering: self.reordering(instances),
             count: candidate.count,
             target_count: candidate.target_count,
@@ -130,7 +155,7 @@ impl<'a> Scorer<'a> {
     fn reordering(&self, instances: &[Instance]) -> Reordering {
         let mut counts = [USUAL_ORIENTATIONS.map(|share| share * ORIENTATION_SMOOTHING); 2];
         let mut total = ORIENTATION_SMOOTHING;
-        for instance in sample(instances) {
+        for instance in sample(instances).filter(|instance| instance.lengths[1] > 0) {
             let sentence = instance.sentence as usize;
             let tokens = self.corpus.sides.each_ref().map(|side| &side.sentences[sentence]);
             for (counts, seen) in

@@ -214,8 +214,8 @@ impl NbestLists {
     }
 
     fn phrases(&self, py: Python, job: &Job, weights: PyBackedBytes) -> PyResult<PhraseTable> {
-        let (text, settings) = (&self.text.get().0, self.model.get().0.phrase_settings);
-        job.run(py, |progress| self.candidates.phrases(text, &floats(&weights), settings, progress))
+        let (text, model) = (&self.text.get().0, &self.model.get().0);
+        job.run(py, |progress| self.candidates.phrases(text, &floats(&weights), model, progress))
             .map(PhraseTable)
     }
 }

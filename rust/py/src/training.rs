@@ -88,6 +88,22 @@ impl TrainingData {
         job.run(py, |progress| self.0.train(&links.0, &held_out, settings, progress)).map(Translator)
     }
 
+    /// The pairs from `first_synthetic` on are machine translations.
+    fn with_synthetic_pairs(
+        &self,
+        py: Python,
+        job: &Job,
+        model: &Translator,
+        links: &Links,
+        held_out: Vec<usize>,
+        first_synthetic: usize,
+    ) -> PyResult<Translator> {
+        job.run(py, |progress| {
+            self.0.with_synthetic_pairs(&model.0, &links.0, &held_out, first_synthetic, progress)
+        })
+        .map(Translator)
+    }
+
     fn retrain(&self, py: Python, job: &Job, model: &Translator, links: &Links) -> PyResult<Translator> {
         job.run(py, |progress| self.0.retrain(&model.0, &links.0, progress)).map(Translator)
     }
@@ -110,9 +126,17 @@ impl Tuning {
         job.run(py, |_| ssmt_translate::Tuning::new(&model.0, &borrowed(&sources), &references)).map(Self)
     }
 
-    /// The BLEU of the best translations, and how many candidates are new.
-    fn decode(&mut self, py: Python, job: &Job, weights: Vec<f32>, count: usize) -> PyResult<(f64, usize)> {
-        job.run(py, |progress| self.0.decode(&weights, count, progress)).map(|added| (added.bleu, added.new))
+    /// The best translations' score by the tuning metric, their BLEU, and how many candidates are new.
+    fn decode(
+        &mut self,
+        py: Python,
+        job: &Job,
+        weights: Vec<f32>,
+        count: usize,
+        beam: Option<usize>,
+    ) -> PyResult<(f64, f64, usize)> {
+        job.run(py, |progress| self.0.decode(&weights, count, beam, progress))
+            .map(|added| (added.score, added.bleu, added.new))
     }
 
     fn optimize(

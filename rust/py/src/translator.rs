@@ -3,14 +3,14 @@ use pyo3::pybacked::PyBackedStr;
 use rayon::prelude::*;
 use ssmt_moses::ListWriter;
 use ssmt_text::Tokenizer;
-use ssmt_translate::{TranslatedLine, Translation};
+use ssmt_translate::{Guess, TranslatedLine, Translation};
 
 use crate::convert::{self, borrowed, to_json, to_python};
 use crate::job::Job;
 use crate::model_file::{ModelFile, write_model};
 
-/// A translation's text, length in tokens, score, feature values and links.
-type Entry = (String, usize, f64, Vec<f32>, Vec<(u32, u32)>);
+/// A translation's text, length in tokens, score, feature values, links and guesses.
+type Entry = (String, usize, f64, Vec<f32>, Vec<(u32, u32)>, Vec<Guess>);
 /// A line's n-best list, and any confidence with its predictors.
 type Line = (Vec<Entry>, Option<(f64, [f64; 3])>);
 
@@ -140,6 +140,15 @@ impl Translator {
         self.0.coverage(side, &borrowed(&lines))
     }
 
+    fn guesses(&self) -> Vec<Guess> {
+        self.0.guesses()
+    }
+
+    /// The entries of the dictionary that the model was trained with, and their weights.
+    fn dictionary(&self) -> Vec<(String, String, f32)> {
+        self.0.dictionary_entries()
+    }
+
     fn with_moses_features(&self) -> Self {
         Self(self.0.with_moses_features())
     }
@@ -157,8 +166,8 @@ impl Translator {
         search: Search,
     ) -> PyResult<Vec<Line>> {
         let convert = |_, TranslatedLine { nbest, confidence }| {
-            let entry = |Translation { text, length, score, features, links, .. }| {
-                (text, length, score, features, links.into_iter().map(Into::into).collect())
+            let entry = |Translation { text, length, score, features, links, guesses, .. }| {
+                (text, length, score, features, links.into_iter().map(Into::into).collect(), guesses)
             };
             (
                 nbest.into_iter().map(entry).collect(),

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::characters::{is_space, properties};
+use crate::characters::{is_apostrophe, is_space, properties};
 use crate::scanner::Kind;
 use crate::spacing::{Gap, Sides};
 
@@ -75,4 +75,14 @@ pub fn read_target(word: &str) -> (Cow<'_, str>, Sides) {
         token.to_mut().push_str(rest);
     }
     (token, sides)
+}
+
+/// A model word's letters without diacritics, tone marks and apostrophes, which writers often vary or leave out.
+pub fn folded(word: &str) -> Vec<char> {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return word.bytes().map(char::from).collect();
+    }
+    let (token, _) = read_target(word);
+    let is_kept = |&c: &char| !('\u{300}'..='\u{36f}').contains(&c) && !is_apostrophe(c);
+    token.nfd().flat_map(char::to_lowercase).filter(is_kept).collect()
 }

@@ -19,7 +19,7 @@ const MISMATCHES: [f32; 2] = [0.2, 0.8];
 
 pub struct Confidence {
     pub estimate: f64,
-    /// The best translation's BLEU against its n-best list, its share of untranslated words, and its log phrase
+    /// The best translation's BLEU against its n-best list, its share of copied and guessed words, and its log phrase
     /// probability per word.
     pub predictors: [f64; WEIGHTS.len()],
 }
@@ -38,7 +38,11 @@ impl Translator {
         let total: f64 = odds.clone().map(|(_, odds)| odds).sum();
         let agreement = self.consensus(&Vec::from_iter(odds.map(|(text, odds)| (text, odds / total))))[0];
         // A glossary or a longer phrase may have translated some of the out-of-vocabulary words.
-        let untranslated = f64::from(best.features[COPIED]).min(self.unknown_words(line) as f64);
+        let copied = f64::from(best.features[COPIED]).min(self.unknown_words(line) as f64);
+        let untranslated = copied + best.guesses.len() as f64;
+        // A wrong guess reads well, so it does more harm than a copy. The weakest one can halve the estimate.
+        let of_guesses =
+            (1.0 + best.guesses.iter().map(|guess| f64::from(guess.2)).fold(1.0, f64::min)) / 2.0;
         let log_probability = ["direct", "inverse"].map(|score| {
             let at = names.iter().position(|name| name.split_once('.') == Some((&self.tables[0].0, score)));
             at.map_or(USUAL_LOG_PROBABILITY * length, |at| best.features[at].into())
@@ -49,7 +53,7 @@ impl Translator {
             estimate: if line.trim().is_empty() {
                 1.0
             } else {
-                estimate.clamp(0.0, 1.0) * trust(best.mismatch)
+                estimate.clamp(0.0, 1.0) * trust(best.mismatch) * of_guesses
             },
             predictors,
         }

@@ -30,13 +30,18 @@ impl<'a> OutputBuilder<'a> {
         }
     }
 
-    /// Gives `None` if the derivation breaks a pair of tags, reorders positional placeholders or changes a literal.
+    /// Gives `None` if the derivation omits every word, breaks a pair of tags, reorders positional placeholders or changes a literal.
     pub fn build(&mut self, mut derivation: Derivation, attempt: Attempt) -> Option<Translation> {
         let Segment { shown, layout, .. } = self.segment;
         if !layout.pairs.is_empty() {
             let links = derivation.links.iter_mut().chain(&mut derivation.copies);
             links.for_each(|link| link[0] = shown[link[0] as usize] as u32);
+            derivation.related.iter_mut().for_each(|form| form.position = shown[form.position]);
         }
+        if derivation.words.is_empty() && !shown.is_empty() {
+            return None;
+        }
+        let guesses = self.segment.guesses(&derivation);
         self.choose_output(&derivation);
         if attempt != Attempt::Copied {
             self.segment.substitute(&mut self.output);
@@ -53,6 +58,7 @@ impl<'a> OutputBuilder<'a> {
             links,
             features,
             score,
+            guesses,
             mismatch: 0.0,
         })
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ssmt_base::{UNKNOWN, Vocabulary, WordId, Words};
-use ssmt_decode::{ExtraOption, Input, PhraseFilter};
+use ssmt_decode::{ExtraOption, Input, PhraseFilter, RelatedForm};
 use ssmt_text::{Glossary, Layout, Literals, Term, Token, Tokenizer};
 
 use crate::translator::Translator;
@@ -49,8 +49,10 @@ impl Translator {
         let mut words = Words::default();
         self.tokenizer.source_words(line, &mut words);
         let copy = |(at, token)| target_id(target_words, &self.tokenizer.copied_word(line, token), at);
+        let ids: Vec<_> = words.iter().map(|word| self.source_words.id(word)).collect();
         let input = Input {
-            words: words.iter().map(|word| self.source_words.id(word)).collect(),
+            related: self.related(line, &tokens, &words, &ids),
+            words: ids,
             copies: tokens.iter().enumerate().map(copy).collect(),
             walls: layout.fixed.iter().flat_map(|&at| [at, at + 1]).collect(),
             extras: layout.kept.iter().map(|span| forced(span.clone(), None)).collect(),
@@ -137,6 +139,12 @@ impl<'a> Segment<'a> {
         Input {
             words: pick(&self.input.words),
             copies: pick(&self.input.copies),
+            related: self
+                .input
+                .related
+                .iter()
+                .map(|&form| RelatedForm { position: place(form.position), ..form })
+                .collect(),
             walls: walls.into_iter().map(place).collect(),
             extras: match attempt {
                 Attempt::Copied => vec![forced(0..self.shown.len(), None)],

@@ -1,13 +1,16 @@
 //! The sequence models that a new translator gets, and the word classes that they and the context model use.
 
-use ssmt_base::{Array, Progress, Result, WordId};
+use ssmt_base::{Array, Progress, Result, Vocabulary, WordId};
 use ssmt_context::LinkedPair;
 use ssmt_lm::word_classes;
+use ssmt_text::folded;
 
 use crate::sequence::{SequenceModel, View, Views};
 
 /// The numbers of source and of target word classes.
 const CLASSES: [usize; 2] = [100, 200];
+const FEWEST_FOR_OWN_CLASS: usize = 4;
+const ENDING_LETTERS: usize = 2;
 
 pub struct SequenceKind {
     pub name: &'static str,
@@ -27,7 +30,7 @@ pub const SEQUENCE_MODELS: &[SequenceKind] = &[
         views: [View::Nothing, View::Classes],
         order: 7,
         pruning: &[0, 0, 1],
-        default_weight: 0.27,
+        default_weight: 0.23,
         equivalent_weight: 0.45,
     },
     SequenceKind {
@@ -35,25 +38,50 @@ pub const SEQUENCE_MODELS: &[SequenceKind] = &[
         views: [View::Words; 2],
         order: 3,
         pruning: &[0, 1],
-        default_weight: 0.15,
+        default_weight: 0.06,
         equivalent_weight: 0.75,
     },
 ];
 
-/// Each word's class, by side and word id. `words` holds the sizes of the vocabularies.
+/// Each word's class, by side and word id.
 pub fn classes(
     pairs: &[LinkedPair],
     target_text: &[&[WordId]],
-    words: [usize; 2],
+    words: [&Vocabulary; 2],
     progress: &Progress,
 ) -> Result<[Array<u32>; 2]> {
     let targets = pairs.iter().map(|pair| pair.1).chain(target_text.iter().copied());
-    // An extra id, which no text has, gets the class of rare words. It serves for out-of-vocabulary words.
     let (source, target) = rayon::join(
-        || word_classes(pairs.iter().map(|pair| pair.0), words[0] + 1, CLASSES[0], progress),
-        || word_classes(targets, words[1] + 1, CLASSES[1], progress),
+        || classes_by_ending(pairs.iter().map(|pair| pair.0), words[0], CLASSES[0], progress),
+        || classes_by_ending(targets, words[1], CLASSES[1], progress),
     );
-    Ok([source?.into(), target?.into()])
+    Ok([source?, target?])
+}
+
+/// A rare word has too few neighbours to be classed by, so all rare words with one ending are taken for one word.
+fn classes_by_ending<'a>(
+    text: impl Iterator<Item = &'a [WordId]> + Clone,
+    words: &Vocabulary,
+    classes: usize,
+    progress: &Progress,
+) -> Result<Array<u32>> {
+    let (mut counts, mut endings) = (vec![0; words.len()], Vocabulary::default());
+    text.clone().flatten().for_each(|&word| counts[word as usize] += 1);
+    let symbol = |((id, word), count)| {
+        if count >= FEWEST_FOR_OWN_CLASS {
+            return id;
+        }
+        let letters = folded(word);
+        words.len() as WordId
+            + endings.intern(&String::from_iter(&letters[letters.len().saturating_sub(ENDING_LETTERS)..]))
+    };
+    let mut symbols: Vec<_> = (0..).zip(words.iter()).zip(counts).map(symbol).collect();
+    // An extra id, which no text has, gets the class with the most words. It serves for out-of-vocabulary words.
+    let unknown = words.len() + endings.len();
+    symbols.push(unknown as WordId);
+    let text = text.map(|words| Vec::from_iter(words.iter().map(|&word| symbols[word as usize])));
+    let found = word_classes(text, unknown + 1, classes, progress)?;
+    Ok(Vec::from_iter(symbols.iter().map(|&symbol| found[symbol as usize])).into())
 }
 
 /// The links must lie within their sentences.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use ssmt_base::{Chunk, Error, ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
+use ssmt_base::{Array, Chunk, Error, ModelFile, ModelWriter, Result, Stored, Vocabulary, WordId};
 use ssmt_context::ContextModel;
 use ssmt_polarity::MarkerGroup;
 use ssmt_text::{Recaser, Tokenizer};
@@ -15,6 +15,10 @@ const KIND: &str = "translator";
 /// The version of the settings. Each earlier one only lacks some fields, so the same code reads them all.
 const VERSION: u32 = 5;
 const CONTEXT: &str = "context";
+const RELATED_FORMS: &str = "related_forms";
+const WORD_SCORES: &str = "word_scores";
+const GUESSED_WORDS: &str = "guessed_words";
+const GUESSED_WORDS_VERSION: u32 = 1;
 const QUANTITIES: &str = "quantities";
 const QUANTITIES_VERSION: u32 = 1;
 /// Sections of this size get a checksum for each page. A smaller one is verified whole in hundredths of a second.
@@ -36,6 +40,8 @@ struct Settings {
     dictionary: Vec<(Vec<WordId>, Vec<WordId>, f32)>,
     #[serde(default)]
     polarity: Vec<MarkerGroup>,
+    #[serde(default)]
+    has_guesses: bool,
 }
 
 fn names<T>(parts: &[(String, T)]) -> Vec<String> {
@@ -44,6 +50,11 @@ fn names<T>(parts: &[(String, T)]) -> Vec<String> {
 
 fn restore_all<T: Stored>(names: Vec<String>, file: &ModelFile) -> Result<Vec<(String, T)>> {
     names.into_iter().map(|name| T::restore(&name, file).map(|part| (name, part))).collect()
+}
+
+/// A missing part is noticed by its weights.
+fn optional<T: Stored>(name: &str, file: &ModelFile) -> Result<Option<T>> {
+    file.has(name).then(|| T::restore(name, file)).transpose()
 }
 
 impl Translator {
@@ -55,6 +66,7 @@ impl Translator {
             search: self.search,
             notes: self.notes.clone(),
             polarity: self.polarity.to_vec(),
+            has_guesses: !self.guessed_words.is_empty(),
             tables: names(&self.tables),
             language_models: names(&self.language_models),
             sequence_models: names(&self.sequence_models),
@@ -75,6 +87,11 @@ impl Translator {
         self.language_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
         self.sequence_models.iter().for_each(|(name, model)| model.store(name, &mut writer));
         self.context.iter().for_each(|model| model.store(CONTEXT, &mut writer));
+        self.related_forms.iter().for_each(|forms| forms.store(RELATED_FORMS, &mut writer));
+        self.word_scores.iter().for_each(|scores| scores.store(WORD_SCORES, &mut writer));
+        if settings.has_guesses {
+            writer.array(GUESSED_WORDS, GUESSED_WORDS_VERSION, &self.guessed_words);
+        }
         writer.add_page_checksums(PAGED_BYTES);
         writer
     }
@@ -108,6 +125,12 @@ impl Translator {
             context: ContextModel::is_stored(CONTEXT, file)
                 .then(|| ContextModel::restore(CONTEXT, file))
                 .transpose()?,
+            related_forms: optional(RELATED_FORMS, file)?,
+            word_scores: optional(WORD_SCORES, file)?,
+            guessed_words: match settings.has_guesses {
+                true => file.array(GUESSED_WORDS, GUESSED_WORDS_VERSION)?,
+                false => Array::default(),
+            },
             weights: Vec::new(),
         };
         let weight = |name: String| settings.weights.get(&name).copied().ok_or_else(|| Error::damaged(&name));
@@ -115,7 +138,12 @@ impl Translator {
         let Chunk { source, target, .. } = &*translator.dictionary;
         let terms = [(source, &translator.source_words), (target, &translator.target_words)];
         let are_known =
-            terms.iter().all(|(ids, words)| ids.items().iter().all(|&id| (id as usize) < words.len()));
+            terms.iter().all(|(ids, words)| ids.items().iter().all(|&id| (id as usize) < words.len()))
+                && translator
+                    .guessed_words
+                    .iter()
+                    .all(|guessed| (guessed.word as usize) < translator.source_words.len())
+                && translator.related_forms.as_ref().is_none_or(|forms| forms.fits(&translator.source_words));
         // A weight without its feature means that a part of the model is missing from the file.
         let is_whole = translator.weights.len() == settings.weights.len();
         ssmt_base::consistent("settings", are_known && is_whole && !translator.tables.is_empty())?;

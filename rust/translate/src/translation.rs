@@ -9,6 +9,7 @@ use ssmt_text::{Glossary, MaskedLine, Tokenizer, joint};
 
 use crate::combination::best_combinations;
 use crate::confidence::{CANDIDATES, Confidence};
+use crate::guesses::Guess;
 use crate::output::OutputBuilder;
 use crate::polarity::{Check, keeping_polarity};
 use crate::segment::{Attempt, Segment};
@@ -39,6 +40,7 @@ pub struct Translation {
     pub links: Vec<Link>,
     pub features: Vec<f32>,
     pub score: f64,
+    pub guesses: Vec<Guess>,
     /// From 0 to 1, how surely it has lost or invented a negation. Only the first of an n-best list is checked.
     pub mismatch: f32,
 }
@@ -153,6 +155,7 @@ fn joined(
             whole.links.extend(part.links.iter().map(|[from, to]| [from + tokens, to + whole.length as u32]));
             whole.features.resize(part.features.len(), 0.0);
             whole.features.iter_mut().zip(&part.features).for_each(|(sum, value)| *sum += value);
+            whole.guesses.extend_from_slice(&part.guesses);
             whole.score += part.score;
             whole.mismatch = whole.mismatch.max(part.mismatch);
             whole.length += part.length;

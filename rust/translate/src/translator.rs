@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use ssmt_base::{Chunk, Result, Vocabulary, WordId};
+use ssmt_base::{Array, Chunk, Pair, Result, Vocabulary, WordId};
 use ssmt_context::ContextModel;
-use ssmt_decode::{Decoder, Factor, Model, StatefulFeature};
+use ssmt_decode::{Decoder, Factor, Model, StatefulFeature, WordScores};
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::PhraseTable;
 use ssmt_polarity::MarkerGroup;
 use ssmt_quantity::Quantities;
 use ssmt_text::{CasingCounts, Recaser, Tokenizer};
 
+use crate::guesses::GuessedWord;
+use crate::related_forms::RelatedForms;
 use crate::sequence::SequenceModel;
 
 /// An immutable model. Clones share their parts.
@@ -32,6 +34,10 @@ pub struct Translator {
     pub language_models: Vec<(String, LanguageModel)>,
     pub sequence_models: Vec<(String, SequenceModel)>,
     pub context: Option<ContextModel>,
+    pub related_forms: Option<RelatedForms>,
+    pub word_scores: Option<WordScores>,
+    /// Sorted by word.
+    pub guessed_words: Array<GuessedWord>,
     /// The markers, such as those of negation, that must have a counterpart in a translation.
     pub polarity: Arc<[MarkerGroup]>,
     /// In the order of [`Self::feature_names`].
@@ -61,6 +67,9 @@ impl Translator {
             language_models,
             sequence_models: Vec::new(),
             context: None,
+            related_forms: None,
+            word_scores: None,
+            guessed_words: Array::default(),
             polarity: Arc::default(),
             weights: Vec::new(),
         };
@@ -72,6 +81,8 @@ impl Translator {
         Model {
             tables: self.tables.iter().map(|(name, table)| (name.as_str(), table)).collect(),
             context: self.context.as_ref(),
+            has_related_forms: self.related_forms.is_some(),
+            word_scores: self.word_scores.as_ref(),
             stateful: (self.language_models.iter().map(|(name, model)| (name, model)))
                 .chain(self.sequence_models.iter().map(|(name, model)| (name, &model.ngrams)))
                 .map(|(name, model)| (name.as_str(), model as &dyn StatefulFeature))
@@ -100,6 +111,14 @@ impl Translator {
         change(&mut copy);
         copy.weights = copy.feature_names().iter().map(|name| self.weight(name) as f32).collect();
         copy
+    }
+
+    pub fn dictionary_entries(&self) -> Vec<(String, String, f32)> {
+        let entry = |Pair { source, target, weight }| {
+            let source = Vec::from_iter(source.iter().map(|&word| &self.source_words[word])).join(" ");
+            (source, self.detokenized(target.iter().copied()), weight)
+        };
+        (0..self.dictionary.len()).map(|index| entry(self.dictionary.pair(index))).collect()
     }
 
     /// Whether a phrase table translates the word on its own.

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use ssmt_base::{Error, Progress, Result};
 use ssmt_decode::Input;
-use ssmt_tune::{Added, Candidate, Pool};
+use ssmt_text::read_target;
+use ssmt_tune::{Candidate, Pool, PoolUpdate};
 
 use crate::translator::Translator;
 
@@ -11,6 +12,7 @@ use crate::translator::Translator;
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Optimizer {
+    Risk,
     Mira,
     Mert,
 }
@@ -36,17 +38,28 @@ impl Tuning {
                 encoded.iter().map(<[_]>::to_vec).collect()
             })
             .collect();
+        words.encode(sources, |line, words| {
+            let tokenizer = translator.tokenizer;
+            tokenizer.tokens(line).iter().for_each(|token| words.push(&tokenizer.copied_word(line, token)));
+        });
+        let spellings = words.iter().map(|word| Vec::from_iter(read_target(word).0.chars().map(u32::from)));
         Ok(Self {
             translator: translator.clone(),
             inputs: sources.iter().map(|line| translator.input(line, &words).0).collect(),
-            pool: Pool::new(&references, translator.weights.len()),
+            pool: Pool::new(&references, spellings.collect(), translator.weights.len()),
         })
     }
 
     /// Translates the set and adds its n-best lists to the pool.
-    pub fn decode(&mut self, weights: &[f32], count: usize, progress: &Progress) -> Result<Added> {
+    pub fn decode(
+        &mut self,
+        weights: &[f32],
+        count: usize,
+        beam: Option<usize>,
+        progress: &Progress,
+    ) -> Result<PoolUpdate> {
         progress.begin("tuning", self.inputs.len());
-        let decoder = self.translator.decoder(weights, None)?;
+        let decoder = self.translator.decoder(weights, beam)?;
         let lists = decoder.decode_all(&self.inputs, count, progress, |_, derivations| {
             self.translator.tables.iter().for_each(|(_, table)| table.release());
             derivations
@@ -69,6 +82,9 @@ impl Tuning {
         progress: &Progress,
     ) -> Result<Vec<f32>> {
         match optimizer {
+            Optimizer::Risk => {
+                ssmt_tune::minimum_risk(&self.pool, weights, &self.translator.weights, progress)
+            }
             Optimizer::Mira => ssmt_tune::mira(&self.pool, weights, seed, progress),
             Optimizer::Mert => ssmt_tune::mert(&self.pool, weights, seed, progress),
         }

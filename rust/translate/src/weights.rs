@@ -2,12 +2,14 @@
 
 use crate::sequence_training::SEQUENCE_MODELS;
 use crate::translator::Translator;
+use crate::word_scores::{LETTERS, LETTERS_PER_UNIT};
 
 /// The language models of words share this weight equally before tuning.
-const DEFAULT_LANGUAGE_MODEL_WEIGHT: f64 = 0.44;
+const DEFAULT_LANGUAGE_MODEL_WEIGHT: f64 = 0.38;
 /// A word model is harsher on each word than the sequence models whose weight it takes over. The word penalty's
 /// weight falls by this much for each unit that they lose, which gave the best dev BLEU on three language pairs.
 const WORD_PENALTY_PER_UNIT: f64 = 2.6;
+const USUAL_LETTERS: f64 = 4.5;
 /// Translators of release 0.2.0 have this further sequence model, with this equivalent weight.
 const BILINGUAL_CLASS_MODEL: (&str, f64) = ("bilingual_class_lm", 0.55);
 
@@ -64,6 +66,16 @@ impl Translator {
         plain
     }
 
+    /// The word penalty takes over the weight of the words' lengths.
+    pub fn without_word_features(&self) -> Self {
+        let mut plain = self.modified(|model| (model.related_forms, model.word_scores) = (None, None));
+        plain.change_weight(ssmt_decode::WORD_PENALTY, |weight| {
+            weight + self.weight(LETTERS) * USUAL_LETTERS / f64::from(LETTERS_PER_UNIT)
+        });
+        plain.guessed_words = Default::default();
+        plain
+    }
+
     /// The translator with only the kinds of model that Moses has. Its language models get the others' weight.
     pub fn with_moses_features(&self) -> Self {
         let mut plain = self.with_language_models_scaled(0.0).modified(|model| model.sequence_models.clear());
@@ -72,6 +84,6 @@ impl Translator {
         for (name, _) in &self.language_models {
             plain.change_weight(name, |_| self.weight(name) + share);
         }
-        plain.without_context()
+        plain.without_context().without_word_features()
     }
 }

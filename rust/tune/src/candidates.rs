@@ -3,10 +3,10 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use ssmt_base::WordId;
+use ssmt_base::{Ragged, WordId};
 
-use crate::bleu::Statistics;
-use crate::references::{NgramMatches, References};
+use crate::metric::{CHARACTER_ORDERS, CharacterNgrams, ORDERS, Statistics};
+use crate::references::References;
 
 /// Candidates are stored in blocks of this size, with each feature's values together, so that scoring vectorises.
 const LANES: usize = 16;
@@ -16,9 +16,30 @@ pub struct Candidate<'a> {
     pub features: &'a [f32],
 }
 
+/// The characters of each word, by its id. A word without a row has none.
+pub type Spellings = Ragged<u32>;
+
+fn characters(words: &[WordId], spellings: &Spellings) -> Vec<u32> {
+    let mut characters = Vec::with_capacity(8 * words.len());
+    words
+        .iter()
+        .filter_map(|&word| spellings.get(word as usize))
+        .for_each(|word| characters.extend_from_slice(word));
+    characters
+}
+
+/// All that the metric needs to know of a hypothesis.
+#[derive(Clone, Copy, Default)]
+pub struct NgramMatches {
+    pub matches: [u32; ORDERS],
+    pub length: u32,
+    pub characters: CharacterNgrams,
+}
+
 #[derive(Default)]
 pub struct Candidates {
-    pub references: References,
+    words: References<ORDERS>,
+    characters: References<CHARACTER_ORDERS>,
     feature_count: usize,
     /// The feature values, indexed by block and then by feature.
     features: Vec<[f32; LANES]>,
@@ -28,12 +49,37 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    pub fn new(references: &[Vec<WordId>], feature_count: usize) -> Self {
-        Self { references: References::new(references), feature_count, ..Self::default() }
+    pub fn new(references: &[Vec<WordId>], spellings: &Spellings, feature_count: usize) -> Self {
+        let spelled: Vec<_> = references.iter().map(|words| characters(words, spellings)).collect();
+        Self {
+            words: References::new(references),
+            characters: References::new(&spelled),
+            feature_count,
+            ..Self::default()
+        }
+    }
+
+    pub fn overlap(&self, words: &[WordId], spellings: &Spellings) -> NgramMatches {
+        let spelled = characters(words, spellings);
+        let characters = CharacterNgrams {
+            matches: self.characters.matches(&spelled).iter().sum::<u32>().into(),
+            hypothesis: CharacterNgrams::count(spelled.len() as u32),
+            reference: CharacterNgrams::count(self.characters.closest_length(spelled.len() as u32)),
+        };
+        NgramMatches { matches: self.words.matches(words), length: words.len() as u32, characters }
+    }
+
+    pub fn statistics_of(&self, NgramMatches { matches, length, characters }: NgramMatches) -> Statistics {
+        Statistics {
+            matches: matches.map(f64::from),
+            ngrams: std::array::from_fn(|order| length.saturating_sub(order as u32).into()),
+            reference_length: self.words.closest_length(length).into(),
+            characters,
+        }
     }
 
     /// Adds a candidate if it is new and its features are valid. Returns whether it was added.
-    pub fn insert(&mut self, &Candidate { words, features }: &Candidate) -> bool {
+    pub fn insert(&mut self, &Candidate { words, features }: &Candidate, spellings: &Spellings) -> bool {
         let usable = features.len() == self.feature_count && features.iter().all(|value| value.is_finite());
         let bits: &[u32] = bytemuck::cast_slice(features);
         if !usable || !self.fingerprints.insert(FxBuildHasher.hash_one((words, bits))) {
@@ -44,7 +90,7 @@ impl Candidates {
         for (lanes, &value) in self.features[block * self.feature_count..].iter_mut().zip(features) {
             lanes[lane] = value;
         }
-        let overlap = self.references.overlap(words);
+        let overlap = self.overlap(words, spellings);
         self.longest = self.longest.max(overlap.length);
         self.overlaps.push(overlap);
         true
@@ -54,9 +100,9 @@ impl Candidates {
         self.block(candidate / LANES)[feature][candidate % LANES]
     }
 
-    /// A candidate's BLEU statistics, or those of an empty hypothesis if there are no candidates.
+    /// A candidate's statistics, or those of an empty hypothesis if there are no candidates.
     pub fn statistics(&self, candidate: usize) -> Statistics {
-        self.references.statistics(self.overlaps.get(candidate).copied().unwrap_or_default())
+        self.statistics_of(self.overlaps.get(candidate).copied().unwrap_or_default())
     }
 
     /// Replaces `scores` by the weighted sum of each candidate's features.
@@ -79,6 +125,20 @@ impl Candidates {
     pub fn best(&self, weights: &[f32], scores: &mut Vec<f32>) -> Statistics {
         self.score(weights, scores);
         self.statistics(first_best(scores))
+    }
+
+    /// For each feature, the sum of its values times the candidates' `shares`.
+    pub fn feature_sums(&self, shares: &[f32]) -> Vec<f32> {
+        let mut sums = vec![[0.0; LANES]; self.feature_count];
+        for (block, shares) in
+            shares.chunks(LANES).enumerate().filter(|(_, shares)| shares.iter().any(|&share| share != 0.0))
+        {
+            let shares: [f32; LANES] = std::array::from_fn(|lane| shares.get(lane).copied().unwrap_or(0.0));
+            for (sum, values) in sums.iter_mut().zip(self.block(block)) {
+                *sum = std::array::from_fn(|lane| sum[lane] + shares[lane] * values[lane]);
+            }
+        }
+        sums.iter().map(|lanes| lanes.iter().sum()).collect()
     }
 
     fn block(&self, block: usize) -> &[[f32; LANES]] {

@@ -1,9 +1,9 @@
-//! The exact search for the highest corpus BLEU along a line of weights (Och 2003).
+//! The exact search for the highest corpus score along a line of weights (Och 2003).
 
 use rayon::prelude::*;
 
-use crate::bleu::Statistics;
 use crate::envelope::upper_envelope;
+use crate::metric::Statistics;
 use crate::pool::Pool;
 
 /// If the best interval is unbounded, the step goes this share past its one end, to stay near the known weights.
@@ -13,11 +13,11 @@ const OVERSHOOT: f64 = 0.1;
 pub struct Step {
     /// The length of the step, as a multiple of the direction.
     pub size: f64,
-    /// The BLEU after the step, from 0 to 100.
-    pub bleu: f64,
+    /// The metric's score after the step.
+    pub score: f64,
 }
 
-/// The step from the weights along the direction, forwards or backwards, that gives the pool's highest BLEU.
+/// The step from the weights along the direction, forwards or backwards, that gives the pool's highest score.
 /// It ends in the middle of the best interval, or of the nearest among equally good ones.
 pub fn line_search(pool: &Pool, weights: &[f32], direction: &[f32]) -> Step {
     Point::new(pool, weights.to_vec()).search(direction)
@@ -26,7 +26,7 @@ pub fn line_search(pool: &Pool, weights: &[f32], direction: &[f32]) -> Step {
 /// Weights with the candidates' scores under them, which all line searches from this point share.
 pub struct Point<'a> {
     pub weights: Vec<f32>,
-    pub bleu: f64,
+    pub score: f64,
     pool: &'a Pool,
     scores: Vec<Vec<f32>>,
 }
@@ -36,7 +36,7 @@ impl<'a> Point<'a> {
         let mut scores = vec![Vec::new(); pool.sentences.len()];
         let sentences = pool.sentences.par_iter().zip(&mut scores);
         let best = sentences.map(|(sentence, scores)| sentence.best(&weights, scores));
-        Self { bleu: best.sum::<Statistics>().bleu(), weights, pool, scores }
+        Self { score: best.sum::<Statistics>().score(), weights, pool, scores }
     }
 
     pub fn search(&self, direction: &[f32]) -> Step {
@@ -55,10 +55,10 @@ impl<'a> Point<'a> {
         }
         changes.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
-        let mut best = Step { size: 0.0, bleu: f64::NEG_INFINITY };
+        let mut best = Step { size: 0.0, score: f64::NEG_INFINITY };
         let mut consider = |from: f64, to: f64, total: Statistics| {
-            let step = Step { size: inside(from, to), bleu: total.bleu() };
-            if (step.bleu, -step.size.abs()) > (best.bleu, -best.size.abs()) {
+            let step = Step { size: inside(from, to), score: total.score() };
+            if (step.score, -step.size.abs()) > (best.score, -best.size.abs()) {
                 best = step;
             }
         };

@@ -9,17 +9,17 @@ use crate::candidates::Candidates;
 use crate::line_search::Point;
 use crate::pool::Pool;
 
-/// After the search from the given weights, this many more start from random points, since BLEU has local optima.
+/// After the search from the given weights, this many more start from random points, since score has local optima.
 const RESTARTS: usize = 8;
 /// Each sweep tries this many random directions after the axes, so that weights can also change together.
 const RANDOM_DIRECTIONS: usize = 10;
 const MAX_SWEEPS: usize = 20;
-/// A search ends when a sweep gains less than this many BLEU points, which is too little to matter.
+/// A search ends when a sweep gains less than this many score points, which is too little to matter.
 const TOLERANCE: f64 = 0.01;
 
-/// Gives weights whose BLEU on the pool is no lower than that of the given ones.
+/// Gives weights whose score on the pool is no lower than that of the given ones.
 ///
-/// BLEU says nothing about scale, nor about a feature that never tells two candidates apart. So such a feature
+/// score says nothing about scale, nor about a feature that never tells two candidates apart. So such a feature
 /// keeps its weight, and the other weights keep the sum of their magnitudes (or get 1, if it was 0).
 pub fn mert(pool: &Pool, weights: &[f32], seed: u64, progress: &Progress) -> Result<Vec<f32>> {
     pool.check_weights(weights)?;
@@ -30,7 +30,7 @@ pub fn mert(pool: &Pool, weights: &[f32], seed: u64, progress: &Progress) -> Res
         let direction = search.random_direction();
         let start = search.moved(weights, &direction, 1.0);
         let top = search.climb(start, progress)?;
-        if top.bleu > best.bleu {
+        if top.score > best.score {
             best = top;
         }
     }
@@ -62,21 +62,21 @@ impl<'a> Search<'a> {
 
     fn climb(&mut self, mut point: Point<'a>, progress: &Progress) -> Result<Point<'a>> {
         for _ in 0..MAX_SWEEPS {
-            let before = point.bleu;
+            let before = point.score;
             let mut directions: Vec<_> = self.free.iter().map(|&feature| self.axis(feature)).collect();
             directions.extend((0..RANDOM_DIRECTIONS).map(|_| self.random_direction()));
             for direction in directions {
                 progress.check()?;
                 let step = point.search(&direction);
-                if step.bleu > point.bleu {
+                if step.score > point.score {
                     // Rounding the weights can miss a narrow interval, so the gain is measured again.
                     let moved = self.moved(&point.weights, &direction, step.size);
-                    if moved.bleu > point.bleu {
+                    if moved.score > point.score {
                         point = moved;
                     }
                 }
             }
-            if point.bleu - before < TOLERANCE {
+            if point.score - before < TOLERANCE {
                 break;
             }
         }

@@ -7,10 +7,9 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 use ssmt_base::{Progress, Result};
 
-use crate::bleu::{ORDERS, Statistics, fourth_root};
-use crate::candidates::{Candidates, first_best};
+use crate::candidates::{Candidates, NgramMatches, first_best};
+use crate::metric::{CharacterNgrams, ORDERS, Statistics, fourth_root};
 use crate::pool::Pool;
-use crate::references::NgramMatches;
 
 /// MIRA's C caps the step of one update, as a multiple of the feature difference. Moses' `kbmira` has the same
 /// default.
@@ -21,10 +20,14 @@ const EPOCHS: usize = 30;
 const DECAY: f64 = 0.999;
 /// These are the statistics of a perfect four-word translation. They are added to the background so that no count is
 /// zero.
-const PRIOR: Statistics =
-    Statistics { matches: [4.0, 3.0, 2.0, 1.0], ngrams: [4.0, 3.0, 2.0, 1.0], reference_length: 4.0 };
+const PRIOR: Statistics = Statistics {
+    matches: [4.0, 3.0, 2.0, 1.0],
+    ngrams: [4.0, 3.0, 2.0, 1.0],
+    reference_length: 4.0,
+    characters: CharacterNgrams { matches: 0.0, hypothesis: 0.0, reference: 0.0 },
+};
 
-/// Gives the averaged weights of the epoch with the highest BLEU on the pool, at the scale that MIRA found.
+/// Gives the averaged weights of the epoch with the highest score on the pool, at the scale that MIRA found.
 pub fn mira(pool: &Pool, weights: &[f32], seed: u64, progress: &Progress) -> Result<Vec<f32>> {
     pool.check_weights(weights)?;
     let mut sentences: Vec<_> =
@@ -38,15 +41,15 @@ pub fn mira(pool: &Pool, weights: &[f32], seed: u64, progress: &Progress) -> Res
     let mut learner =
         Learner { weights: weights.to_vec(), sums: vec![0.0; weights.len()], ..Default::default() };
     let mut evaluate = |average: Vec<f32>| {
-        let bleu = pool.bleu(&average);
-        if bleu > best.0 {
-            best = (bleu, average);
+        let score = pool.score(&average);
+        if score > best.0 {
+            best = (score, average);
         }
     };
     let mut previous = None;
     for _ in 0..EPOCHS {
         sentences.shuffle(&mut rng);
-        // Learning is serial, so the other threads meanwhile compute the BLEU of the previous epoch's weights.
+        // Learning is serial, so the other threads meanwhile compute the score of the previous epoch's weights.
         let epoch = || {
             sentences.iter().try_for_each(|sentence| {
                 learner.learn(sentence);
@@ -66,7 +69,7 @@ struct Learner {
     /// The sums of the weights after each step, for averaging.
     sums: Vec<f64>,
     steps: usize,
-    /// The decayed BLEU statistics of earlier hope candidates.
+    /// The decayed statistics of earlier hope candidates.
     background: Statistics,
     gains: Gains,
     hopes: Vec<f32>,
@@ -103,14 +106,15 @@ impl Learner {
     }
 }
 
-/// A candidate's gain is the BLEU of the background with it added, times their reference length, which keeps
+/// A candidate's gain is the score of the background with it added, times their reference length, which keeps
 /// differences in gain independent of the background's size.
 ///
-/// That is a product of one factor for the length and one for each order's matches. Candidates share few
+/// Its BLEU is a product of one factor for the length and one for each order's matches. Candidates share few
 /// values of these, so the roots and exponentials are taken once a value.
 #[derive(Default)]
 struct Gains {
-    length_factors: Vec<f64>,
+    /// For each length, the factor of the whole gain and that of its BLEU.
+    length_factors: Vec<[f64; 2]>,
     match_factors: Vec<[f64; ORDERS]>,
     gains: Vec<f32>,
 }
@@ -122,13 +126,20 @@ impl Gains {
         self.match_factors.clear();
         for count in 0..=sentence.longest {
             let total = background
-                + sentence.references.statistics(NgramMatches { matches: [count; ORDERS], length: count });
-            self.length_factors.push(total.length_factor() * total.reference_length);
+                + sentence.statistics_of(NgramMatches {
+                    matches: [count; ORDERS],
+                    length: count,
+                    ..Default::default()
+                });
+            self.length_factors
+                .push([total.reference_length * total.verbosity_penalty(), total.length_factor()]);
             self.match_factors.push(array::from_fn(|order| fourth_root(total.matches[order])));
         }
         let gain = |overlap: &NgramMatches| {
             let factors = (0..ORDERS).map(|order| self.match_factors[overlap.matches[order] as usize][order]);
-            self.length_factors[overlap.length as usize] * factors.product::<f64>()
+            let [scale, of_length] = self.length_factors[overlap.length as usize];
+            let characters = background.characters.combine(overlap.characters, |a, b| a + b);
+            scale * (of_length * factors.product::<f64>() + characters.weighted_chrf())
         };
         let first = gain(&sentence.overlaps[0]);
         self.gains.clear();

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.data.dev_set import DevSet
 from ssmt.data.forced_links import LinkRows
+from ssmt.data.typography import Typography
 from ssmt.errors import InputError, warn
-from ssmt.runtime.arguments import DEFAULT_SEED, one_of
+from ssmt.runtime.arguments import DEFAULT_SEED, one_of, sentences
 from ssmt.runtime.files import StrPath
 from ssmt.runtime.output import check_output
 from ssmt.semisupervised.adaptation.checkpoint import Checkpoint
 from ssmt.semisupervised.adaptation.recipe import Recipe
+from ssmt.semisupervised.adaptation.with_corpus import trained_anew
 from ssmt.semisupervised.history import Round, run_rounds
-from ssmt.semisupervised.monolingual import MonolingualText, sentences
+from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.semisupervised.self_training.nbest_lists import NbestLists
 from ssmt.semisupervised.self_training.scoring import Score, confidence, length_normalized, per_word_score
 from ssmt.semisupervised.self_training.selection import ImportanceSampling, Select, Threshold, TopK, keep_all
@@ -71,15 +73,16 @@ def adapt(
 ) -> Translator:
     """A new model that has learned from monolingual text in either language; `model` is unchanged.
 
-    `clues` and `on_step` are for the method `auto`, and the keywords from `corpus` to `tolerance` for the
-    others. With a `checkpoint` folder, a run that was stopped resumes when it is repeated. `report` is an
+    With the model's `corpus`, the method `auto` trains it anew, as `Translator.train` does with these texts.
+    `clues` and `on_step` are for `auto`, and the keywords from `label` to `tolerance` for the other
+    methods. With a `checkpoint` folder, a run that was stopped resumes when it is repeated. `report` is an
     HTML file to write. With a Dask `client`, its workers label the text.
     """
     one_of("the method", method, METHODS)
     check_output(report, [])
     sources, targets = sentences("source_text", source_text), sentences("target_text", target_text)
     # A repeated line would be held out and learned from at once.
-    targets = list(dict.fromkeys(targets))
+    targets = list(dict.fromkeys(map(Typography(**model.notes.get("typography", {})), targets)))
     dev = None if dev is None else DevSet.of(dev)
     of_recipe = _given({"clues": clues if clues is None else sorted(clues), "on_step": on_step})
     of_loop = _given({"label": label, "score": score, "select": select, "n": n, "k": k})
@@ -87,6 +90,15 @@ def adapt(
     options, unused = (of_recipe, of_loop) if method == "auto" else (of_loop, of_recipe)
     if unused:
         warn(f"the method {method} has no use for {', '.join(unused)}; choose another method to set them")
+    if method == "auto" and corpus is not None:
+        _check_inputs(method, sources, targets, None)
+        unused = _given({"checkpoint": checkpoint, "report": report, "on_round": on_round}) | of_recipe
+        if unused:
+            raise InputError(
+                f"with a corpus, the model is trained anew, which has no use for {', '.join(unused)}"
+            )
+        links = (aligner, alignments)
+        return trained_anew(model, corpus, (sources, targets), dev, links, max_rounds, seed, threads, client)
     retraining = (
         Retraining(corpus, aligner, alignments) if corpus is not None and method == "yarowsky" else None
     )

@@ -14,6 +14,8 @@ use crate::spacing::Gap;
 
 /// The log odds that a word's shape gains when the source has the same word in that shape.
 const SOURCE_VOTE: f32 = 2.0;
+/// It gains this much when the word that it translates agrees with it in having a capital or not.
+const TRANSLATION_VOTE: f32 = 1.5;
 
 /// The evidence from the source tokens that one target token is linked to.
 #[derive(Clone, Copy, Default)]
@@ -24,6 +26,8 @@ struct Sources {
     emphasised: Option<bool>,
     /// Whether a capital starts a sentence after them, according to the first for which that is known.
     capital_after: Option<bool>,
+    /// Whether any of them has a capital, of those whose case their position does not explain.
+    has_capital: Option<bool>,
 }
 
 /// Holds what all translations of one line share, and buffers that they reuse.
@@ -101,6 +105,7 @@ impl<'a> CaseRestorer<'a> {
             sources.same = sources.same.or(is_same.then_some(from as u32));
             sources.emphasised = Some(sources.emphasised.unwrap_or(true) & token.is_emphasised);
             sources.capital_after = sources.capital_after.or(token.capital_after);
+            sources.has_capital = sources.has_capital.max(token.own_shape.map(Shape::starts_with_capital));
             if token.has_own_capital {
                 let is_kept = is_same || target.token(to).is_usually_capital();
                 self.is_name[from] = self.is_name[from].max(Some(is_kept));
@@ -152,7 +157,16 @@ impl<'a> CaseRestorer<'a> {
             return shape;
         }
         let Some(Entry { key, usual, other, odds }) = target.token(index).entry else { return Shape::LOWER };
-        let vote = |shape| if in_source == Some(shape) { SOURCE_VOTE } else { 0.0 };
+        let has_capital = self.sources[index].has_capital;
+        let vote = |shape: Shape| {
+            if in_source == Some(shape) {
+                SOURCE_VOTE
+            } else if has_capital == Some(shape.starts_with_capital()) {
+                TRANSLATION_VOTE
+            } else {
+                0.0
+            }
+        };
         let [left, right] = [0, 1].map(|side| self.shift(target, (index, key), side, neighbours[side]));
         if odds + (left + right) + vote(other) > vote(usual) { other } else { usual }
     }

@@ -1,0 +1,54 @@
+"""Makes training text consistent in its apostrophes and in the space before punctuation.
+
+Corpora are gathered from many sources, and some of their text has been tokenised. Each variant of a word
+would be a word of its own to the model, and could come out in translations.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+# A model writes the commonest of these. The others are typed in their place, as keyboards allow.
+_APOSTROPHES = "'’ʼ"
+_ANY_APOSTROPHE = f"[{_APOSTROPHES}‘´`]"
+_CLOSING_MARKS = ",.;:?!)"
+# Apostrophes are left alone unless this share of the lines has one inside a word, since spaced ones may be
+# quotes.
+_LEAST_SHARE = 0.05
+# A mark is joined to the word before it if it is so written this many times as often as with a space.
+_JOINED_RATIO = 2
+
+
+@dataclass(frozen=True)
+class Typography:
+    """The apostrophe to write inside words, if any, and the marks that take no space before them."""
+
+    apostrophe: str = ""
+    closing_marks: str = ""
+
+    @classmethod
+    def of(cls, lines: Sequence[str]) -> "Typography":
+        text = "\n".join(lines)
+        inner = "".join(re.findall(rf"{_ANY_APOSTROPHE}(?<=[^\W\d].)(?=[^\W\d])", text))
+        apostrophe = max(_APOSTROPHES, key=inner.count)
+        is_common = inner.count(apostrophe) > _LEAST_SHARE * len(lines)
+        spaced = {mark: text.count(f" {mark}") for mark in _CLOSING_MARKS}
+        joined = (mark for mark, count in spaced.items() if text.count(mark) - count > _JOINED_RATIO * count)
+        return cls(apostrophe if is_common else "", "".join(joined))
+
+    @cached_property
+    def _rules(self) -> list[tuple[re.Pattern[str], str]]:
+        rules = []
+        if self.apostrophe:
+            # Each pattern starts with the character that it changes, which makes the search fast.
+            rules.append((re.compile(rf" (?<=[^\W\d] ){_ANY_APOSTROPHE} (?=[^\W\d])"), self.apostrophe))
+            rules.append((re.compile(rf"{_ANY_APOSTROPHE}(?<=[^\W\d].)(?=[^\W\d])"), self.apostrophe))
+        if self.closing_marks:
+            rules.append((re.compile(rf" (?=[{self.closing_marks}](?: |$))"), ""))
+        return rules
+
+    def __call__(self, line: str) -> str:
+        for pattern, replacement in self._rules:
+            line = pattern.sub(replacement, line)
+        return line

@@ -1,0 +1,41 @@
+"""Prepares raw text for training: entities are decoded, and the typography is made consistent."""
+
+from collections.abc import Callable
+
+from ssmt.data.corpus import Corpus
+from ssmt.data.dev_set import DevSet
+from ssmt.data.entities import unescaped
+from ssmt.data.typography import Typography
+
+# Typography is judged on about this many pairs from all over the corpus.
+_SAMPLE_PAIRS = 4_000
+# A side is not worth rewriting if a smaller share of its lines would change.
+_LEAST_CHANGED_SHARE = 0.01
+
+
+def prepared(corpus: Corpus, dev: DevSet | None) -> tuple[Corpus, Typography]:
+    """The corpus to train on, and its translations' typography, with the dev set's apostrophe."""
+    step, sample, has_entities = 1 + len(corpus) // _SAMPLE_PAIRS, list[tuple[str, str]](), False
+    for batch in corpus.batches(step * _SAMPLE_PAIRS // 10 + 1):
+        sample += zip(batch.sources[::step], batch.targets[::step], strict=True)
+        lines = (*batch.sources, *batch.targets)
+        has_entities = has_entities or any("&" in line and unescaped(line) != line for line in lines)
+    sides = [[unescaped(pair[side]) for pair in sample] for side in (0, 1)]
+    source, target = map(Typography.of, sides)
+    if (
+        dev
+        and target.apostrophe
+        and (wanted := Typography.of([found[0] for found in dev.references]).apostrophe)
+    ):
+        target = Typography(wanted, target.closing_marks)
+    if has_entities:
+        corpus = corpus.rewritten(unescaped, unescaped)
+    changes = [
+        _if_needed(typography, lines) for typography, lines in zip((source, target), sides, strict=True)
+    ]
+    return (corpus.rewritten(*changes) if any(changes) else corpus), target
+
+
+def _if_needed(typography: Typography, lines: list[str]) -> Callable[[str], str] | None:
+    changed = sum(typography(line) != line for line in lines)
+    return typography if changed > _LEAST_CHANGED_SHARE * len(lines) else None

@@ -1,0 +1,118 @@
+//! Guesses: translations of source words that no pair of the corpus vouches for.
+
+use bytemuck::{Pod, Zeroable};
+use ssmt_base::{WordId, Words};
+use ssmt_decode::{Derivation, RelatedForm};
+use ssmt_text::{Output, Renderer, Token};
+
+use crate::segment::Segment;
+use crate::translator::Translator;
+
+/// A more frequent word has translations enough of its own, and gets no related forms.
+const RARE_COUNT: f32 = 10.0;
+/// A shorter word, in bytes, has too few letters to tell a relation by.
+const SHORTEST_WORD: usize = 3;
+
+/// A source word whose translations were induced from monolingual text, or learned from its back-translation.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct GuessedWord {
+    pub word: WordId,
+    /// The probability that its best translation is right.
+    pub probability: f32,
+}
+
+/// A source word, the translation that was guessed for it, and the probability that the guess is right.
+pub type Guess = (String, String, f32);
+
+impl Translator {
+    /// A word's earlier entry is replaced.
+    pub fn add_guessed_words(&mut self, added: impl IntoIterator<Item = GuessedWord>) {
+        let mut words: Vec<_> = added.into_iter().chain(self.guessed_words.iter().copied()).collect();
+        words.sort_by_key(|guessed| guessed.word);
+        words.dedup_by_key(|guessed| guessed.word);
+        self.guessed_words = words.into();
+    }
+
+    fn guess_probability(&self, word: WordId) -> Option<f32> {
+        let at = self.guessed_words.binary_search_by_key(&word, |guessed| guessed.word).ok()?;
+        Some(self.guessed_words[at].probability)
+    }
+
+    /// Every guessed word of the model, with the translation that it gets alone.
+    pub fn guesses(&self) -> Vec<Guess> {
+        let guess = |&GuessedWord { word, probability }: &GuessedWord| {
+            let best =
+                self.tables[0].1.find(&[word])?.find(|entry| entry.fits(1, self.target_words.len()))?;
+            let linked =
+                (0..).zip(best.words()).filter(|(at, _)| best.links.iter().any(|link| link[1] == *at));
+            Some((
+                self.source_words[word].into(),
+                self.detokenized(linked.map(|(_, word)| word)),
+                probability,
+            ))
+        };
+        self.guessed_words.iter().filter_map(guess).filter(|guess| guess.0 != guess.1).collect()
+    }
+
+    /// Target words as they would stand in a line, in lower case.
+    pub fn detokenized(&self, words: impl Iterator<Item = WordId>) -> String {
+        let output: Vec<_> = words.map(|word| Output::Word(&self.target_words[word])).collect();
+        Renderer::new(self.tokenizer, &Default::default(), "", &[]).render(&output, &[])
+    }
+
+    /// The forms that may stand in for the rare words of a line.
+    pub(crate) fn related(
+        &self,
+        line: &str,
+        tokens: &[Token],
+        words: &Words,
+        ids: &[WordId],
+    ) -> Vec<RelatedForm> {
+        let (Some(forms), mut related) = (&self.related_forms, Vec::new()) else { return Vec::new() };
+        let count = |word| self.tables[0].1.find(&[word]).map_or(0.0, |phrase| phrase.count);
+        for (position, (token, spelling)) in tokens.iter().zip(words.iter()).enumerate() {
+            if token.protected || token.bytes.len() < SHORTEST_WORD {
+                continue;
+            }
+            let replaced_count = count(ids[position]);
+            if (0.0..=RARE_COUNT).contains(&replaced_count) {
+                let is_capitalised =
+                    position > 0 && line[token.bytes.clone()].starts_with(char::is_uppercase);
+                let form = |(word, probability)| RelatedForm {
+                    position,
+                    word,
+                    probability,
+                    replaced_count,
+                    is_capitalised,
+                };
+                related.extend(forms.of(spelling, &self.source_words, count).into_iter().map(form));
+            }
+        }
+        related
+    }
+}
+
+impl Segment<'_> {
+    /// The derivation's positions must be those of the segment's tokens.
+    pub fn guesses(&self, Derivation { words, links, related, .. }: &Derivation) -> Vec<Guess> {
+        let Segment { translator, text, tokens, input, .. } = self;
+        if related.is_empty() && translator.guessed_words.is_empty() {
+            return Vec::new();
+        }
+        let guess = |position: usize| {
+            let of_form = related.iter().find(|form| form.position == position).map(|form| form.probability);
+            let probability = of_form.or_else(|| translator.guess_probability(input.words[position]))?;
+            let linked =
+                links.iter().filter(|link| link[0] as usize == position).map(|link| words[link[1] as usize]);
+            let is_supplied = input.extras.iter().any(|extra| extra.span.contains(&position));
+            let is_copy = linked
+                .clone()
+                .any(|word| word == input.copies[position] || word as usize >= translator.target_words.len());
+            (!is_supplied && !is_copy).then(|| {
+                (text[tokens[position].bytes.clone()].into(), translator.detokenized(linked), probability)
+            })
+        };
+        (0..tokens.len()).filter_map(guess).collect()
+    }
+}

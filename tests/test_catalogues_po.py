@@ -48,7 +48,8 @@ def russian(train):
 
 @pytest.fixture
 def fill(tmp_path, russian):
-    """Gives the new file's bytes. Where there is a msgfmt, it must accept them."""
+    """Gives the new file's bytes, which msgfmt must accept. Without msgfmt, that check ends as a skip."""
+    unchecked = []
 
     def fill(content, *, memories=(), model=russian, **options):
         paths = [tmp_path / f"{name}.po" for name in ["app", *range(len(memories))]]
@@ -57,13 +58,19 @@ def fill(tmp_path, russian):
         output = tmp_path / "filled.po"
         ssmt.translate_catalogue(model, paths[0], output, memory=paths[1:], **options)
         # msgfmt refuses any file with a byte-order mark, or with lines that end in CR alone.
-        if shutil.which("msgfmt") and re.match(rb"(?!\xef)[^\r]*\n", output.read_bytes()):
+        is_checkable = re.match(rb"(?!\xef)[^\r]*\n", output.read_bytes())
+        if is_checkable and not shutil.which("msgfmt"):
+            unchecked.append(output)
+        elif is_checkable:
             command = ["msgfmt", "--check", "--use-fuzzy", "-o", tmp_path / "app.mo", output]
             done = subprocess.run(command, capture_output=True, check=False)
             assert not done.returncode, done.stderr
         return output.read_bytes()
 
-    return fill
+    yield fill
+    # Skipping only now lets the test's own assertions run.
+    if unchecked:
+        pytest.skip("needs msgfmt to check the filled catalogue")
 
 
 def texts(data):

@@ -89,7 +89,7 @@ impl<'a> Options<'a> {
         let mut extras: Vec<_> = input.extras.iter().filter(|extra| fits(&extra.span, length)).collect();
         extras.sort_by_key(|extra| extra.span.start);
         let mut extras = &extras[..];
-        let mut related = if decoder.model.has_related_forms { &input.related[..] } else { &[] };
+        let mut related = related_forms(decoder, input);
         self.found.clear();
         self.first_spans.clear();
         for start in 0..length {
@@ -153,8 +153,9 @@ impl<'a> Options<'a> {
             let sentence = self.sentence.get_or_insert_default();
             // The networks read an out-of-vocabulary word as its first related form.
             let mut words = input.words.clone();
-            let unknown =
-                input.related.iter().filter(|form| form.replaced_count == 0.0 && !form.is_capitalised);
+            let unknown = related_forms(decoder, input)
+                .iter()
+                .filter(|form| form.replaced_count == 0.0 && !form.is_capitalised);
             unknown.rev().for_each(|form| words[form.position] = form.word);
             model.read(&words, &is_copied, &mut sentence.encoded);
             sentence.jump_weight = decoder.context_weights[1];
@@ -241,6 +242,10 @@ impl<'a> Options<'a> {
             self.next_walls[position - 1] = self.next_walls[position - 1].min(self.next_walls[position]);
         }
     }
+}
+
+fn related_forms<'a>(decoder: &Decoder, input: &'a Input) -> &'a [RelatedForm] {
+    if decoder.model.has_related_forms { &input.related } else { &[] }
 }
 
 fn fits(span: &Range<usize>, length: usize) -> bool {

@@ -102,7 +102,8 @@ impl Candidates {
 
     /// A candidate's statistics, or those of an empty hypothesis if there are no candidates.
     pub fn statistics(&self, candidate: usize) -> Statistics {
-        self.statistics_of(self.overlaps.get(candidate).copied().unwrap_or_default())
+        let empty = || self.overlap(&[], &Spellings::default());
+        self.statistics_of(self.overlaps.get(candidate).copied().unwrap_or_else(empty))
     }
 
     /// Replaces `scores` by the weighted sum of each candidate's features.

@@ -121,7 +121,9 @@ impl<'a> CaseRestorer<'a> {
         }
         let dotted_i = self.recaser.conventions.dotted_i;
         match self.orthography.single_case(text) {
-            Some(Case::Capital) if !has_case => return line.push_str(&upper_case(text, dotted_i)),
+            Some(Case::Capital) if !has_case => {
+                return line.push_str(&self.orthography.in_capitals(text, dotted_i));
+            }
             Some(_) => return line.push_str(text),
             None => {}
         }

@@ -1,5 +1,6 @@
 //! Text that is written in one case, so that its capitals, or the lack of them, mean nothing.
 
+use super::shape::upper_case;
 use crate::characters::is_in_word;
 use crate::orthography::Orthography;
 
@@ -45,6 +46,15 @@ impl Orthography {
             _ if self.has_rare_case || word.is_ascii() => None,
             _ => word.chars().find(|c| c.is_alphabetic()).and_then(Case::usual_for),
         }
+    }
+
+    /// A word whose single case is capitals. Other letters in a Cherokee word stay, since `ß` would be lost as `SS`.
+    pub(crate) fn in_capitals(self, word: &str, dotted_i: bool) -> String {
+        if self.has_only_capitals {
+            return upper_case(word, dotted_i);
+        }
+        let capital = |c: char| c.to_uppercase().next().filter(|_| Case::usual_for(c) == Some(Case::Capital));
+        word.chars().map(|c| capital(c).unwrap_or(c)).collect()
     }
 }
 

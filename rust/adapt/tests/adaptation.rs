@@ -17,6 +17,7 @@ fn text() -> MonolingualText {
         phrase_length: 2,
         distortion_limit: 0,
         table_bytes: None,
+        has_styles: false,
         is_basic: true,
     };
     let model = data.train(&links, &[], settings, &Progress::default()).unwrap();
@@ -51,7 +52,7 @@ fn lists_that_were_packed_in_batches_equal_those_decoded_at_once() {
 fn mixing_in_a_sample_changes_the_best_translation() {
     let (text, progress) = (text(), &Progress::default());
     let lists = NbestLists::new(&text, &text.model, (0, vec![0]), (2, None), progress).unwrap();
-    let second_best = lists.phrases(&text, &[0.0, 50.0], text.model.phrase_settings, progress).unwrap();
+    let second_best = lists.phrases(&text, &[0.0, 50.0], &text.model, progress).unwrap();
     let model =
         mixed(&text.model, &second_best, Blend { share: 0.99, by_counts: 0.0, fill: 0.0 }, progress).unwrap();
     assert_eq!(lines(&text, &model, 0, 1), ["y z", "y new"]);

@@ -29,6 +29,7 @@ fn trained(held_out: &[usize]) -> Translator {
         phrase_length: 3,
         distortion_limit: 4,
         table_bytes: None,
+        has_styles: true,
         is_basic: false,
     };
     data.train(&data.align(Method::Joint, LINK_THRESHOLD, progress).unwrap(), held_out, settings, progress)

@@ -52,7 +52,7 @@ impl Case {
         for found in &list {
             let is_found = |one: &Enumerated| {
                 let mut features = one.features.iter().zip(&found.features);
-                (&one.links, &one.copies) == (&found.links, &found.copies)
+                (&one.links, &one.copies, &one.related) == (&found.links, &found.copies, &found.related)
                     && features.all(|(expected, &found)| (expected - f64::from(found)).abs() < TOLERANCE)
             };
             let same_words = self.derivations.get(&found.words);
@@ -60,6 +60,20 @@ impl Case {
         }
         list
     }
+}
+
+#[test]
+fn the_cases_use_related_forms_omissions_and_word_scores() {
+    let mut uses =
+        ["related.unknown", "related.known", "related.name", "omitted", "word0"].map(|name| (name, 0));
+    for case in cases() {
+        let names = case.system.model().feature_names();
+        for (name, count) in &mut uses {
+            let Some(at) = names.iter().position(|known| known == name) else { continue };
+            *count += usize::from(case.derivations.values().flatten().any(|one| one.features[at] != 0.0));
+        }
+    }
+    assert!(uses.iter().all(|&(_, count)| count >= 10), "{uses:?}");
 }
 
 #[test]
@@ -105,8 +119,12 @@ fn short_translations_made_of_the_lowest_ids_stay_distinct() {
     let translations =
         (0..4).flat_map(|length| (0..1 << (2 * length)).map(move |number| spell(length, number)));
     let extra = |words| ExtraOption { span: 0..1, words: Some(words), score: 0.0, forced: true };
-    let input =
-        Input { words: vec![0], copies: vec![0], walls: vec![], extras: translations.map(extra).collect() };
+    let input = Input {
+        words: vec![0],
+        copies: vec![0],
+        extras: translations.map(extra).collect(),
+        ..Input::default()
+    };
     let weights = vec![0.0; Model::default().feature_names().len()];
     let settings = Settings { beam: WIDEST_BEAM, ..Settings::default() };
     let decoder = Decoder::new(Model::default(), &weights, settings).unwrap();

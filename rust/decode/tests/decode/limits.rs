@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ssmt_base::{Error, Progress, Result, WordId};
-use ssmt_decode::{Decoder, ExtraOption, Input, Model, Settings, StatefulFeature};
+use ssmt_decode::{Decoder, ExtraOption, Input, Model, RelatedForm, Settings, StatefulFeature};
 
 use crate::random::{RULES, System, marked_input, plain_input};
 use crate::{assert_well_formed, decode};
@@ -40,7 +40,7 @@ fn long_jumps_keep_to_the_limit_and_cover_each_word_once() {
     let model = Model::default();
     let weights: Vec<_> = model.feature_names().iter().map(|name| f32::from(name == "distortion")).collect();
     let words: Vec<WordId> = (0..100).collect();
-    let input = Input { words: words.clone(), copies: words.clone(), walls: vec![70], extras: vec![] };
+    let input = Input { words: words.clone(), copies: words.clone(), walls: vec![70], ..Input::default() };
     for distortion_limit in 2..=31 {
         let settings = Settings { beam: 3, distortion_limit, table_limit: 1, ..Settings::default() };
         for mut found in decode(&Decoder::new(model.clone(), &weights, settings).unwrap(), &input, 5) {
@@ -111,6 +111,16 @@ fn bad_inputs_are_refused() {
     for score in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 3e38] {
         let extras = vec![ExtraOption { span: 1..2, words: None, score, forced: true }];
         assert_refused(try_decode(Input { extras, ..input.clone() }), "score");
+    }
+    let form =
+        RelatedForm { position: 1, word: 0, probability: 0.5, replaced_count: 0.0, is_capitalised: false };
+    for related in [
+        vec![RelatedForm { position: 3, ..form }],
+        vec![RelatedForm { probability: 0.0, ..form }],
+        vec![RelatedForm { replaced_count: f32::NAN, ..form }],
+        vec![form, RelatedForm { position: 0, ..form }],
+    ] {
+        assert_refused(try_decode(Input { related, ..input.clone() }), "related forms");
     }
     assert_refused(try_decode(Input { words: vec![9; 4], ..input }), "4 words");
 }

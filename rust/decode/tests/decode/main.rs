@@ -22,7 +22,7 @@ fn assert_well_formed(list: &[Derivation], weights: &[f32], input: &Input) {
     assert!(!list.is_empty(), "{input:?}");
     assert!(list.is_sorted_by(|a, b| a.score >= b.score - 1e-9));
     assert_eq!(list.iter().map(|one| &one.words).collect::<std::collections::HashSet<_>>().len(), list.len());
-    for Derivation { words, links, copies, features, score } in list {
+    for Derivation { words, links, copies, features, score, .. } in list {
         assert_eq!(features.len(), weights.len());
         // Features are summed in 32 bits, so the error grows with the terms.
         let size: f32 = weights.iter().zip(features).map(|(weight, value)| (weight * value).abs()).sum();

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ssmt_base::{Link, WordId};
 use ssmt_context::{AlignedWords, ContextModel, EncodedSentence};
-use ssmt_decode::{Input, Neighbour, OrientationRule, Settings};
+use ssmt_decode::{Input, Neighbour, OrientationRule, RelatedForm, Settings};
 use ssmt_lm::{LanguageModel, State};
 use ssmt_phrase::Reordering;
 
@@ -19,6 +19,7 @@ pub struct Enumerated {
     pub words: Vec<WordId>,
     pub links: Vec<Link>,
     pub copies: Vec<Link>,
+    pub related: Vec<RelatedForm>,
     pub features: Vec<f64>,
     pub score: f64,
 }
@@ -31,6 +32,7 @@ struct Phrase {
     is_copy: bool,
     /// Whether the links are a table's own.
     is_linked: bool,
+    related: Option<RelatedForm>,
     features: Vec<f64>,
     reordering: Reordering,
 }
@@ -90,7 +92,12 @@ impl<'a> Oracle<'a> {
                 let best = alone.max_by(|a, b| oracle.out_of_context(a).total_cmp(&oracle.out_of_context(b)));
                 best.is_none_or(|phrase| phrase.words == [input.copies[at]])
             };
-            model.read(&input.words, &is_copied, &mut encoded);
+            let read_as = |at: usize| {
+                let mut forms = oracle.related().iter().filter(|form| form.position == at);
+                let first = forms.find(|form| form.replaced_count == 0.0 && !form.is_capitalised);
+                first.map_or(input.words[at], |form| form.word)
+            };
+            model.read(&Vec::from_iter((0..input.words.len()).map(read_as)), &is_copied, &mut encoded);
             (model, encoded)
         });
         oracle
@@ -103,6 +110,23 @@ impl<'a> Oracle<'a> {
             all.entry(found.words.clone()).or_default().push(found);
         });
         all
+    }
+
+    fn related(&self) -> &'a [RelatedForm] {
+        if self.system.model().has_related_forms { &self.input.related } else { &[] }
+    }
+
+    /// Copies get no word scores, but all other phrases do.
+    fn translated(&self, span: Range<usize>, words: &[WordId], links: Vec<[usize; 2]>) -> Phrase {
+        let mut phrase = self.phrase(span, words, links);
+        if let Some(scores) = &self.system.word_scores {
+            phrase.features[self.features["omitted"]] = words.is_empty().into();
+            for (column, (name, _)) in scores.features.iter().enumerate() {
+                let values = words.iter().filter_map(|&word| scores.values.get(2 * word as usize + column));
+                phrase.features[self.features[name]] = values.map(|&value| f64::from(value)).sum();
+            }
+        }
+        phrase
     }
 
     fn is_open(&self, span: &Range<usize>) -> bool {
@@ -118,7 +142,16 @@ impl<'a> Oracle<'a> {
             OrientationRule::Covered => Reordering::from_steps([[8, 60, 48, 60]; 2]),
             OrientationRule::Moses(_) => Reordering::default(),
         };
-        Phrase { span, words: words.into(), links, is_copy: false, is_linked: false, features, reordering }
+        Phrase {
+            span,
+            words: words.into(),
+            links,
+            is_copy: false,
+            is_linked: false,
+            related: None,
+            features,
+            reordering,
+        }
     }
 
     fn copy(&self, span: Range<usize>) -> Phrase {
@@ -136,17 +169,38 @@ impl<'a> Oracle<'a> {
         dot(self.weights, features)
     }
 
-    fn table_phrases(&self, table: usize, span: Range<usize>) -> Vec<Phrase> {
-        let mut phrases = Vec::new();
-        for rule in
-            self.system.rules[table].iter().filter(|rule| rule.source == self.input.words[span.clone()])
-        {
+    fn table_phrases(&self, table: usize, span: Range<usize>, related: Option<RelatedForm>) -> Vec<Phrase> {
+        let (mut phrases, mut source) = (Vec::new(), self.input.words[span.clone()].to_vec());
+        if let Some(form) = related {
+            source[form.position - span.start] = form.word;
+        }
+        for rule in self.system.rules[table].iter().filter(|rule| rule.source == source) {
             let links = rule.links.iter().map(|link| link.map(usize::from)).collect();
-            let mut phrase = self.phrase(span.clone(), &rule.target, links);
+            let mut phrase = self.translated(span.clone(), &rule.target, links);
+            if let Some(form) = related {
+                if phrase.links.iter().all(|link| span.start + link[0] != form.position) {
+                    continue;
+                }
+                let is_unknown = form.replaced_count == 0.0;
+                for (name, value) in [
+                    ("related.unknown", f64::from(is_unknown)),
+                    ("related.known", f64::from(!is_unknown)),
+                    ("related.probability", f64::from(form.probability).ln()),
+                    ("related.count", f64::from(form.replaced_count).ln_1p()),
+                    ("related.name", f64::from(is_unknown && form.is_capitalised)),
+                ] {
+                    phrase.features[self.features[name]] = value;
+                }
+            }
             for (index, &score) in rule.scores.iter().enumerate() {
                 phrase.features[self.features[&format!("table{table}.{index}")]] = score.into();
             }
-            phrases.push(Phrase { reordering: rule.reordering, is_linked: !rule.links.is_empty(), ..phrase });
+            phrases.push(Phrase {
+                reordering: rule.reordering,
+                is_linked: !rule.links.is_empty(),
+                related,
+                ..phrase
+            });
         }
         phrases.sort_by(|a, b| self.out_of_context(b).total_cmp(&self.out_of_context(a)));
         phrases.truncate(self.settings.table_limit);
@@ -158,14 +212,14 @@ impl<'a> Oracle<'a> {
         for span in (0..length).flat_map(|start| (start + 1..=length).map(move |end| start..end)) {
             let (is_open, before) = (self.is_open(&span), phrases.len());
             if is_open {
-                phrases.extend((0..2).flat_map(|table| self.table_phrases(table, span.clone())));
+                phrases.extend((0..2).flat_map(|table| self.table_phrases(table, span.clone(), None)));
             }
             for extra in self.input.extras.iter().filter(|extra| extra.span == span) {
                 if if extra.forced { self.forced.contains(&span) } else { is_open } {
                     let mut phrase = match &extra.words {
                         Some(words) => {
                             let links = (0..span.len()).flat_map(|i| (0..words.len()).map(move |j| [i, j]));
-                            self.phrase(span.clone(), words, links.collect())
+                            self.translated(span.clone(), words, links.collect())
                         }
                         None => self.copy(span.clone()),
                     };
@@ -174,7 +228,13 @@ impl<'a> Oracle<'a> {
                 }
             }
             if is_open && span.len() == 1 && phrases.len() == before {
-                phrases.push(self.copy(span));
+                phrases.push(self.copy(span.clone()));
+            }
+            // These come last, since a word that has only related forms may still be copied.
+            if is_open && span.len() <= 3 {
+                for &form in self.related().iter().filter(|form| span.contains(&form.position)) {
+                    phrases.extend(self.table_phrases(0, span.clone(), Some(form)));
+                }
             }
         }
         phrases
@@ -222,6 +282,7 @@ impl<'a> Oracle<'a> {
             let links = phrase.links.iter().map(|[i, j]| [(start + i) as u32, (all.words.len() + j) as u32]);
             all.links.extend(links.clone());
             all.copies.extend(links.filter(|_| phrase.is_copy));
+            all.related.extend(phrase.related);
             all.words.extend(&phrase.words);
         }
         // An empty line is not scored at all.

@@ -8,7 +8,8 @@ use rand_pcg::Pcg64;
 use ssmt_base::{Progress, UNKNOWN, WordId};
 use ssmt_context::ContextModel;
 use ssmt_decode::{
-    Decoder, ExtraOption, Input, Model, Neighbour, OrientationRule, Settings, StatefulFeature,
+    Decoder, ExtraOption, Input, Model, Neighbour, OrientationRule, RelatedForm, Settings, StatefulFeature,
+    WordScores,
 };
 use ssmt_lm::LanguageModel;
 use ssmt_phrase::{Entry, PhraseTable, Reordering, TableBuilder, TablePart};
@@ -42,11 +43,12 @@ fn rules(rng: &mut Pcg64, scores: usize) -> Vec<Rule> {
     let reorderings =
         [(); 3].map(|()| Reordering::from_steps([(); 2].map(|()| [(); 4].map(|()| rng.random_range(0..72)))));
     let mut rules = Vec::new();
-    for (length, share) in [(1, 0.6), (2, 0.3), (3, 0.15)] {
+    for (length, share) in [(1, 0.6), (2, 0.3), (3, 0.15), (4, 0.15)] {
         for number in 0..SOURCE_WORDS.pow(length) {
             let translations = if rng.random_bool(share) { rng.random_range(1..4) } else { 0 };
             for _ in 0..translations {
-                let target = target_words(rng, 1..3);
+                let shortest = usize::from(rng.random_bool(0.7));
+                let target = target_words(rng, shortest..3);
                 let cells = (0..length as u8).flat_map(|i| (0..target.len() as u8).map(move |j| [i, j]));
                 rules.push(Rule {
                     source: (0..length)
@@ -90,12 +92,14 @@ static CONTEXT: LazyLock<ContextModel> = LazyLock::new(|| {
     ContextModel::train(&pairs, classes, 20, &Progress::default()).unwrap()
 });
 
-/// Two phrase tables, two language models and, half of the time, a context model.
+/// Two phrase tables, two language models and, some of the time, a context model, related forms and word scores.
 pub struct System {
     pub rules: [Vec<Rule>; 2],
     tables: [PhraseTable; 2],
     pub language_models: [LanguageModel; 2],
     has_context: bool,
+    has_related_forms: bool,
+    pub word_scores: Option<WordScores>,
 }
 
 impl System {
@@ -106,7 +110,14 @@ impl System {
             let text = (0..8).map(|_| target_words(rng, 1..7)).collect();
             LanguageModel::estimate(&text, order, &Progress::default()).unwrap()
         });
-        Self { rules, tables, language_models, has_context: rng.random() }
+        // The last target word has no row.
+        let word_scores = rng.random_bool(0.5).then(|| WordScores {
+            features: vec![("word0".into(), 0.0), ("word1".into(), 0.0)],
+            values: Vec::from_iter((0..2 * (TARGET_WORDS - 1)).map(|_| rng.random_range(-1.0_f32..1.0)))
+                .into(),
+        });
+        let (has_context, has_related_forms) = (rng.random(), rng.random_bool(0.7));
+        Self { rules, tables, language_models, has_context, has_related_forms, word_scores }
     }
 
     pub fn model(&self) -> Model<'_> {
@@ -114,6 +125,8 @@ impl System {
         Model {
             tables: ["table0", "table1"].into_iter().zip(&self.tables).collect(),
             context: self.has_context.then(|| &*CONTEXT),
+            has_related_forms: self.has_related_forms,
+            word_scores: self.word_scores.as_ref(),
             stateful: ["lm0", "lm1"].into_iter().zip(stateful).collect(),
             factors: Vec::new(),
         }
@@ -128,11 +141,28 @@ impl System {
     }
 }
 
+/// A position may have several.
+fn related_forms(rng: &mut Pcg64, length: usize) -> Vec<RelatedForm> {
+    let count = rng.random_range(0..=length.min(2 + length / 8));
+    let form = |_| RelatedForm {
+        position: rng.random_range(0..length),
+        word: rng.random_range(0..SOURCE_WORDS),
+        probability: rng.random_range(0.1..1.0),
+        replaced_count: [0.0, 0.0, 1.0, 2.5][rng.random_range(0..4)],
+        is_capitalised: rng.random_bool(0.4),
+    };
+    let mut forms: Vec<_> = (0..count).map(form).collect();
+    forms.sort_by_key(|form| form.position);
+    forms
+}
+
 pub fn plain_input(rng: &mut Pcg64, length: usize) -> Input {
+    let related = related_forms(rng, length);
     let mut word = |known| if rng.random_bool(0.15) { UNKNOWN } else { rng.random_range(0..known) };
     Input {
         words: (0..length).map(|_| word(SOURCE_WORDS)).collect(),
         copies: (0..length).map(|_| word(2 * TARGET_WORDS)).collect(),
+        related,
         ..Input::default()
     }
 }

@@ -1,3 +1,4 @@
+mod evidence;
 mod limits;
 mod mixing;
 mod oracle;
@@ -51,7 +52,12 @@ fn try_table(corpus: &[LinkedPair], settings: Settings, progress: &Progress) -> 
 
 /// With every translation kept.
 fn table(corpus: &[LinkedPair], max_length: usize) -> PhraseTable {
-    try_table(corpus, Settings { max_length, translations_kept: usize::MAX }, &Progress::default()).unwrap()
+    try_table(
+        corpus,
+        Settings { max_length, translations_kept: usize::MAX, ..Settings::default() },
+        &Progress::default(),
+    )
+    .unwrap()
 }
 
 fn targets(table: &PhraseTable, source: &[WordId]) -> Vec<Vec<WordId>> {

@@ -115,7 +115,7 @@ fn only_words_without_a_pair_of_their_own_fall_back_on_their_links() {
 fn a_limit_keeps_the_best_translations_with_their_scores() {
     let corpus = random_corpus(1, 200, 4, &[1.0]);
     let whole = table(&corpus, 3);
-    let settings = Settings { max_length: 3, translations_kept: 4 };
+    let settings = Settings { max_length: 3, translations_kept: 4, ..Settings::default() };
     let limited = try_table(&corpus, settings, &Progress::default()).unwrap();
     assert!(limited.pairs() < whole.pairs());
     for ([source, _], _) in Oracle::new(&corpus, 3).pairs() {

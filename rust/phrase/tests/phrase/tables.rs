@@ -77,7 +77,9 @@ fn a_table_that_outgrows_its_memory_is_the_same_table() {
     let (pairs, links) = (crate::chunk(&corpus), corpus.iter().map(|pair| pair.links.clone()).collect());
     let saved = |memory_bytes| {
         let settings = (Default::default(), memory_bytes);
-        let table = ssmt_phrase::estimate_within(&pairs, &links, settings, &Progress::default()).unwrap();
+        let table =
+            ssmt_phrase::estimate_within(&pairs, &links, Default::default(), settings, &Progress::default())
+                .unwrap();
         table.release();
         let mut writer = ModelWriter::new("test");
         table.store("table", &mut writer);

@@ -7,8 +7,13 @@ fn assert_tokens(line: &str, expected: &str) {
     assert_eq!(surface(line).join("·"), expected);
 }
 
-fn protected(line: &str) -> Vec<&str> {
-    RAW.tokens(line).into_iter().filter(|token| token.protected).map(|token| &line[token.bytes]).collect()
+fn protected(tokenizer: Tokenizer, line: &str) -> Vec<&str> {
+    tokenizer
+        .tokens(line)
+        .into_iter()
+        .filter(|token| token.protected)
+        .map(|token| &line[token.bytes])
+        .collect()
 }
 
 #[test]
@@ -78,14 +83,6 @@ fn protected_spans_stay_whole() {
         "%1",
         "%@",
         "%Y",
-        "%count%",
-        "%#@days@",
-        ":name",
-        ":house:",
-        "$name",
-        "@me@a.org",
-        "#été",
-        "--dry-run",
         "%{n}",
         "${HOME}",
         "{}",
@@ -110,8 +107,13 @@ fn protected_spans_stay_whole() {
         "www.a.org/b",
         "first.last+tag@mail.a-b.org",
     ];
-    for span in spans {
-        assert_eq!(protected(&format!("Voir ({span}), {span}. 见{span}吧")), [span; 3]);
+    // The first tokeniser must keep its tokens for old models, so only the current one protects names.
+    let names = ["%count%", "%#@days@", ":name", ":house:", "$name", "@me@a.org", "#été", "--dry-run"];
+    let current = Tokenizer::new(false);
+    for (tokenizer, spans) in [(RAW, &spans[..]), (current, &spans), (current, &names)] {
+        for &span in spans {
+            assert_eq!(protected(tokenizer, &format!("Voir ({span}), {span}. 见{span}吧")), [span; 3]);
+        }
     }
 }
 
@@ -132,7 +134,9 @@ fn prose_is_not_protected() {
         "http:// www.",
         "<a\nb=c>",
     ] {
-        assert_eq!(protected(line), [""; 0], "{line}");
+        for tokenizer in [RAW, Tokenizer::new(false)] {
+            assert_eq!(protected(tokenizer, line), [""; 0], "{line}");
+        }
     }
 }
 

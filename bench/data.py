@@ -150,6 +150,10 @@ def lines(name: str) -> list[str]:
     return list(read_lines(_path(name)))
 
 
+def optional_lines(name: str) -> list[str]:
+    return lines(name) if Path(os.environ.get("SSMT_DATA", ""), name).is_file() else []
+
+
 def _path(name: str) -> Path:
     path = Path(os.environ.get("SSMT_DATA", ""), name)
     if not path.is_file():

@@ -214,7 +214,7 @@ def test_bad_input_is_refused_and_unused_input_is_named(model):
     with pytest.raises(ssmt.InputError, match="a clue must be"):
         ssmt.adapt(model, source_text=["x"], clues=["luck"])
     with pytest.warns(ssmt.SsmtWarning, match="corpus is not used"):
-        ssmt.adapt(model, source_text=["x"], corpus=CORPUS)
+        ssmt.adapt(model, source_text=["x"], method="mixture", corpus=CORPUS)
     with pytest.warns(ssmt.SsmtWarning, match="no use for n"):
         ssmt.adapt(model, source_text=["x"], n=3)
 

@@ -132,6 +132,7 @@ def endless(shell, train):
     model.with_weights(dict.fromkeys(model.weights, 0)).save(shell.folder / "flat.ssmt")
     words, generator = " ".join(toy.sentences("fr", toy.TEST)).split(), random.Random(1)
     shell.write("jumble", [" ".join(generator.choices(words, k=60))] * 5000)
+    shell.write("english", [" ".join(toy.sentences("en", toy.TEST)[:8])] * 5000)
     return "translate flat.ssmt jumble --beam 3000 --threads 1"
 
 
@@ -162,7 +163,7 @@ def test_a_signal_stops_the_core_and_removes_the_unfinished_file(shell, endless,
 @pytest.mark.parametrize(
     "command",
     [
-        "train train.fr train.en -o older --dev-source jumble --dev-target jumble --distortion-limit 31",
+        "train train.fr train.en -o older --dev-source jumble --dev-target english --distortion-limit 31",
         f"{ADAPT} {CORPUS} -o older --rounds 10000 --tolerance 0",
     ],
 )

@@ -31,6 +31,7 @@ STREAMING = [
     "evaluate alignment a.links a.gold",
     "export m.ssmt --text a.fr",
     "info m.ssmt",
+    "guesses m.ssmt a.fr",
 ]
 SAVING = [
     "train a.fr a.en --target-text b.en --dictionary a.tsv --no-tune",

@@ -35,6 +35,7 @@ def test_a_native_model_differs_only_in_reordering_and_the_models_that_moses_lac
     plain = (
         moved
         | dict.fromkeys({name: model.weights[name] for name in ("class_lm", "bilingual_lm")}, 0)
+        | {"letters": 0, "omitted": -1000}
         | {"words": again.weights["words"]}
     )
     assert_same_lists(model.with_weights(without | no_context | plain), again.with_weights(without), SOURCES)

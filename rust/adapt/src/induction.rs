@@ -37,9 +37,9 @@ impl InducedLexicon {
                 learned.terms().map(|(term, chance)| (model.detokenized(term.iter().copied()), chance));
             Some((model.source_words[word].into(), counts[word as usize], terms.collect()))
         });
-        let guessed = induced.learned.iter().filter_map(|learned| {
-            let (_, probability) = learned.terms().find(|term| term.0 != [copies[learned.word as usize]])?;
-            Some(GuessedWord { word: learned.word, probability })
+        let guessed = induced.learned.iter().map(|learned| {
+            let best = learned.terms().find(|term| term.0 != [copies[learned.word as usize]]);
+            GuessedWord { word: learned.word, probability: best.map_or(0.0, |term| term.1) }
         });
         Ok(Self {
             guessed: guessed.collect(),

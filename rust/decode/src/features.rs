@@ -20,10 +20,10 @@ pub const UNKNOWN_WORD_PENALTY: &str = "copied";
 
 /// Names and default weights. Stored models list their weights in this order.
 const BUILT_IN: &[(&str, f32)] = &[
-    (WORD_PENALTY, 1.0),
-    (PHRASE_PENALTY, 0.4),
+    (WORD_PENALTY, 0.6),
+    (PHRASE_PENALTY, 0.45),
     (DISTORTION_PENALTY, -0.02),
-    (UNKNOWN_WORD_PENALTY, -0.9),
+    (UNKNOWN_WORD_PENALTY, -1.0),
     ("extra", 0.25),
 ];
 
@@ -42,7 +42,7 @@ const LEXICALISED_REORDERING: [(&str, f32, f64); 2 * ORIENTATIONS] = [
 const DISTORTION_WITHOUT_CONTEXT: f64 = -0.42;
 
 /// Names and default weights of the context model's scores for word choice and for jumps.
-const CONTEXT: [(&str, f32); 2] = [("context.choices", 0.65), ("context.jumps", 0.3)];
+const CONTEXT: [(&str, f32); 2] = [("context.choices", 0.65), ("context.jumps", 0.35)];
 
 /// The name, default weight and value of each feature of a phrase that was found by a related form.
 type OfRelatedForm = (&'static str, f32, fn(&RelatedForm) -> f32);

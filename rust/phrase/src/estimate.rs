@@ -38,7 +38,7 @@ impl Default for Settings {
 #[derive(Clone, Copy, Default)]
 pub struct Evidence<'a> {
     pub parts: Option<&'a WordParts>,
-    /// The pairs from this index on are machine translations.
+    /// The pairs from this index on are machine translations or a dictionary's entries.
     pub first_synthetic: Option<usize>,
 }
 

@@ -23,16 +23,16 @@ pub struct Score {
 /// To add a score, append an entry. A stored table names its own scores, so older ones work without the new one.
 /// The default weights are near the mean of weights tuned on three language pairs.
 pub const SCORES: &[Score] = &[
-    Score { name: "inverse", default_weight: 0.12, value: |pair| pair.log_probabilities[0] },
-    Score { name: "inverse_lexical", default_weight: 0.35, value: |pair| pair.log_probabilities[1] },
-    Score { name: "direct", default_weight: 0.37, value: |pair| pair.log_probabilities[2] },
+    Score { name: "inverse", default_weight: 0.3, value: |pair| pair.log_probabilities[0] },
+    Score { name: "inverse_lexical", default_weight: 0.25, value: |pair| pair.log_probabilities[1] },
+    Score { name: "direct", default_weight: 0.42, value: |pair| pair.log_probabilities[2] },
     Score { name: "direct_lexical", default_weight: 0.12, value: |pair| pair.log_probabilities[3] },
-    Score { name: "rarity", default_weight: 0.15, value: |pair| 1.0 / pair.count.max(1.0) },
-    Score { name: "dropped", default_weight: -0.3, value: |pair| unaligned_words(pair.source) },
-    Score { name: "inserted", default_weight: 0.07, value: |pair| unaligned_words(pair.target) },
+    Score { name: "rarity", default_weight: -0.2, value: |pair| 1.0 / pair.count.max(1.0) },
+    Score { name: "dropped", default_weight: -0.25, value: |pair| unaligned_words(pair.source) },
+    Score { name: "inserted", default_weight: 0.1, value: |pair| unaligned_words(pair.target) },
     Score {
         name: "letters",
-        default_weight: 0.9,
+        default_weight: 0.5,
         value: |pair| pair.target.iter().map(|token| token.expected_letters).sum(),
     },
     Score {

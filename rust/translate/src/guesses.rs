@@ -12,13 +12,16 @@ use crate::translator::Translator;
 const RARE_COUNT: f32 = 10.0;
 /// A shorter word, in bytes, has too few letters to tell a relation by.
 const SHORTEST_WORD: usize = 3;
+/// An induced translation is inflected for its word, and a related form's is not. So beside one, a form must be this many
+/// times as probable.
+const GUESS_MARGIN: f32 = 2.5;
 
 /// A source word whose translations were induced from monolingual text, or learned from its back-translation.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct GuessedWord {
     pub word: WordId,
-    /// The probability that its best translation is right.
+    /// The probability that its best translation is right. It is 0 if no guess was good enough, and the word is copied.
     pub probability: f32,
 }
 
@@ -75,7 +78,9 @@ impl Translator {
             if token.protected || token.bytes.len() < SHORTEST_WORD {
                 continue;
             }
-            let replaced_count = count(ids[position]);
+            // The copy that stands for a failed guess is no evidence against a related form.
+            let guessed = self.guess_probability(ids[position]);
+            let replaced_count = if guessed == Some(0.0) { 0.0 } else { count(ids[position]) };
             if (0.0..=RARE_COUNT).contains(&replaced_count) {
                 let is_capitalised =
                     position > 0 && line[token.bytes.clone()].starts_with(char::is_uppercase);
@@ -86,7 +91,8 @@ impl Translator {
                     replaced_count,
                     is_capitalised,
                 };
-                related.extend(forms.of(spelling, &self.source_words, count).into_iter().map(form));
+                let found = forms.of(spelling, &self.source_words, count).into_iter();
+                related.extend(found.filter(|form| form.1 > GUESS_MARGIN * guessed.unwrap_or(0.0)).map(form));
             }
         }
         related

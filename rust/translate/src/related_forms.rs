@@ -88,6 +88,16 @@ fn is_plain(letters: &[char]) -> bool {
     letters.iter().any(|letter| letter.is_alphabetic()) && !letters.iter().any(|letter| letter.is_numeric())
 }
 
+/// Whether the table translates the word, and not as itself. A word that resembles a name is another name, and its own
+/// copy is the better guess.
+fn is_translated(table: &PhraseTable, word: WordId, [sources, targets]: [&Vocabulary; 2]) -> bool {
+    let is_copy = |target: WordId| (target as usize) < targets.len() && folded(&targets[target]) == folded(&sources[word]);
+    let best = table.find(&[word]).and_then(|mut entries| entries.next());
+    let is_translated = best.is_some_and(|best| !best.words().any(is_copy));
+    table.release();
+    is_translated
+}
+
 /// The letter n-grams of the linked words in a word's best translations.
 fn meaning(table: &PhraseTable, word: WordId, translations: usize, ngrams: &[Vec<u32>]) -> FxHashSet<u32> {
     let mut found = FxHashSet::default();
@@ -95,6 +105,8 @@ fn meaning(table: &PhraseTable, word: WordId, translations: usize, ngrams: &[Vec
         let linked = (0..).zip(entry.words()).filter(|(at, _)| entry.links.iter().any(|link| link[1] == *at));
         found.extend(linked.filter_map(|(_, word)| ngrams.get(word as usize)).flatten());
     }
+    // The words' entries lie all over a table that is on disk.
+    table.release();
     found
 }
 
@@ -104,8 +116,7 @@ impl RelatedForms {
         [sources, targets]: [&Vocabulary; 2],
         progress: &Progress,
     ) -> Result<Self> {
-        let known =
-            (0..sources.len() as WordId).into_par_iter().filter(|&word| table.find(&[word]).is_some());
+        let known = (0..sources.len() as WordId).into_par_iter().filter(|&word| is_translated(table, word, [sources, targets]));
         let mut words: Vec<_> =
             known.map(|word| (folded(&sources[word]), word)).filter(|word| is_plain(&word.0)).collect();
         words.par_sort_unstable();

@@ -30,7 +30,7 @@ pub const SEQUENCE_MODELS: &[SequenceKind] = &[
         views: [View::Nothing, View::Classes],
         order: 7,
         pruning: &[0, 0, 1],
-        default_weight: 0.23,
+        default_weight: 0.27,
         equivalent_weight: 0.45,
     },
     SequenceKind {
@@ -38,7 +38,7 @@ pub const SEQUENCE_MODELS: &[SequenceKind] = &[
         views: [View::Words; 2],
         order: 3,
         pruning: &[0, 1],
-        default_weight: 0.06,
+        default_weight: 0.12,
         equivalent_weight: 0.75,
     },
 ];

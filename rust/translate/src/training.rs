@@ -20,6 +20,8 @@ use crate::word_scores::word_scores;
 
 /// The context model's passes over the corpus.
 const CONTEXT_PASSES: usize = 4;
+/// Words are numbered by frequency, and those below this id are taken for function words.
+const FUNCTION_WORDS: WordId = 50;
 
 /// Mixes two tables in proportion to how often each has seen a source phrase.
 pub const BY_COUNTS: Blend = Blend { share: 0.5, by_counts: 1.0, fill: 1.0 };
@@ -152,8 +154,7 @@ pub(crate) fn context_model(
     ContextModel::train(pairs, classes.each_ref().map(|classes| &**classes), passes, progress)
 }
 
-/// A dictionary entry is only a prior for the aligner, unless the corpus lacks one of its source words. Then it is the
-/// only translation of that word, and joins the pairs from which phrases are extracted.
+/// The entries of a dictionary join the pairs from which phrases are extracted.
 pub(crate) fn phrases(
     (pairs, links): (&Chunk, &Ragged<Link>),
     dictionary: &Chunk,
@@ -164,27 +165,27 @@ pub(crate) fn phrases(
     if dictionary.is_empty() {
         return ssmt_phrase::estimate_within(pairs, links, evidence, settings, progress);
     }
-    let attested = evidence.first_synthetic.unwrap_or(pairs.len());
-    let used = pairs.source.iter().zip(&pairs.weights).take(attested).filter(|&(_, &weight)| weight > 0.0);
-    let seen: FxHashSet<_> = used.flat_map(|(words, _)| words).collect();
-    // The entries go first, so that they are not among the synthetic pairs.
-    let (mut all, mut all_links) = (Chunk::default(), Ragged::default());
+    // Tuning decides how far the entries can be trusted, as it does for machine translations.
+    let evidence = Evidence { first_synthetic: evidence.first_synthetic.or(Some(pairs.len())), ..evidence };
+    let (mut all, mut all_links) = (pairs.clone(), links.clone());
     for Pair { source, target, weight } in (0..dictionary.len()).map(|index| dictionary.pair(index)) {
         if source.len().max(target.len()) <= settings.0.max_length
-            && (std::env::var("DA").is_ok() || source.iter().any(|word| !seen.contains(word)))
         {
             all.source.push(source.iter().copied());
             all.target.push(target.iter().copied());
             all.weights.push(weight);
-            all_links
-                .push((0..source.len() as u32).flat_map(|i| (0..target.len() as u32).map(move |j| [i, j])));
+            let [from, to] = [source, target].map(content_words);
+            all_links.push(from.iter().flat_map(|&i| to.iter().map(move |&j| [i, j])));
         }
     }
-    let evidence =
-        Evidence { first_synthetic: evidence.first_synthetic.map(|first| first + all.len()), ..evidence };
-    all.append(pairs.clone());
-    all_links.append(links.clone());
     ssmt_phrase::estimate_within(&all, &all_links, evidence, settings, progress)
+}
+
+/// The positions of a term's words, without such frequent ones as the `to` of `to eat`, unless it has no others. Links to
+/// those would make them look like translations of everything.
+fn content_words(term: &[WordId]) -> Vec<u32> {
+    let has_content = term.iter().any(|&word| word >= FUNCTION_WORDS);
+    (0..).zip(term).filter(|&(_, &word)| !has_content || word >= FUNCTION_WORDS).map(|(at, _)| at).collect()
 }
 
 pub fn word_parts([sources, targets]: [&Vocabulary; 2]) -> WordParts {

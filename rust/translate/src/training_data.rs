@@ -80,13 +80,13 @@ impl TrainingData {
         self.casing.observe(tokenizer, lines);
     }
 
-    /// Trains an aligner on the corpus, and gives the links to extract phrases from.
+    /// Trains an aligner on the corpus, and gives the links to extract phrases from. The dictionary is not its
+    /// prior, since the entries of a general one misled it about frequent words, and cost BLEU.
     pub fn align(&self, method: Method, threshold: f32, progress: &Progress) -> Result<Ragged<Link>> {
-        let words = [self.corpus.source_words.clone(), self.corpus.target_words.clone()];
         let training = Training {
             corpus: &self.corpus,
             settings: ssmt_align::Settings { method, ..Default::default() },
-            dictionary: &Dictionary { words, entries: self.dictionary.clone() },
+            dictionary: &Dictionary::default(),
             forced: &Ragged::default(),
             start: None,
             model_bytes: usize::MAX,

@@ -5,7 +5,7 @@ use crate::translator::Translator;
 use crate::word_scores::{LETTERS, LETTERS_PER_UNIT};
 
 /// The language models of words share this weight equally before tuning.
-const DEFAULT_LANGUAGE_MODEL_WEIGHT: f64 = 0.38;
+const DEFAULT_LANGUAGE_MODEL_WEIGHT: f64 = 0.44;
 /// A word model is harsher on each word than the sequence models whose weight it takes over. The word penalty's
 /// weight falls by this much for each unit that they lose, which gave the best dev BLEU on three language pairs.
 const WORD_PENALTY_PER_UNIT: f64 = 2.6;

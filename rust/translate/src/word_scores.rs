@@ -15,7 +15,7 @@ use crate::translator::Translator;
 pub const LETTERS: &str = "letters";
 /// The feature `letters` counts in units of about a word's length.
 pub const LETTERS_PER_UNIT: f32 = 5.0;
-const SPELLING_FEATURES: [(&str, f32); 2] = [(LETTERS, 0.28), ("punctuation", 0.0)];
+const SPELLING_FEATURES: [(&str, f32); 2] = [(LETTERS, 0.1), ("punctuation", 0.0)];
 const STYLES: usize = 16;
 const STYLE_SCALE: f32 = 0.3;
 const CLUSTERING_PASSES: usize = 6;

@@ -62,7 +62,9 @@ impl MonolingualText {
     /// The decoder's input for a sentence. Every word that the decoder can copy has an id in the vocabularies.
     pub fn input(&self, side: usize, row: usize) -> Input {
         if side == 0 {
-            return self.model.input(&self.source_lines[row], &self.model.target_words).0;
+            // Labels must not pass a related form's translation off as the word's own.
+            let (input, _) = self.model.input(&self.source_lines[row], &self.model.target_words);
+            return Input { related: Vec::new(), ..input };
         }
         let words = self.sentences[1][row].to_vec();
         let copies = words.iter().map(|&word| self.copies[1][word as usize]).collect();

@@ -11,8 +11,8 @@ use crate::{Lexicon, Phrase, best};
 /// names than the corpus that the ranker learned from.
 const NAME_PROBABILITY: f32 = 0.12;
 /// An out-of-vocabulary word is copied unless its best translation has this probability, and is `COPY_MARGIN`
-/// times as probable as the copy.
-const LEAST_PROBABILITY: f32 = 0.25;
+/// times as probable as the copy. A bar of 0.08 gained 0.5 BLEU on medical text, with many fluent and wrong words.
+const LEAST_PROBABILITY: f32 = 0.2;
 const COPY_MARGIN: f32 = 3.0;
 /// A foreign-looking word needs a translation this probable, as a corpus may have few names to learn from.
 const FOREIGN_PROBABILITY: f32 = 0.5;
@@ -29,7 +29,7 @@ const RARE_COUNT: f32 = 4.0;
 const DOMAIN_RATIO: f32 = 5.0;
 /// To overrule, the best candidate needs this probability, and the known translation at most `AGREEMENT`
 /// times as much. Otherwise the clues do not clearly disagree with the table.
-const OVERRULING_PROBABILITY: f32 = 0.5;
+const OVERRULING_PROBABILITY: f32 = 0.4;
 const AGREEMENT: f32 = 0.4;
 /// A translation with probability 1 counts as this many occurrences, so it outweighs a word seen once.
 const PSEUDO_COUNT: f32 = 2.0;

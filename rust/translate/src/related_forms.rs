@@ -15,17 +15,28 @@ const SHORTEST_STEM: usize = 3;
 /// A word is compared with this many words on each side in sorted order.
 const NEIGHBOURS: usize = 16;
 /// A less probable form is not offered. A lower bar gained 0.1 chrF on dev sets, with many wrong words.
-const LEAST_PROBABILITY: f32 = 0.35;
+/// The share of cognates in the table is added to it, since a copy is then a good translation too.
+const LEAST_PROBABILITY: f32 = 0.3;
+/// A word and its translation are cognates if they share this many letter n-grams.
+const COGNATE_NGRAMS: usize = 2;
 const FORMS_KEPT: usize = 3;
 /// About this many words are learned from, which bounds the time.
 const MOST_WORDS: usize = 12_000;
 /// A word's meaning is read from this many of its translations.
 const TRANSLATIONS_READ: usize = 8;
+/// Agreement rises from 0 to 1 between these shares of letter n-grams. Unrelated translations often begin alike too.
+const AGREEMENTS: [f32; 2] = [0.35, 0.65];
+/// A pair of endings that the corpus does not show is likely to be an accident. Each of their letters beyond the first
+/// two multiplies its prior by this.
+const ACCIDENT_PER_LETTER: f32 = 0.85;
 /// The priors count as this many pairs of words: that of a shape, and that of an ending or a pair of endings.
 const SHAPE_PRIOR: f32 = 10.0;
 const ENDING_PRIOR: f32 = 2.0;
 /// The two endings are not independent evidence, so the product of their ratios is raised to this power.
 const ENDING_POWER: f32 = 0.6;
+const MOST_ENDING_RATIO: f32 = 1.5;
+/// No spelling proves that two words mean the same.
+const HIGHEST_PROBABILITY: f32 = 0.9;
 
 /// The pairs of known words that have some property.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -46,6 +57,7 @@ pub struct RelatedForms {
     tallies: Array<Tally>,
     /// The agreement of words that surely mean the same. Links are noisy, so this is well below 1.
     ceiling: f32,
+    least_probability: f32,
 }
 
 /// Two words with the length of their stem.
@@ -91,7 +103,9 @@ fn is_plain(letters: &[char]) -> bool {
 /// Whether the table translates the word, and not as itself. A word that resembles a name is another name, and its own
 /// copy is the better guess.
 fn is_translated(table: &PhraseTable, word: WordId, [sources, targets]: [&Vocabulary; 2]) -> bool {
-    let is_copy = |target: WordId| (target as usize) < targets.len() && folded(&targets[target]) == folded(&sources[word]);
+    let is_copy = |target: WordId| {
+        (target as usize) < targets.len() && folded(&targets[target]) == folded(&sources[word])
+    };
     let best = table.find(&[word]).and_then(|mut entries| entries.next());
     let is_translated = best.is_some_and(|best| !best.words().any(is_copy));
     table.release();
@@ -116,7 +130,9 @@ impl RelatedForms {
         [sources, targets]: [&Vocabulary; 2],
         progress: &Progress,
     ) -> Result<Self> {
-        let known = (0..sources.len() as WordId).into_par_iter().filter(|&word| is_translated(table, word, [sources, targets]));
+        let known = (0..sources.len() as WordId)
+            .into_par_iter()
+            .filter(|&word| is_translated(table, word, [sources, targets]));
         let mut words: Vec<_> =
             known.map(|word| (folded(&sources[word]), word)).filter(|word| is_plain(&word.0)).collect();
         words.par_sort_unstable();
@@ -132,19 +148,28 @@ impl RelatedForms {
             let (words, best) = (&words, &best);
             others.filter(|&other| !best[other].is_empty()).filter_map(move |other| {
                 let pair = Comparison::new(&words[at].0, &words[other].0)?;
-                let agreement = best[other].intersection(&all).count() as f32 / best[other].len() as f32;
+                // A translation that is much shorter than the word's own has lost a part, as of a compound.
+                let length = best[other].len().max(2 * best[at].len() / 3);
+                let shared = best[other].intersection(&all).count() as f32 / length as f32;
+                let agreement = ((shared - AGREEMENTS[0]) / (AGREEMENTS[1] - AGREEMENTS[0])).clamp(0.0, 1.0);
                 Some((pair.keys(), agreement, pair.is_close()))
             })
         };
         let sample = (0..words.len()).into_par_iter().step_by(words.len().div_ceil(MOST_WORDS).max(1));
         let examples: Vec<_> = sample.flat_map_iter(examples_of).collect();
         progress.check()?;
+        let is_cognate = |(word, best): &(&(Vec<char>, WordId), &FxHashSet<u32>)| {
+            letter_ngrams(&word.0).iter().filter(|ngram| best.contains(ngram)).count() >= COGNATE_NGRAMS
+        };
+        let cognates = words.iter().zip(&best).filter(is_cognate).count() as f32 / words.len().max(1) as f32;
+        let least_probability = (LEAST_PROBABILITY + cognates).min(HIGHEST_PROBABILITY);
         let close = examples.iter().filter(|example| example.2).map(|example| example.1);
         let ceiling = (close.clone().sum::<f32>() + 2.5) / (close.count() as f32 + 5.0);
         Ok(Self {
             sorted: Vec::from_iter(words.iter().map(|word| word.1)).into(),
             tallies: tallies(&examples).into(),
             ceiling,
+            least_probability,
         })
     }
 
@@ -161,7 +186,10 @@ impl RelatedForms {
         let by_stem = 0.5 * (pair.1 as f32 / pair.longest() as f32).powi(3);
         let of_shape = smoothed(shape, by_stem * self.ceiling, SHAPE_PRIOR) / self.ceiling;
         let ratio = |tally, prior| smoothed(tally, prior, ENDING_PRIOR * self.ceiling);
-        of_shape * ratio(both, (ratio(own, 1.0) * ratio(other, 1.0)).powf(ENDING_POWER))
+        let differing = (pair.0[0].len() + pair.0[1].len() - 2 * pair.1).saturating_sub(2);
+        let of_endings = (ratio(own, 1.0) * ratio(other, 1.0)).powf(ENDING_POWER).min(MOST_ENDING_RATIO);
+        let estimate = of_shape * ratio(both, of_endings * ACCIDENT_PER_LETTER.powi(differing as i32));
+        estimate.min(HIGHEST_PROBABILITY)
     }
 
     /// The best other forms of a word, each with the probability that it means the same. `count` gives a known word's
@@ -178,10 +206,10 @@ impl RelatedForms {
         };
         let before = self.sorted[..at].iter().rev().take(NEIGHBOURS).map_while(compared);
         let near = before.chain(self.sorted[at..].iter().take(NEIGHBOURS).map_while(compared));
-        let likely =
-            near.filter(|&(other, probability)| probability >= LEAST_PROBABILITY && &sources[other] != word);
+        let likely = near
+            .filter(|&(other, probability)| probability >= self.least_probability && &sources[other] != word);
         let ranked = |(other, probability): (WordId, f32)| {
-            (probability.min(1.0) * (1.0 - 1.0 / (count(other) + 1.0)), other, probability.min(1.0))
+            (probability * (1.0 - 1.0 / (count(other) + 1.0)), other, probability)
         };
         let mut forms: Vec<_> = likely.map(ranked).collect();
         forms.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
@@ -216,14 +244,16 @@ fn tallies(examples: &[([u64; 4], f32, bool)]) -> Vec<Tally> {
 
 impl Stored for RelatedForms {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        writer.json(name, VERSION, &self.ceiling);
+        writer.json(name, VERSION, &[self.ceiling, self.least_probability]);
         writer.array(&format!("{name}.sorted"), VERSION, &self.sorted);
         writer.array(&format!("{name}.tallies"), VERSION, &self.tallies);
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
+        let [ceiling, least_probability] = file.json(name, VERSION)?;
         Ok(Self {
-            ceiling: file.json(name, VERSION)?,
+            ceiling,
+            least_probability,
             sorted: file.array(&format!("{name}.sorted"), VERSION)?,
             tallies: file.array(&format!("{name}.tallies"), VERSION)?,
         })

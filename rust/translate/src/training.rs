@@ -169,8 +169,7 @@ pub(crate) fn phrases(
     let evidence = Evidence { first_synthetic: evidence.first_synthetic.or(Some(pairs.len())), ..evidence };
     let (mut all, mut all_links) = (pairs.clone(), links.clone());
     for Pair { source, target, weight } in (0..dictionary.len()).map(|index| dictionary.pair(index)) {
-        if source.len().max(target.len()) <= settings.0.max_length
-        {
+        if source.len().max(target.len()) <= settings.0.max_length {
             all.source.push(source.iter().copied());
             all.target.push(target.iter().copied());
             all.weights.push(weight);

@@ -26,7 +26,6 @@ _ROUND_TRIP_WEIGHT = 2.5
 _LANGUAGE_MODEL_STEP = 0.15
 _LENGTH_STEP = 0.4
 _MOST_STEPS = 3
-_BARRED = -1_000.0
 
 
 class Criterion(Protocol):
@@ -95,9 +94,7 @@ class FluencyAndRoundTrip:
         self._reverse_weights: dict[str, float] | None = None
 
     def score(self, model: Translator) -> float:
-        # A related form is a known word, so it would look more fluent than a right word that is new.
-        barred = {name: _BARRED for name in ("related.unknown", "related.known") if name in model.weights}
-        forth = NbestLists(self._text, model.with_weights(barred), rows=self._rows)
+        forth = NbestLists(self._text, model, rows=self._rows)
         weights = np.abs(list(self._fluent.language_model_weights.values())) + 1e-6
         fluency = mean_log_probability(forth.word_probabilities(self._fluent), weights / weights.sum())
         # A blank translation would be dropped from the text, and shift the others against their sources.

@@ -1,4 +1,4 @@
-"""Translation into and out of small languages, beside published neural systems, and what monolingual text adds.
+"""Translation for small languages, beside published neural systems, and what monolingual text adds.
 
 SSMT_DATA names the folder of data sets. Each model is tuned on its set's dev pairs. A cell has chrF, BLEU,
 and the output's length in words relative to the references'. `plain` has any target text as a language model;

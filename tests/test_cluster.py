@@ -193,3 +193,12 @@ def test_a_missing_extra_and_a_wrong_client_are_explained(model, client, monkeyp
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ssmt.InputError, match="'cluster' extra"), cluster.connected(client.scheduler.address):
         pass
+
+
+def test_training_labels_its_text_on_the_cluster(client, jobs, saved):
+    texts = {"source_text": toy.sentences("fr", toy.EXTRA), "target_text": toy.sentences("en", toy.EXTRA)}
+    remote, local = (
+        ssmt.Translator.train(PAIRS, toy.pairs(toy.DEV), **texts, client=one) for one in (client, None)
+    )
+    assert jobs
+    assert saved(remote) == saved(local)

@@ -170,8 +170,9 @@ def filled(model, path, folder):
     ssmt.translate_catalogue(model, path, output := folder / f"filled{path.suffix}")
     if path.suffix == ".xlf":
         return re.search("<target[^>]*>(.*)</target>", output.read_text(encoding="utf-8"))[1]
-    if shutil.which("msgfmt"):
-        subprocess.run(["msgfmt", "--check", "--use-fuzzy", "-o", folder / "app.mo", output], check=True)
+    if not shutil.which("msgfmt"):
+        pytest.skip("needs gettext")
+    subprocess.run(["msgfmt", "--check", "--use-fuzzy", "-o", folder / "app.mo", output], check=True)
     return polib.pofile(output)[0].msgstr
 
 

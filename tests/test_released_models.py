@@ -74,9 +74,10 @@ def test_a_newer_version_of_any_section_says_to_upgrade(name, tmp_path):
             released.load(name, tmp_path / "model")
 
 
-def test_a_translator_that_has_lost_a_part_is_refused(tmp_path):
-    kind, sections = mutations.unpack(released.content("0.3.0-translator"))
-    rest = {name: section for name, section in sections.items() if not name.startswith("context.")}
+@pytest.mark.parametrize("part", ["context.", "related_forms", "word_scores", "guessed_words"])
+def test_a_translator_that_has_lost_a_part_is_refused(tmp_path, part):
+    kind, sections = mutations.unpack(released.content("0.4.0-translator"))
+    rest = {name: section for name, section in sections.items() if not name.startswith(part)}
     (tmp_path / "model").write_bytes(mutations.pack(kind, rest))
     with pytest.raises(ssmt.ModelError, match="damaged"):
         ssmt.Translator.load(tmp_path / "model")

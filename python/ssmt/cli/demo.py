@@ -1,6 +1,6 @@
 """Train a translator on the translations that ship with Django, and translate
-messages that it has not seen, before and after adapting to them. Needs
-the 'demo' extra.
+messages that it has not seen, without and with them as source text. With
+under a thousand pairs, it stands for a small language. Needs the 'demo' extra.
 
 examples:
   ssmt demo
@@ -41,10 +41,12 @@ def run(args: Namespace) -> None:
         pairs = list(dict(ssmt.Corpus.read(Path(django.origin).parent, target_lang=args.target_lang)).items())
         corpus = ssmt.Corpus(pair for index, pair in enumerate(pairs, 1) if index % _HELD_OUT_EVERY)
         unseen = dict(pairs[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY])
-        model = ssmt.Translator.train(
-            corpus, source_lang="en", target_lang=args.target_lang, threads=args.threads
+        model, adapted = (
+            ssmt.Translator.train(
+                corpus, source_text=text, source_lang="en", target_lang=args.target_lang, threads=args.threads
+            )
+            for text in ([], unseen)
         )
-    adapted = ssmt.adapt(model, source_text=unseen, threads=args.threads)
     if args.output:
         model.save(args.output, threads=args.threads)
 
@@ -55,7 +57,7 @@ def run(args: Namespace) -> None:
     for name, outputs in [
         ("copying the English", list(unseen)),
         ("the translator", model.translate(unseen)),
-        ("after adapting to the English", adapted.translate(unseen)),
+        ("with the English as source text", adapted.translate(unseen)),
     ]:
         scores = ssmt.evaluate_translation(outputs, list(unseen.values()), target_lang=args.target_lang)
         lines.append(f"chrF {scores.chrf:5.1f}  {name}")

@@ -1,6 +1,6 @@
 """Translate text, a sentence or more a line, or fill in a PO or XLIFF file.
-Through a pipe, each line of text is answered as it arrives. Placeholders, tags,
-URLs and numbers come out as they went in.
+Through a pipe, each line of text is answered as it arrives. Placeholders, tags
+and URLs come out as they went in, and quantities keep their value.
 
 A catalogue gets its missing translations, which are marked as needing
 review. Everything else in it stays as it is.

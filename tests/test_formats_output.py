@@ -7,7 +7,7 @@ import sys
 import pytest
 from ssmt.errors import InputError
 from ssmt.formats.lines import read_lines
-from ssmt.runtime.output import check_output, replacing, write_lines
+from ssmt.runtime.output import atomic_output, check_output, write_lines
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -28,7 +28,7 @@ def old(tmp_path):
     [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(errno.ENOSPC, "No space left"), InputError)],
 )
 def test_a_failure_leaves_the_old_file_and_nothing_else(old, raised, seen):
-    with pytest.raises(seen), replacing(old) as file:
+    with pytest.raises(seen), atomic_output(old) as file:
         file.write(b"new")
         raise raised
     assert old.read_bytes() == b"old"
@@ -49,7 +49,7 @@ def test_a_new_file_follows_the_umask(tmp_path):
 @pytest.mark.parametrize("permissions", [0o600, 0o664])
 def test_an_existing_file_keeps_its_permissions(old, permissions):
     old.chmod(permissions)
-    with replacing(old) as file:
+    with atomic_output(old) as file:
         file.write(b"new")
         assert [mode(path) for path in old.parent.iterdir() if path != old] == [0o600]
     assert (old.read_bytes(), mode(old)) == (b"new", permissions)

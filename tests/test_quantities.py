@@ -21,6 +21,7 @@ FRENCH = [
     ("La route fait trente kilomètres.", "The road is twenty miles."),
     ("Voir la section 4.2.", "See section 4.2."),
     ("Voir la version 1.3.", "See version 1.3."),
+    ("Voir la version 1.250.", "See version 1.250."),
     ("MM. Dupont et Martin parlent.", "Messrs Dupont and Martin speak."),
     ("M. Dupont a le prix.", "Mr Dupont has the price."),
     ("M. Martin a la vitamine.", "Mr Martin has the vitamin."),

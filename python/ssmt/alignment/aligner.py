@@ -17,7 +17,7 @@ from ssmt.alignment.untokenized import SAMPLE_PAIRS, check_spaced, check_tokeniz
 from ssmt.alignment.untokenized import Pairs as Pairs
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import Dictionary
-from ssmt.data.forced_links import LinkRows, with_forced
+from ssmt.data.forced_links import LinkRows, with_forced_links
 from ssmt.data.tokenizers import RAW, WHITESPACE
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.formats.links import Link
@@ -247,7 +247,9 @@ class Aligner(Model[_core.Aligner]):
         self, job: _core.Job, pairs: Pairs, linking: Linking, forced: LinkRows | None
     ) -> Iterator[_Task]:
         size, first = _BATCH_WITH_EXTRAS if self._has_extras(linking) else _BATCH, 0
-        for batch, rows in with_forced(_batches(pairs, size, linking), forced, self._tokenizer(linking)):
+        for batch, rows in with_forced_links(
+            _batches(pairs, size, linking), forced, self._tokenizer(linking)
+        ):
             if not first:
                 name = pairs.name if isinstance(pairs, Corpus) else "the pairs"
                 if linking.raw is None and linking.tokenizer is None and not self._settings["raw"]:

@@ -13,7 +13,7 @@ from ssmt.alignment.sides_check import parallel_batches
 from ssmt.alignment.untokenized import SAMPLE_PAIRS, check_spaced
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.data.dictionary import Dictionary, weighted_terms
-from ssmt.data.forced_links import ForcedBatch, LinkRows, with_forced
+from ssmt.data.forced_links import ForcedBatch, LinkRows, with_forced_links
 from ssmt.data.tokenizers import WHITESPACE, tokenizer_for
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import DEFAULT_SEED, one_of, whole_number
@@ -89,7 +89,9 @@ def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None =
         check_spaced(next(corpus.batches(SAMPLE_PAIRS), Batch([], [])), corpus.name)
     budget = MemoryBudget(options.memory, options.method)
     checked = parallel_batches(corpus, BATCH, noisy=options.noisy)
-    batches = with_forced(budget.measuring(checked, tokenizer, options.max_length), options.forced, tokenizer)
+    batches = with_forced_links(
+        budget.measuring(checked, tokenizer, options.max_length), options.forced, tokenizer
+    )
     if options.sample is not None and options.sample < len(corpus):
         batches = _sampled(batches, drawn(len(corpus), options.sample, options.seed))
     forced = _core.Links()

@@ -121,8 +121,10 @@ def run(args: Namespace) -> None:
     settings = ["method", "max_rounds", "report", "checkpoint", "score", "select", "seed", "threads"]
     corpus = options.read_corpus(args, args.corpus) if args.corpus else None
     if corpus is None:
-        options.refuse(args, ["aligner", "alignments"], "is for retraining, and there is no --corpus")
-    with connected(args.scheduler) as client, options.naming(args.alignments, kind=LinkError):
+        options.refuse_if_given(
+            args, ["aligner", "alignments"], "is for retraining, and there is no --corpus"
+        )
+    with connected(args.scheduler) as client, options.naming_files_in_errors(args.alignments, kind=LinkError):
         adapted = adapt(
             model,
             source_text=options.read_text(args, args.source_text),

@@ -59,14 +59,14 @@ def run(args: Namespace) -> None:
     options.check_files(args.output, *inputs)
     _check_saving(args, inputs)
     if args.model is None or args.update:
-        options.refuse(args, ["scheduler"], "applies a saved --model, and does not train")
+        options.refuse_if_given(args, ["scheduler"], "applies a saved --model, and does not train")
     linking = options.given(args, "select", "threshold", "raw")
     # A bad threshold is refused now rather than after training.
     Linking(**linking)
     forced = None if args.forced is None else LinkFile(args.forced, args.encoding)
     read_once = args.model is not None and not args.update and forced is None
     corpus = options.read_corpus(args, args.corpus, once=read_once)
-    with options.naming(args.forced, kind=LinkError), connected(args.scheduler) as client:
+    with options.naming_files_in_errors(args.forced, kind=LinkError), connected(args.scheduler) as client:
         obtain = update_aligner if args.update else obtain_aligner
         aligner = obtain(args, corpus, forced=None if forced is None else forced.links(len(corpus)))
         if args.save is not None:
@@ -79,7 +79,7 @@ def _check_saving(args: Namespace, inputs: list[str | None]) -> None:
     if args.update and (args.model is None or args.save is None):
         raise InputError("--update needs --model, the aligner to start from, and --save, for the new one")
     if args.model is not None and not args.update:
-        options.refuse(args, ["save"], "would only copy --model, as there is no --update")
+        options.refuse_if_given(args, ["save"], "would only copy --model, as there is no --update")
     if args.save is not None:
         check_output(args.save, inputs)
         if Path(args.save).resolve() == Path(args.output or "-").resolve():

@@ -89,12 +89,12 @@ def obtain_aligner(
 ) -> Aligner:
     """Loads `--model`, or trains on `corpus`."""
     if args.labelled is None:
-        options.refuse(args, ["count_from"], "is for gold links, and there are none")
+        options.refuse_if_given(args, ["count_from"], "is for gold links, and there are none")
     if args.model is not None:
         return load_aligner(args)
     settings = options.given(args, "method", "raw", "max_length", *_LABELLED_OPTIONS)
     if args.labelled is None:
-        options.refuse(args, _LABELLED_OPTIONS, "is for labelled pairs, and there is no --labelled")
+        options.refuse_if_given(args, _LABELLED_OPTIONS, "is for labelled pairs, and there is no --labelled")
         settings["forced"] = forced
     else:
         # Forced links then apply only to the output, not to training.
@@ -106,13 +106,13 @@ def obtain_aligner(
 
 def load_aligner(args: Namespace) -> Aligner:
     unused = [name for name in TRAINING_OPTIONS if name != "encoder"]
-    options.refuse(args, unused, "is for training, and --model is applied as it was trained")
+    options.refuse_if_given(args, unused, "is for training, and --model is applied as it was trained")
     return Aligner.load(args.model, encoder=args.encoder, threads=args.threads)
 
 
 def update_aligner(args: Namespace, corpus: Corpus, forced: LinkRows | None = None) -> Aligner:
     """Loads `--model`, and gives a new one that has learnt from `corpus` as well."""
-    options.refuse(args, ["method", "labelled", *_LABELLED_OPTIONS], "cannot change in an update")
+    options.refuse_if_given(args, ["method", "labelled", *_LABELLED_OPTIONS], "cannot change in an update")
     start = Aligner.load(args.model, threads=args.threads)
     settings = options.given(args, "raw", "max_length")
     return start.update(weighted(args, corpus), forced=forced, **settings, **_training_options(args))

@@ -45,7 +45,7 @@ def run(args: Namespace) -> None:
             ssmt.Translator.train(
                 corpus, source_text=text, source_lang="en", target_lang=args.target_lang, threads=args.threads
             )
-            for text in ([], unseen)
+            for text in ((), unseen)
         )
     if args.output:
         model.save(args.output, threads=args.threads)

@@ -41,6 +41,6 @@ def run(args: Namespace) -> None:
             f"{reference.name} has links for {len(reference.numbers):,} pairs but {found.name} "
             f"for {count:,}; give the links of the gold pairs alone"
         )
-    with options.naming(args.links, args.gold):
+    with options.naming_files_in_errors(args.links, args.gold):
         scores = evaluate_alignment(links, gold)
     options.write_report(args, str(scores), scores.as_dict())

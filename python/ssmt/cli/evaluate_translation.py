@@ -32,7 +32,7 @@ def run(args: Namespace) -> None:
     options.check_files(args.output, *paths)
     output, *references = (list(read_lines(path, args.encoding)) for path in paths[:-1])
     baseline = None if args.baseline is None else list(read_lines(args.baseline, args.encoding))
-    with options.naming(*paths):
+    with options.naming_files_in_errors(*paths):
         scores = evaluate_translation(
             output, references, baseline=baseline, **options.given(args, "tokenized", "target_lang", "seed")
         )

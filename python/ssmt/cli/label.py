@@ -75,11 +75,11 @@ def _write_editor(args: Namespace) -> int:
 
 
 def _write_comparison(args: Namespace) -> int:
-    options.refuse(args, ["skip", "max_tokens"], "is for picking pairs, and --gold shows them all")
+    options.refuse_if_given(args, ["skip", "max_tokens"], "is for picking pairs, and --gold shows them all")
     if args.raw:
-        options.refuse(args, ["raw"], "would change the tokens that the links of --gold index")
+        options.refuse_if_given(args, ["raw"], "would change the tokens that the links of --gold index")
     corpus = options.read_corpus(args, args.corpus)
-    with options.naming(args.gold, kind=LinkError):
+    with options.naming_files_in_errors(args.gold, kind=LinkError):
         gold = GoldCorpus(
             corpus, read_gold(args.gold, args.encoding, pairs=len(corpus), count_from=args.count_from)
         )

@@ -50,5 +50,5 @@ def _lexicon(args: Namespace) -> lexicon.Lexicon:
     if args.model is None:
         raise InputError("give a corpus, a --model or both")
     if args.raw:
-        options.refuse(args, ["raw"], "needs a corpus")
+        options.refuse_if_given(args, ["raw"], "needs a corpus")
     return lexicon.Lexicon.of_model(aligner_options.load_aligner(args), threads=args.threads)

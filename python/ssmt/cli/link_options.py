@@ -23,7 +23,7 @@ def add_links(parser: _ActionsContainer, default: str = DEFAULT_ALIGNER) -> None
 def link_inputs(args: Namespace) -> list[str | None]:
     """The files that these options name."""
     if args.alignments is not None:
-        options.refuse(args, ["aligner"], "has no work when --alignments gives the links")
+        options.refuse_if_given(args, ["aligner"], "has no work when --alignments gives the links")
     return [args.alignments, None if args.aligner in METHODS else args.aligner]
 
 

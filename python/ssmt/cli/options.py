@@ -43,7 +43,7 @@ def given(args: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
-def refuse(args: Namespace, names: Iterable[str], reason: str) -> None:
+def refuse_if_given(args: Namespace, names: Iterable[str], reason: str) -> None:
     """Raises if the user set one of these options, which would otherwise be ignored."""
     for name in given(args, *names):
         raise InputError(f"--{name.replace('_', '-')} {reason}; leave it out")
@@ -193,7 +193,7 @@ def check_files(output: str | None, *inputs: str | None) -> None:
 
 
 @contextmanager
-def naming(*paths: str | None, kind: type[InputError] = InputError) -> Iterator[None]:
+def naming_files_in_errors(*paths: str | None, kind: type[InputError] = InputError) -> Iterator[None]:
     """Puts the file names before an error raised by code that sees only the files' contents."""
     try:
         yield

@@ -78,14 +78,14 @@ def run(args: Namespace) -> None:
     text = LabelledText(args.annotated, args.translations, **reading)
     through, raw = _given_links(args) if args.links is not None else _aligner(args, text)
     projector = Projector(through, raw=raw, **options.given(args, "min_confidence", "threads"))
-    with options.naming(args.links, kind=LinkError):
+    with options.naming_files_in_errors(args.links, kind=LinkError):
         text.project(projector, args.output)
     _log.info(projector.counts)
 
 
 def _given_links(args: Namespace) -> tuple[LinkRows, bool | None]:
     unused = ("model", "corpus", "count_from", *aligner_options.TRAINING_OPTIONS)
-    options.refuse(args, unused, "is for aligning, which --links replaces")
+    options.refuse_if_given(args, unused, "is for aligning, which --links replaces")
     return read_links(args.links, args.encoding), args.raw
 
 
@@ -93,7 +93,7 @@ def _aligner(args: Namespace, text: LabelledText) -> tuple[Aligner, bool | None]
     """Also says whether to tokenise the labelled text, which may be tokenised where --corpus is raw."""
     raw = text.decide_raw(args.raw)
     if args.model is not None:
-        options.refuse(args, ["corpus"], "is for training, and --model is applied as it was trained")
+        options.refuse_if_given(args, ["corpus"], "is for training, and --model is applied as it was trained")
         return aligner_options.obtain_aligner(args, text.pairs), raw
     pairs, trains_raw = text.pairs, raw
     if args.corpus:

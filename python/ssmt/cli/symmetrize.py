@@ -67,13 +67,13 @@ def run(args: Namespace) -> None:
     paths = [args.forward] if args.reverse is None else [args.forward, args.reverse]
     options.check_files(args.output, *paths, *args.corpus)
     if args.reverse is None:
-        options.refuse(args, ["heuristic", "reverse_order"], "is for merging, which takes two files")
+        options.refuse_if_given(args, ["heuristic", "reverse_order"], "is for merging, which takes two files")
     if not args.corpus:
-        options.refuse(args, ["source_lang", "target_lang"], "chooses a side of --corpus")
+        options.refuse_if_given(args, ["source_lang", "target_lang"], "chooses a side of --corpus")
     files = [
         LinkFile(path, args.encoding, gold=args.reverse is None, count_from=args.count_from) for path in paths
     ]
-    with options.naming(*paths, kind=LinkError):
+    with options.naming_files_in_errors(*paths, kind=LinkError):
         write_lines(args.output, _lines(args, files))
 
 

@@ -90,7 +90,7 @@ def run(args: Namespace) -> None:
         args, "source_lang", "target_lang", "max_rounds", *(field.name for field in fields(TrainingOptions))
     )
     settings |= read_links(args, corpus)
-    with connected(args.scheduler) as client, options.naming(args.alignments, kind=LinkError):
+    with connected(args.scheduler) as client, options.naming_files_in_errors(args.alignments, kind=LinkError):
         model = Translator.train(
             corpus,
             dev,

@@ -118,7 +118,7 @@ def run(args: Namespace) -> None:
         )
         return
     if args.nbest or args.json:
-        options.refuse(args, ["memory"], "gives no scores for --nbest or --json to list")
+        options.refuse_if_given(args, ["memory"], "gives no scores for --nbest or --json to list")
     memory = Memory.read(*args.memory, **reading) if args.memory else None
     search = Search(args.nbest or 1, args.beam, glossary, memory, with_confidence=args.confidence)
     with connected(args.scheduler) as client:

@@ -14,7 +14,9 @@ LinkRows: TypeAlias = Iterable[Iterable[Link]]
 ForcedBatch: TypeAlias = tuple[Batch, list[list[Link]]]
 
 
-def with_forced(batches: Iterable[Batch], forced: LinkRows | None, tokenizer: str) -> Iterator[ForcedBatch]:
+def with_forced_links(
+    batches: Iterable[Batch], forced: LinkRows | None, tokenizer: str
+) -> Iterator[ForcedBatch]:
     """Yields each batch with the forced links of each of its pairs, or with [] if `forced` is None."""
     if forced is None:
         yield from ((batch, []) for batch in batches)

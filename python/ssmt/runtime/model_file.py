@@ -14,7 +14,7 @@ from ssmt._core import ModelFile
 from ssmt.errors import InputError, ModelError
 from ssmt.runtime.files import StrPath
 from ssmt.runtime.jobs import Job
-from ssmt.runtime.output import replacing
+from ssmt.runtime.output import atomic_output
 
 # Verifying pages as they are read costs each line about as long as verifying this many bytes at once.
 _BYTES_PER_LINE = 1 << 19
@@ -110,7 +110,7 @@ class Model(ABC, Generic[Core]):
 
     def save(self, path: StrPath, *, threads: int | None = None) -> None:
         """Writes one file. An older file at `path` stays whole until the new one is."""
-        with replacing(path) as file:
+        with atomic_output(path) as file:
             self.write(file.write, threads=threads)
 
     def write(self, write: Callable[[bytes], object], *, threads: int | None = None) -> None:

@@ -18,7 +18,7 @@ _NO_SPACE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
-def replacing(path: StrPath) -> Iterator[BinaryIO]:
+def atomic_output(path: StrPath) -> Iterator[BinaryIO]:
     """Opens a temporary file that replaces `path` when the block ends, or is deleted if the block raises.
 
     Standard output (`-`), devices and pipes cannot be replaced, so they are written in place.
@@ -80,7 +80,7 @@ def block_writers(
 ) -> Iterator[list[Callable[[bytes], object]]]:
     """Like `block_writer`, for files that belong together: none is replaced until all are written."""
     with ExitStack() as replacements:
-        files = [replacements.enter_context(replacing(path)) for path in paths]
+        files = [replacements.enter_context(atomic_output(path)) for path in paths]
         with ExitStack() as compressors:
             writers: list[Callable[[bytes], object]] = [
                 partial(_send, file)

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 use ssmt_base::WordId;
-use ssmt_phrase::{Columns, Row, merit};
+use ssmt_phrase::{Columns, Row, pruning_score};
 use ssmt_translate::Translator;
 
 use crate::monolingual::MonolingualText;
@@ -26,7 +26,7 @@ fn best_translation(model: &Translator, phrase: &[WordId]) -> Option<String> {
             .filter(|entry| entry.fits(phrase.len(), model.target_words.len()))
             .map(move |entry| Row::new(entry, columns))
     });
-    let best = rows.min_by(|a, b| merit(&b.scores).total_cmp(&merit(&a.scores)))?;
+    let best = rows.min_by(|a, b| pruning_score(&b.scores).total_cmp(&pruning_score(&a.scores)))?;
     Some(model.detokenized(best.origin.words()))
 }
 

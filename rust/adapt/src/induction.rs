@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ssmt_base::{Progress, Result, Vocabulary};
-use ssmt_induce::{Capitals, Clue, Material};
+use ssmt_induce::{Capitals, Clue, MonolingualData};
 use ssmt_phrase::PhraseTable;
 use ssmt_translate::{BY_COUNTS, GuessedWord, Translator};
 
@@ -25,8 +25,8 @@ impl InducedLexicon {
     pub fn new(text: &MonolingualText, clues: &[Clue], seed: u64, progress: &Progress) -> Result<Self> {
         let (model, copies) = (&text.model, &text.copies[0]);
         let (vocabularies, capitals) = ([&*model.source_words, &*model.target_words], text.capitals());
-        let material = Material::new(vocabularies, text.sentences.each_ref(), copies, &capitals);
-        let induced = ssmt_induce::induce(&model.tables[0].1, &material, clues, seed, progress)?;
+        let monolingual = MonolingualData::new(vocabularies, text.sentences.each_ref(), copies, &capitals);
+        let induced = ssmt_induce::induce(&model.tables[0].1, &monolingual, clues, seed, progress)?;
         let model = Translator { target_words: Arc::new(induced.target_words), ..model.clone() };
         let counts = text.sentences[0].word_counts(model.source_words.len());
         let words = induced.learned.iter().filter_map(|learned| {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use ssmt_base::{Progress, Ragged, Result, WordId};
 use ssmt_lm::LanguageModel;
-use ssmt_phrase::{Blend, DIRECT_LEXICAL, PhraseTable, SCORE_NAMES};
+use ssmt_phrase::{DIRECT_LEXICAL, Interpolation, PhraseTable, SCORE_NAMES};
 use ssmt_translate::Translator;
 
 /// An imported model may lack a language model, or the four standard phrase scores that are mixed and inverted.
@@ -37,7 +37,7 @@ pub fn with_table(model: &Translator, name: &str, table: &PhraseTable) -> Transl
 pub fn mixed(
     model: &Translator,
     added: &PhraseTable,
-    blend: Blend,
+    blend: Interpolation,
     progress: &Progress,
 ) -> Result<Translator> {
     let (mut mixed, kept) = (model.clone(), model.phrase_settings.translations_kept);

@@ -4,7 +4,7 @@ use ssmt_adapt::{
     MonolingualText, NbestLists, changed_phrases, decode_packed, mixed, pack, reversed, with_language_model,
 };
 use ssmt_base::{Progress, Ragged};
-use ssmt_phrase::Blend;
+use ssmt_phrase::Interpolation;
 use ssmt_text::Tokenizer;
 use ssmt_translate::{TrainingData, TrainingSettings, Translator};
 
@@ -54,7 +54,8 @@ fn mixing_in_a_sample_changes_the_best_translation() {
     let lists = NbestLists::new(&text, &text.model, (0, vec![0]), (2, None), progress).unwrap();
     let second_best = lists.phrases(&text, &[0.0, 50.0], &text.model, progress).unwrap();
     let model =
-        mixed(&text.model, &second_best, Blend { share: 0.99, by_counts: 0.0, fill: 0.0 }, progress).unwrap();
+        mixed(&text.model, &second_best, Interpolation { share: 0.99, by_counts: 0.0, fill: 0.0 }, progress)
+            .unwrap();
     assert_eq!(lines(&text, &model, 0, 1), ["y z", "y new"]);
     assert_eq!(changed_phrases(&text, &model, 5), [("a b".into(), 1, Some("x z".into()), "y z".into())]);
 }

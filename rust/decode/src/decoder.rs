@@ -137,13 +137,13 @@ impl<'a> Decoder<'a> {
         progress: &Progress,
         finish: impl Fn(usize, Vec<Derivation>) -> T + Sync,
     ) -> Result<Vec<T>> {
-        self.share_out(inputs.len(), progress, |workspace, index| {
+        self.run_in_parallel(inputs.len(), progress, |workspace, index| {
             Ok(finish(index, workspace.decode(&inputs[index], count, progress)?))
         })
     }
 
     /// Runs `job` in parallel on the indices below `jobs`, starting them in order, and returns the results.
-    pub fn share_out<T: Send>(
+    pub fn run_in_parallel<T: Send>(
         &self,
         jobs: usize,
         progress: &Progress,

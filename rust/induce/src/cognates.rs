@@ -83,7 +83,7 @@ pub struct CognateModel(Option<Translator>);
 
 impl CognateModel {
     pub fn train(lexicon: &Lexicon, progress: &Progress) -> Result<Self> {
-        let words = lexicon.material.words;
+        let words = lexicon.monolingual.words;
         let cognate = |word: WordId| {
             let options = lexicon.options(word).iter().filter(|option| option.1 >= 0.1);
             let mut pairs =
@@ -139,7 +139,7 @@ pub struct SpellingIndex([Vec<(Vec<u8>, WordId)>; 2]);
 
 impl SpellingIndex {
     pub fn new(lexicon: &Lexicon) -> Self {
-        let targets = lexicon.material.words[1];
+        let targets = lexicon.monolingual.words[1];
         let forwards: Vec<_> =
             lexicon.attested_words().map(|word| (simplified(&targets[word]), word)).collect();
         let mut lists = [forwards.clone(), forwards];

@@ -72,7 +72,7 @@ impl<'a> Compounds<'a> {
     }
 
     pub fn propose(&self, letters: &[char], lexicon: &Lexicon, candidates: &mut Candidates) {
-        let targets = lexicon.material.words[1];
+        let targets = lexicon.monolingual.words[1];
         let attested = |word: &str| Some(targets.id(word)).filter(|&id| lexicon.is_attested(id));
         let (mut compounds, mut parts) = (Vec::new(), [Vec::new(), Vec::new()]);
         for split in 2..letters.len().saturating_sub(1) {

@@ -8,7 +8,7 @@ use crate::context_vectors::{CONTEXTS_KEPT, ContextVector, InvertedIndex, Window
 use crate::copy_rates::CopyRates;
 use crate::scores::SparseSums;
 use crate::variants::Variant;
-use crate::{Candidates, Feature, Lexicon, Material, Phrase, best, summed};
+use crate::{Candidates, Feature, Lexicon, MonolingualData, Phrase, best, summed};
 
 /// The three windows capture a word's syntax, its collocations and its topic.
 const WINDOWS: [Window; 3] = [Window::Ordered, Window::Around(3), Window::Around(10)];
@@ -35,12 +35,12 @@ pub struct Contexts<'a> {
 
 impl<'a> Contexts<'a> {
     pub fn new(lexicon: &Lexicon<'a>, progress: &Progress) -> Result<Self> {
-        let material = lexicon.material;
-        let ([source, target], [sources, targets]) = (material.texts, &material.occurrences);
+        let monolingual = lexicon.monolingual;
+        let ([source, target], [sources, targets]) = (monolingual.texts, &monolingual.occurrences);
         let mut glossed = source.clone();
         for word in glossed.items_mut() {
-            *word =
-                lexicon.head(lexicon.options(*word).first().map_or(material.copy(*word), |option| option.0));
+            *word = lexicon
+                .head(lexicon.options(*word).first().map_or(monolingual.copy(*word), |option| option.0));
         }
         let bilingual = |window: &Window| {
             let index = InvertedIndex::new(&window.vectors(targets, target, None), targets);
@@ -65,8 +65,8 @@ pub struct Cosines {
 }
 
 impl Cosines {
-    pub fn new(material: &Material) -> Self {
-        let [sources, targets] = material.words.map(Vocabulary::len);
+    pub fn new(monolingual: &MonolingualData) -> Self {
+        let [sources, targets] = monolingual.words.map(Vocabulary::len);
         let by_window = COSINE_FEATURES.map(|_| SparseSums::new(targets));
         Self { by_window, sources: SparseSums::new(sources) }
     }
@@ -83,11 +83,11 @@ pub struct ContextFeatures<'a> {
 
 impl<'a> ContextFeatures<'a> {
     pub fn new(lexicon: &'a Lexicon, contexts: &'a Contexts) -> Self {
-        let material = lexicon.material;
-        let mut expected = vec![0.0; material.words[1].len()];
+        let monolingual = lexicon.monolingual;
+        let mut expected = vec![0.0; monolingual.words[1].len()];
         for word in lexicon.known() {
             for (phrase, probability) in lexicon.options(word) {
-                let frequency = probability * material.occurrences[0].frequency(word);
+                let frequency = probability * monolingual.occurrences[0].frequency(word);
                 phrase.words().iter().for_each(|&word| expected[word as usize] += frequency);
             }
         }
@@ -127,7 +127,7 @@ impl<'a> ContextFeatures<'a> {
         if let Some((index, vectors)) = self.contexts.bilingual.get(1) {
             let close = variants.iter().map(|v| (v.word, v.prob)).filter(|v| v.1 > POOLING_PROBABILITY);
             let contexts = close.chain([(word, 1.0)]).flat_map(|(word, prob)| {
-                let weight = prob * self.lexicon.material.occurrences[0].count(word).ln_1p();
+                let weight = prob * self.lexicon.monolingual.occurrences[0].count(word).ln_1p();
                 vectors[word as usize].iter().map(move |&(context, own)| (context, own * weight))
             });
             index.compare(&normalised(best(summed(contexts), CONTEXTS_KEPT)), &mut by_window[3]);
@@ -160,7 +160,7 @@ impl<'a> ContextFeatures<'a> {
 
     /// How well a target word's unexplained frequency matches a source word's frequency, from 0 to 1.
     fn frequency_fit(&self, word: WordId, target: WordId) -> f32 {
-        let [sources, targets] = &self.lexicon.material.occurrences;
+        let [sources, targets] = &self.lexicon.monolingual.occurrences;
         let frequency = targets.frequency(target);
         let unexplained = (frequency - self.expected[target as usize]).max(0.2 * frequency);
         let ratio = unexplained / sources.frequency(word).max(1.0 / sources.total);
@@ -169,7 +169,7 @@ impl<'a> ContextFeatures<'a> {
 
     /// Sets the features that come from counts alone.
     pub fn describe(&self, word: WordId, candidates: &mut Candidates) {
-        let [sources, targets] = &self.lexicon.material.occurrences;
+        let [sources, targets] = &self.lexicon.monolingual.occurrences;
         let bigram_count = |pair: &[WordId]| self.contexts.bigrams.get(pair).copied().unwrap_or(0.0);
         let in_text = |phrase: Phrase| match phrase.single() {
             Some(word) => targets.count(word),
@@ -184,7 +184,7 @@ impl<'a> ContextFeatures<'a> {
         let ratio = |a: f32, b: f32| ((a + 0.5) / (b + 0.5)).ln();
         for (feature, value) in [
             (Feature::SourceCount, sources.count(word).max(1.0).ln()),
-            (Feature::CopyFrequencyRatio, ratio(in_text(self.lexicon.material.copy(word)), own)),
+            (Feature::CopyFrequencyRatio, ratio(in_text(self.lexicon.monolingual.copy(word)), own)),
             (Feature::CopyRateByLeftWord, self.copy_rates.rate(word, 0)),
             (Feature::CopyRateByRightWord, self.copy_rates.rate(word, 1)),
         ] {

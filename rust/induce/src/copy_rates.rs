@@ -20,15 +20,15 @@ pub struct CopyRates<'a> {
 
 impl<'a> CopyRates<'a> {
     pub fn new(lexicon: &'a Lexicon) -> Self {
-        let material = lexicon.material;
+        let monolingual = lexicon.monolingual;
         let mut copy_rates = Self { lexicon, rates: Default::default() };
         let is_example =
-            |&word: &WordId| lexicon.count(0, word) <= FREQUENT && is_plain_word(&material.words[0][word]);
+            |&word: &WordId| lexicon.count(0, word) <= FREQUENT && is_plain_word(&monolingual.words[0][word]);
         copy_rates.rates = [0, 1].map(|side| {
-            let mut sums = vec![[SMOOTHING * PRIOR_RATE, SMOOTHING]; GROUPS + material.words[0].len()];
+            let mut sums = vec![[SMOOTHING * PRIOR_RATE, SMOOTHING]; GROUPS + monolingual.words[0].len()];
             for word in lexicon.known().filter(is_example) {
                 let copied = lexicon.copy_rate(word);
-                let weight = (material.occurrences[0].count(word) + 1.0).powf(-0.5);
+                let weight = (monolingual.occurrences[0].count(word) + 1.0).powf(-0.5);
                 for group in copy_rates.neighbours(word, side) {
                     sums[group] = [sums[group][0] + weight * copied, sums[group][1] + weight];
                 }
@@ -39,9 +39,9 @@ impl<'a> CopyRates<'a> {
     }
 
     fn neighbours(&self, word: WordId, side: usize) -> impl Iterator<Item = usize> {
-        let (lexicon, material) = (self.lexicon, self.lexicon.material);
-        material.occurrences[0].places[word as usize].iter().map(move |&[row, at]| {
-            match material.texts[0][row as usize].get((at as usize + 2 * side).wrapping_sub(1)) {
+        let (lexicon, monolingual) = (self.lexicon, self.lexicon.monolingual);
+        monolingual.occurrences[0].places[word as usize].iter().map(move |&[row, at]| {
+            match monolingual.texts[0][row as usize].get((at as usize + 2 * side).wrapping_sub(1)) {
                 None => 0,
                 Some(&other) if lexicon.count(0, other) > FREQUENT => GROUPS + other as usize,
                 Some(&other) if !lexicon.knows(other) => 1,

@@ -23,13 +23,13 @@ pub struct Fold<'a> {
 
 /// The first fold has the text's out-of-vocabulary words and the full lexicon. The others have known words.
 pub fn folds<'a>(full: &Lexicon<'a>, word_pairs: &[Vec<WordPair>], seed: u64) -> Vec<Fold<'a>> {
-    let material = full.material;
+    let monolingual = full.monolingual;
     let common = (COMMON_SHARE * full.totals[0]).max(COMMON_COUNT);
     let is_eligible =
-        |&word: &WordId| is_plain_word(&material.words[0][word]) && full.count(0, word) <= common;
+        |&word: &WordId| is_plain_word(&monolingual.words[0][word]) && full.count(0, word) <= common;
     let (used, mut absent): (Vec<_>, Vec<_>) = (0..word_pairs.len() as WordId)
         .filter(is_eligible)
-        .partition(|&word| material.occurrences[0].count(word) > 0.0);
+        .partition(|&word| monolingual.occurrences[0].count(word) > 0.0);
     let (mut known, unknown): (Vec<_>, Vec<_>) = used.into_iter().partition(|&word| full.knows(word));
     let shuffle_key = |&word: &WordId| extend_hash(EMPTY_HASH ^ seed, word);
     absent.retain(|&word| full.knows(word));
@@ -38,7 +38,7 @@ pub fn folds<'a>(full: &Lexicon<'a>, word_pairs: &[Vec<WordPair>], seed: u64) ->
     known.sort_by_key(shuffle_key);
     let hide = |words: &[WordId]| {
         let hidden: FxHashSet<_> = words.iter().collect();
-        let lexicon = Lexicon::new(word_pairs, material, |word| !hidden.contains(&word));
+        let lexicon = Lexicon::new(word_pairs, monolingual, |word| !hidden.contains(&word));
         Fold { lexicon, words: words.to_vec() }
     };
     let mut folds = vec![Fold { lexicon: full.clone(), words: unknown }];

@@ -38,7 +38,7 @@ impl FormIndex {
             let bare = word.nfd().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter));
             bare.flat_map(char::to_lowercase).filter(|_| is_plain_word(word)).collect()
         };
-        let spellings: Ragged<char> = lexicon.material.words[0].iter().map(letters).collect();
+        let spellings: Ragged<char> = lexicon.monolingual.words[0].iter().map(letters).collect();
         let reversed = spellings.iter().map(|letters| letters.iter().rev().copied()).collect();
         let side = |spellings| Variants::new(spellings, lexicon, seed, progress);
         let variants = rayon::join(|| side(&spellings), || side(&reversed));
@@ -89,7 +89,7 @@ impl<'a> FormFeatures<'a> {
         clues: &'a [Clue],
         progress: &Progress,
     ) -> Result<Self> {
-        let [sources, targets] = lexicon.material.words;
+        let [sources, targets] = lexicon.monolingual.words;
         let translated = lexicon.known().filter(|&word| lexicon.copy_rate(word) < 0.5);
         Ok(Self {
             lexicon,
@@ -118,11 +118,11 @@ impl<'a> FormFeatures<'a> {
 
     /// The first candidate of each word is its copy.
     pub fn propose(&self, words: &[WordId], progress: &Progress) -> Result<Vec<Candidates>> {
-        let spelled: Vec<_> = words.iter().map(|&word| &self.lexicon.material.words[0][word]).collect();
+        let spelled: Vec<_> = words.iter().map(|&word| &self.lexicon.monolingual.words[0][word]).collect();
         let cognates = self.cognate_model.translate(&spelled, progress)?;
         let propose = |(&word, cognates): (&WordId, &Cognates)| {
             let mut candidates = Candidates::default();
-            candidates.add(self.lexicon.material.copy(word), Feature::IsCopy, 1.0);
+            candidates.add(self.lexicon.monolingual.copy(word), Feature::IsCopy, 1.0);
             self.propose_from_variants(word, &mut candidates);
             if self.clues.contains(&Clue::Spelling) {
                 self.propose_cognates(word, cognates, &mut candidates);
@@ -137,7 +137,7 @@ impl<'a> FormFeatures<'a> {
     }
 
     fn propose_from_variants(&self, word: WordId, candidates: &mut Candidates) {
-        let (lexicon, targets) = (self.lexicon, self.lexicon.material.words[1]);
+        let (lexicon, targets) = (self.lexicon, self.lexicon.monolingual.words[1]);
         let options = |variants: &[Variant]| -> Vec<_> {
             let of = |&Variant { word, rule, prob }: &Variant| {
                 let count = lexicon.count(0, word);
@@ -180,7 +180,7 @@ impl<'a> FormFeatures<'a> {
     }
 
     fn propose_cognates(&self, word: WordId, cognates: &Cognates, candidates: &mut Candidates) {
-        let [sources, targets] = self.lexicon.material.words;
+        let [sources, targets] = self.lexicon.monolingual.words;
         let (attested, others): (Vec<_>, Vec<_>) =
             cognates.words.iter().partition(|(spelling, _)| self.lexicon.is_attested(targets.id(spelling)));
         let kept = attested.iter().take(ATTESTED_COGNATES).chain(others.iter().take(UNATTESTED_COGNATES));
@@ -197,14 +197,14 @@ impl<'a> FormFeatures<'a> {
 
     /// Sets the form features that every candidate has, whichever clue proposed it.
     pub fn describe(&self, word: WordId, candidates: &mut Candidates) {
-        let (source, targets) = (&self.lexicon.material.words[0][word], self.lexicon.material.words[1]);
+        let (source, targets) = (&self.lexicon.monolingual.words[0][word], self.lexicon.monolingual.words[1]);
         let closest = |wanted: &dyn Fn(WordId) -> bool| {
             self.variants(0, word, wanted).first().map_or(0.0, |variant| variant.prob)
         };
         let [as_source, as_target] = self.letters.each_ref().map(|letters| letters.score_per_letter(source));
         for (feature, value) in [
             (Feature::WordLength, source.chars().count() as f32),
-            (Feature::CapitalisedShare, self.lexicon.material.capitals[word as usize].share()),
+            (Feature::CapitalisedShare, self.lexicon.monolingual.capitals[word as usize].share()),
             (Feature::SourceCharacterScore, as_source),
             (Feature::TargetCharacterGain, as_target - as_source),
             (Feature::BestKnownVariant, closest(&|variant| self.lexicon.knows(variant))),

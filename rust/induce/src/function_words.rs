@@ -4,7 +4,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use ssmt_phrase::{DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, ORIENTATIONS, Reordering, USUAL_ORIENTATIONS};
+use ssmt_phrase::{DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, ORIENTATION_PRIOR, ORIENTATIONS, Reordering};
 
 use crate::inflection::ending;
 use crate::word_pairs::FunctionWords;
@@ -73,7 +73,7 @@ impl FunctionWordModel {
                 *total += weight;
                 sums.iter_mut().zip(added).for_each(|(sum, added)| *sum += weight * added);
                 let orientations = row.reordering.log_probabilities().map(|side| side.map(f32::exp));
-                for key in group_keys(&lexicon.material.words[0][word], *phrase) {
+                for key in group_keys(&lexicon.monolingual.words[0][word], *phrase) {
                     let counts = counts.entry((key, *around)).or_default();
                     counts.weight += weight;
                     let sums = counts.orientations.as_flattened_mut().iter_mut();
@@ -104,7 +104,7 @@ impl FunctionWordModel {
             left *= SMOOTHING;
         }
         let attachment = |(around, probability): (FunctionWords, f32)| {
-            let mut means = [USUAL_ORIENTATIONS; 2];
+            let mut means = [ORIENTATION_PRIOR; 2];
             let seen = groups.iter().filter_map(|group| group.attached.iter().find(|own| own.0 == around));
             for (_, Counts { weight, orientations }) in seen {
                 for (mean, sum) in means.as_flattened_mut().iter_mut().zip(orientations.as_flattened()) {

@@ -12,7 +12,7 @@ use crate::ranking::{RANKERS, Ranker, Ranking, prior};
 use crate::selection::choose;
 use crate::table::build_table;
 use crate::word_pairs::word_pairs;
-use crate::{Feature, Learned, Lexicon, Material};
+use crate::{Feature, InducedTranslations, Lexicon, MonolingualData};
 
 /// The ranker trains on at most this many hidden words, which bounds its time.
 const MOST_EXAMPLES: usize = 5_000;
@@ -36,19 +36,19 @@ pub enum Clue {
 pub struct Induced {
     /// The given target vocabulary, extended by the new words that induction formed.
     pub target_words: Vocabulary,
-    pub learned: Vec<Learned>,
+    pub learned: Vec<InducedTranslations>,
     pub table: PhraseTable,
 }
 
 pub fn induce(
     table: &PhraseTable,
-    material: &Material,
+    monolingual: &MonolingualData,
     clues: &[Clue],
     seed: u64,
     progress: &Progress,
 ) -> Result<Induced> {
-    let word_pairs = word_pairs(table, material.words.map(Vocabulary::len));
-    let lexicon = Lexicon::new(&word_pairs, material, |_| true);
+    let word_pairs = word_pairs(table, monolingual.words.map(Vocabulary::len));
+    let lexicon = Lexicon::new(&word_pairs, monolingual, |_| true);
     let rankings = rank_candidates(&folds(&lexicon, &word_pairs, seed), clues, seed, progress)?;
     let (learned, target_words) = choose(rankings, &lexicon);
     let table = build_table(&learned, &lexicon, &target_words, &word_pairs, progress)?;
@@ -57,9 +57,9 @@ pub fn induce(
 
 /// Ranks the candidates of each word of the folds that occurs in the source text.
 fn rank_candidates(folds: &[Fold], clues: &[Clue], seed: u64, progress: &Progress) -> Result<Vec<Ranking>> {
-    let (full, hidden, material) = (&folds[0].lexicon, &folds[1..], folds[0].lexicon.material);
+    let (full, hidden, monolingual) = (&folds[0].lexicon, &folds[1..], folds[0].lexicon.monolingual);
     let hidden_words: usize = hidden.iter().map(|fold| fold.words.len()).sum();
-    if hidden_words < FEWEST_EXAMPLES || clues.is_empty() || material.texts[0].is_empty() {
+    if hidden_words < FEWEST_EXAMPLES || clues.is_empty() || monolingual.texts[0].is_empty() {
         return Ok(Vec::new());
     }
     let (forms, contexts) =
@@ -77,7 +77,8 @@ fn rank_candidates(folds: &[Fold], clues: &[Clue], seed: u64, progress: &Progres
             form.propose(words, progress)?.into_par_iter().zip(words).with_min_len(WORDS_PER_TASK);
         let complete = |cosines: &mut Cosines, (mut candidates, &word)| {
             if clues.contains(&Clue::Contexts) {
-                let variants = form.variants(0, word, |variant| material.occurrences[0].count(variant) > 0.0);
+                let variants =
+                    form.variants(0, word, |variant| monolingual.occurrences[0].count(variant) > 0.0);
                 context.compare(word, &variants, cosines, &mut candidates);
             }
             context.describe(word, &mut candidates);
@@ -85,7 +86,7 @@ fn rank_candidates(folds: &[Fold], clues: &[Clue], seed: u64, progress: &Progres
             candidates.rows.iter_mut().for_each(|row| row[Feature::Prior as usize] = prior(row));
             progress.check().map(|()| (word, candidates))
         };
-        proposals.map_init(|| Cosines::new(material), complete).collect()
+        proposals.map_init(|| Cosines::new(monolingual), complete).collect()
     };
 
     // The rarest known words are the most like out-of-vocabulary ones.
@@ -105,7 +106,7 @@ fn rank_candidates(folds: &[Fold], clues: &[Clue], seed: u64, progress: &Progres
             rankings.par_extend(describe(fold, batch)?.into_par_iter().map(rank));
         }
     }
-    rankings.retain(|ranking| material.occurrences[0].count(ranking.word) > 0.0);
+    rankings.retain(|ranking| monolingual.occurrences[0].count(ranking.word) > 0.0);
     rankings.sort_by_key(|ranking| ranking.word);
     Ok(rankings)
 }

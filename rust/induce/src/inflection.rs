@@ -40,7 +40,7 @@ pub struct Inflection<'a> {
 
 impl<'a> Inflection<'a> {
     pub fn new(variants: &Variants, lexicon: &Lexicon<'a>) -> Self {
-        let (targets, mut seen) = (lexicon.material.words[1], Vec::new());
+        let (targets, mut seen) = (lexicon.monolingual.words[1], Vec::new());
         for ([word, variant], rule, _) in variants.examples(lexicon).filter(|example| example.2 > 0.0) {
             for (to, p) in lexicon.options(word).iter().take(3) {
                 for (from, q) in lexicon.options(variant).iter().take(3) {
@@ -85,7 +85,7 @@ pub struct Endings<'a> {
 
 impl<'a> Endings<'a> {
     pub fn new(lexicon: &Lexicon<'a>) -> Self {
-        let words = lexicon.material.words;
+        let words = lexicon.monolingual.words;
         let spelled = |word: WordId| [&words[0][word], &words[1][lexicon.options(word)[0].0.last()]];
         let all = || lexicon.known().flat_map(|word| Self::of(spelled(word)));
         Self {

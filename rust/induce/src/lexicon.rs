@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 use ssmt_base::WordId;
 
-use crate::{Material, Phrase, WordPair, best, is_plain_word};
+use crate::{MonolingualData, Phrase, WordPair, best, is_plain_word};
 
 /// A word keeps only this many translation options, since the rest are mostly alignment noise.
 const OPTIONS_KEPT: usize = 8;
 
 #[derive(Clone)]
 pub struct Lexicon<'a> {
-    pub material: &'a Material<'a>,
+    pub monolingual: &'a MonolingualData<'a>,
     /// For each source word, its translations with their probabilities, likeliest first.
     options: Vec<Vec<(Phrase, f32)>>,
     /// The corpus count of each source word (side 0) and target word (side 1).
@@ -23,10 +23,10 @@ impl<'a> Lexicon<'a> {
     /// Leaves out the source words that are not `visible`.
     pub fn new(
         word_pairs: &[Vec<WordPair>],
-        material: &'a Material,
+        monolingual: &'a MonolingualData,
         visible: impl Fn(WordId) -> bool,
     ) -> Self {
-        let (mut all_options, mut counts) = (Vec::new(), [Vec::new(), vec![0.0; material.words[1].len()]]);
+        let (mut all_options, mut counts) = (Vec::new(), [Vec::new(), vec![0.0; monolingual.words[1].len()]]);
         for (word, word_pairs) in (0..).zip(word_pairs) {
             // Each occurrence is in the table once bare, and again with each run of unlinked words beside it.
             let mut phrases: FxHashMap<Phrase, f32> = FxHashMap::default();
@@ -45,7 +45,7 @@ impl<'a> Lexicon<'a> {
             counts[0].push(total);
         }
         Self {
-            material,
+            monolingual,
             options: all_options,
             totals: counts.each_ref().map(|counts| counts.iter().sum()),
             counts,
@@ -82,16 +82,16 @@ impl<'a> Lexicon<'a> {
 
     /// How far a known word is its own translation, from 0 to 1.
     pub fn copy_rate(&self, word: WordId) -> f32 {
-        self.correctness(word, self.material.copy(word))
+        self.correctness(word, self.monolingual.copy(word))
     }
 
     /// Whether the target text or the corpus shows that a word belongs to the target language.
     pub fn is_attested(&self, word: WordId) -> bool {
-        self.material.occurrences[1].count(word) + self.count(1, word) > 0.0
+        self.monolingual.occurrences[1].count(word) + self.count(1, word) > 0.0
     }
 
     pub fn attested_words(&self) -> impl Iterator<Item = WordId> {
-        let targets = self.material.words[1];
+        let targets = self.monolingual.words[1];
         (0..targets.len() as WordId).filter(|&word| self.is_attested(word) && is_plain_word(&targets[word]))
     }
 

@@ -31,8 +31,8 @@ mod variants;
 mod word_pairs;
 
 pub use induction::{Clue, Induced, induce};
-pub use monolingual::{Capitals, Material};
-pub use selection::Learned;
+pub use monolingual::{Capitals, MonolingualData};
+pub use selection::InducedTranslations;
 
 use candidates::{Candidates, Feature};
 use lexicon::Lexicon;

@@ -35,7 +35,7 @@ impl Capitals {
 }
 
 /// Source (side 0) and target (side 1) text, in the ids of a table's vocabularies or extensions of them.
-pub struct Material<'a> {
+pub struct MonolingualData<'a> {
     pub(crate) words: [&'a Vocabulary; 2],
     pub(crate) texts: [&'a Ragged<WordId>; 2],
     pub(crate) occurrences: [Occurrences; 2],
@@ -43,7 +43,7 @@ pub struct Material<'a> {
     copies: &'a [WordId],
 }
 
-impl<'a> Material<'a> {
+impl<'a> MonolingualData<'a> {
     /// `copies` and `capitals` have an item for each source word. A copy is the target word spelled the same.
     pub fn new(
         words: [&'a Vocabulary; 2],

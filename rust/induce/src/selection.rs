@@ -37,7 +37,7 @@ const PSEUDO_COUNT: f32 = 2.0;
 const LEAST_WEIGHT: f32 = 0.03;
 
 /// The induced translations of one source word.
-pub struct Learned {
+pub struct InducedTranslations {
     pub word: WordId,
     /// Each has the probability that it is right, and the likeliest is first. One may be the word's copy.
     pub(crate) phrases: Vec<(Phrase, f32)>,
@@ -45,7 +45,7 @@ pub struct Learned {
     pub(crate) count: f32,
 }
 
-impl Learned {
+impl InducedTranslations {
     pub fn terms(&self) -> impl Iterator<Item = (&[WordId], f32)> {
         self.phrases.iter().map(|(phrase, prob)| (phrase.words(), *prob))
     }
@@ -58,16 +58,16 @@ struct Selector<'a> {
 
 impl Selector<'_> {
     fn is_name(&self, ranking: &Ranking) -> bool {
-        let capitals = self.lexicon.material.capitals[ranking.word as usize];
+        let capitals = self.lexicon.monolingual.capitals[ranking.word as usize];
         ranking.copy > NAME_PROBABILITY
             || ranking.is_foreign && ranking.phrases.first().is_none_or(|top| top.1 < FOREIGN_PROBABILITY)
             || self.capitals_mark_names && capitals.share() > 0.5
-            || 2.0 * capitals.inner as f32 > self.lexicon.material.occurrences[0].count(ranking.word)
+            || 2.0 * capitals.inner as f32 > self.lexicon.monolingual.occurrences[0].count(ranking.word)
     }
 
     /// How many times as frequent a word is in the text as in the corpus, where it counts at least once.
     fn domain_ratio(&self, word: WordId) -> f32 {
-        let expected = self.lexicon.material.occurrences[0].frequency(word) * self.lexicon.totals[0];
+        let expected = self.lexicon.monolingual.occurrences[0].frequency(word) * self.lexicon.totals[0];
         expected / self.lexicon.count(0, word).max(1.0)
     }
 
@@ -80,8 +80,8 @@ impl Selector<'_> {
             && self.lexicon.copy_rate(word) < 0.5
     }
 
-    fn choose(&self, ranking: &Ranking) -> Option<Learned> {
-        let (word, copy) = (ranking.word, self.lexicon.material.copy(ranking.word));
+    fn choose(&self, ranking: &Ranking) -> Option<InducedTranslations> {
+        let (word, copy) = (ranking.word, self.lexicon.monolingual.copy(ranking.word));
         let mut phrases = best(ranking.phrases.iter().copied().chain([(copy, ranking.copy)]), usize::MAX);
         let top = phrases[0].1;
         if self.lexicon.knows(word) {
@@ -90,15 +90,23 @@ impl Selector<'_> {
             return None;
         } else if top < LEAST_PROBABILITY.max(COPY_MARGIN * ranking.copy) {
             // As an entry of the table, the copy still gets function words and reordering scores.
-            let is_verbatim = self.lexicon.material.capitals[word as usize].altered == 0;
-            return is_verbatim.then(|| Learned { word, phrases: vec![(copy, ranking.copy)], count: 1.0 });
+            let is_verbatim = self.lexicon.monolingual.capitals[word as usize].altered == 0;
+            return is_verbatim.then(|| InducedTranslations {
+                word,
+                phrases: vec![(copy, ranking.copy)],
+                count: 1.0,
+            });
         }
         drop_parts(&mut phrases);
         let top = phrases[0].1;
         phrases.retain(|phrase| phrase.1 >= LEAST_RATIO * top);
         let confidence = phrases.iter().map(|phrase| phrase.1).sum::<f32>().min(1.0);
         let count = PSEUDO_COUNT * confidence * self.domain_ratio(word).max(1.0).sqrt();
-        (count >= LEAST_WEIGHT * self.lexicon.count(0, word)).then_some(Learned { word, phrases, count })
+        (count >= LEAST_WEIGHT * self.lexicon.count(0, word)).then_some(InducedTranslations {
+            word,
+            phrases,
+            count,
+        })
     }
 }
 
@@ -114,18 +122,18 @@ fn drop_parts(phrases: &mut Vec<(Phrase, f32)>) {
 }
 
 /// Also returns the target vocabulary, extended by the new words that were chosen.
-pub fn choose(rankings: Vec<Ranking>, lexicon: &Lexicon) -> (Vec<Learned>, Vocabulary) {
-    let material = lexicon.material;
-    let capitalised = lexicon.known().filter(|&word| material.capitals[word as usize].share() > 0.5);
+pub fn choose(rankings: Vec<Ranking>, lexicon: &Lexicon) -> (Vec<InducedTranslations>, Vocabulary) {
+    let monolingual = lexicon.monolingual;
+    let capitalised = lexicon.known().filter(|&word| monolingual.capitals[word as usize].share() > 0.5);
     let (copied, all) =
         capitalised.fold((1.0, 1.0), |(sum, all), word| (sum + lexicon.copy_rate(word), all + 1.0));
     let selector = Selector { lexicon, capitals_mark_names: copied / all >= NAMES_AMONG_CAPITALS };
-    let mut target_words = material.words[1].clone();
+    let mut target_words = monolingual.words[1].clone();
     let choose = |ranking: Ranking| {
         let mut learned = selector.choose(&ranking)?;
         for (phrase, _) in &mut learned.phrases {
-            *phrase =
-                phrase.map(|word| target_words.intern(spelled(word, material.words[1], &ranking.new_words)));
+            *phrase = phrase
+                .map(|word| target_words.intern(spelled(word, monolingual.words[1], &ranking.new_words)));
         }
         Some(learned)
     };

@@ -7,7 +7,7 @@ use ssmt_phrase::{
 use ssmt_text::folded;
 
 use crate::function_words::{Attachment, FunctionWordModel};
-use crate::{Learned, Lexicon, WordPair};
+use crate::{InducedTranslations, Lexicon, WordPair};
 
 /// A translation gets at most this many choices of function words, and all but the first need the probability
 /// below. More would crowd out the other translation options.
@@ -22,19 +22,19 @@ const CONFIDENCE_EXPONENT: f32 = 1.5;
 const LETTER_SHARE: f32 = 0.6;
 
 pub fn build_table(
-    learned: &[Learned],
+    learned: &[InducedTranslations],
     lexicon: &Lexicon,
     targets: &Vocabulary,
     word_pairs: &[Vec<WordPair>],
     progress: &Progress,
 ) -> Result<PhraseTable> {
-    let (material, model) = (lexicon.material, FunctionWordModel::new(word_pairs, lexicon));
+    let (monolingual, model) = (lexicon.monolingual, FunctionWordModel::new(word_pairs, lexicon));
     let frequency = |side: usize, word: WordId| {
-        let text = &material.occurrences[side];
+        let text = &monolingual.occurrences[side];
         (text.count(word) + lexicon.count(side, word) + 0.5) / (text.total + lexicon.totals[side])
     };
     let mut part = TablePart::default();
-    for &Learned { word, ref phrases, count } in learned {
+    for &InducedTranslations { word, ref phrases, count } in learned {
         let total: f32 = phrases.iter().map(|phrase| phrase.1).sum();
         let mut entries = Vec::new();
         for &(phrase, prob) in phrases {
@@ -47,7 +47,7 @@ pub fn build_table(
                 phrase.words().iter().map(|&word| letter_ngrams(&folded(&targets[word])).len()).sum();
             let letters = expected_letters(ngrams, LETTER_SHARE * prob);
             let attachments =
-                model.of(&material.words[0][word], phrase, ATTACHMENTS_KEPT).into_iter().enumerate();
+                model.of(&monolingual.words[0][word], phrase, ATTACHMENTS_KEPT).into_iter().enumerate();
             let likely =
                 attachments.filter(|(rank, next)| *rank == 0 || next.probability >= LEAST_PROBABILITY);
             entries.extend(likely.map(|(_, attachment)| (phrase, [inverse, direct, letters], attachment)));

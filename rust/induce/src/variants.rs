@@ -68,7 +68,7 @@ fn sharing_stem(spellings: &Ragged<char>) -> Vec<Vec<(WordId, usize)>> {
 
 fn agreement(lexicon: &Lexicon, words: [WordId; 2]) -> f32 {
     let meaning = |phrase| {
-        let head = &lexicon.material.words[1][lexicon.head(phrase)];
+        let head = &lexicon.monolingual.words[1][lexicon.head(phrase)];
         &head[..head.char_indices().nth(MEANING_LETTERS).map_or(head.len(), |(at, _)| at)]
     };
     let [a, b] =

@@ -7,7 +7,7 @@ use ssmt_base::{Progress, Ragged, Result, WordId};
 use crate::extract::{EMPTY_HASH, extend_hash, hash};
 use crate::orientation::Orientation;
 use crate::rows::{Columns, Row, RowWriter};
-use crate::scores::{DIRECT, DIRECT_LEXICAL, DROPPED, INSERTED, INVERSE, INVERSE_LEXICAL, merit};
+use crate::scores::{DIRECT, DIRECT_LEXICAL, DROPPED, INSERTED, INVERSE, INVERSE_LEXICAL, pruning_score};
 use crate::table::{PhraseTable, SourcePhrase, TableBuilder};
 
 /// Less likely translations are dropped. A frequent phrase has thousands of them, which would only fill memory.
@@ -54,7 +54,7 @@ pub fn inverted(
         progress.check()?;
     }
     let mut order: Vec<_> =
-        found.iter().enumerate().map(|(at, pair)| (pair.0, merit(&pair.1.scores), at)).collect();
+        found.iter().enumerate().map(|(at, pair)| (pair.0, pruning_score(&pair.1.scores), at)).collect();
     order.par_sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     let (mut writer, mut links) = (RowWriter::new(columns), Vec::new());
     for group in order.chunk_by(|a, b| a.0 == b.0) {

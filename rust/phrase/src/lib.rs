@@ -20,11 +20,13 @@ pub use estimate::{Evidence, LONGEST_PHRASE, Settings, estimate, estimate_within
 pub use extract::{EMPTY_HASH, extend_hash};
 pub use inversion::inverted;
 pub use letters::{WordParts, expected_letters, letter_ngrams};
-pub use mixture::{Blend, mixture};
+pub use mixture::{Interpolation, mixture};
 pub use orientation::{ORIENTATIONS, Orientation};
 pub use rows::{Columns, Row};
-pub use scores::{DIRECT, DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, SCORE_NAMES, default_weight, merit};
-pub use scoring::USUAL_ORIENTATIONS;
+pub use scores::{
+    DIRECT, DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, SCORE_NAMES, default_weight, pruning_score,
+};
+pub use scoring::ORIENTATION_PRIOR;
 pub use table::{
     CopyReordering, Entry, PhraseTable, Reordering, SourcePhrase, TableBuilder, TablePart, Translation,
 };

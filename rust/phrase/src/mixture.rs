@@ -5,14 +5,14 @@ use serde::Deserialize;
 use ssmt_base::{Progress, Result, WordId};
 
 use crate::rows::{Columns, Row, RowWriter};
-use crate::scores::{DIRECT, DIRECT_LEXICAL, RARITY, merit};
+use crate::scores::{DIRECT, DIRECT_LEXICAL, RARITY, pruning_score};
 use crate::table::{PhraseTable, Reordering, SourcePhrase, TableBuilder};
 
 const PHRASES_PER_TASK: usize = 2_048;
 
 /// Sets the added table's interpolation weight for each source phrase.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Blend {
+pub struct Interpolation {
     /// The weight, between 0 and 1, for a phrase that both tables have seen equally often.
     pub share: f32,
     /// The odds of that weight are multiplied by the ratio of the added count to the base count, to this power.
@@ -25,7 +25,7 @@ struct Mixer<'a> {
     base: &'a PhraseTable,
     /// The columns of the base table and of the added table.
     columns: [Columns; 2],
-    blend: Blend,
+    blend: Interpolation,
     kept: usize,
     source: Vec<WordId>,
     rows: Vec<Row<'a>>,
@@ -78,7 +78,7 @@ impl<'a> Mixer<'a> {
                 None => rows.push(new),
             }
         }
-        rows.sort_by(|a, b| merit(&b.scores).total_cmp(&merit(&a.scores)));
+        rows.sort_by(|a, b| pruning_score(&b.scores).total_cmp(&pruning_score(&a.scores)));
         rows.truncate(self.kept.max(own));
         writer.part.begin_phrase(source, own_count + count_scale * added.count, rows.len());
         for row in rows {
@@ -93,7 +93,7 @@ impl<'a> Mixer<'a> {
 pub fn mixture(
     base: &PhraseTable,
     added: &PhraseTable,
-    blend: Blend,
+    blend: Interpolation,
     kept: usize,
     progress: &Progress,
 ) -> Result<PhraseTable> {

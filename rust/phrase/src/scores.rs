@@ -76,7 +76,7 @@ pub fn default_weight(score_name: &str) -> f32 {
 }
 
 /// Ranks a source phrase's translations for pruning, by the four standard scores.
-pub fn merit(scores: &[f32]) -> f32 {
+pub fn pruning_score(scores: &[f32]) -> f32 {
     scores[DIRECT] + 0.3 * (scores[INVERSE] + scores[INVERSE_LEXICAL] + scores[DIRECT_LEXICAL])
 }
 

@@ -6,11 +6,11 @@ use crate::aligned::{AlignedCorpus, Token};
 use crate::extract::{Instance, count, same_pair};
 use crate::marginals::{Marginal, TargetMarginals};
 use crate::orientation::{ORIENTATIONS, orientations};
-use crate::scores::{PairStatistics, SCORES, merit};
+use crate::scores::{PairStatistics, SCORES, pruning_score};
 use crate::table::{Entry, Reordering, TablePart};
 
 /// The prior over orientations, towards which a rare pair's distribution is smoothed.
-pub const USUAL_ORIENTATIONS: [f32; ORIENTATIONS] = [0.7, 0.08, 0.14, 0.08];
+pub const ORIENTATION_PRIOR: [f32; ORIENTATIONS] = [0.7, 0.08, 0.14, 0.08];
 /// The prior counts as this many occurrences, so it matters only for rare pairs.
 const ORIENTATION_SMOOTHING: f32 = 2.0;
 /// About this many occurrences of a pair are read. More hardly change its lexical weights or orientations.
@@ -100,7 +100,8 @@ impl<'a> Scorer<'a> {
             });
             start += pair.len();
         }
-        candidates.sort_by(|a, b| merit(&b.probabilities).total_cmp(&merit(&a.probabilities)));
+        candidates
+            .sort_by(|a, b| pruning_score(&b.probabilities).total_cmp(&pruning_score(&a.probabilities)));
         candidates.truncate(self.translations_kept.min(u16::MAX.into()));
 
         self.set_words(&phrase[0], 0);
@@ -153,7 +154,7 @@ impl<'a> Scorer<'a> {
     }
 
     fn reordering(&self, instances: &[Instance]) -> Reordering {
-        let mut counts = [USUAL_ORIENTATIONS.map(|share| share * ORIENTATION_SMOOTHING); 2];
+        let mut counts = [ORIENTATION_PRIOR.map(|share| share * ORIENTATION_SMOOTHING); 2];
         let mut total = ORIENTATION_SMOOTHING;
         for instance in sample(instances).filter(|instance| instance.lengths[1] > 0) {
             let sentence = instance.sentence as usize;

@@ -9,7 +9,7 @@ use crate::unit_symbols::is_international;
 /// How a symbol is translated.
 pub enum Symbol<'a> {
     Copied,
-    Learned(&'a Rendering),
+    InducedTranslations(&'a Rendering),
 }
 
 pub fn is_in_capitals(word: &str) -> bool {
@@ -74,7 +74,9 @@ impl Quantities {
         let (before, word, after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
         let (previous, is_letter_alone) = (last_word(before), word.chars().count() == 1);
         let is_copied = match self.capitals.get(word) {
-            Some(rendering) if rendering.written.is_some() => return Some(Symbol::Learned(rendering)),
+            Some(rendering) if rendering.written.is_some() => {
+                return Some(Symbol::InducedTranslations(rendering));
+            }
             // The word has these capitals in the corpus, as English `I` has. But no clause ends with a noun and that.
             Some(_) => {
                 let is_last = !after.trim_start_matches([' ', '.']).starts_with(is_letter);

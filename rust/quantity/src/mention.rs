@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use crate::characters::{
     first_word, is_apostrophe, is_currency_sign, is_digit, is_letter, is_operator, is_sign, is_space,
-    is_spaced_letter, is_unspaced, prefix, word_length,
+    is_spaced_letter, is_unspaced, last_word, prefix, word_length,
 };
 use crate::language::{Case, Language};
 use crate::number::{Amount, Number};
 use crate::unit_symbols::looks_like_symbol;
 
+/// How the word for a version begins in many languages. Few corpora have enough versions to show it.
+const VERSION_STEMS: [&str; 6] = ["versi", "versã", "versj", "verz", "wersj", "верси"];
 /// A longer run of digits and separators is no quantity.
 const LONGEST_NUMERAL: usize = 96;
 /// The magnitudes of one number multiply, as in `千万` or `thousand million`, up to this many.
@@ -183,11 +185,13 @@ fn sum(text: &str, first: &Mention, second: &Mention) -> Option<Amount> {
     large.plus(small).filter(|_| is_part)
 }
 
-/// Whether a numeral is part of a name such as `B12` or `COVID-19`, or of a time.
+/// Whether a numeral is part of a name such as `B12` or `COVID-19`, of a version or of a time.
 fn is_code(text: &str, numeral: &Range<usize>) -> bool {
     let (before, after) = (&text[..numeral.start], &text[numeral.end..]);
     numeral.len() > LONGEST_NUMERAL
         || is_named(before)
+        || VERSION_STEMS.iter().any(|stem| last_word(before.trim_end()).to_lowercase().starts_with(stem))
+            && text[numeral.clone()].contains('.')
         || before.strip_suffix(':').is_some_and(|rest| rest.ends_with(is_digit))
         || after.strip_prefix(':').is_some_and(|rest| rest.starts_with(is_digit))
 }

@@ -218,7 +218,7 @@ fn symbol_item<'a>(word: &str, bytes: Range<usize>, symbol: Symbol<'a>) -> Item<
     let free = Edit { bytes: bytes.clone(), text: word.into(), kept: 0..0 };
     let (written, expected) = match symbol {
         Symbol::Copied => (None, Expected::Nothing),
-        Symbol::Learned(rendering) => (rendering.written.clone(), Expected::Symbol(rendering)),
+        Symbol::InducedTranslations(rendering) => (rendering.written.clone(), Expected::Symbol(rendering)),
     };
     Item {
         free,

@@ -41,5 +41,5 @@ pub use model_word::{folded, read_target};
 pub use orthography::{Orthography, UnspacedTokens};
 pub use punctuation::{latin_word, spaced_forms};
 pub use render::{Output, Renderer};
-pub use segments::joint;
+pub use segments::sentence_separator;
 pub use tokenizer::{Token, Tokenizer};

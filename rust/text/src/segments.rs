@@ -51,7 +51,7 @@ impl Tokenizer {
 
 /// What to write between the translations of two neighbouring segments: the line's own white space, unless
 /// only one language uses spaces. `translation` is that of the first.
-pub fn joint(
+pub fn sentence_separator(
     tokenizer: Tokenizer,
     line: &str,
     [first, second]: [&Range<usize>; 2],
@@ -111,13 +111,13 @@ impl ScannedLine<'_> {
     fn cut_after(&self, first: usize) -> usize {
         let is_plain =
             |index: usize| self.spans[index].kind.is_word() && !self.token(index).contains(char::is_numeric);
-        let merit = |&next: &usize| {
+        let pruning_score = |&next: &usize| {
             let is_apart = !self.is_glued(next) || self.spans[next - 1].kind.is_unspaced();
             let follows_mark = self.is_stop(next - 1) || self.role(next - 1) == Role::Comma;
             (is_apart, follows_mark, is_plain(next - 1) && is_plain(next))
         };
         (first + MAX_SEGMENT_TOKENS / 2..=first + MAX_SEGMENT_TOKENS)
-            .max_by_key(merit)
+            .max_by_key(pruning_score)
             .expect("the range is not empty")
     }
 

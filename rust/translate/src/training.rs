@@ -7,7 +7,7 @@ use serde::Deserialize;
 use ssmt_base::{Array, Chunk, Link, Pair, Progress, Ragged, Result, Vocabulary, WordId, check_links};
 use ssmt_context::{ContextModel, LinkedPair};
 use ssmt_lm::LanguageModel;
-use ssmt_phrase::{Blend, Evidence, PhraseTable, WordParts};
+use ssmt_phrase::{Evidence, Interpolation, PhraseTable, WordParts};
 use ssmt_text::folded;
 
 use crate::numbering::Numbering;
@@ -24,7 +24,7 @@ const CONTEXT_PASSES: usize = 4;
 const FUNCTION_WORDS: WordId = 50;
 
 /// Mixes two tables in proportion to how often each has seen a source phrase.
-pub const BY_COUNTS: Blend = Blend { share: 0.5, by_counts: 1.0, fill: 1.0 };
+pub const BY_COUNTS: Interpolation = Interpolation { share: 0.5, by_counts: 1.0, fill: 1.0 };
 
 #[derive(Clone, Copy, Deserialize)]
 pub struct TrainingSettings {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use ssmt_base::{Error, Link, Progress, Result};
 use ssmt_decode::Workspace;
-use ssmt_text::{Glossary, MaskedLine, Tokenizer, joint};
+use ssmt_text::{Glossary, MaskedLine, Tokenizer, sentence_separator};
 
 use crate::combination::best_combinations;
 use crate::confidence::{CANDIDATES, Confidence};
@@ -56,31 +56,37 @@ impl Translator {
     ) -> Result<Vec<T>> {
         progress.begin("translating", lines.len());
         let names = self.feature_names();
-        self.decoder(&self.weights, search.beam)?.share_out(lines.len(), progress, |workspace, index| {
-            let masked = MaskedLine::new(self.tokenizer, lines[index], search.glossary);
-            let (line, ranges) = (masked.text(), self.tokenizer.segments(masked.text()));
-            let mut list_of = |count| -> Result<_> {
-                let part = |range: &Range<usize>| {
-                    self.keeping_quantities(&line[range.clone()], search.glossary, |segment| {
-                        translate_segment(workspace, segment, count, progress)
-                    })
+        self.decoder(&self.weights, search.beam)?.run_in_parallel(
+            lines.len(),
+            progress,
+            |workspace, index| {
+                let masked = MaskedLine::new(self.tokenizer, lines[index], search.glossary);
+                let (line, ranges) = (masked.text(), self.tokenizer.segments(masked.text()));
+                let mut list_of = |count| -> Result<_> {
+                    let part = |range: &Range<usize>| {
+                        self.keeping_quantities(&line[range.clone()], search.glossary, |segment| {
+                            translate_segment(workspace, segment, count, progress)
+                        })
+                    };
+                    Ok(joined(
+                        self.tokenizer,
+                        line,
+                        &ranges,
+                        ranges.iter().map(part).collect::<Result<_>>()?,
+                        count,
+                    ))
                 };
-                Ok(joined(
-                    self.tokenizer,
-                    line,
-                    &ranges,
-                    ranges.iter().map(part).collect::<Result<_>>()?,
-                    count,
-                ))
-            };
-            let candidates = search.with_confidence.then(|| list_of(CANDIDATES)).transpose()?;
-            let confidence = candidates.as_ref().map(|list| self.confidence(line, list, &names));
-            // The best translation is the same in a list of any length, so it need not be sought again.
-            let mut nbest = candidates.filter(|_| search.n == 1).map_or_else(|| list_of(search.n), Ok)?;
-            nbest.truncate(search.n);
-            nbest.iter_mut().for_each(|one| masked.restore(&mut one.text, &mut one.length, &mut one.links));
-            Ok(finish(index, TranslatedLine { nbest, confidence }))
-        })
+                let candidates = search.with_confidence.then(|| list_of(CANDIDATES)).transpose()?;
+                let confidence = candidates.as_ref().map(|list| self.confidence(line, list, &names));
+                // The best translation is the same in a list of any length, so it need not be sought again.
+                let mut nbest = candidates.filter(|_| search.n == 1).map_or_else(|| list_of(search.n), Ok)?;
+                nbest.truncate(search.n);
+                nbest
+                    .iter_mut()
+                    .for_each(|one| masked.restore(&mut one.text, &mut one.length, &mut one.links));
+                Ok(finish(index, TranslatedLine { nbest, confidence }))
+            },
+        )
     }
 }
 
@@ -150,7 +156,7 @@ fn joined(
             let part = &list[choice];
             whole.text.push_str(&part.text);
             if let Some(next) = ranges.get(index + 1) {
-                whole.text.push_str(&joint(tokenizer, line, [&ranges[index], next], &part.text));
+                whole.text.push_str(&sentence_separator(tokenizer, line, [&ranges[index], next], &part.text));
             }
             whole.links.extend(part.links.iter().map(|[from, to]| [from + tokens, to + whole.length as u32]));
             whole.features.resize(part.features.len(), 0.0);

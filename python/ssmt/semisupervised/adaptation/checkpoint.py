@@ -12,7 +12,7 @@ from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError
 from ssmt.runtime.files import StrPath
 from ssmt.runtime.model_file import Model
-from ssmt.runtime.output import replacing
+from ssmt.runtime.output import atomic_output
 from ssmt.semisupervised.history import Entry, History
 from ssmt.translation.translator import Translator
 
@@ -41,7 +41,7 @@ class Checkpoint:
         last = len(history.entries) - 1
         assert history.latest is not None
         history.latest.save(self._path(last, "ssmt"))
-        with replacing(self._path(last, "npz")) as file:
+        with atomic_output(self._path(last, "npz")) as file:
             np.savez(file, *history.state)
         self._write_index(history)
         for number in range(1, last):
@@ -53,7 +53,7 @@ class Checkpoint:
         return self._folder / f"round-{number}.{extension}"
 
     def _write_index(self, history: History) -> None:
-        with replacing(self._folder / _INDEX) as file:
+        with atomic_output(self._folder / _INDEX) as file:
             file.write(
                 json.dumps(
                     {"key": self._key, "measure": history.measure, "entries": history.entries}

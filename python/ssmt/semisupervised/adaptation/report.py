@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from ssmt.data.sides import SOURCE
 from ssmt.runtime.files import StrPath
-from ssmt.runtime.output import replacing
+from ssmt.runtime.output import atomic_output
 from ssmt.semisupervised.history import Entry, History
 from ssmt.semisupervised.monolingual import MonolingualText
 from ssmt.translation.translator import Translator
@@ -64,7 +64,7 @@ def write_report(
         ),
         sentences=_sentences(text, rows, models),
     )
-    with replacing(path) as file:
+    with atomic_output(path) as file:
         file.write(page.encode())
 
 

@@ -1,8 +1,8 @@
 //! Pairs of invented languages. In each, just one clue links an out-of-vocabulary word to its translation.
 
 use ssmt_base::{Progress, Ragged, Result, Vocabulary, WordId};
-use ssmt_induce::{Capitals, Clue, Material, induce};
-use ssmt_phrase::{Entry, Reordering, SCORE_NAMES, TableBuilder, TablePart, USUAL_ORIENTATIONS};
+use ssmt_induce::{Capitals, Clue, MonolingualData, induce};
+use ssmt_phrase::{Entry, ORIENTATION_PRIOR, Reordering, SCORE_NAMES, TableBuilder, TablePart};
 
 /// The last entries of a dictionary are left out of the phrase table.
 pub const WITHHELD: usize = 10;
@@ -96,7 +96,7 @@ impl Languages {
                 words: target,
                 links: &[[0, 0], [0, 1]][..target.len()],
                 scores: &[0.0; SCORE_NAMES.len()],
-                reordering: Reordering::from_probabilities([USUAL_ORIENTATIONS; 2]),
+                reordering: Reordering::from_probabilities([ORIENTATION_PRIOR; 2]),
                 count: 2.0,
                 target_count: 2.0,
             });
@@ -114,8 +114,8 @@ impl Languages {
         let copies: Vec<_> = sources.iter().map(|word| targets.intern(word)).collect();
         let mut capitals = vec![Capitals::default(); sources.len()];
         capitals[known..].fill(self.capitals);
-        let material = Material::new([&sources, &targets], texts.each_ref(), &copies, &capitals);
-        let induced = induce(&table, &material, clues, seed, progress)?;
+        let monolingual = MonolingualData::new([&sources, &targets], texts.each_ref(), &copies, &capitals);
+        let induced = induce(&table, &monolingual, clues, seed, progress)?;
 
         let spell =
             |ids: &[WordId]| ids.iter().map(|&id| &induced.target_words[id]).collect::<Vec<_>>().join(" ");

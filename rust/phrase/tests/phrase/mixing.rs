@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ssmt_base::{Chunk, ModelFile, ModelWriter, Progress, Ragged, Stored, WordId};
-use ssmt_phrase::{Blend, PhraseTable, Settings, estimate, inverted, mixture};
+use ssmt_phrase::{Interpolation, PhraseTable, Settings, estimate, inverted, mixture};
 
 type Probabilities = BTreeMap<Vec<WordId>, BTreeMap<Vec<WordId>, Vec<f32>>>;
 
@@ -32,7 +32,7 @@ fn probabilities(table: &PhraseTable) -> Probabilities {
     all
 }
 
-fn mixed_by_hand(mut base: Probabilities, added: Probabilities, blend: Blend) -> Probabilities {
+fn mixed_by_hand(mut base: Probabilities, added: Probabilities, blend: Interpolation) -> Probabilities {
     for (source, entries) in added {
         let share = if base.contains_key(&source) { blend.share } else { blend.fill };
         let mixed = base.entry(source).or_default();
@@ -61,7 +61,7 @@ fn assert_close(found: &Probabilities, expected: &Probabilities) {
 
 #[test]
 fn mixtures_interpolate_one_after_another_and_are_saved_whole() {
-    let blend = Blend { share: 0.3, by_counts: 0.0, fill: 0.1 };
+    let blend = Interpolation { share: 0.3, by_counts: 0.0, fill: 0.1 };
     for seed in 0..20 {
         let mut mixed = table(seed).0;
         let mut expected = probabilities(&mixed);
@@ -80,7 +80,7 @@ fn mixtures_interpolate_one_after_another_and_are_saved_whole() {
 
 #[test]
 fn every_table_is_stored_in_one_version_and_a_lost_section_is_refused() {
-    let (plain, blend) = (table(1).0, Blend { share: 0.3, by_counts: 0.0, fill: 0.1 });
+    let (plain, blend) = (table(1).0, Interpolation { share: 0.3, by_counts: 0.0, fill: 0.1 });
     let amended = mixture(&plain, &table(2).0, blend, 100, &Progress::default()).unwrap();
     for (table, section) in [(&plain, "table.details"), (&amended, "table.amendments")] {
         let mut writer = ModelWriter::new("test");

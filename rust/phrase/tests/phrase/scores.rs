@@ -65,8 +65,9 @@ fn lexical_weights_and_links_come_from_a_likeliest_occurrence() {
     for_random_tables(|_, table, oracle| {
         for (phrases @ [source, target], occurrences) in oracle.pairs() {
             let found = translation(table, source, target);
-            let merit = |occurrence: &Occurrence| oracle.log_lexical_weights(occurrence).iter().sum::<f64>();
-            let best = occurrences.iter().map(merit).fold(f64::NEG_INFINITY, f64::max);
+            let pruning_score =
+                |occurrence: &Occurrence| oracle.log_lexical_weights(occurrence).iter().sum::<f64>();
+            let best = occurrences.iter().map(pruning_score).fold(f64::NEG_INFINITY, f64::max);
             let is_found = |occurrence: &Occurrence| {
                 let [inverse, direct] = oracle.log_lexical_weights(occurrence);
                 let scores = [
@@ -78,7 +79,10 @@ fn lexical_weights_and_links_come_from_a_likeliest_occurrence() {
                 found.links == occurrence.links()
                     && scores.iter().all(|&(name, value)| same_score(score(table, &found, name), value))
             };
-            assert!(occurrences.iter().filter(|one| merit(one) > best - 1e-4).any(is_found), "{phrases:?}");
+            assert!(
+                occurrences.iter().filter(|one| pruning_score(one) > best - 1e-4).any(is_found),
+                "{phrases:?}"
+            );
         }
     });
 }

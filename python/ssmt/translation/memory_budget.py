@@ -15,9 +15,9 @@ _FIXED_BYTES = 350 * _MB
 # Each distinct word takes this much, in the vocabularies and the aligner's tables.
 _WORD_BYTES = 150
 # Each word of the dev set takes this much, for its n-best lists in all rounds.
-_TUNED_WORD_BYTES = 4_000
+_TUNED_WORD_BYTES = 5_000
 # Each token of the corpus, on either side, takes this much if phrases and n-grams have the usual length.
-_TOKEN_BYTES = 60
+_TOKEN_BYTES = 66
 _USUAL_LENGTH = 5
 # The allocator keeps this much per token from a first model, which is trained to tune on held-out pairs.
 _LEFT_OVER_BYTES = 3

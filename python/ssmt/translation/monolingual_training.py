@@ -1,7 +1,7 @@
 """Training with monolingual text: induced words, and then rounds of label, select and retrain.
 
 A model learns next to nothing from its own translations. So each direction's model labels text for the other
-one, whose target side is then human text (iterative back-translation: Hoang, Koehn, Haffari and Cohn 2018).
+one, whose target side is then human text. This is iterative back-translation.
 """
 
 import logging
@@ -80,7 +80,7 @@ def train(
     training: Training, source_text: list[str], target_text: list[str], label: Labeller, rounds: int
 ) -> _core.Translator:
     """A step is kept only if it helps on the tuning set."""
-    texts = [source_text, [training.typography(line) for line in target_text]]
+    texts = [source_text, list(training.prepared_text(target_text))]
     model = training.first_model(source_text)
     if training.tuning_set is None:
         return training.finished(_induced(training, model, texts), None)

@@ -72,13 +72,12 @@ class Training:
         links_from: LinkSource,
         options: TrainingOptions,
     ) -> None:
-        self.typography, target_text = Typography(), lines_argument("target_text", target_text)
+        self._typography = Typography()
         if not options.tokenized:
             dev = dev and unescaped_dev_set(dev)
-            corpus, self.typography = prepared(corpus, dev)
-            target_text = map(self.typography, map(unescaped, target_text))
+            corpus, self._typography = prepared(corpus, dev)
         self.corpus, self.dictionary, self.links_from, self.options = corpus, dictionary, links_from, options
-        candidates = self._read(target_text)
+        candidates = self._read(self.prepared_text(lines_argument("target_text", target_text)))
         room = None
         if options.memory is not None:
             words = tuning_words(self._data, len(corpus), dev) if options.tune else 0
@@ -96,6 +95,9 @@ class Training:
         self._settings = json.dumps(settings | {"table_bytes": room, "has_styles": self._has_own_dev})
         with Job(options.threads) as job:
             self._links = links_from.links(job, self._data, corpus, Corpus([]))
+
+    def prepared_text(self, target_text: Iterable[str]) -> Iterable[str]:
+        return target_text if self.options.tokenized else map(self._typography, map(unescaped, target_text))
 
     def _read(self, target_text: Iterable[str]) -> list[int]:
         """Returns the indexes of the pairs that may be held out."""
@@ -169,7 +171,7 @@ class Training:
             "aligner": self.links_from.name,
             "dev_bleu": tuned and round(tuned.bleu, 2),
         }
-        notes |= {} if self.options.tokenized else {"typography": asdict(self.typography)}
+        notes |= {} if self.options.tokenized else {"typography": asdict(self._typography)}
         return model.revised(tuned.weights if tuned else model.weights, json.dumps(notes))
 
 

@@ -1,4 +1,4 @@
-//! Minimum risk training (Smith and Eisner 2006): gradient ascent on the metric of the expected statistics.
+//! Minimum risk training: gradient ascent on the metric of the expected statistics.
 //!
 //! The objective is smooth and has a prior, so it fits the noise of a small dev set less than MIRA and MERT do.
 

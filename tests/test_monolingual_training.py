@@ -128,6 +128,13 @@ def test_a_word_without_a_counterpart_is_omitted_even_beside_an_unknown_one(trai
     assert model.translate(["the"]) != [""]
 
 
+def test_no_word_is_omitted_between_numbers_or_guessed_after_one(train):
+    model = train(toy.pairs(toy.TRAIN, "en", "ru") + [("the", "тот")] * 3, tune=False)
+    assert model.translate(["75 the 600"]) != ["75 600"]
+    noun, model = inflected.NEW["plurals"][0][0], train(CORPUS, tune=False)
+    assert [noun in line for line in model.translate([f"lo {noun} .", f"lo 5 {noun} ."])] == [False, True]
+
+
 def test_tuning_chooses_the_spelling_of_the_dev_set(train):
     old = [
         (source, target.replace("ck", "qq").replace("t", "þ"))

@@ -72,3 +72,11 @@ def test_tuning_on_several_references_raises_their_bleu(data, optimizer):
     dev = ssmt.DevSet(*(head(data / "multi-reference" / name, 200) for name in names))
     untuned = ssmt.Translator.train(corpus, tune=False)
     assert ssmt.Translator.train(corpus, dev, optimizer=optimizer).dev_bleu(dev) > untuned.dev_bleu(dev)
+
+
+def test_a_word_with_a_meaning_is_not_omitted(data):
+    sides = (islice(read_lines(data / f"europarl/train.{code}.xz"), 5000) for code in ("fr", "en"))
+    model = ssmt.Translator.train(zip(*sides, strict=True), tune=False)
+    (line,) = model.translate(["De 75 à 600 mg (sans méthotrexate)."])
+    assert "without" in line
+    assert "75 600" not in line

@@ -6,9 +6,10 @@ use ssmt_base::{Progress, Result, WordId};
 
 use crate::aligned::{AlignedCorpus, Token};
 
-/// A word may be omitted if it occurs this often, and is unlinked in this share of its occurrences.
+/// A word may be omitted if it occurs this often, and is unlinked in this share of its occurrences. At a fifth,
+/// words with a meaning, such as French `sans`, were lost.
 const FEWEST_FOR_OMISSION: usize = 10;
-const LEAST_UNLINKED_SHARE: f32 = 0.2;
+const LEAST_UNLINKED_SHARE: f32 = 0.55;
 
 /// One occurrence of a phrase pair. Each array has the side being grouped by first, and the other side second.
 #[derive(Clone, Copy)]

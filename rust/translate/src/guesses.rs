@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use ssmt_base::{WordId, Words};
 use ssmt_decode::{Derivation, RelatedForm};
-use ssmt_text::{Output, Renderer, Token};
+use ssmt_text::{Output, Renderer, Token, Tokenizer};
 
 use crate::segment::Segment;
 use crate::translator::Translator;
@@ -75,7 +75,10 @@ impl Translator {
         let (Some(forms), mut related) = (&self.related_forms, Vec::new()) else { return Vec::new() };
         let count = |word| self.tables[0].1.find(&[word]).map_or(0.0, |phrase| phrase.count);
         for (position, (token, spelling)) in tokens.iter().zip(words.iter()).enumerate() {
-            if token.protected || token.bytes.len() < SHORTEST_WORD {
+            // The word after a number may be its unit, which is not to be guessed at.
+            let follows_number = self.tokenizer != Tokenizer::Whitespace
+                && line[..token.bytes.start].trim_end().ends_with(char::is_numeric);
+            if token.protected || token.bytes.len() < SHORTEST_WORD || follows_number {
                 continue;
             }
             // The copy that stands for a failed guess is no evidence against a related form.

@@ -15,6 +15,8 @@ pub struct OutputBuilder<'a> {
     /// The placeholders and numbers that the output must have. Tokenised text is not checked.
     literals: Option<Literals>,
     must_balance: bool,
+    /// How many numbers of the source follow another with only a space between.
+    adjacent_numbers: usize,
     output: Vec<Output<'a>>,
 }
 
@@ -26,6 +28,7 @@ impl<'a> OutputBuilder<'a> {
             renderer: Renderer::new(*tokenizer, recaser, segment.text, &segment.tokens),
             literals: (*tokenizer != Tokenizer::Whitespace).then(|| expected_literals(segment)),
             must_balance: segment.tokens.iter().any(|token| token.protected) && is_balanced(segment.text),
+            adjacent_numbers: adjacent_numbers(segment.text),
             output: Vec::new(),
         }
     }
@@ -96,9 +99,11 @@ impl<'a> OutputBuilder<'a> {
         }
     }
 
-    /// Whether brackets and quotation marks pair up. A phrase often brings one half of the quotation marks that a placeholder had in the corpus.
-    pub fn is_balanced(&self, translation: &Translation) -> bool {
-        !self.must_balance || is_balanced(&translation.text)
+    /// Whether brackets and quotation marks pair up, and numbers stay apart. A phrase often brings one half of the
+    /// quotation marks that a placeholder had in the corpus, and `75 to 600` without its `to` reads as one number.
+    pub fn is_well_formed(&self, Translation { text, .. }: &Translation) -> bool {
+        (!self.must_balance || is_balanced(text))
+            && (self.literals.is_none() || adjacent_numbers(text) <= self.adjacent_numbers)
     }
 
     /// Identical placeholders can change places without a trace in the text, so this goes by the links.
@@ -118,6 +123,13 @@ impl<'a> OutputBuilder<'a> {
         kept.sort_unstable();
         kept.is_sorted_by_key(|link| link[1])
     }
+}
+
+fn adjacent_numbers(text: &str) -> usize {
+    let is_between_digits = |&(at, _): &(usize, &str)| {
+        text[..at].ends_with(char::is_numeric) && text[at + 1..].starts_with(char::is_numeric)
+    };
+    text.match_indices(' ').filter(is_between_digits).count()
 }
 
 /// The literals of the segment once its glossary terms are translated.

@@ -113,12 +113,12 @@ fn search_segment(
         let built: Vec<_> = derivations.into_iter().map(|found| builder.build(found, attempt)).collect();
         // Only the head of the list decides on the attempt, so that the best translation is the same for any `count`.
         let head = &built[..built.len().min(attempt.candidates())];
-        let has_balanced = head.iter().flatten().any(|translation| builder.is_balanced(translation));
-        if has_balanced || attempt != Attempt::Free && head.iter().any(Option::is_some) {
+        let has_well_formed = head.iter().flatten().any(|translation| builder.is_well_formed(translation));
+        if has_well_formed || attempt != Attempt::Free && head.iter().any(Option::is_some) {
             let kept = built
                 .into_iter()
                 .flatten()
-                .filter(|translation| !has_balanced || builder.is_balanced(translation));
+                .filter(|translation| !has_well_formed || builder.is_well_formed(translation));
             return Ok(distinct(kept.collect(), count));
         }
     }

@@ -109,9 +109,9 @@ fn a_table_lacks_the_scores_that_it_has_no_evidence_for() {
 }
 
 #[test]
-fn a_word_may_be_omitted_if_it_is_frequent_and_often_but_not_always_unlinked() {
+fn a_word_may_be_omitted_if_it_is_frequent_and_mostly_but_not_always_unlinked() {
     for (linked, unlinked, may_be_omitted) in
-        [(8, 2, true), (1, 9, true), (9, 2, false), (4, 5, false), (0, 10, false), (10, 0, false)]
+        [(4, 6, true), (1, 9, true), (5, 5, false), (3, 6, false), (0, 10, false), (10, 0, false)]
     {
         let mut corpus = vec![pair(&[0, 1], &[5, 6], &[[0, 0], [1, 1]]); linked];
         corpus.extend(vec![pair(&[0, 1], &[6], &[[1, 0]]); unlinked]);
@@ -126,7 +126,10 @@ fn a_word_may_be_omitted_if_it_is_frequent_and_often_but_not_always_unlinked() {
 fn omissions_count_the_unlinked_occurrences_and_leave_the_other_pairs() {
     let mut omissions = 0;
     for seed in 0..20 {
-        let corpus = random_corpus(seed, 30, 6, &WEIGHTS);
+        let mut corpus = random_corpus(seed, 30, 6, &WEIGHTS);
+        for pair in &mut corpus {
+            pair.links.retain(|&[i, _]| pair.words[0][i as usize] > 1 || i % 2 == 0);
+        }
         let (table, oracle) = (table(&corpus, Evidence::default(), true), Oracle::new(&corpus, LONGEST));
         for ([source, target], occurrences) in oracle.pairs() {
             assert_eq!(f64::from(translation(&table, source, target).count()), count(occurrences));
@@ -140,7 +143,7 @@ fn omissions_count_the_unlinked_occurrences_and_leave_the_other_pairs() {
                     unlinked.extend(pair.links.iter().all(|link| link[0] != at).then_some(pair.weight));
                 }
             }
-            if all >= 10 && 5 * unlinked.len() >= all && unlinked.len() < all {
+            if all >= 10 && unlinked.len() as f32 / all as f32 >= 0.55 && unlinked.len() < all {
                 let found = translation(&table, &[word], &[]);
                 assert_eq!(found.count(), unlinked.iter().sum::<f32>());
                 assert!(found.links.is_empty());

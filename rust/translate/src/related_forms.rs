@@ -17,6 +17,9 @@ const NEIGHBOURS: usize = 16;
 /// A less probable form is not offered. A lower bar gained 0.1 chrF on dev sets, with many wrong words.
 /// The share of cognates in the table is added to it, since a copy is then a good translation too.
 const LEAST_PROBABILITY: f32 = 0.3;
+/// With a larger share, as between French and English, no form is offered. They gained no BLEU there, and replaced
+/// readable copies by wrong words.
+const MOST_COGNATES: f32 = 0.25;
 /// A word and its translation are cognates if they share this many letter n-grams.
 const COGNATE_NGRAMS: usize = 2;
 const FORMS_KEPT: usize = 3;
@@ -162,7 +165,7 @@ impl RelatedForms {
             letter_ngrams(&word.0).iter().filter(|ngram| best.contains(ngram)).count() >= COGNATE_NGRAMS
         };
         let cognates = words.iter().zip(&best).filter(is_cognate).count() as f32 / words.len().max(1) as f32;
-        let least_probability = (LEAST_PROBABILITY + cognates).min(HIGHEST_PROBABILITY);
+        let least_probability = if cognates > MOST_COGNATES { 1.0 } else { LEAST_PROBABILITY + cognates };
         let close = examples.iter().filter(|example| example.2).map(|example| example.1);
         let ceiling = (close.clone().sum::<f32>() + 2.5) / (close.count() as f32 + 5.0);
         Ok(Self {
@@ -196,7 +199,7 @@ impl RelatedForms {
     /// occurrences, since a frequent form has more reliable translations.
     pub fn of(&self, word: &str, sources: &Vocabulary, count: impl Fn(WordId) -> f32) -> Vec<(WordId, f32)> {
         let letters = folded(word);
-        if !is_plain(&letters) {
+        if !is_plain(&letters) || self.least_probability > HIGHEST_PROBABILITY {
             return Vec::new();
         }
         let at = self.sorted.partition_point(|&other| folded(&sources[other]) < letters);

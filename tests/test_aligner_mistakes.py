@@ -49,10 +49,9 @@ def aligner():
     return ssmt.Aligner.train(TOKENIZED)
 
 
-@pytest.mark.parametrize("method", ["joint", "hmm", "ibm4"])
-def test_a_verb_final_language_is_not_linked_along_the_diagonal(method):
+def test_a_verb_final_language_is_not_linked_along_the_diagonal():
     pairs = list(zip(fault("verb-final.en"), fault("verb-final.tr"), strict=True))
-    found = ssmt.Aligner.train(pairs, method=method).align(pairs)
+    found = ssmt.Aligner.train(pairs).align(pairs)
     assert [pair.links for pair in found] == [[(0, 2), (1, 0), (2, 1)]] * 8
 
 

@@ -98,7 +98,10 @@ TYPINGS = {
 
 @pytest.mark.parametrize("typing", TYPINGS)
 def test_the_way_of_typing_changes_no_translation(train, typing):
-    model = train([*toy.pairs(toy.TRAIN), *[("C'est l'été", "It is summer")] * 5], tune=False)
+    model = train(
+        [*toy.pairs(toy.TRAIN), ("C'est l'été", "It is summer"), ("C'est", "It is"), ("l'été", "summer")],
+        tune=False,
+    )
     assert model.translate([TYPINGS[typing]("C'est l'été")]) == ["It is summer"]
 
 

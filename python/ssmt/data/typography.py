@@ -37,6 +37,16 @@ class Typography:
         joined = (mark for mark, count in spaced.items() if text.count(mark) - count > _JOINED_RATIO * count)
         return cls(apostrophe if is_common else "", "".join(joined))
 
+    @classmethod
+    def recorded(cls, record: object) -> "Typography":
+        """From a model's notes. They become part of a pattern, so only the usual marks are taken."""
+        fields = record if isinstance(record, dict) else {}
+        apostrophe, marks = (str(fields.get(name, "")) for name in ("apostrophe", "closing_marks"))
+        return cls(
+            apostrophe if apostrophe in set(_APOSTROPHES) else "",
+            "".join(m for m in _CLOSING_MARKS if m in marks),
+        )
+
     @cached_property
     def _rules(self) -> list[tuple[re.Pattern[str], str]]:
         rules = []

@@ -40,7 +40,7 @@ class Guess(NamedTuple):
 
     @classmethod
     def all(cls, found: Iterable[tuple[str, str, float]]) -> "list[Guess]":
-        return [cls(source, target, round(probability, 3)) for source, target, probability in found]
+        return [cls(source, target, round(probability, 3)) for source, target, probability in found if target]
 
 
 @dataclass(frozen=True, slots=True)

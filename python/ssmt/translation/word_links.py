@@ -45,7 +45,10 @@ class LinkSource:
         cls, notes: Mapping[str, Any], aligner: str | Aligner | None, alignments: LinkRows | None
     ) -> "LinkSource":
         """By default, the method in a model's `notes`. Imported and older models have none there."""
-        if aligner is None and alignments is None and (aligner := notes.get("aligner")) in (_SAVED, _GIVEN):
+        if aligner is not None or alignments is not None:
+            return cls(aligner, alignments)
+        aligner = str(notes.get("aligner", DEFAULT_ALIGNER))
+        if aligner in (_SAVED, _GIVEN):
             option = "--aligner" if aligner == _SAVED else "--alignments"
             raise InputError(
                 f"the model was trained with {aligner}, which retraining needs too; give {option} again, "

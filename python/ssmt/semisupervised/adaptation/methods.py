@@ -82,7 +82,7 @@ def adapt(
     check_output(report, [])
     sources, targets = sentences("source_text", source_text), sentences("target_text", target_text)
     # A repeated line would be held out and learned from at once.
-    targets = list(dict.fromkeys(map(Typography(**model.notes.get("typography", {})), targets)))
+    targets = list(dict.fromkeys(map(Typography.recorded(model.notes.get("typography")), targets)))
     dev = None if dev is None else DevSet.of(dev)
     of_recipe = _given({"clues": clues if clues is None else sorted(clues), "on_step": on_step})
     of_loop = _given({"label": label, "score": score, "select": select, "n": n, "k": k})

@@ -145,6 +145,31 @@ def test_tuning_chooses_the_spelling_of_the_dev_set(train):
         assert model.dev_bleu(dev) > 95
 
 
+def test_diacritics_follow_the_dev_set_also_in_retraining(train):
+    def spelled(part, letter):
+        return [(source, target.replace("a", letter)) for source, target in toy.pairs(part)]
+
+    corpus, (line, wanted) = spelled(toy.TRAIN, "ã"), spelled(toy.TEST, "â")[0]
+    assert "â" in wanted
+    model = train(corpus, spelled(toy.DEV, "â"))
+    assert model.translate([line]) == model.retrain(corpus).translate([line]) == [wanted]
+    assert "ã" in train(corpus, spelled(toy.DEV, "ã")).translate([line])[0]
+
+
+def test_the_texts_may_be_iterators_and_their_repeats_count_once(with_text, saved):
+    texts = {"source_text": iter(SOURCES * 2), "target_text": iter(["", *TARGETS])}
+    assert saved(ssmt.Translator.train(CORPUS, DEV, **TEXTS | texts)) == saved(with_text)
+
+
+def test_a_hyphenated_word_is_not_guessed_from_one_of_its_parts():
+    words = [f"nu-{noun}" for noun, _ in inflected.NOUNS[50:90]]
+    texts = TEXTS | {"source_text": SOURCES + [f"lo {word} ." for word in words]}
+    model = ssmt.Translator.train(CORPUS, **texts, tune=False)
+    assert PLURAL in {guess.source for guess in model.guesses()}
+    bare = {(word, english) for word, (_, english) in zip(words, inflected.NOUNS[50:], strict=False)}
+    assert not bare & {guess[:2] for guess in model.guesses()}
+
+
 def test_apostrophes_and_spaces_of_tokenised_text_are_made_consistent(train):
     def varied(line):
         line = line.replace("robot", "ro'bot")

@@ -37,10 +37,8 @@ impl InducedLexicon {
                 learned.terms().map(|(term, chance)| (model.detokenized(term.iter().copied()), chance));
             Some((model.source_words[word].into(), counts[word as usize], terms.collect()))
         });
-        let guessed = induced.learned.iter().map(|learned| {
-            let best = learned.terms().find(|term| term.0 != [copies[learned.word as usize]]);
-            GuessedWord { word: learned.word, probability: best.map_or(0.0, |term| term.1) }
-        });
+        let guessed = (induced.learned.iter())
+            .map(|learned| GuessedWord { word: learned.word, probability: learned.probability });
         Ok(Self {
             guessed: guessed.collect(),
             words: words.collect(),

@@ -57,6 +57,17 @@ pub fn similarity(a: &[u8], b: &[u8]) -> f32 {
     1.0 - distance as f32 / a.len().max(b.len()).max(1) as f32
 }
 
+/// A known word and its translation, if it has one with a similar spelling.
+pub fn cognate<'a>(lexicon: &Lexicon<'a>, word: WordId) -> Option<[&'a str; 2]> {
+    let words = lexicon.monolingual.words;
+    let options = lexicon.options(word).iter().filter(|option| option.1 >= 0.1);
+    let mut pairs = options.filter_map(|option| Some([&words[0][word], &words[1][option.0.single()?]]));
+    pairs.find(|pair| {
+        pair.iter().all(|word| is_plain_word(word) && word.chars().count() > 3)
+            && similarity(&simplified(pair[0]), &simplified(pair[1])) >= COGNATE_SIMILARITY
+    })
+}
+
 fn letter_by_letter(word: &str) -> String {
     let mut line = String::from(BOUNDARIES[0]);
     word.chars().for_each(|letter| line.extend([' ', letter]));
@@ -84,16 +95,8 @@ pub struct CognateModel(Option<Translator>);
 impl CognateModel {
     pub fn train(lexicon: &Lexicon, progress: &Progress) -> Result<Self> {
         let words = lexicon.monolingual.words;
-        let cognate = |word: WordId| {
-            let options = lexicon.options(word).iter().filter(|option| option.1 >= 0.1);
-            let mut pairs =
-                options.filter_map(|option| Some([&words[0][word], &words[1][option.0.single()?]]));
-            pairs.find(|pair| {
-                pair.iter().all(|word| is_plain_word(word) && word.chars().count() > 3)
-                    && similarity(&simplified(pair[0]), &simplified(pair[1])) >= COGNATE_SIMILARITY
-            })
-        };
-        let cognates: Vec<_> = lexicon.known().filter_map(cognate).take(MOST_COGNATES).collect();
+        let cognates: Vec<_> =
+            lexicon.known().filter_map(|word| cognate(lexicon, word)).take(MOST_COGNATES).collect();
         if cognates.len() < FEWEST_COGNATES {
             return Ok(Self(None));
         }

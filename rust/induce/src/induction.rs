@@ -99,7 +99,7 @@ fn rank_candidates(folds: &[Fold], clues: &[Clue], seed: u64, progress: &Progres
     }
     progress.begin("training the ranker of induced words", RANKERS * ssmt_boost::TREES);
     let ranker = Ranker::train(&examples, full, seed, progress)?;
-    let rank = |(word, candidates)| ranker.rank(word, candidates);
+    let rank = |(word, candidates)| ranker.rank(word, candidates, monolingual.words[1]);
     let mut rankings: Vec<_> = examples.into_par_iter().map(rank).collect();
     for (fold, words) in others.iter().enumerate() {
         for batch in words.chunks(WORDS_PER_BATCH) {

@@ -9,6 +9,8 @@ use crate::{Lexicon, best, summed};
 /// Two words are forms of one word only within these limits, in letters. Looser ones match by accident.
 const SHORTEST_STEM: usize = 3;
 const LONGEST_ENDING: usize = 5;
+/// Words with longer endings than this, such as `creative` and `creatinine`, often differ in meaning.
+const LONGEST_INFLECTION: usize = 3;
 /// Only this many changes of ending are kept, since each is tried on every translation.
 const CHANGES_KEPT: usize = 80;
 /// The changes seen under all affix rules count as this many pairs, which smooths a rare rule.
@@ -25,6 +27,14 @@ fn change<'a>(from: &'a str, to: &'a str) -> Option<Change<'a>> {
     let change = [&from[bytes..], &to[bytes..]];
     let fits = change.iter().all(|ending| ending.chars().count() <= LONGEST_ENDING);
     (from == to || fits && stem().count() >= SHORTEST_STEM).then_some(change)
+}
+
+/// Whether two words differ only in short endings, as the forms of one word do.
+pub fn are_forms(word: &str, other: &str) -> bool {
+    change(word, other).is_some_and(|endings| {
+        let [own, others] = endings.map(|ending| ending.chars().count());
+        own.max(others) <= LONGEST_INFLECTION && word.chars().count() - own > own.max(others)
+    })
 }
 
 /// The last `letters` letters, or all if there are fewer.

@@ -1,10 +1,11 @@
 //! The ranker: boosted trees that give each candidate the probability that it is a right translation.
 
 use rayon::prelude::*;
-use ssmt_base::{Progress, Result, WordId};
+use ssmt_base::{Progress, Result, Vocabulary, WordId};
 use ssmt_boost::{Tree, averaged, fit, predict, sigmoid};
 
-use crate::candidates::{Row, WIDTH};
+use crate::candidates::{Row, WIDTH, spelled};
+use crate::inflection::are_forms;
 use crate::{Candidates, Feature, Lexicon, Phrase, best};
 
 /// This many rankers with different seeds are averaged, which lowers the variance of their sampling.
@@ -13,12 +14,16 @@ pub const RANKERS: usize = 2;
 const FOREIGN_SHARE: f32 = 0.04;
 /// A word keeps only this many candidates, since the rankings of all words are held at once.
 const PHRASES_KEPT: usize = 8;
+/// The forms' probabilities are estimated apart, so their sum can pass 1. No guess is taken to be surer than this.
+const SUREST: f32 = 0.9;
 
 /// The best candidates of one source word.
 pub struct Ranking {
     pub word: WordId,
     /// Each has the probability that it is right, and the likeliest is first.
     pub phrases: Vec<(Phrase, f32)>,
+    /// For each of them, the probability that it or another of its forms is right.
+    pub meanings: Vec<f32>,
     /// The probability that copying the word is right.
     pub copy: f32,
     /// Whether it looks foreign; see [`FOREIGN_SHARE`].
@@ -68,13 +73,24 @@ impl Ranker {
     }
 
     /// The first candidate is the copy.
-    pub fn rank(&self, word: WordId, candidates: Candidates) -> Ranking {
+    pub fn rank(&self, word: WordId, candidates: Candidates, targets: &Vocabulary) -> Ranking {
         let log_odds = predict(&self.trees, candidates.rows.as_flattened(), WIDTH);
-        let phrases = candidates.phrases.into_iter().zip(log_odds.iter().copied().map(sigmoid));
+        let all = candidates.phrases.iter().copied().zip(log_odds.iter().copied().map(sigmoid)).skip(1);
+        let (phrases, spell) =
+            (best(all.clone(), PHRASES_KEPT), |word| spelled(word, targets, &candidates.new_words));
+        // In a language with many forms of a word, the right one's probability is spread over them.
+        let pooled = |(own, _): &(Phrase, f32)| {
+            let is_form = |(other, _): &(Phrase, f32)| {
+                other.words().len() == own.words().len()
+                    && own.words().iter().zip(other.words()).all(|(&a, &b)| are_forms(spell(a), spell(b)))
+            };
+            all.clone().filter(is_form).map(|form| form.1).sum::<f32>().min(SUREST)
+        };
         Ranking {
             word,
             is_foreign: candidates.rows[0][Feature::SourceCharacterScore as usize] < self.foreign_threshold,
-            phrases: best(phrases.skip(1), PHRASES_KEPT),
+            meanings: phrases.iter().map(pooled).collect(),
+            phrases,
             copy: sigmoid(log_odds[0]),
             new_words: candidates.new_words,
         }

@@ -4,15 +4,21 @@
 use ssmt_base::{Vocabulary, WordId};
 
 use crate::candidates::spelled;
+use crate::cognates::{cognate, similarity, simplified};
 use crate::ranking::Ranking;
 use crate::{Lexicon, Phrase, best};
 
 /// A word whose copy is more probable than this is a name. The bar is low because new text has more
 /// names than the corpus that the ranker learned from.
 const NAME_PROBABILITY: f32 = 0.12;
-/// An out-of-vocabulary word is copied unless its best translation has this probability, and is `COPY_MARGIN`
-/// times as probable as the copy. A bar of 0.08 gained 0.5 BLEU on medical text, with many fluent and wrong words.
+/// A translation is used if it has the right meaning with this probability, and is `COPY_MARGIN` times as probable as the
+/// copy. Lower bars gain chrF, with many fluent and wrong words.
 const LEAST_PROBABILITY: f32 = 0.2;
+/// Where many words are cognates, a reader understands many copies. A word of the target language then needs this times the
+/// share of cognates. A new word, such as a respelled cognate, does not: if it is wrong, it stands out as a copy would.
+const PER_COGNATE_SHARE: f32 = 0.65;
+/// One word translates a hyphenated one only from this similarity up. Otherwise it has probably lost a part, such as `non-`.
+const WHOLE_SIMILARITY: f32 = 0.75;
 const COPY_MARGIN: f32 = 3.0;
 /// A foreign-looking word needs a translation this probable, as a corpus may have few names to learn from.
 const FOREIGN_PROBABILITY: f32 = 0.5;
@@ -41,6 +47,8 @@ pub struct InducedTranslations {
     pub word: WordId,
     /// Each has the probability that it is right, and the likeliest is first. One may be the word's copy.
     pub(crate) phrases: Vec<(Phrase, f32)>,
+    /// The probability that the best translation has the right meaning. It is 0 if the word is only copied.
+    pub probability: f32,
     /// The number of corpus occurrences that they count as.
     pub(crate) count: f32,
 }
@@ -54,6 +62,7 @@ impl InducedTranslations {
 struct Selector<'a> {
     lexicon: &'a Lexicon<'a>,
     capitals_mark_names: bool,
+    least_probability: f32,
 }
 
 impl Selector<'_> {
@@ -80,21 +89,39 @@ impl Selector<'_> {
             && self.lexicon.copy_rate(word) < 0.5
     }
 
+    fn is_reliable(&self, ranking: &Ranking, phrase: Phrase, meaning: f32) -> bool {
+        let [sources, targets] = self.lexicon.monolingual.words;
+        let source = &sources[ranking.word];
+        let loses_part = |word| {
+            let target = spelled(word, targets, &ranking.new_words);
+            source.contains('-')
+                && !target.contains('-')
+                && similarity(&simplified(source), &simplified(target)) < WHOLE_SIMILARITY
+        };
+        let is_new = !phrase.words().iter().any(|&word| self.lexicon.is_attested(word));
+        meaning >= if is_new { LEAST_PROBABILITY } else { self.least_probability }
+            && !phrase.single().is_some_and(loses_part)
+    }
+
     fn choose(&self, ranking: &Ranking) -> Option<InducedTranslations> {
         let (word, copy) = (ranking.word, self.lexicon.monolingual.copy(ranking.word));
-        let mut phrases = best(ranking.phrases.iter().copied().chain([(copy, ranking.copy)]), usize::MAX);
+        let ranked = ranking.phrases.iter().copied().zip(ranking.meanings.iter().copied());
+        let reliable = ranked.filter(|&((phrase, _), meaning)| self.is_reliable(ranking, phrase, meaning));
+        let meaning = reliable.clone().next().map_or(0.0, |(_, meaning)| meaning);
+        let mut phrases = best(reliable.map(|(phrase, _)| phrase).chain([(copy, ranking.copy)]), usize::MAX);
         let top = phrases[0].1;
         if self.lexicon.knows(word) {
             (top >= OVERRULING_PROBABILITY && self.should_overrule(word, &phrases)).then_some(())?;
         } else if self.is_name(ranking) {
             return None;
-        } else if top < LEAST_PROBABILITY.max(COPY_MARGIN * ranking.copy) {
+        } else if meaning <= COPY_MARGIN * ranking.copy {
             // As an entry of the table, the copy still gets function words and reordering scores.
             let is_verbatim = self.lexicon.monolingual.capitals[word as usize].altered == 0;
             return is_verbatim.then(|| InducedTranslations {
                 word,
                 phrases: vec![(copy, ranking.copy)],
                 count: 1.0,
+                probability: 0.0,
             });
         }
         drop_parts(&mut phrases);
@@ -106,6 +133,7 @@ impl Selector<'_> {
             word,
             phrases,
             count,
+            probability: meaning,
         })
     }
 }
@@ -127,7 +155,11 @@ pub fn choose(rankings: Vec<Ranking>, lexicon: &Lexicon) -> (Vec<InducedTranslat
     let capitalised = lexicon.known().filter(|&word| monolingual.capitals[word as usize].share() > 0.5);
     let (copied, all) =
         capitalised.fold((1.0, 1.0), |(sum, all), word| (sum + lexicon.copy_rate(word), all + 1.0));
-    let selector = Selector { lexicon, capitals_mark_names: copied / all >= NAMES_AMONG_CAPITALS };
+    let cognates = lexicon.known().filter_map(|word| cognate(lexicon, word)).count();
+    let cognate_share = cognates as f32 / lexicon.known().count().max(1) as f32;
+    let least_probability = LEAST_PROBABILITY.max(PER_COGNATE_SHARE * cognate_share);
+    let selector =
+        Selector { lexicon, least_probability, capitals_mark_names: copied / all >= NAMES_AMONG_CAPITALS };
     let mut target_words = monolingual.words[1].clone();
     let choose = |ranking: Ranking| {
         let mut learned = selector.choose(&ranking)?;

@@ -34,7 +34,7 @@ pub fn build_table(
         (text.count(word) + lexicon.count(side, word) + 0.5) / (text.total + lexicon.totals[side])
     };
     let mut part = TablePart::default();
-    for &InducedTranslations { word, ref phrases, count } in learned {
+    for &InducedTranslations { word, ref phrases, count, .. } in learned {
         let total: f32 = phrases.iter().map(|phrase| phrase.1).sum();
         let mut entries = Vec::new();
         for &(phrase, prob) in phrases {

@@ -20,7 +20,7 @@ pub use estimate::{Evidence, LONGEST_PHRASE, Settings, estimate, estimate_within
 pub use extract::{EMPTY_HASH, extend_hash};
 pub use inversion::inverted;
 pub use letters::{WordParts, expected_letters, letter_ngrams};
-pub use mixture::{Interpolation, mixture};
+pub use mixture::{Interpolation, mixture, partial_mixture};
 pub use orientation::{ORIENTATIONS, Orientation};
 pub use rows::{Columns, Row};
 pub use scores::{

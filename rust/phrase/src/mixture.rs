@@ -97,8 +97,19 @@ pub fn mixture(
     kept: usize,
     progress: &Progress,
 ) -> Result<PhraseTable> {
+    partial_mixture(base, (added, |_| true), blend, kept, progress)
+}
+
+/// Like [`mixture`], with only those source phrases of `added` that are wanted.
+pub fn partial_mixture(
+    base: &PhraseTable,
+    (added, is_wanted): (&PhraseTable, impl Fn(&SourcePhrase) -> bool),
+    blend: Interpolation,
+    kept: usize,
+    progress: &Progress,
+) -> Result<PhraseTable> {
     let columns = [base, added].map(Columns::of);
-    let phrases: Vec<_> = added.iter().collect();
+    let phrases: Vec<_> = added.iter().filter(is_wanted).collect();
     let mix = |phrases: &[SourcePhrase]| {
         let writer = RowWriter::new(columns[0]);
         let mut mixer = Mixer { base, columns, blend, kept, source: Vec::new(), rows: Vec::new(), writer };

@@ -5,6 +5,7 @@ use ssmt_base::{WordId, Words};
 use ssmt_decode::{Derivation, RelatedForm};
 use ssmt_text::{Output, Renderer, Token, Tokenizer};
 
+use crate::related_forms::reliability;
 use crate::segment::Segment;
 use crate::translator::Translator;
 
@@ -37,9 +38,14 @@ impl Translator {
         self.guessed_words = words.into();
     }
 
-    fn guess_probability(&self, word: WordId) -> Option<f32> {
+    pub(crate) fn guess_probability(&self, word: WordId) -> Option<f32> {
         let at = self.guessed_words.binary_search_by_key(&word, |guessed| guessed.word).ok()?;
         Some(self.guessed_words[at].probability)
+    }
+
+    /// How often the corpus had a source word.
+    fn count(&self, word: WordId) -> f32 {
+        self.tables[0].1.find(&[word]).map_or(0.0, |phrase| phrase.count)
     }
 
     /// Every guessed word of the model, with the translation that it gets alone.
@@ -47,13 +53,7 @@ impl Translator {
         let guess = |&GuessedWord { word, probability }: &GuessedWord| {
             let best =
                 self.tables[0].1.find(&[word])?.find(|entry| entry.fits(1, self.target_words.len()))?;
-            let linked =
-                (0..).zip(best.words()).filter(|(at, _)| best.links.iter().any(|link| link[1] == *at));
-            Some((
-                self.source_words[word].into(),
-                self.detokenized(linked.map(|(_, word)| word)),
-                probability,
-            ))
+            Some((self.source_words[word].into(), self.detokenized(best.linked_words()), probability))
         };
         self.guessed_words.iter().filter_map(guess).filter(|guess| guess.0 != guess.1).collect()
     }
@@ -72,8 +72,11 @@ impl Translator {
         words: &Words,
         ids: &[WordId],
     ) -> Vec<RelatedForm> {
-        let (Some(forms), mut related) = (&self.related_forms, Vec::new()) else { return Vec::new() };
-        let count = |word| self.tables[0].1.find(&[word]).map_or(0.0, |phrase| phrase.count);
+        let mut related = Vec::new();
+        let Some(forms) = self.related_forms.as_ref().filter(|forms| forms.offers_any()) else {
+            return related;
+        };
+        let count = |word| self.count(word);
         for (position, (token, spelling)) in tokens.iter().zip(words.iter()).enumerate() {
             // The word after a number may be its unit, which is not to be guessed at.
             let follows_number = self.tokenizer != Tokenizer::Whitespace
@@ -109,16 +112,25 @@ impl Segment<'_> {
         if related.is_empty() && translator.guessed_words.is_empty() {
             return Vec::new();
         }
+        let (mut chances, mut linked) = (
+            Vec::from_iter(input.words.iter().map(|&word| translator.guess_probability(word))),
+            vec![Vec::new(); tokens.len()],
+        );
+        for form in related {
+            chances[form.position] = Some(form.probability * reliability(translator.count(form.word)));
+        }
+        input.extras.iter().for_each(|extra| chances[extra.span.clone()].fill(None));
+        for &[from, to] in links.iter().filter(|link| chances[link[0] as usize].is_some()) {
+            linked[from as usize].push(words[to as usize]);
+        }
         let guess = |position: usize| {
-            let of_form = related.iter().find(|form| form.position == position).map(|form| form.probability);
-            let probability = of_form.or_else(|| translator.guess_probability(input.words[position]))?;
-            let linked =
-                links.iter().filter(|link| link[0] as usize == position).map(|link| words[link[1] as usize]);
-            let is_supplied = input.extras.iter().any(|extra| extra.span.contains(&position));
+            // A word without a guess can still be translated as a part of a longer phrase.
+            let probability = chances[position].filter(|&chance| chance > 0.0)?;
+            let linked = linked[position].iter().copied();
             let is_copy = linked
                 .clone()
                 .any(|word| word == input.copies[position] || word as usize >= translator.target_words.len());
-            (!is_supplied && !is_copy).then(|| {
+            (!is_copy).then(|| {
                 (text[tokens[position].bytes.clone()].into(), translator.detokenized(linked), probability)
             })
         };

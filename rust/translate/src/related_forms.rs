@@ -99,6 +99,11 @@ impl<'a> Comparison<'a> {
     }
 }
 
+/// The probability that a word's translation is right, given its count. A rare word's links are often wrong.
+pub fn reliability(count: f32) -> f32 {
+    1.0 - 1.0 / (count + 1.0)
+}
+
 fn is_plain(letters: &[char]) -> bool {
     letters.iter().any(|letter| letter.is_alphabetic()) && !letters.iter().any(|letter| letter.is_numeric())
 }
@@ -119,8 +124,7 @@ fn is_translated(table: &PhraseTable, word: WordId, [sources, targets]: [&Vocabu
 fn meaning(table: &PhraseTable, word: WordId, translations: usize, ngrams: &[Vec<u32>]) -> FxHashSet<u32> {
     let mut found = FxHashSet::default();
     for entry in table.find(&[word]).into_iter().flatten().take(translations) {
-        let linked = (0..).zip(entry.words()).filter(|(at, _)| entry.links.iter().any(|link| link[1] == *at));
-        found.extend(linked.filter_map(|(_, word)| ngrams.get(word as usize)).flatten());
+        found.extend(entry.linked_words().filter_map(|word| ngrams.get(word as usize)).flatten());
     }
     // The words' entries lie all over a table that is on disk.
     table.release();
@@ -144,6 +148,18 @@ impl RelatedForms {
             .map(|word| letter_ngrams(&folded(&targets[word])))
             .collect();
         let best: Vec<_> = words.par_iter().map(|word| meaning(table, word.1, 1, &ngrams)).collect();
+        let is_cognate = |(word, best): &(&(Vec<char>, WordId), &FxHashSet<u32>)| {
+            letter_ngrams(&word.0).iter().filter(|ngram| best.contains(ngram)).count() >= COGNATE_NGRAMS
+        };
+        let cognates = words.iter().zip(&best).filter(is_cognate).count() as f32 / words.len().max(1) as f32;
+        if cognates > MOST_COGNATES {
+            return Ok(Self {
+                sorted: Array::default(),
+                tallies: Array::default(),
+                ceiling: 1.0,
+                least_probability: 1.0,
+            });
+        }
         let examples_of = |at: usize| {
             let all = meaning(table, words[at].1, TRANSLATIONS_READ, &ngrams);
             let others = (at.saturating_sub(NEIGHBOURS)..words.len().min(at + NEIGHBOURS))
@@ -161,18 +177,13 @@ impl RelatedForms {
         let sample = (0..words.len()).into_par_iter().step_by(words.len().div_ceil(MOST_WORDS).max(1));
         let examples: Vec<_> = sample.flat_map_iter(examples_of).collect();
         progress.check()?;
-        let is_cognate = |(word, best): &(&(Vec<char>, WordId), &FxHashSet<u32>)| {
-            letter_ngrams(&word.0).iter().filter(|ngram| best.contains(ngram)).count() >= COGNATE_NGRAMS
-        };
-        let cognates = words.iter().zip(&best).filter(is_cognate).count() as f32 / words.len().max(1) as f32;
-        let least_probability = if cognates > MOST_COGNATES { 1.0 } else { LEAST_PROBABILITY + cognates };
         let close = examples.iter().filter(|example| example.2).map(|example| example.1);
         let ceiling = (close.clone().sum::<f32>() + 2.5) / (close.count() as f32 + 5.0);
         Ok(Self {
             sorted: Vec::from_iter(words.iter().map(|word| word.1)).into(),
             tallies: tallies(&examples).into(),
             ceiling,
-            least_probability,
+            least_probability: LEAST_PROBABILITY + cognates,
         })
     }
 
@@ -199,7 +210,7 @@ impl RelatedForms {
     /// occurrences, since a frequent form has more reliable translations.
     pub fn of(&self, word: &str, sources: &Vocabulary, count: impl Fn(WordId) -> f32) -> Vec<(WordId, f32)> {
         let letters = folded(word);
-        if !is_plain(&letters) || self.least_probability > HIGHEST_PROBABILITY {
+        if !is_plain(&letters) {
             return Vec::new();
         }
         let at = self.sorted.partition_point(|&other| folded(&sources[other]) < letters);
@@ -212,11 +223,15 @@ impl RelatedForms {
         let likely = near
             .filter(|&(other, probability)| probability >= self.least_probability && &sources[other] != word);
         let ranked = |(other, probability): (WordId, f32)| {
-            (probability * (1.0 - 1.0 / (count(other) + 1.0)), other, probability)
+            (probability * reliability(count(other)), other, probability)
         };
         let mut forms: Vec<_> = likely.map(ranked).collect();
         forms.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         forms.into_iter().take(FORMS_KEPT).map(|(_, other, probability)| (other, probability)).collect()
+    }
+
+    pub fn offers_any(&self) -> bool {
+        self.least_probability <= HIGHEST_PROBABILITY
     }
 
     pub fn fits(&self, sources: &Vocabulary) -> bool {

@@ -1,7 +1,10 @@
 //! Estimates parts of a trained translator anew, from its corpus and further pairs.
 
 use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result, WordId};
-use ssmt_phrase::{Columns, DIRECT, Evidence, LONGEST_PHRASE, Row, SCORE_NAMES, default_weight};
+use ssmt_phrase::{
+    Columns, DIRECT, Evidence, LONGEST_PHRASE, Row, SCORE_NAMES, SourcePhrase, default_weight,
+    partial_mixture,
+};
 
 use crate::guesses::GuessedWord;
 use crate::numbering::Numbering;
@@ -53,8 +56,9 @@ impl TrainingData {
             .for_each(|&index| pairs.weights[index] = 0.0);
         let mut retrained = model.with_phrases_from((&pairs, links), Some(first_synthetic), progress)?;
         let (name, table) = &retrained.tables[0];
+        let is_new = |word| !model.translates(word) || model.guess_probability(word) == Some(0.0);
         let guessed = |word: WordId| {
-            let best = table.find(&[word]).filter(|_| !model.translates(word))?.next()?;
+            let best = table.find(&[word]).filter(|_| is_new(word))?.next()?;
             Some(GuessedWord {
                 word,
                 probability: Row::new(best, Columns::of(table)).scores[DIRECT].exp().min(1.0),
@@ -111,7 +115,19 @@ impl Translator {
         let related_forms =
             self.related_forms.as_ref().map(|_| RelatedForms::learn(&table, words, progress)).transpose()?;
         if let Some(adapted) = old.amendments() {
-            table = ssmt_phrase::mixture(&table, adapted, BY_COUNTS, settings.translations_kept, progress)?;
+            // The copy that stands for a failed guess must not compete with a translation that has been found since.
+            let is_current = |phrase: &SourcePhrase| {
+                let words: Vec<_> = phrase.words().collect();
+                !matches!(words[..], [word] if self.guess_probability(word) == Some(0.0))
+                    || table.find(&words).is_none()
+            };
+            table = partial_mixture(
+                &table,
+                (adapted, is_current),
+                BY_COUNTS,
+                settings.translations_kept,
+                progress,
+            )?;
         }
         Ok(self.modified(|model| {
             (model.tables[0].1, model.phrase_settings, model.related_forms) = (table, settings, related_forms)

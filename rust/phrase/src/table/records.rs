@@ -216,6 +216,15 @@ impl<'a> Translation<'a> {
         self.words.ids()
     }
 
+    /// The target words that have a link.
+    pub fn linked_words(&self) -> impl Iterator<Item = WordId> + use<'a> {
+        let links = self.links;
+        (0..)
+            .zip(self.words())
+            .filter(move |(at, _)| links.iter().any(|link| link[1] == *at))
+            .map(|(_, word)| word)
+    }
+
     #[inline]
     pub fn scores(&self) -> impl Iterator<Item = f32> + use<'a> {
         let (compact, exact) = self.scores.split_at(if self.is_exact() { 0 } else { self.scores.len() });

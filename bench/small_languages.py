@@ -2,7 +2,8 @@
 
 SSMT_DATA names the folder of data sets. Each model is tuned on its set's dev pairs. A cell has chrF, BLEU,
 and the output's length in words relative to the references'. `plain` has any target text as a language model;
-`with text` is `train --source-text`, given the test sources and any further source text.
+`with text` is `train --source-text`, given the test sources and any further source text. It is the mean over
+the seeds, with the largest p of its gain in chrF. The other systems have the first seed.
 """
 
 import sys
@@ -23,7 +24,15 @@ from ssmt.evaluation.translation import bootstrap_p_value, sentence_statistics
 
 ANCHORED = ("fr-bam", "bam-fr", "en-yor", "yor-en", "es-aym", "es-gn", "es-shp")
 OTHERS = ("europarl", "de-hsb", "hsb-de", "ind-mad", "en-chr", "chr-en")
-SYSTEMS = ("anchor", "plain", "with text", "without the test sources", "with a dictionary", "more pairs")
+SYSTEMS = (
+    "anchor",
+    "plain",
+    "with text",
+    "without the test sources",
+    "with a dictionary",
+    "with news",
+    "more pairs",
+)
 FOLDERS = ("fr-bam", "en-yor", "es-aym", "es-gn", "es-shp", "hsb-de", "ind-mad", "chr-en")
 # The sets that are cut to their first pairs, and how many pairs they have without any text in `more pairs`.
 PAIRS = {"de-hsb": (3_000, 15_000), "hsb-de": (3_000, 15_000), "europarl": (2_000, 20_000)}
@@ -66,6 +75,12 @@ def dictionary(name: str) -> list[tuple[str, str]]:
     return [(source, target) for english, target, *_ in targets for source in by_english.get(english, [])]
 
 
+def news(language: str) -> list[str]:
+    return [
+        line for year in (2010, 2011, 2012) for line in data.optional_lines(f"news/newstest{year}.{language}")
+    ]
+
+
 def output(name: str, text: Direction, system: str, seed: int) -> list[str]:
     """Nothing if the system does not apply to the set."""
     few, more = PAIRS.get(name, (None, None))
@@ -80,12 +95,17 @@ def output(name: str, text: Direction, system: str, seed: int) -> list[str]:
         options["source_text"] = text.source_text + text.test.sources
     if system == "with a dictionary" and not options.setdefault("dictionary", dictionary(name)):
         return []
+    if system == "with news":
+        if name not in ANCHORED:
+            return []
+        for side, language in zip(("source_text", "target_text"), name.split("-"), strict=True):
+            options[side] = options[side] + news(language)
     settings = {"tokenized": name == "europarl", "seed": seed, "threads": 1}
     model = ssmt.Translator.train(pairs.pairs(), text.dev.pairs(), **options, **settings)
     return model.translate(text.test.sources, threads=1)
 
 
-def measure(name: str, systems: list[str], seed: int, quick: bool) -> dict[str, list[float]]:
+def measure(name: str, systems: list[str], seeds: list[int], quick: bool) -> dict[str, list[float]]:
     """Each system's chrF, BLEU and length, and the p-value of the text's gain in chrF."""
     warnings.simplefilter("ignore")
     text, outputs, figures = direction(name), {}, {}
@@ -94,27 +114,26 @@ def measure(name: str, systems: list[str], seed: int, quick: bool) -> dict[str, 
         text = replace(text, dev=text.dev[:20])
     kept = [at for at, reference in enumerate(text.test.targets) if reference.strip()]
     references = [[text.test.targets[at] for at in kept]]
+    bleu = BLEU(tokenize="none" if name == "europarl" else "13a", force=True)
     for system in systems:
-        start = time.monotonic()
-        if lines := output(name, text, system, seed):
-            outputs[system] = [lines[at] for at in kept]
-            bleu = BLEU(tokenize="none" if name == "europarl" else "13a", force=True)
-            score = bleu.corpus_score(outputs[system], references)
-            chrf = CHRF().corpus_score(outputs[system], references).score
-            figures[system] = [chrf, score.score, score.sys_len / score.ref_len]
-            print(
-                name,
-                system,
-                figures[system],
-                f"{time.monotonic() - start:.0f} s",
-                file=sys.stderr,
-                flush=True,
-            )
+        for seed in seeds if system == "with text" else seeds[:1]:
+            start = time.process_time()
+            if lines := output(name, text, system, seed):
+                outputs.setdefault(system, []).append(lines := [lines[at] for at in kept])
+                score, chrf = (metric.corpus_score(lines, references) for metric in (bleu, CHRF()))
+                figures.setdefault(system, []).append(
+                    [chrf.score, score.score, score.sys_len / score.ref_len]
+                )
+                seconds = f"{time.process_time() - start:.0f} s"
+                print(name, system, seed, figures[system][-1], seconds, file=sys.stderr, flush=True)
+    means = {system: list(map(fmean, zip(*rows, strict=True))) for system, rows in figures.items()}
     if {"plain", "with text"} <= outputs.keys():
-        metric, rows = sentence_statistics(CHRF, [outputs["with text"], outputs["plain"]], references)
-        figures["p"] = [bootstrap_p_value(metric, rows, seed=1)]
-        print(name, "p", figures["p"], file=sys.stderr, flush=True)
-    return figures
+        compared = (
+            sentence_statistics(CHRF, [one, *outputs["plain"]], references) for one in outputs["with text"]
+        )
+        means["p"] = [max(bootstrap_p_value(metric, rows, seed=1) for metric, rows in compared)]
+        print(name, "p", means["p"], file=sys.stderr, flush=True)
+    return means
 
 
 def cell(figures: list[float] | None) -> str:
@@ -127,11 +146,11 @@ def main() -> None:
     parser = base_parser(__doc__)
     parser.add_argument("--sets", nargs="+", choices=ANCHORED + OTHERS, default=ANCHORED + OTHERS)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS, metavar="SYSTEM")
-    parser.add_argument("--seed", type=int, default=1)
-    options = parse(parser, sets=["es-aym"], systems=SYSTEMS[:3])
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3], metavar="N")
+    options = parse(parser, sets=["es-aym"], systems=SYSTEMS[:3], seeds=[1])
     # A process for each core wastes less than threads do, and the results are the same.
     with ProcessPoolExecutor(THREADS) as pool:
-        work = partial(measure, systems=options.systems, seed=options.seed, quick=options.quick)
+        work = partial(measure, systems=options.systems, seeds=options.seeds, quick=options.quick)
         results = dict(zip(options.sets, pool.map(work, options.sets), strict=True))
     columns = [*options.systems, "p"]
     if set(ANCHORED) <= results.keys():

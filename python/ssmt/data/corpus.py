@@ -14,6 +14,7 @@ from ssmt.formats.pairs import (
     PairReader,
     PairsInMemory,
     RewrittenPairs,
+    SpooledPairs,
     SwappedPairs,
     WeightedPairs,
 )
@@ -87,6 +88,11 @@ class Corpus:
     @classmethod
     def of(cls, pairs: "Corpus | Iterable[tuple[str, str]]") -> "Corpus":
         return pairs if isinstance(pairs, Corpus) else cls(pairs)
+
+    @classmethod
+    def spooled(cls, name: str, pairs: Iterable[tuple[str, str]], weight: float) -> "Corpus":
+        """Pairs of one weight, which are kept in a temporary file."""
+        return cls._of_parts(name, [_Part(SpooledPairs(name, pairs, weight), weighted=True)])
 
     @classmethod
     def _of_parts(cls, name: str, parts: list[_Part]) -> "Corpus":

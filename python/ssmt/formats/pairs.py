@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ssmt.errors import InputError
 from ssmt.runtime.arguments import batched
+from ssmt.runtime.spool import Spool
 
 # The limit on a pair's weight is far above real use, and low enough to keep the core's 32-bit counts finite.
 LARGEST_WEIGHT = 1e9
@@ -66,6 +67,17 @@ class PairsInMemory(PairReader):
 
     def blocks(self) -> Iterator[Batch]:
         yield self.pairs
+
+
+class SpooledPairs(PairReader):
+    """Pairs that are read once and kept on disk. All have the same weight."""
+
+    def __init__(self, name: str, pairs: Iterable[tuple[str, str]], weight: float) -> None:
+        self.name, self._pairs, self._weight = name, Spool(pairs), weight
+
+    def blocks(self) -> Iterator[Batch]:
+        for block in blocks_of(self._pairs):
+            yield block._replace(weights=[self._weight] * len(block.sources))
 
 
 class SwappedPairs(PairReader):

@@ -44,9 +44,12 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield batch
 
 
-def sentences(name: str, lines: Iterable[str]) -> list[str]:
+def sentences(name: str, lines: Iterable[str]) -> Iterator[str]:
     """The lines of a monolingual text that are not blank."""
-    listed = list(lines_argument(name, lines))
-    if not all(isinstance(line, str) for line in listed):
-        raise InputError(f"{name} takes sentences in one language, as strings; of a corpus, give one side")
-    return [line for line in listed if line.strip()]
+    for line in lines_argument(name, lines):
+        if not isinstance(line, str):
+            raise InputError(
+                f"{name} takes sentences in one language, as strings; of a corpus, give one side"
+            )
+        if line.strip():
+            yield line

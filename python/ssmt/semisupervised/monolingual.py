@@ -37,7 +37,7 @@ class MonolingualText:
     ) -> None:
         if not model.core.can_adapt:
             raise InputError("to be adapted, a model needs a language model and the four usual phrase scores")
-        self.lines = (sentences("the source text", sources), sentences("the target text", targets))
+        self.lines = ([*sentences("the source text", sources)], [*sentences("the target text", targets)])
         self.threads, self.client = threads, client
         with Job(threads) as job:
             self.core = _core.MonolingualText(job, model.core, self.lines)

@@ -6,16 +6,20 @@ one, whose target side is then human text. This is iterative back-translation.
 
 import logging
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from hashlib import blake2b
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ssmt import _core
 from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
 from ssmt.errors import SsmtWarning
+from ssmt.runtime.arguments import batched, sentences
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.model_file import Model
+from ssmt.runtime.spool import Spool
 from ssmt.translation.decoding import Batch, Search, decode
 from ssmt.translation.training import Training
 from ssmt.translation.tuning import Tuned
@@ -37,6 +41,11 @@ _LEAST_GAIN = 0.2
 # The labeller is retrained only if the source text has this many lines for each pair of the corpus.
 _LEAST_SOURCE_TEXT = 1
 
+# This many lines are labelled before they move to disk. They are enough to keep a cluster busy.
+_LINES_AT_ONCE = 65_536
+# A text's language is checked on about this many of its lines.
+_SAMPLE_LINES = 2_000
+
 _log = logging.getLogger(__name__)
 
 
@@ -46,7 +55,8 @@ class Label(NamedTuple):
     copied_share: float
 
 
-Labeller: TypeAlias = Callable[[_core.Translator, list[str]], list[Label]]
+Text: TypeAlias = Spool[str]
+Labeller: TypeAlias = Callable[[_core.Translator, Iterable[str]], Iterator[Label]]
 
 
 @dataclass(frozen=True)
@@ -64,7 +74,7 @@ class Learner:
         tuned = training.tune(model)
         return cls(training, model.revised(tuned.weights, model.notes), tuned)
 
-    def with_induced_words(self, texts: list[list[str]]) -> "Learner":
+    def with_induced_words(self, texts: list[Text]) -> "Learner":
         return replace(self._retuned(_induced(self.training, self.model, texts)), has_induced_words=True)
 
     def retrained(self, synthetic: Corpus) -> "Learner":
@@ -76,39 +86,59 @@ class Learner:
         return replace(self, model=model.revised(tuned.weights, model.notes), tuned=tuned)
 
 
+def text_of(name: str, lines: Iterable[str]) -> Text:
+    """The different lines that are not blank."""
+    seen: set[bytes] = set()
+
+    def is_new(line: str) -> bool:
+        count = len(seen)
+        seen.add(blake2b(line.encode(errors="replace"), digest_size=12).digest())
+        return len(seen) > count
+
+    return Spool(filter(is_new, sentences(name, lines)))
+
+
 def train(
-    training: Training, source_text: list[str], target_text: list[str], label: Labeller, rounds: int
+    training: Training, source_text: Text, target_text: Text, label: Labeller, rounds: int
 ) -> _core.Translator:
     """A step is kept only if it helps on the tuning set."""
-    texts = [source_text, list(training.prepared_text(target_text))]
-    model = training.first_model(source_text)
+    texts = [source_text, Spool(training.prepared_text(target_text))]
+    model = training.first_model(list(islice(source_text, 0, None, 1 + len(source_text) // _SAMPLE_LINES)))
     if training.tuning_set is None:
         return training.finished(_induced(training, model, texts), None)
-    # Tuning would favour the phrases of its own references.
-    references = {line.strip() for found in training.tuning_set.references for line in found}
-    target_text = [line for line in texts[1] if line.strip() not in references]
     best = Learner.tuning(training, model)
     _log.info("without the source text: dev BLEU %.2f", best.tuned.bleu)
     best = _better(best, best.with_induced_words(texts), "induced words", -_LEAST_GAIN)
-    first, labeller = best, None
-    for number in range(1, rounds + 1 if target_text else 0):
-        if labeller is None:
-            labeller = first_labeller = _reverse_learner(training, texts)
-        elif len(source_text) >= _LEAST_SOURCE_TEXT * len(training.corpus):
+    if target_text and rounds:
+        best = _back_translating(best, texts, label, rounds)
+    return training.finished(_on_all_pairs(best, texts) if training.held_out else best.model, best.tuned)
+
+
+def _back_translating(first: Learner, texts: list[Text], label: Labeller, rounds: int) -> Learner:
+    """Each round retrains the first models, so that newer labels replace the older ones."""
+    training, (source_text, target_text) = first.training, texts
+    assert training.tuning_set is not None
+    # Tuning would favour the phrases of its own references.
+    references = {line.strip() for found in training.tuning_set.references for line in found}
+    best, labeller = first, (first_labeller := _reverse_learner(training, texts))
+    for number in range(
+        1, 1 + (rounds if len(source_text) >= _LEAST_SOURCE_TEXT * len(training.corpus) else 1)
+    ):
+        if number > 1:
             labeller = first_labeller.retrained(select(label(best.model, source_text)))
-        else:
-            break
-        sample = select(label(labeller.model, target_text))
+        sample = select(
+            label(labeller.model, (line for line in target_text if line.strip() not in references))
+        )
         before, best = best, _better(best, first.retrained(sample), f"round {number}", _LEAST_GAIN)
         if best is before:
             break
-    return training.finished(_on_all_pairs(best, texts) if training.held_out else best.model, best.tuned)
+    return best
 
 
 def select(labels: Iterable[Label]) -> Corpus:
     """The pairs that the other direction learns from."""
-    pairs = [(label.translation, label.line) for label in labels if label.copied_share <= _MOST_COPIED]
-    return Corpus(pairs, [_SYNTHETIC_WEIGHT] * len(pairs))
+    pairs = ((label.translation, label.line) for label in labels if label.copied_share <= _MOST_COPIED)
+    return Corpus.spooled("the machine translations", pairs, _SYNTHETIC_WEIGHT)
 
 
 def labeller_of(
@@ -118,18 +148,12 @@ def labeller_of(
 ) -> Labeller:
     """Labels in batches, here or on a Dask cluster."""
 
-    def label(model: _core.Translator, lines: list[str]) -> list[Label]:
-        labels: list[Label] = []
-        decode(
-            as_model(model),
-            lines,
-            Search(beam=_BEAM),
-            _as_labels,
-            labels.extend,
-            threads=threads,
-            client=client,
-        )
-        return labels
+    def label(core: _core.Translator, lines: Iterable[str]) -> Iterator[Label]:
+        model, search = as_model(core), Search(beam=_BEAM)
+        for batch in batched(lines, _LINES_AT_ONCE):
+            labels: list[Label] = []
+            decode(model, batch, search, _as_labels, labels.extend, threads=threads, client=client)
+            yield from labels
 
     return label
 
@@ -154,15 +178,15 @@ def _better(old: Learner, new: Learner, step: str, least_gain: float) -> Learner
     return new if is_kept else old
 
 
-def _induced(training: Training, model: _core.Translator, texts: list[list[str]]) -> _core.Translator:
+def _induced(training: Training, model: _core.Translator, texts: list[Text]) -> _core.Translator:
     """The tuning set's sources join the text, or tuning could not tell what induced words are worth."""
-    sources = texts[0] + (training.tuning_set.sources if training.tuning_set else [])
+    sources = [*texts[0], *(training.tuning_set.sources if training.tuning_set else [])]
     with Job(training.options.threads) as job:
-        text = _core.MonolingualText(job, model, (sources, texts[1]))
+        text = _core.MonolingualText(job, model, (sources, list(texts[1])))
         return text.induce(job, _core.CLUES, training.options.seed % 2**64).added_to(job, text.model)
 
 
-def _reverse_learner(training: Training, texts: list[list[str]]) -> Learner:
+def _reverse_learner(training: Training, texts: list[Text]) -> Learner:
     dev, links = training.tuning_set, training.links_from
     assert dev is not None
     with warnings.catch_warnings():
@@ -180,7 +204,7 @@ def _reverse_learner(training: Training, texts: list[list[str]]) -> Learner:
     return Learner.tuning(reverse, _induced(reverse, reverse.first_model(), texts[::-1]))
 
 
-def _on_all_pairs(best: Learner, texts: list[list[str]]) -> _core.Translator:
+def _on_all_pairs(best: Learner, texts: list[Text]) -> _core.Translator:
     """Repeats the steps that were kept, with the pairs that were held out."""
     training = best.training
     model = training.whole_model()

@@ -188,7 +188,8 @@ def retrain(
     model: _core.Translator, corpus: Corpus, extra: Corpus, source: LinkSource, threads: int | None
 ) -> _core.Translator:
     if not model.tokenized:
-        corpus, _ = prepared(corpus, None)
+        recorded = json.loads(model.notes).get("typography")
+        corpus, _ = prepared(corpus, Typography.recorded(recorded) if recorded else None)
     with Job(threads) as job:
         data, links = _extended(job, model, corpus, extra, source)
         with _blaming_links(source):

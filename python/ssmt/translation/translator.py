@@ -15,7 +15,7 @@ from ssmt.data.forced_links import LinkRows
 from ssmt.errors import InputError
 from ssmt.formats.languages import contradicts
 from ssmt.formats.pairs import Languages
-from ssmt.runtime.arguments import lines_argument, one_of, sentences, whole_number
+from ssmt.runtime.arguments import lines_argument, one_of, whole_number
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.model_file import Model
 from ssmt.translation import monolingual_training, training
@@ -29,7 +29,7 @@ from ssmt.translation.decoding import (
     decode,
 )
 from ssmt.translation.glossary import Glossary
-from ssmt.translation.monolingual_training import MOST_ROUNDS, labeller_of
+from ssmt.translation.monolingual_training import MOST_ROUNDS, labeller_of, text_of
 from ssmt.translation.quantities import with_quantities
 from ssmt.translation.training import Training, TrainingOptions
 from ssmt.translation.translation_memory import Matches, Memory
@@ -87,9 +87,9 @@ class Translator(Model[_core.Translator]):
         if len(terms) and not len(pairs):
             # A word list says nothing of how to weigh the features on sentences.
             pairs, options = terms, replace(options, tune=tune and dev_set is not None)
-        if sources := list(dict.fromkeys(sentences("source_text", source_text))):
+        if sources := text_of("source_text", source_text):
             whole_number("the number of rounds", max_rounds, 0, 100)
-            targets = list(dict.fromkeys(sentences("target_text", target_text)))
+            targets = text_of("target_text", target_text)
             prepared = Training(pairs, dev_set, targets, terms, links, options)
             label = labeller_of(cls, threads, client)
             model = cls(monolingual_training.train(prepared, sources, targets, label, max_rounds))

@@ -80,7 +80,7 @@ def adapt(
     """
     one_of("the method", method, METHODS)
     check_output(report, [])
-    sources, targets = sentences("source_text", source_text), sentences("target_text", target_text)
+    sources, targets = [*sentences("source_text", source_text)], [*sentences("target_text", target_text)]
     # A repeated line would be held out and learned from at once.
     targets = list(dict.fromkeys(map(Typography.recorded(model.notes.get("typography")), targets)))
     dev = None if dev is None else DevSet.of(dev)

@@ -51,7 +51,7 @@ def fill(tmp_path, russian):
     """Gives the new file's bytes, which msgfmt must accept. Without msgfmt, that check ends as a skip."""
     unchecked = []
 
-    def fill(content, *, memories=(), model=russian, **options):
+    def fill(content, *, memories=(), model=russian, notes=False, **options):
         paths = [tmp_path / f"{name}.po" for name in ["app", *range(len(memories))]]
         for path, text in zip(paths, [content, *memories], strict=True):
             path.write_bytes(text if isinstance(text, bytes) else text.encode())
@@ -65,7 +65,9 @@ def fill(tmp_path, russian):
             command = ["msgfmt", "--check", "--use-fuzzy", "-o", tmp_path / "app.mo", output]
             done = subprocess.run(command, capture_output=True, check=False)
             assert not done.returncode, done.stderr
-        return output.read_bytes()
+        return (
+            output.read_bytes() if notes else re.sub(rb"# ssmt[:,][^\r\n]*\r?\n?", b"", output.read_bytes())
+        )
 
     yield fill
     # Skipping only now lets the test's own assertions run.

@@ -1,5 +1,7 @@
 """Filling in XLIFF files."""
 
+import re
+
 import pytest
 import ssmt
 import toy
@@ -7,6 +9,7 @@ from lxml import etree
 
 REVIEW = 'state="needs-review-translation" state-qualifier="mt-suggestion"'
 REVIEW_2 = 'state="translated" subState="ssmt:needs-review"'
+NOTES = re.compile(r'<(x:)?notes>.*?</(x:)?notes>\s*|\s*<note from="ssmt".*?</note>')
 
 
 def version_1(body, languages='source-language="fr" target-language="en-GB"', encoding="UTF-8"):
@@ -35,11 +38,12 @@ def french(train):
 
 @pytest.fixture
 def fill(tmp_path, french):
-    def fill(content, encoding="utf-8", model=french, **options):
+    def fill(content, encoding="utf-8", model=french, notes=False, **options):
         (tmp_path / "app.xlf").write_bytes(content.encode(encoding))
         ssmt.translate_catalogue(model, tmp_path / "app.xlf", tmp_path / "filled.xlf", **options)
         etree.parse(tmp_path / "filled.xlf")
-        return (tmp_path / "filled.xlf").read_bytes().decode(encoding)
+        text = (tmp_path / "filled.xlf").read_bytes().decode(encoding)
+        return text if notes else NOTES.sub("", text)
 
     return fill
 

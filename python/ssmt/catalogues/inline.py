@@ -25,6 +25,7 @@ class MaskedSource:
         self.text = self._content(source)
         if xml.inherited(source, xml.SPACE) != "preserve":
             self.text = _INDENTATION.sub(" ", self.text).strip(" \n")
+        self.masks = self._masks.found_in(self.text)
 
     def markup(self, translation: str) -> str:
         """Turns a translation into XML, with each inline element as the source has it."""

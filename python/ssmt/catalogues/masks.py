@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import count
 
+MASK = re.compile(r"\{:m[0-9]+_[0-9]+\}|</?m[0-9]+_[0-9]+>")
+
 
 class Masks:
     def __init__(self, text: str) -> None:
@@ -22,6 +24,9 @@ class Masks:
 
     def closing(self, opening: str, original: str) -> str:
         return self._add(f"</{opening[1:]}", original)
+
+    def found_in(self, text: str) -> tuple[str, ...]:
+        return tuple(mask for mask in MASK.findall(text) if mask in self._originals)
 
     def restore(self, text: str, escape: Callable[[str], str] = str) -> str:
         """Puts the originals back in place of the masks, and applies `escape` to the text between them."""

@@ -6,11 +6,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from ssmt.catalogues.directives import syntaxes
-from ssmt.catalogues.document import Edit, Message, Suggestion, edited
+from ssmt.catalogues.document import Edit, Message, Origin, Suggestion, edited
+from ssmt.catalogues.po_comments import comment_edits
 from ssmt.errors import InputError, warn
 from ssmt.formats.gettext.plurals import PluralRule, parse_plural_forms, usual_plural_forms
 from ssmt.formats.gettext.po import ParsedCatalogue, Plural
-from ssmt.formats.gettext.syntax import ESCAPED, Entry, flags_in
+from ssmt.formats.gettext.syntax import ESCAPED, Entry
 from ssmt.formats.languages import gettext_locale
 from ssmt.formats.pairs import Languages
 from ssmt.runtime.files import InputFile
@@ -68,9 +69,11 @@ class PoDocument:
         edits, remaining = [], iter(suggestions)
         for entry, messages in self._untranslated:
             taken = zip(messages, islice(remaining, len(messages)), strict=True)
-            texts = {form: suggestion.text for form, suggestion in taken if suggestion}
-            if len(texts) == len(messages):
-                edits += [*self._flag_edits(entry), self._translation_edit(entry, texts)]
+            forms = {form: suggestion for form, suggestion in taken if suggestion}
+            if len(forms) == len(messages):
+                texts = {form: _text_of(one, messages[form]) for form, one in forms.items()}
+                edits += comment_edits(self._text, entry, forms, self._newline)
+                edits.append(self._translation_edit(entry, texts))
         encoding, fields = self._file.encoding, self._new_fields
         content_type = self._parsed.fields.get("Content-Type", "")
         if "charset=" not in content_type.removesuffix("charset=CHARSET"):
@@ -87,15 +90,6 @@ class PoDocument:
             raise InputError(f"{self._file.name}: the header has no rule in Plural-Forms; {remedy}")
         self._new_fields["Plural-Forms"] = field
         return parse_plural_forms(field)
-
-    def _flag_edits(self, entry: Entry) -> list[Edit]:
-        start, end = entry.flags_span or (0, 0)
-        # gettext reads only the last of several lines of flags.
-        if "fuzzy" in flags_in(self._text[start:end]):
-            return []
-        if start == end:
-            return [(start, end, f"#, fuzzy{self._newline}")]
-        return [(start, end, ", ".join(filter(None, ["#, fuzzy", self._text[start + 2 : end].strip()])))]
 
     def _translation_edit(self, entry: Entry, texts: dict[int, str]) -> Edit:
         """Writes the missing forms and keeps the others' lines. It may change the number of forms."""
@@ -154,6 +148,18 @@ def _source_of(plural: Plural, flags: tuple[str, ...]) -> str:
     may_omit = plural.is_for_few_numbers
     fits = all(syntax.fits(plural.many, plural.one, may_omit=may_omit) for syntax in formats)
     return plural.one if fits else plural.many
+
+
+def _text_of(suggestion: Suggestion, message: Message) -> str:
+    """msgfmt refuses a finished translation that differs from its source in a first or last line break."""
+    if suggestion.origin is not Origin.PERSON:
+        return suggestion.text
+    text = suggestion.text
+    if text.startswith("\n") != message.text.startswith("\n"):
+        text = text.lstrip("\n") if text.startswith("\n") else f"\n{text}"
+    if text.endswith("\n") != message.text.endswith("\n"):
+        text = text.rstrip("\n") if text.endswith("\n") else f"{text}\n"
+    return text
 
 
 def _quoted(keyword: str, text: str, *, wraps: bool) -> list[str]:

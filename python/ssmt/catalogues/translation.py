@@ -2,12 +2,12 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ssmt.catalogues.directives import syntaxes
-from ssmt.catalogues.document import Document, Message, Suggestion
-from ssmt.catalogues.prose import Prose, split_margins, split_message
+from ssmt.catalogues.document import Document, Message, Origin
+from ssmt.catalogues.suggestions import suggest
 from ssmt.data.dictionary import Dictionary
 from ssmt.errors import InputError, warn
 from ssmt.formats.languages import contradicts, script_difference
@@ -20,10 +20,17 @@ from ssmt.translation.glossary import Glossary
 from ssmt.translation.translation_memory import Memory
 from ssmt.translation.translator import Translator
 
-# If the best translation is no valid format string, an n-best list of this size is searched for one.
-_NBEST_SIZE = 100
+__all__ = ["Catalogue", "FillCounts", "open_catalogue", "suggest", "translate_catalogue"]
 
 _log = logging.getLogger(__name__)
+
+
+class Catalogue(NamedTuple):
+    """`messages` lack a translation. `document.filled` takes a suggestion, or None, for each."""
+
+    document: Document
+    messages: list[Message]
+    languages: Languages
 
 
 class FillCounts(NamedTuple):
@@ -54,37 +61,46 @@ def translate_catalogue(
     """
     check_output(output, [path])
     file = InputFile(path, encoding, rereadable=True)
-    document = _open(file)
-    if model.info()["tokenized"]:
-        raise InputError(
-            f"{file.name}: a model trained with --tokenized cannot keep a catalogue's placeholders; "
-            "train one on raw text"
-        )
-    source, target = _languages(file, document, model.languages(source_lang, target_lang))
-    messages = document.missing(target)
+    document, messages, (source, target) = open_catalogue(model, file, source_lang, target_lang)
     if not isinstance(memory, Memory):
         paths = [memory] if isinstance(memory, str | os.PathLike) else list(memory)
         check_output(output, paths)
         memory = Memory.read(*paths, source_lang=source, target_lang=target, encoding=encoding)
-    suggestions = [_from_memory(memory, message) for message in messages]
-    new = [number for number, suggestion in enumerate(suggestions) if suggestion is None]
-    glossary = None if glossary is None else Glossary.of(glossary)
-    texts = _from_model(model, [messages[number] for number in new], glossary, beam, threads)
-    for number, text in zip(new, texts, strict=True):
-        suggestions[number] = None if text is None else Suggestion(text, from_memory=False)
+    suggestions = suggest(model, messages, memory, glossary, beam=beam, threads=threads)
     content = document.filled(suggestions)
     with block_writer(output) as write:
         write(content)
 
-    left = [messages[number].text for number in new if suggestions[number] is None]
+    left = [message.text for message, one in zip(messages, suggestions, strict=True) if one is None]
     if left:
         warn(
             f"{file.name}: {len(left):,} left empty, starting with {excerpt(left[0])}: "
             "the model has no translation that is a valid format string"
         )
-    counts = FillCounts(len(messages) - len(new), len(new) - len(left), len(left))
+    origins = Counter(one.origin for one in suggestions if one)
+    near = origins[Origin.NEAR_MATCH]
+    counts = FillCounts(origins[Origin.EXACT_MATCH], origins[Origin.MODEL] + near, len(left))
     _log.info("filled in %d from the memory and %d by the model", counts.from_memory, counts.from_model)
     return counts
+
+
+def open_catalogue(
+    model: Translator,
+    file: InputFile | StrPath,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+) -> Catalogue:
+    """Reads a PO or XLIFF file, and checks that `model` can translate it."""
+    if not isinstance(file, InputFile):
+        file = InputFile(file, "utf-8", rereadable=True)
+    document = _open(file)
+    if model.core.tokenized:
+        raise InputError(
+            f"{file.name}: a model trained with --tokenized cannot keep a catalogue's placeholders; "
+            "train one on raw text"
+        )
+    languages = _languages(file, document, model.languages(source_lang, target_lang))
+    return Catalogue(document, document.missing(languages.target), languages)
 
 
 def _open(file: InputFile) -> Document:
@@ -122,40 +138,3 @@ def _direction(source: str | None, target: str | None) -> str:
     return " ".join(
         f"{word} {language!r}" for word, language in (("from", source), ("into", target)) if language
     )
-
-
-def _from_memory(memory: Memory, message: Message) -> Suggestion | None:
-    before, _, after = split_margins(message.text)
-    plural = message.plural
-    # "One file" may leave out the number that "%d files" has.
-    source, may_omit = (plural.many, plural.is_for_few_numbers) if plural else (message.text, False)
-    for match in memory.matches(message.text, message.context, plural):
-        if all(syntax.fits(source, match, may_omit=may_omit) for syntax in syntaxes(message.flags)):
-            return Suggestion(f"{before}{match}{after}", from_memory=True)
-    return None
-
-
-def _from_model(
-    model: Translator,
-    messages: list[Message],
-    glossary: Glossary | None,
-    beam: int | None,
-    threads: int | None,
-) -> list[str | None]:
-    split = [split_message(message) for message in messages]
-    texts = list(dict.fromkeys(part.text for parts in split for part in parts if isinstance(part, Prose)))
-    best = dict(
-        zip(texts, model.translate(texts, glossary=glossary, beam=beam, threads=threads), strict=True)
-    )
-
-    def finished(piece: Prose) -> str | None:
-        if (text := piece.restore(best[piece.text])) is not None:
-            return text
-        (others,) = model.nbest([piece.text], _NBEST_SIZE, glossary=glossary, beam=beam, threads=threads)
-        return next(filter(None, (piece.restore(other.text) for other in others)), None)
-
-    def joined(parts: list[Prose | str]) -> str | None:
-        done = [finished(part) if isinstance(part, Prose) else part for part in parts]
-        return None if None in done else "".join(filter(None, done))
-
-    return list(map(joined, split))

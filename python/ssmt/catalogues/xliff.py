@@ -1,4 +1,4 @@
-"""An XLIFF 1.2 or 2 file to fill in. Only targets, their states and a missing language are written."""
+"""An XLIFF 1.2 or 2 file to fill in. Only targets, states, notes and a missing language are written."""
 
 import re
 from collections import defaultdict
@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ssmt.catalogues.annotations import masked_source
-from ssmt.catalogues.document import Edit, Message, Suggestion, edited
+from ssmt.catalogues.document import Edit, Message, Origin, Suggestion, edited
 from ssmt.catalogues.inline import MaskedSource
+from ssmt.catalogues.xliff_notes import Note, indentation, note_edits, written_name
+from ssmt.catalogues.xliff_states import Attributes, standard_state, tool_states, with_state
 from ssmt.errors import InputError
 from ssmt.formats.languages import written_tag
 from ssmt.formats.pairs import Languages
 from ssmt.formats.xml import parsing as xml
 from ssmt.formats.xml import xliff
 from ssmt.formats.xml.parsing import Element
-from ssmt.formats.xml.positions import XmlText, with_attributes
-from ssmt.formats.xml.tool_states import MEMOQ, tool_state, trados_entry
+from ssmt.formats.xml.positions import XmlText
+from ssmt.formats.xml.tool_states import tool_state, trados_entry
 from ssmt.runtime.files import InputFile
 
 _APPROVED_STATES = {"final", "signed-off", "reviewed"}
@@ -33,7 +35,7 @@ class _Untranslated(NamedTuple):
 class _Filled(NamedTuple):
     item: _Untranslated
     content: str
-    from_memory: bool
+    suggestion: Suggestion
 
 
 class XliffDocument:
@@ -49,6 +51,7 @@ class XliffDocument:
 
     def missing(self, target_lang: str | None) -> list[Message]:
         self._untranslated = [item for segment in self._segments for item in self._untranslated_in(segment)]
+        self._language_edits = []
         holders = dict.fromkeys(_language_holder(item.segment) for item in self._untranslated)
         for holder, attribute in holders:
             if holder is None or holder.get(attribute):
@@ -58,15 +61,18 @@ class XliffDocument:
                 self._language_edits.append(edit)
             elif attribute == "trgLang":
                 raise InputError(f"{self._file.name}: XLIFF 2 needs a trgLang; add it, or give --target-lang")
-        return [Message(item.source.text) for item in self._untranslated]
+        return [Message(item.source.text, masks=item.source.masks) for item in self._untranslated]
 
     def filled(self, suggestions: Sequence[Suggestion | None]) -> bytes:
         by_segment: defaultdict[Element, list[_Filled]] = defaultdict(list)
+        notes = []
         for item, suggestion in zip(self._untranslated, suggestions, strict=True):
             if suggestion is not None:
                 content = item.source.markup(suggestion.text)
-                by_segment[item.segment].append(_Filled(item, content, suggestion.from_memory))
+                by_segment[item.segment].append(_Filled(item, content, suggestion))
+                notes.append(Note(item.segment, item.original, suggestion.note))
         edits = [edit for segment, filled in by_segment.items() for edit in self._edits(segment, filled)]
+        edits += note_edits(self._xml, notes)
         text = edited(self._xml.text, [*self._language_edits, *edits])
         return text.encode(self._xml.encoding, "xmlcharrefreplace")
 
@@ -94,18 +100,19 @@ class XliffDocument:
                 yield _Untranslated(segment, original, masked, place)
 
     def _edits(self, segment: Element, filled: list[_Filled]) -> Iterator[Edit]:
-        """Writes a segment's translations, and marks them for review."""
+        """Writes a segment's translations, and their states."""
         source, target = _source_of(segment), xml.child(segment, "target")
         assert source is not None
-        yield from self._tool_state_edits(segment, filled)
-        state = _state(segment, from_memory=all(one.from_memory for one in filled))
+        origins = {one.item.original: one.suggestion.origin for one in filled}
+        is_finished = set(origins.values()) == {Origin.PERSON} and not _has_other_work(segment, filled)
+        for element, attributes in tool_states(segment, origins, is_finished=is_finished):
+            yield self._attribute_edit(element, attributes)
+        state = standard_state(segment, origins.values(), is_finished=is_finished)
         if xml.local_name(segment) == "segment":
             yield self._attribute_edit(segment, state)
             state = {}
         # Trados has a state for each sentence. The target's would demote the confirmed ones too.
-        elif all(trados_entry(segment, one.item.original) is not None for one in filled) and any(
-            tool_state(segment, sentence).is_confirmed for sentence in xliff.marked_sentences(source).values()
-        ):
+        elif not is_finished and _has_confirmed_in_trados(segment, source, filled):
             state = {}
         if filled[0].item.place not in (None, target):
             assert target is not None
@@ -120,17 +127,6 @@ class XliffDocument:
         else:
             yield self._content_edit(target, _namespaces(source, target) | state, content)
 
-    def _tool_state_edits(self, segment: Element, filled: list[_Filled]) -> Iterator[Edit]:
-        for one in filled:
-            if (entry := trados_entry(segment, one.item.original)) is not None:
-                yield self._attribute_edit(
-                    entry, {"conf": "Draft", "origin": "tm" if one.from_memory else "mt"}
-                )
-        if segment.get(f"{{{MEMOQ}}}status"):
-            prefix = next(prefix for prefix, name in segment.nsmap.items() if prefix and name == MEMOQ)
-            status = "PreTranslated" if all(one.from_memory for one in filled) else "MachineTranslated"
-            yield self._attribute_edit(segment, {f"{prefix}:status": status})
-
     def _marked(self, source: Element, filled: list[_Filled]) -> str:
         """The content of a <seg-source>, with each sentence translated or else left empty."""
         contents = {one.item.original: one.content for one in filled}
@@ -141,26 +137,24 @@ class XliffDocument:
             edits.append((start - first, end - first, contents.get(sentence, "")))
         return edited(self._xml.text[first:last], edits)
 
-    def _attribute_edit(self, element: Element, attributes: dict[str, str]) -> Edit:
+    def _attribute_edit(self, element: Element, attributes: Attributes) -> Edit:
         place = self._xml.places[element]
-        return place.start, place.content_start, with_attributes(self._xml.start_tag(element), attributes)
+        return place.start, place.content_start, with_state(self._xml.start_tag(element), attributes)
 
-    def _content_edit(self, element: Element, attributes: dict[str, str], content: str) -> Edit:
-        start = re.sub(r"\s*/>$", ">", with_attributes(self._xml.start_tag(element), attributes))
+    def _content_edit(self, element: Element, attributes: Attributes, content: str) -> Edit:
+        start = re.sub(r"\s*/>$", ">", with_state(self._xml.start_tag(element), attributes))
         place = self._xml.places[element]
-        return place.start, place.end, f"{start}{content}</{_written_name(element, xml.local_name(element))}>"
+        return place.start, place.end, f"{start}{content}</{written_name(element, xml.local_name(element))}>"
 
-    def _new_target_edit(self, segment: Element, attributes: dict[str, str], content: str) -> Edit:
+    def _new_target_edit(self, segment: Element, attributes: Attributes, content: str) -> Edit:
         """The edit that adds a <target> after the source, with the same indentation."""
         source = _source_of(segment)
         assert source is not None
         if space := source.get(xml.SPACE):
-            attributes = {"xml:space": space} | attributes
-        name, place = _written_name(segment, "target"), self._xml.places[source]
-        before = self._xml.text[self._xml.places[segment].content_start : place.start]
-        indentation = re.split(r"(?=\r\n)|(?<!\r)(?=\n)", before[len(before.rstrip()) :])[-1]
-        start_tag = with_attributes(f"<{name}>", attributes)
-        return place.end, place.end, f"{indentation}{start_tag}{content}</{name}>"
+            attributes = {"xml:space": space, **attributes}
+        name, place = written_name(segment, "target"), self._xml.places[source]
+        start_tag = with_state(f"<{name}>", attributes)
+        return place.end, place.end, f"{indentation(self._xml, source)}{start_tag}{content}</{name}>"
 
 
 def _source_of(segment: Element) -> Element | None:
@@ -187,12 +181,27 @@ def _is_approved(segment: Element, target: Element | None) -> bool:
     return target is not None and (segment.get("approved") == "yes" or bool(states & _APPROVED_STATES))
 
 
-def _state(segment: Element, *, from_memory: bool) -> dict[str, str]:
-    if xml.local_name(segment) == "segment":
-        # In XLIFF 2, "translated" is the state before "reviewed".
-        return {"state": "translated", "subState": "ssmt:needs-review"}
-    origin = "leveraged-tm" if from_memory else "mt-suggestion"
-    return {"state": "needs-review-translation", "state-qualifier": origin}
+def _has_other_work(segment: Element, filled: list[_Filled]) -> bool:
+    """Whether another sentence of a 1.2 unit is still to be translated or reviewed."""
+    source, target = _source_of(segment), xml.child(segment, "target")
+    if source is None or filled[0].item.original is source:
+        return False
+    places = {} if target is None else xliff.marked_sentences(target)
+    written = {one.item.original for one in filled}
+    for key, sentence in xliff.marked_sentences(source).items():
+        is_confirmed = tool_state(segment, sentence).is_confirmed
+        if sentence in written or is_confirmed or _is_empty(sentence):
+            continue
+        is_missing = key not in places or _is_empty(places[key]) or xliff.is_untranslated(segment)
+        if is_missing or is_confirmed is False or xliff.needs_review(segment):
+            return True
+    return False
+
+
+def _has_confirmed_in_trados(segment: Element, source: Element, filled: list[_Filled]) -> bool:
+    return all(trados_entry(segment, one.item.original) is not None for one in filled) and any(
+        tool_state(segment, sentence).is_confirmed for sentence in xliff.marked_sentences(source).values()
+    )
 
 
 def _language_holder(segment: Element) -> tuple[Element | None, str]:
@@ -201,7 +210,3 @@ def _language_holder(segment: Element) -> tuple[Element | None, str]:
         ("xliff", "trgLang") if xml.local_name(segment) == "segment" else ("file", "target-language")
     )
     return next(segment.iterancestors("{*}" + name), None), attribute
-
-
-def _written_name(element: Element, name: str) -> str:
-    return f"{element.prefix}:{name}" if element.prefix else name

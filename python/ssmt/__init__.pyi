@@ -33,4 +33,5 @@ from .translation.decoding import Guess as Guess
 from .translation.decoding import Translation as Translation
 from .translation.glossary import Glossary as Glossary
 from .translation.translation_memory import Memory as Memory
+from .translation.translation_memory import NearMatch as NearMatch
 from .translation.translator import Translator as Translator

@@ -35,3 +35,5 @@ from .translation.glossary import Glossary as Glossary
 from .translation.translation_memory import Memory as Memory
 from .translation.translation_memory import NearMatch as NearMatch
 from .translation.translator import Translator as Translator
+from .translation.word_choices import RatedTranslation as RatedTranslation
+from .translation.word_choices import RatedWord as RatedWord

@@ -8,8 +8,9 @@ _Extras: TypeAlias = tuple[int, Sequence[bytes]]
 _Link: TypeAlias = tuple[int, int]
 # Sources, targets and perhaps weights, equally many.
 _Pairs: TypeAlias = tuple[Sequence[str], Sequence[str], Sequence[float] | None]
-# A translation's text, length in tokens, score, feature values and links.
+# A source word, its guessed translation, and the probability that it is right.
 _Guess: TypeAlias = tuple[str, str, float]
+# A translation's text, length in tokens, score, feature values, links and guesses.
 _Entry: TypeAlias = tuple[str, int, float, list[float], list[_Link], list[_Guess]]
 # The length of the n-best lists, the beam, the glossary, and whether to estimate the confidence.
 _Search: TypeAlias = tuple[int, int | None, Glossary | None, bool]
@@ -269,6 +270,20 @@ class Translator:
     ) -> list[tuple[list[_Entry], tuple[float, list[float]] | None]]:
         """Each line's n-best list, and any confidence with its predictors."""
 
+    def repair(
+        self, job: Job, lines: Sequence[tuple[str, str, str]], search: _Search
+    ) -> list[tuple[list[_Entry], tuple[float, list[float]] | None]]:
+        """Each line comes with the source and the target of its near match."""
+
+    def complete(self, job: Job, line: str, typed: str, search: _Search) -> list[_Entry]: ...
+    def learn(self, job: Job, pairs: Sequence[tuple[str, str]]) -> Translator: ...
+    def learned_pairs(self) -> list[tuple[str, str]]: ...
+    @property
+    def learned_count(self) -> int: ...
+    def word_probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]]:
+        """For a source text and a target word: its highest probability given a word of the text, and that word's count."""
+
+    def correction_of(self, line: str) -> str | None: ...
     def write_moses_lists(
         self, job: Job, lines: Sequence[str], search: _Search, first: int, write: Callable[[bytes], object]
     ) -> None: ...

@@ -17,6 +17,7 @@ COMMANDS = {
     "train": "train a translator on parallel text",
     "translate": "translate text, or fill in a PO or XLIFF file",
     "adapt": "adapt a translator to monolingual text",
+    "learn": "add checked pairs to a translator",
     "guesses": "list the translations that a model has guessed, to correct them",
     "align": "link the words of sentence pairs",
     "label": "write a web page on which to make or check gold links",

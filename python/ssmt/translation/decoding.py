@@ -106,23 +106,34 @@ def as_lines(
     take: Callable[[list[TranslatedLine]], object],
 ) -> None:
     """The output as a `TranslatedLine` for each line."""
-    lines, names = batch[1], core.feature_names
-    matches = [search.memory.line(line) if search.memory else None for line in lines]
-    unmatched = [line for line, match in zip(lines, matches, strict=True) if match is None]
-    found = iter(core.translate(job, unmatched, search.for_core(core)))
+    lines, memory, names = batch[1], search.memory, core.feature_names
+    exact = [memory.line(line) if memory else None for line in lines]
+    near = [
+        memory.near(line, 1) if memory and match is None else []
+        for line, match in zip(lines, exact, strict=True)
+    ]
+    new = [line for line, match, found in zip(lines, exact, near, strict=True) if match is None and not found]
+    translated = iter(core.translate(job, new, search.for_core(core)))
+    with_matches = [(line, *found[0][:2]) for line, found in zip(lines, near, strict=True) if found]
+    repaired = iter(core.repair(job, with_matches, search.for_core(core)) if with_matches else [])
 
-    def result(line: str, match: str | None) -> TranslatedLine:
+    def result(line: str, match: str | None, has_near: object) -> TranslatedLine:
         if match is not None:
             return TranslatedLine(line, match, [], 1.0, [])
-        entries, rating = next(found)
-        nbest = [
-            Translation(*entry[:3], dict(zip(names, entry[3], strict=True)), entry[4], Guess.all(entry[5]))
-            for entry in entries
-        ]
+        entries, rating = next(repaired if has_near else translated)
+        nbest = translations(entries, names)
         confidence, predictors = rating or (1.0, [])
         return TranslatedLine(line, nbest[0].text, nbest, round(confidence, 3), predictors)
 
-    take(list(map(result, lines, matches)))
+    take(list(map(result, lines, exact, near)))
+
+
+def translations(entries: "list[_core._Entry]", names: list[str]) -> list[Translation]:
+    """An n-best list as the core gives it, with the names of the features."""
+    return [
+        Translation(*entry[:3], dict(zip(names, entry[3], strict=True)), entry[4], Guess.all(entry[5]))
+        for entry in entries
+    ]
 
 
 def as_moses_lists(

@@ -1,7 +1,7 @@
 """A phrase-based translator."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -19,6 +19,7 @@ from ssmt.runtime.arguments import lines_argument, one_of, whole_number
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.model_file import Model
 from ssmt.translation import monolingual_training, training
+from ssmt.translation.corrections import checked_pairs, checked_text
 from ssmt.translation.decoding import (
     Guess,
     Search,
@@ -27,12 +28,14 @@ from ssmt.translation.decoding import (
     as_lines,
     as_moses_lists,
     decode,
+    translations,
 )
 from ssmt.translation.glossary import Glossary
 from ssmt.translation.monolingual_training import MOST_ROUNDS, labeller_of, text_of
 from ssmt.translation.quantities import with_quantities
 from ssmt.translation.training import Training, TrainingOptions
 from ssmt.translation.translation_memory import Matches, Memory
+from ssmt.translation.word_choices import CANDIDATES, Choices, RatedTranslation
 from ssmt.translation.word_links import LinkSource
 
 if TYPE_CHECKING:
@@ -118,6 +121,16 @@ class Translator(Model[_core.Translator]):
         model = Translator(training.retrain(self.core, corpus, extra, links, threads))
         return model.with_notes({"pairs": len(corpus) + len(extra), "aligner": links.name, "dev_bleu": None})
 
+    def learn(self, pairs: Pairs, *, threads: int | None = None) -> "Translator":
+        """A new model that also knows these checked pairs, and holds them in full. A later one beats an earlier one."""
+        with Job(threads) as job:
+            return Translator(self.core.learn(job, checked_pairs(self.core, pairs)))
+
+    @property
+    def learned_pairs(self) -> list[tuple[str, str]]:
+        """What `learn` has added, in order."""
+        return self.core.learned_pairs()
+
     def translate(
         self,
         lines: Iterable[str],
@@ -130,8 +143,8 @@ class Translator(Model[_core.Translator]):
     ) -> list[str]:
         """One translation for each line. A wider `beam` searches longer.
 
-        The terms of `glossary` are forced, and an exact match in `memory` wins. With a Dask `client`, its
-        workers translate.
+        The terms of `glossary` are forced, an exact match in `memory` wins, and a near one is repaired.
+        With a Dask `client`, its workers translate.
         """
         return self._each(lambda line: line.text, lines, Search(1, beam, glossary, memory), threads, client)
 
@@ -161,6 +174,57 @@ class Translator(Model[_core.Translator]):
     ) -> list[list[Translation]]:
         """For each line, up to `n` translations with different texts, best first."""
         return self._each(lambda line: line.nbest, lines, Search(n, beam, glossary), threads, client)
+
+    def repair(
+        self,
+        lines: Iterable[str],
+        matches: Iterable[Sequence[Any]],
+        *,
+        glossary: Glossary | Dictionary | None = None,
+        beam: int | None = None,
+        threads: int | None = None,
+    ) -> list[str]:
+        """Translates each line by changing the translation of its match, a similar source with its target."""
+        lines, matches = list(lines_argument("repairing", lines)), list(matches)
+        if len(lines) != len(matches):
+            raise InputError(
+                f"there are {len(lines):,} lines but {len(matches):,} matches; give one for each"
+            )
+        triples = [(line, match[0], match[1]) for line, match in zip(lines, matches, strict=True)]
+        with Job(threads) as job:
+            found = self.core.repair(job, triples, Search(1, beam, glossary).for_core(self.core))
+        return [nbest[0][0] for nbest, _ in found]
+
+    def complete(self, line: str, prefix: str, *, glossary: Glossary | Dictionary | None = None) -> str:
+        """The best translation of `line` that starts with `prefix`, which may end inside a word."""
+        return self._completions(line, prefix, 1, glossary)[0].text
+
+    def rate_words(
+        self, line: str, prefix: str = "", *, glossary: Glossary | Dictionary | None = None
+    ) -> RatedTranslation:
+        """What `complete` gives, with each word's confidence and the span of `line` that it translates."""
+        return Choices(self.core, line, self._completions(line, prefix, CANDIDATES, glossary)).rated(
+            len(prefix)
+        )
+
+    def alternatives(self, line: str, start: int, end: int, n: int = 5) -> list[str]:
+        """Up to `n` translations of `line[start:end]`. Those that fit the whole line come first."""
+        choices = Choices(self.core, line, self._completions(line, "", CANDIDATES, None))
+        whole_number("the span's end", end, whole_number("the span's start", start, 0, len(line)), len(line))
+        span = choices.whole_words(start, end)
+        alone = self._completions(span, "", 2 * whole_number("the number of alternatives", n, 1, 1000), None)
+        found: dict[str, str] = {}
+        for text in filter(None, [*choices.translations_of(start, end), *(one.text for one in alone)]):
+            found.setdefault(text.lower(), text)
+        return list(found.values())[:n]
+
+    def _completions(
+        self, line: str, prefix: str, n: int, glossary: Glossary | Dictionary | None
+    ) -> list[Translation]:
+        texts = checked_text("the line", line), checked_text("the prefix", prefix)
+        with Job() as job:
+            entries = self.core.complete(job, *texts, Search(n, None, glossary).for_core(self.core))
+        return translations(entries, self.core.feature_names)
 
     def guesses(self, lines: Iterable[str] | None = None, *, threads: int | None = None) -> list[Guess]:
         """The different guesses in the translations of `lines`, least probable first.
@@ -272,6 +336,7 @@ class Translator(Model[_core.Translator]):
             "kind": "translator",
             "tokenized": self.core.tokenized,
             **self.notes,
+            **({"learned_pairs": count} if (count := self.core.learned_count) else {}),
             "source_words": source_words,
             "target_words": target_words,
             "phrase_pairs": dict(self.core.tables),

@@ -52,8 +52,7 @@ pub fn reversed(model: &Translator, text: &Ragged<WordId>, progress: &Progress) 
         ssmt_phrase::inverted(table, text, ssmt_decode::Settings::default().table_limit, progress)?;
     // The letters that a pair expects are those of its old target side.
     let mut plain = model.without_context().without_word_features();
-    let letters = plain.feature_names().iter().position(|feature| *feature == format!("{name}.letters"));
-    letters.into_iter().for_each(|at| plain.weights[at] = 0.0);
+    plain.change_weight(&format!("{name}.letters"), |_| 0.0);
     Ok(plain.modified(|reversed| {
         reversed.tables = vec![(name.clone(), inverted)];
         reversed.language_models.clear();

@@ -1,7 +1,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use ssmt_base::{Error, Progress, Result};
+use ssmt_base::{Error, Progress, Result, WordId};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::coverage::WINDOW;
@@ -12,7 +12,7 @@ use crate::nbest::Paths;
 use crate::options::{OptionFilter, Options, PhraseFilter};
 use crate::orientation::OrientationRule;
 use crate::search::Search;
-use crate::stateful::{MAX_STATEFUL, StatefulFeature, States};
+use crate::stateful::{MAX_STATEFUL, PhrasePair, StatefulFeature, States};
 
 pub const WIDEST_BEAM: usize = 100_000;
 /// The cube pruning pop limit is this many times the beam, since many candidates are recombined or pruned.
@@ -61,8 +61,8 @@ pub struct Decoder<'a> {
 
 /// One thread's buffers and cached translation options, for use with one decoder.
 pub struct Workspace<'a> {
-    decoder: &'a Decoder<'a>,
-    options: Options<'a>,
+    pub(crate) decoder: &'a Decoder<'a>,
+    pub(crate) options: Options<'a>,
     search: Search,
     paths: Paths,
     outputs: ArcOutputs,
@@ -113,6 +113,23 @@ impl<'a> Decoder<'a> {
     pub(crate) fn stateful(&self) -> impl Iterator<Item = (&'a dyn StatefulFeature, f32)> {
         let weights = &self.weights[self.weights.len() - self.model.stateful.len()..];
         self.model.stateful.iter().zip(weights).map(|(&(_, feature), &weight)| (feature, weight))
+    }
+
+    /// The stateful features' states after the first words of a translation.
+    pub(crate) fn states_after(&self, target: &[WordId], is_muted: bool) -> States {
+        let (mut states, first_factor) =
+            (States::default(), self.model.stateful.len() - self.model.factors.len());
+        for (number, (feature, _)) in self.stateful().enumerate() {
+            let mut symbols = Vec::new();
+            match number.checked_sub(first_factor) {
+                Some(at) => self.model.factors[at]
+                    .symbols(PhrasePair { source: &[], target, links: &[] }, &mut symbols),
+                None => symbols.extend(target),
+            }
+            states[number] =
+                feature.extend(if is_muted { feature.muted() } else { feature.start() }, &symbols).1;
+        }
+        states
     }
 
     pub(crate) fn finish(&self, states: &States) -> f32 {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use ssmt_base::{Link, WordId};
 use ssmt_context::AlignedWords;
-use ssmt_lm::Extension;
 use ssmt_phrase::Orientation;
 
 use crate::decoder::Decoder;
@@ -119,21 +118,13 @@ impl ArcOutputs {
     fn add_output(&mut self, options: &Options, arc: &Arc) {
         let (first_word, first_link) = (self.words.len() as u32, self.links.len() as u32);
         self.words.extend_from_slice(arc.words(options));
-        let (span, targets) = (arc.span.clone(), 0..self.words.len() as u32 - first_word);
+        options.store.write_links(arc.option, arc.span.clone(), &mut self.links);
         let origin = options.store.origin(arc.option);
-        match origin {
-            Some(Origin::Table(_, translation, _)) => {
-                let links = translation.links.iter();
-                self.links.extend(links.map(|&[i, j]| [span.start + u32::from(i), j.into()]));
-            }
-            Some(Origin::Copy { .. }) => self.links.extend(span.zip(targets).map(Link::from)),
-            _ => self.links.extend(span.flat_map(|i| targets.clone().map(move |j| [i, j]))),
-        }
         self.outputs.push(ArcOutput {
             words: first_word..self.words.len() as u32,
             links: first_link..self.links.len() as u32,
-            is_copy: matches!(origin, Some(Origin::Copy { .. })),
-            related: if let Some(&Origin::Table(.., related)) = origin { related } else { None },
+            is_copy: origin.is_some_and(Origin::is_copy),
+            related: origin.and_then(Origin::related),
         });
     }
 }
@@ -175,8 +166,7 @@ fn write_features((decoder, options, search): Searched, arc: &Arc, features: &mu
     };
     let words = arc.words(options);
     for (number, ((value, (feature, _)), state)) in stateful.enumerate() {
-        let Extension { start, end, .. } = options.store.all[arc.option as usize].extension(state);
-        *value = feature.extend(state, &options.store.symbols(decoder, number)[indices(&(start..end))]).0;
+        *value = feature.extend(state, options.store.symbols_of(decoder, number, arc.option)).0;
     }
     origin.features(decoder, words, |feature, value| features[feature] += value);
     let orientations = rule.orientations((before.coverage, before.history), &search.blocks, start, end);

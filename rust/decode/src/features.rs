@@ -17,6 +17,7 @@ pub const WORD_PENALTY: &str = "words";
 pub const PHRASE_PENALTY: &str = "phrases";
 pub const DISTORTION_PENALTY: &str = "distortion";
 pub const UNKNOWN_WORD_PENALTY: &str = "copied";
+pub const EXTRA_SCORE: &str = "extra";
 
 /// Names and default weights. Stored models list their weights in this order.
 const BUILT_IN: &[(&str, f32)] = &[
@@ -24,7 +25,7 @@ const BUILT_IN: &[(&str, f32)] = &[
     (PHRASE_PENALTY, 0.45),
     (DISTORTION_PENALTY, -0.02),
     (UNKNOWN_WORD_PENALTY, -1.0),
-    ("extra", 0.25),
+    (EXTRA_SCORE, 0.25),
 ];
 
 /// Names, default weights and the weights for [`reordering_weights_without_context`]. A phrase's own orientations
@@ -60,7 +61,7 @@ pub const WORDS: usize = index(WORD_PENALTY);
 pub const PHRASES: usize = index(PHRASE_PENALTY);
 pub const DISTORTION: usize = index(DISTORTION_PENALTY);
 pub const COPIED: usize = index(UNKNOWN_WORD_PENALTY);
-pub const EXTRA: usize = index("extra");
+pub const EXTRA: usize = index(EXTRA_SCORE);
 /// The first feature of a phrase's own orientation, and the first of the next phrase's.
 pub const REORDERING: [usize; 2] = [BUILT_IN.len(), BUILT_IN.len() + ORIENTATIONS];
 const FIRST_TABLE_FEATURE: usize = BUILT_IN.len() + LEXICALISED_REORDERING.len();
@@ -157,7 +158,7 @@ impl Model<'_> {
     }
 
     /// The index of a table's first feature.
-    pub(crate) fn table_offset(&self, table: usize) -> usize {
+    pub fn table_offset(&self, table: usize) -> usize {
         let earlier_scores = self.tables[..table].iter().map(|(_, table)| table.score_names().len());
         FIRST_TABLE_FEATURE + earlier_scores.sum::<usize>()
     }

@@ -2,9 +2,13 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Error, Result, WordId};
+use ssmt_phrase::ORIENTATIONS;
 
 /// An extra option's score is limited to this size, so that it stays finite when weighted.
 const LARGEST_SCORE: f32 = 1e6;
+
+/// An extra option has at most this many links, since they are stored inline.
+pub const MOST_LINKS: usize = 31;
 
 /// A sentence to translate.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -17,6 +21,10 @@ pub struct Input {
     pub extras: Vec<ExtraOption>,
     /// Sorted by position. They are ignored unless the model has their features.
     pub related: Vec<RelatedForm>,
+    /// The target words that the translation follows, if it is not a sentence's start.
+    pub history: Vec<WordId>,
+    /// Switches off the stateful features that allow it. See [`crate::StatefulFeature::muted`].
+    pub is_muted: bool,
 }
 
 /// A word that may stand in for the word at a position, as in a confusion network. A phrase holds at most one.
@@ -43,6 +51,17 @@ impl Input {
                 "an extra option's score must be a number from -{LARGEST_SCORE} to {LARGEST_SCORE}"
             )));
         }
+        let has_valid_links = |ExtraOption { span, words, links, .. }: &ExtraOption| {
+            let fits = |&[i, j]: &[u8; 2]| {
+                usize::from(i) < span.len() && usize::from(j) < words.as_ref().map_or(0, Vec::len)
+            };
+            links.len() <= MOST_LINKS && links.iter().all(fits)
+        };
+        if !self.extras.iter().all(has_valid_links) {
+            return Err(Error::Input(format!(
+                "an extra option has at most {MOST_LINKS} links, all inside it"
+            )));
+        }
         let is_valid = |form: &RelatedForm| {
             form.position < words && form.probability > 0.0 && form.replaced_count >= 0.0
         };
@@ -56,7 +75,7 @@ impl Input {
 }
 
 /// A translation option that the caller supplies for one span, as with Moses' XML markup.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ExtraOption {
     pub span: Range<usize>,
     /// The target words. With `None`, the source words are copied through.
@@ -66,4 +85,8 @@ pub struct ExtraOption {
     /// A forced option excludes all options that overlap its span, except other forced ones for the same span.
     /// If two forced spans overlap, the first one wins.
     pub forced: bool,
+    /// Sorted, and counted from the start of the span and of the words. Without any, each word is linked to the whole span.
+    pub links: Vec<[u8; 2]>,
+    /// As in [`ssmt_phrase::Reordering`]. By default, the monotone orientation is favoured.
+    pub reordering: Option<[[f32; ORIENTATIONS]; 2]>,
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ssmt_base::WordId;
+use ssmt_base::{Link, WordId};
 use ssmt_context::{AlignedWords, ContextModel};
 use ssmt_lm::{Extension, State};
 use ssmt_phrase::{EMPTY_HASH, ORIENTATIONS, Reordering, Translation, extend_hash};
@@ -10,7 +10,7 @@ use ssmt_phrase::{EMPTY_HASH, ORIENTATIONS, Reordering, Translation, extend_hash
 use crate::context_scores::{Exit, Placement, SentenceScores};
 use crate::decoder::Decoder;
 use crate::features::{COPIED, EXTRA, PHRASES, RELATED_FORMS, REORDERING, WORDS};
-use crate::input::RelatedForm;
+use crate::input::{MOST_LINKS, RelatedForm};
 use crate::stateful::PhrasePair;
 
 /// What the search needs of a translation option, in one cache line. All scores are weighted.
@@ -51,13 +51,27 @@ pub enum Origin<'a> {
     Supplied {
         score: f32,
         reordering: Reordering,
+        links: [[u8; 2]; MOST_LINKS],
+        link_count: u8,
     },
 }
 
-impl<'a> Origin<'a> {
+impl Origin<'_> {
     #[inline]
-    pub fn links(&self) -> &'a [[u8; 2]] {
-        if let Self::Table(_, translation, _) = self { translation.links } else { &[] }
+    pub fn links(&self) -> &[[u8; 2]] {
+        match self {
+            Self::Table(_, translation, _) => translation.links,
+            Self::Supplied { links, link_count, .. } => &links[..usize::from(*link_count)],
+            Self::Copy { .. } => &[],
+        }
+    }
+
+    pub fn is_copy(&self) -> bool {
+        matches!(self, Self::Copy { .. })
+    }
+
+    pub fn related(&self) -> Option<RelatedForm> {
+        if let Self::Table(.., related) = *self { related } else { None }
     }
 
     pub fn reordering(&self) -> Reordering {
@@ -72,7 +86,7 @@ impl<'a> Origin<'a> {
     pub fn features(&self, decoder: &Decoder, words: &[WordId], mut add: impl FnMut(usize, f32)) {
         add(WORDS, words.len() as f32);
         add(PHRASES, 1.0);
-        if let Some(scores) = decoder.model.word_scores.filter(|_| !matches!(self, Self::Copy { .. })) {
+        if let Some(scores) = decoder.model.word_scores.filter(|_| !self.is_copy()) {
             add(decoder.word_features[1], f32::from(words.is_empty()));
             for &word in words {
                 (decoder.word_features[1] + 1..).zip(scores.of(word)).for_each(|(at, &score)| add(at, score));
@@ -174,6 +188,25 @@ impl<'a> OptionStore<'a> {
     pub fn symbols(&self, decoder: &Decoder, feature: usize) -> &[WordId] {
         let first_factor = decoder.model.stateful.len() - decoder.model.factors.len();
         feature.checked_sub(first_factor).and_then(|at| self.factor_symbols.get(at)).unwrap_or(&self.words)
+    }
+
+    /// What a stateful feature scores of one option.
+    pub fn symbols_of(&self, decoder: &Decoder, feature: usize, option: u32) -> &[WordId] {
+        let words = &self.all[option as usize].words;
+        &self.symbols(decoder, feature)[words.start as usize..words.end as usize]
+    }
+
+    /// Appends the links of an option at `span`. Output positions count from its first word.
+    pub fn write_links(&self, option: u32, span: Range<u32>, links: &mut Vec<Link>) {
+        let Some(origin) = self.origin(option) else { return };
+        let targets = 0..self.words(option).len() as u32;
+        match origin {
+            Origin::Copy { .. } => links.extend(span.zip(targets).map(Link::from)),
+            Origin::Supplied { link_count: 0, .. } => {
+                links.extend(span.flat_map(|i| targets.clone().map(move |j| [i, j])))
+            }
+            _ => links.extend(origin.links().iter().map(|&[i, j]| [span.start + u32::from(i), j.into()])),
+        }
     }
 
     pub fn unranked(&self) -> usize {

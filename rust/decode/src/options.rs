@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use ssmt_base::{Progress, Result, WordId};
-use ssmt_phrase::{ORIENTATIONS, Translation};
+use ssmt_phrase::{ORIENTATIONS, Reordering, Translation};
 
 use crate::context_scores::{Exit, SentenceScores};
 use crate::decoder::Decoder;
-use crate::input::{ExtraOption, Input, RelatedForm};
+use crate::input::{ExtraOption, Input, MOST_LINKS, RelatedForm};
 use crate::option_store::{OptionList, OptionStore, Origin};
+use crate::stateful::States;
 
 /// The cache of options is emptied between sentences once it is this large, which bounds each thread's memory.
 const CACHED_OPTIONS: usize = 1 << 17;
@@ -57,6 +58,7 @@ pub struct Options<'a> {
     first_spans: Vec<usize>,
     /// The first wall after each word, or the end of the sentence.
     pub next_walls: Vec<usize>,
+    pub first_states: States,
 }
 
 impl<'a> Options<'a> {
@@ -78,6 +80,7 @@ impl<'a> Options<'a> {
         progress: &Progress,
     ) -> Result<()> {
         input.check()?;
+        self.first_states = decoder.states_after(&input.history, input.is_muted);
         self.store.forget_placed();
         if self.store.all.len() > CACHED_OPTIONS {
             self.store.clear();
@@ -220,9 +223,12 @@ impl<'a> Options<'a> {
     }
 
     fn add_extra(&mut self, decoder: &Decoder, input: &Input, extra: &ExtraOption) {
-        let (score, reordering) = (extra.score, decoder.settings.orientations.default_reordering());
+        let reordering =
+            extra.reordering.map_or(decoder.settings.orientations.default_reordering(), Reordering);
+        let (score, link_count, mut links) = (extra.score, extra.links.len() as u8, [[0; 2]; MOST_LINKS]);
+        links[..extra.links.len()].copy_from_slice(&extra.links);
         let (origin, words) = match &extra.words {
-            Some(words) => (Origin::Supplied { score, reordering }, &words[..]),
+            Some(words) => (Origin::Supplied { score, reordering, links, link_count }, &words[..]),
             None => (Origin::Copy { score, reordering }, &input.copies[extra.span.clone()]),
         };
         self.store.add(decoder, origin, &input.words[extra.span.clone()], words.iter().copied());

@@ -17,6 +17,11 @@ pub trait StatefulFeature: Send + Sync {
     fn extend(&self, state: u32, words: &[WordId]) -> (f32, u32);
     fn finish(&self, state: u32) -> f32;
 
+    /// The first state for a muted input. A feature that does not suit every sentence gives one in which all scores are 0.
+    fn muted(&self) -> u32 {
+        self.start()
+    }
+
     /// Sets each extension's score and state, as [`Self::extend`] would. The search spends most of its time here.
     fn extend_all(&self, extensions: &mut [Extension], words: &[WordId]) {
         for Extension { state, start, end, score } in extensions {

@@ -24,7 +24,7 @@ pub use mixture::{Interpolation, mixture, partial_mixture};
 pub use orientation::{ORIENTATIONS, Orientation};
 pub use rows::{Columns, Row};
 pub use scores::{
-    DIRECT, DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, SCORE_NAMES, default_weight, pruning_score,
+    DIRECT, DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, SCORE_NAMES, UNATTESTED, default_weight, pruning_score,
 };
 pub use scoring::ORIENTATION_PRIOR;
 pub use table::{

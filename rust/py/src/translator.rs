@@ -25,6 +25,17 @@ impl Search {
     }
 }
 
+fn entries(nbest: Vec<Translation>) -> Vec<Entry> {
+    let entry = |Translation { text, length, score, features, links, guesses, .. }| {
+        (text, length, score, features, links.into_iter().map(Into::into).collect(), guesses)
+    };
+    nbest.into_iter().map(entry).collect()
+}
+
+fn line(TranslatedLine { nbest, confidence }: TranslatedLine) -> Line {
+    (entries(nbest), confidence.map(|found| (found.estimate, found.predictors)))
+}
+
 #[pyclass(frozen, module = "ssmt._core")]
 pub struct Glossary(ssmt_text::Glossary);
 
@@ -165,16 +176,56 @@ impl Translator {
         lines: Vec<PyBackedStr>,
         search: Search,
     ) -> PyResult<Vec<Line>> {
-        let convert = |_, TranslatedLine { nbest, confidence }| {
-            let entry = |Translation { text, length, score, features, links, guesses, .. }| {
-                (text, length, score, features, links.into_iter().map(Into::into).collect(), guesses)
-            };
-            (
-                nbest.into_iter().map(entry).collect(),
-                confidence.map(|found| (found.estimate, found.predictors)),
-            )
-        };
-        job.run(py, |progress| self.0.translate(&borrowed(&lines), search.settings(), progress, convert))
+        job.run(py, |progress| {
+            self.0.translate(&borrowed(&lines), search.settings(), progress, |_, found| line(found))
+        })
+    }
+
+    fn repair(
+        &self,
+        py: Python,
+        job: &Job,
+        lines: Vec<[PyBackedStr; 3]>,
+        search: Search,
+    ) -> PyResult<Vec<Line>> {
+        let lines: Vec<_> =
+            lines.iter().map(|[line, source, target]| (&**line, [&**source, &**target])).collect();
+        job.run(py, |progress| {
+            Ok(self.0.repair(&lines, search.settings(), progress)?.into_iter().map(line).collect())
+        })
+    }
+
+    fn complete(
+        &self,
+        py: Python,
+        job: &Job,
+        line: &str,
+        typed: &str,
+        search: Search,
+    ) -> PyResult<Vec<Entry>> {
+        job.run(py, |progress| self.0.complete(line, typed, search.settings(), progress).map(entries))
+    }
+
+    fn learn(&self, py: Python, job: &Job, pairs: Vec<[PyBackedStr; 2]>) -> PyResult<Self> {
+        let pairs: Vec<_> = pairs.iter().map(|[source, target]| [&**source, &**target]).collect();
+        job.run(py, |progress| self.0.learn(&pairs, progress)).map(Self)
+    }
+
+    fn learned_pairs(&self) -> Vec<(&str, &str)> {
+        self.0.learned_pairs()
+    }
+
+    #[getter]
+    fn learned_count(&self) -> usize {
+        self.0.learned.corrections().len()
+    }
+
+    fn word_probabilities(&self, pairs: Vec<[PyBackedStr; 2]>) -> Vec<(f32, f32)> {
+        pairs.iter().map(|[source, target]| self.0.word_probability(source, target)).collect()
+    }
+
+    fn correction_of(&self, line: &str) -> Option<&str> {
+        self.0.learned.correction_of(line).map(|found| &*found.target)
     }
 
     /// The lines are numbered from `first`, and `write` gets each one's list, in order.

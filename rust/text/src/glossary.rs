@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use ssmt_base::{Vocabulary, WordId, Words};
+use ssmt_base::{UNKNOWN, Vocabulary, WordId, Words};
 
 use crate::casing::Shape;
 use crate::{Output, Tokenizer};
 
+#[derive(Clone, Default)]
 pub struct Term {
+    /// The source model words.
+    pub source: Words,
     /// The capitals that each token of a text must have to match.
     shapes: Vec<Shape>,
     pub translation: String,
@@ -19,6 +22,13 @@ pub struct Term {
 }
 
 impl Term {
+    pub fn translated_as(&self, tokenizer: Tokenizer, translation: &str) -> Self {
+        let [mut words, mut spellings] = <[Words; 2]>::default();
+        tokenizer.target_words(translation, &mut words);
+        tokenizer.reversed().surface_words(translation, &mut spellings);
+        Self { translation: translation.into(), words, spellings, ..self.clone() }
+    }
+
     pub fn output(&self) -> impl Iterator<Item = Output<'_>> {
         let pairs = self.words.iter().zip(self.spellings.iter());
         pairs.map(|(word, spelling)| Output::Spelled { word, spelling })
@@ -28,29 +38,41 @@ impl Term {
 pub struct Glossary {
     tokenizer: Tokenizer,
     words: Vocabulary,
+    /// Those words by their first letters.
+    by_start: FxHashMap<String, Vec<WordId>>,
     /// The terms by their source words, most capitals first. Every prefix of a term has an entry, perhaps
     /// empty.
     terms: FxHashMap<Vec<WordId>, Vec<Term>>,
 }
 
+/// The letters that all forms of a word are taken to share.
+fn start_of(word: &str) -> String {
+    word.chars().take(4).collect()
+}
+
 impl Glossary {
     /// Of entries for the same term, the first wins.
     pub fn new<'a>(tokenizer: Tokenizer, entries: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
-        let mut glossary = Self { tokenizer, words: Vocabulary::default(), terms: FxHashMap::default() };
+        let mut glossary = Self {
+            tokenizer,
+            words: Vocabulary::default(),
+            by_start: FxHashMap::default(),
+            terms: FxHashMap::default(),
+        };
         for (source, translation) in entries {
-            let [mut source_words, mut words, mut spellings] = <[Words; 3]>::default();
-            tokenizer.source_words(source, &mut source_words);
-            tokenizer.target_words(translation, &mut words);
-            tokenizer.reversed().surface_words(translation, &mut spellings);
-            if !source_words.is_empty() && !words.is_empty() {
-                let ids: Vec<_> = source_words.iter().map(|word| glossary.words.intern(word)).collect();
+            let mut term = Term { shapes: glossary.shapes(source), ..Term::default() }
+                .translated_as(tokenizer, translation);
+            tokenizer.source_words(source, &mut term.source);
+            if !term.source.is_empty() && !term.words.is_empty() {
+                let ids: Vec<_> = term.source.iter().map(|word| glossary.words.intern(word)).collect();
                 for length in 1..ids.len() {
                     glossary.terms.entry(ids[..length].to_vec()).or_default();
                 }
-                let shapes = glossary.shapes(source);
-                let term = Term { shapes, translation: translation.into(), words, spellings };
                 glossary.terms.entry(ids).or_default().push(term);
             }
+        }
+        for (id, word) in (0..).zip(glossary.words.iter()) {
+            glossary.by_start.entry(start_of(word)).or_default().push(id);
         }
         for terms in glossary.terms.values_mut() {
             terms.sort_by_key(|term| Reverse(term.shapes.iter().map(|shape| shape.capitals()).sum::<u32>()));
@@ -65,9 +87,27 @@ impl Glossary {
     /// The tokens of each term in a line, in order: from the left, the longest at each place.
     /// No term takes only a part of a `whole` range of tokens.
     pub fn find(&self, line: &str, whole: &[Range<usize>]) -> Vec<(Range<usize>, &Term)> {
+        self.find_forms(line, whole, |_| false)
+    }
+
+    /// Like [`Self::find`]. A word that no term has also matches a term's word if `is_form` holds for that and the word.
+    pub fn find_forms(
+        &self,
+        line: &str,
+        whole: &[Range<usize>],
+        is_form: impl Fn([&str; 2]) -> bool,
+    ) -> Vec<(Range<usize>, &Term)> {
         let mut words = Words::default();
         self.tokenizer.source_words(line, &mut words);
-        let ids: Vec<_> = words.iter().map(|word| self.words.id(word)).collect();
+        let id = |word: &str| match self.words.id(word) {
+            UNKNOWN => {
+                let alike = self.by_start.get(&start_of(word)).into_iter().flatten().copied();
+                let forms = alike.filter(|&id| is_form([&self.words[id], word]));
+                forms.min_by_key(|&id| self.words[id].len().abs_diff(word.len())).unwrap_or(UNKNOWN)
+            }
+            known => known,
+        };
+        let ids: Vec<_> = words.iter().map(id).collect();
         let shapes = self.shapes(line);
         let mut is_boundary = vec![true; ids.len() + 1];
         whole.iter().for_each(|range| is_boundary[range.start + 1..range.end].fill(false));

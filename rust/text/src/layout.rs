@@ -8,7 +8,7 @@ use crate::scanner::Kind;
 use crate::{Tokenizer, markup, protected};
 
 /// Indexes are those of [`Tokenizer::tokens`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
     /// Opening and closing tags that move with the words between them.
     pub pairs: Vec<[usize; 2]>,

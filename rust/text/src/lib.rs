@@ -37,7 +37,7 @@ pub use layout::Layout;
 pub use literals::{Literals, is_balanced};
 pub use markup::insert_tags;
 pub use masking::{MaskedLine, message_format};
-pub use model_word::{folded, read_target};
+pub use model_word::{folded, is_glued_to_previous, read_target};
 pub use orthography::{Orthography, UnspacedTokens};
 pub use punctuation::{latin_word, spaced_forms};
 pub use render::{Output, Renderer};

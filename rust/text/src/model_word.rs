@@ -77,6 +77,11 @@ pub fn read_target(word: &str) -> (Cow<'_, str>, Sides) {
     (token, sides)
 }
 
+/// Whether a target word is written without a space before it, as a comma is.
+pub fn is_glued_to_previous(word: &str) -> bool {
+    word.starts_with(GAP_MARKS[Gap::Glue as usize])
+}
+
 /// A model word's letters without diacritics, tone marks and apostrophes, which writers often vary or leave out.
 pub fn folded(word: &str) -> Vec<char> {
     if word.bytes().all(|byte| byte.is_ascii_lowercase()) {

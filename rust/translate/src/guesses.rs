@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use ssmt_base::{WordId, Words};
 use ssmt_decode::{Derivation, RelatedForm};
+use ssmt_phrase::{Columns, Row, UNATTESTED};
 use ssmt_text::{Output, Renderer, Token, Tokenizer};
 
 use crate::related_forms::reliability;
@@ -44,8 +45,14 @@ impl Translator {
     }
 
     /// How often the corpus had a source word.
-    fn count(&self, word: WordId) -> f32 {
+    pub(crate) fn count(&self, word: WordId) -> f32 {
         self.tables[0].1.find(&[word]).map_or(0.0, |phrase| phrase.count)
+    }
+
+    fn is_unattested(&self, word: WordId) -> bool {
+        let table = &self.tables[0].1;
+        let best = table.find(&[word]).and_then(|mut entries| entries.next());
+        best.is_some_and(|best| Row::new(best, Columns::of(table)).scores[UNATTESTED] >= 1.0)
     }
 
     /// Every guessed word of the model, with the translation that it gets alone.
@@ -60,7 +67,7 @@ impl Translator {
 
     /// Target words as they would stand in a line, in lower case.
     pub fn detokenized(&self, words: impl Iterator<Item = WordId>) -> String {
-        let output: Vec<_> = words.map(|word| Output::Word(&self.target_words[word])).collect();
+        let output: Vec<_> = words.map(|word| Output::Word(self.target_word(word))).collect();
         Renderer::new(self.tokenizer, &Default::default(), "", &[]).render(&output, &[])
     }
 
@@ -84,9 +91,14 @@ impl Translator {
             if token.protected || token.bytes.len() < SHORTEST_WORD || follows_number {
                 continue;
             }
-            // The copy that stands for a failed guess is no evidence against a related form.
+            // Neither the copy that stands for a failed guess nor a machine translation is evidence against a related form.
             let guessed = self.guess_probability(ids[position]);
-            let replaced_count = if guessed == Some(0.0) { 0.0 } else { count(ids[position]) };
+            let replaced_count =
+                if guessed == Some(0.0) || guessed.is_some() && self.is_unattested(ids[position]) {
+                    0.0
+                } else {
+                    count(ids[position])
+                };
             if (0.0..=RARE_COUNT).contains(&replaced_count) {
                 let is_capitalised =
                     position > 0 && line[token.bytes.clone()].starts_with(char::is_uppercase);
@@ -120,6 +132,10 @@ impl Segment<'_> {
             chances[form.position] = Some(form.probability * reliability(translator.count(form.word)));
         }
         input.extras.iter().for_each(|extra| chances[extra.span.clone()].fill(None));
+        self.learned
+            .iter()
+            .filter(|option| option.span.len() == 1)
+            .for_each(|option| chances[self.shown[option.span.start]] = None);
         for &[from, to] in links.iter().filter(|link| chances[link[0] as usize].is_some()) {
             linked[from as usize].push(words[to as usize]);
         }

@@ -1,10 +1,13 @@
 //! The translator: its parts, their training and tuning, its file, and the way from a line of text to its translation.
 
 mod combination;
+mod completion;
 mod confidence;
 mod consensus;
 mod coverage;
 mod guesses;
+mod learning;
+mod lexical;
 mod numbering;
 mod output;
 mod polarity;
@@ -14,14 +17,17 @@ mod related_forms;
 mod retraining;
 mod screening;
 mod segment;
+mod sentence;
 mod sequence;
 mod sequence_training;
 mod storage;
+mod terms;
 mod training;
 mod training_data;
 mod translation;
 mod translator;
 mod tuning;
+mod typed_tags;
 mod weights;
 mod word_scores;
 

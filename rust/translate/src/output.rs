@@ -5,6 +5,7 @@ use ssmt_decode::Derivation;
 use ssmt_text::{Literals, Output, Renderer, Tokenizer, insert_tags, is_balanced};
 
 use crate::segment::{Attempt, Segment};
+use crate::sentence::{Sentence, word_id};
 use crate::translation::Translation;
 use crate::translator::Translator;
 
@@ -17,6 +18,10 @@ pub struct OutputBuilder<'a> {
     must_balance: bool,
     /// How many numbers of the source follow another with only a space between.
     adjacent_numbers: usize,
+    /// The words that a person has typed, with which each derivation starts.
+    typed: Option<&'a Sentence>,
+    /// Whether each source token has a capital that its position does not explain. Only a model that has learned needs it.
+    capitals: Vec<bool>,
     output: Vec<Output<'a>>,
 }
 
@@ -29,8 +34,15 @@ impl<'a> OutputBuilder<'a> {
             literals: (*tokenizer != Tokenizer::Whitespace).then(|| expected_literals(segment)),
             must_balance: segment.tokens.iter().any(|token| token.protected) && is_balanced(segment.text),
             adjacent_numbers: adjacent_numbers(segment.text),
+            typed: None,
+            capitals: capitals(segment),
             output: Vec::new(),
         }
+    }
+
+    /// For translations that start with these words. They are not checked, since a person may have changed a literal.
+    pub fn after(segment: &'a Segment<'a>, typed: &'a Sentence) -> Self {
+        Self { typed: Some(typed), literals: None, ..Self::new(segment) }
     }
 
     /// Gives `None` if the derivation omits every word, breaks a pair of tags, reorders positional placeholders or changes a literal.
@@ -55,25 +67,33 @@ impl<'a> OutputBuilder<'a> {
         // Phrases keep their literals, but spacing can still join two of them, or make one out of a `%` and a word.
         let found = || Literals::of_text(self.segment.translator.tokenizer.reversed(), &text);
         let keeps_literals = || self.literals.as_ref().is_none_or(|own| own.agree_with(&found()));
-        (attempt == Attempt::Copied || self.keeps_order(&links) && keeps_literals()).then_some(Translation {
-            text,
-            length: self.output.len(),
-            links,
-            features,
-            score,
-            guesses,
-            mismatch: 0.0,
-        })
+        (attempt == Attempt::Copied || self.typed.is_some() || self.keeps_order(&links) && keeps_literals())
+            .then_some(Translation {
+                text,
+                length: self.output.len(),
+                links,
+                features,
+                score,
+                guesses,
+                mismatch: 0.0,
+            })
     }
 
     fn choose_output(&mut self, Derivation { words, links, copies, .. }: &Derivation) {
         let (Segment { translator, terms, input, .. }, output) = (self.segment, &mut self.output);
-        let Translator { target_words, language_models, .. } = translator;
-        // An id that the vocabulary lacks is that of a copied word or a glossary term, and is replaced below.
-        let known =
-            |&word| Output::Word(if (word as usize) < target_words.len() { &target_words[word] } else { "" });
+        let Translator { language_models, learned, .. } = translator;
+        // A copied word or a glossary term is empty here, and is replaced below.
         output.clear();
-        output.extend(words.iter().map(known));
+        output.extend(words.iter().map(|&word| Output::Word(translator.target_word(word))));
+        for &[from, to] in links.iter().filter(|_| !learned.is_empty()) {
+            let (word, has_capital) = (words[to as usize], self.capitals[from as usize]);
+            let applies = !input.is_muted || word as usize >= translator.target_words.len();
+            if applies
+                && let Some(spelled) = learned.spelled((word, translator.target_word(word)), has_capital)
+            {
+                output[to as usize] = spelled;
+            }
+        }
         for &[from, to] in copies {
             output[to as usize] = Output::Copy(from as usize);
         }
@@ -83,8 +103,12 @@ impl<'a> OutputBuilder<'a> {
             if let Ok(index) = terms.binary_search_by_key(&from, |(span, _)| span.start)
                 && to >= term_end
                 && !matches!(output[to], Output::Copy(_))
+                && self.typed.is_none_or(|typed| {
+                    to >= typed.ids.len()
+                        || words[to] == word_id(&translator.target_words, &terms[index].1.words[0])
+                })
             {
-                let term = terms[index].1;
+                let term = &terms[index].1;
                 output[to..].iter_mut().zip(term.output()).for_each(|(place, word)| *place = word);
                 term_end = to + term.words.len();
             }
@@ -97,6 +121,11 @@ impl<'a> OutputBuilder<'a> {
                 output[to] = Output::Copy(from);
             }
         }
+        let typed = self.typed.into_iter().flat_map(|typed| typed.words.iter().zip(typed.spellings.iter()));
+        output
+            .iter_mut()
+            .zip(typed)
+            .for_each(|(place, (word, spelling))| *place = Output::Spelled { word, spelling });
     }
 
     /// Whether brackets and quotation marks pair up, and numbers stay apart. A phrase often brings one half of the
@@ -123,6 +152,14 @@ impl<'a> OutputBuilder<'a> {
         kept.sort_unstable();
         kept.is_sorted_by_key(|link| link[1])
     }
+}
+
+fn capitals(Segment { translator, text, .. }: &Segment) -> Vec<bool> {
+    if translator.learned.is_empty() {
+        return Vec::new();
+    }
+    let sentence = translator.source_sentence_without(text, &[]);
+    (0..sentence.ids.len()).map(|at| sentence.has_own_capital(at)).collect()
 }
 
 fn adjacent_numbers(text: &str) -> usize {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use ssmt_base::{Progress, Result, Vocabulary, WordId, Words};
 use ssmt_context::LinkedPair;
-use ssmt_decode::{Derivation, ExtraOption, Input, OptionFilter, Workspace};
+use ssmt_decode::{ExtraOption, Input, OptionFilter};
 use ssmt_polarity::{Demand, MarkerGroup};
 use ssmt_text::read_target;
 
@@ -81,7 +81,7 @@ pub struct Check<'a> {
 }
 
 /// The n-best list that `search` gives under the rules that make it agree best with the source. Its first translation
-/// has the mismatch that remains. `search` must decode with [`Check::decode`].
+/// has the mismatch that remains. `search` must decode with [`Check::with_rules`] and [`Check::filter`].
 pub fn keeping_polarity(
     segment: &Segment,
     mut search: impl FnMut(&Check) -> Result<Vec<Translation>>,
@@ -134,27 +134,32 @@ impl<'a> Check<'a> {
         Self { segment, groups, source, supplied, demands, rules: Vec::new() }
     }
 
-    /// Decodes under the rules so far.
-    pub fn decode(
-        &self,
-        workspace: &mut Workspace,
-        mut input: Input,
-        count: usize,
-        progress: &Progress,
-    ) -> Result<Vec<Derivation>> {
+    /// The filter that enforces the rules so far.
+    pub fn filter(&self) -> Option<&dyn OptionFilter> {
+        (!self.rules.is_empty()).then_some(self)
+    }
+
+    /// The input with the extra options that the rules so far need and allow.
+    pub fn with_rules(&self, mut input: Input) -> Input {
+        // Only learned options have links.
+        input.extras.retain(|ExtraOption { span, words, links, .. }| {
+            links.is_empty()
+                || !self.concerns(span)
+                || self.admits(span, &mut words.iter().flatten().copied())
+        });
         for &(group, rule) in &self.rules {
             let Rule::Keep(place) = rule else { continue };
             let option = |words| ExtraOption {
                 span: place..place + 1,
                 words: Some(words),
                 score: SUPPLIED_SCORE,
-                forced: false,
+                ..ExtraOption::default()
             };
             input.extras.extend(
                 self.counterparts(&self.groups[group], self.segment.shown[place]).into_iter().map(option),
             );
         }
-        workspace.decode_filtered(&input, (!self.rules.is_empty()).then_some(self), count, progress)
+        input
     }
 
     /// Translations of a token that have a marker. Where the aligner never linked the two, no phrase pair has one.
@@ -221,7 +226,7 @@ impl OptionFilter for Check<'_> {
     }
 
     fn admits(&self, span: &Range<usize>, words: &mut dyn Iterator<Item = WordId>) -> bool {
-        let words: Vec<_> = words.map(|word| spelled(&self.segment.translator.target_words[word])).collect();
+        let words: Vec<_> = words.map(|word| spelled(self.segment.translator.target_word(word))).collect();
         self.rules.iter().filter(|(_, rule)| rule.concerns(span)).all(|&(group, rule)| {
             let (markers, demand) = (&self.groups[group], self.demands[group]);
             match rule {

@@ -97,9 +97,8 @@ fn keep(Segment { tokens, input, terms, .. }: &mut Segment, draft: &Draft) {
     });
     input.extras.extend(spans.into_iter().map(|span| ExtraOption {
         span,
-        words: None,
-        score: 0.0,
         forced: true,
+        ..ExtraOption::default()
     }));
 }
 

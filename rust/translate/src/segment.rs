@@ -1,11 +1,13 @@
 //! One sentence of a line, and what the decoder is given for it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use ssmt_base::{UNKNOWN, Vocabulary, WordId, Words};
+use ssmt_base::{Vocabulary, WordId, Words};
 use ssmt_decode::{ExtraOption, Input, PhraseFilter, RelatedForm};
 use ssmt_text::{Glossary, Layout, Literals, Term, Token, Tokenizer};
 
+use crate::sentence::word_id;
 use crate::translator::Translator;
 
 /// Reordering constraints cost quality, so they are added only after a freer search has misplaced a tag or placeholder.
@@ -27,15 +29,7 @@ impl Attempt {
 }
 
 fn forced(span: Range<usize>, words: Option<Vec<WordId>>) -> ExtraOption {
-    ExtraOption { span, words, score: 0.0, forced: true }
-}
-
-/// Each out-of-vocabulary word gets an id of its own, or translations that only reorder such words would be merged.
-fn target_id(target_words: &Vocabulary, word: &str, position: usize) -> WordId {
-    match target_words.id(word) {
-        UNKNOWN => UNKNOWN - position as u32,
-        known => known,
-    }
+    ExtraOption { span, words, forced: true, ..ExtraOption::default() }
 }
 
 impl Translator {
@@ -48,14 +42,15 @@ impl Translator {
         let tokens = self.tokenizer.tokens(line);
         let mut words = Words::default();
         self.tokenizer.source_words(line, &mut words);
-        let copy = |(at, token)| target_id(target_words, &self.tokenizer.copied_word(line, token), at);
+        let copy = |token| word_id(target_words, &self.tokenizer.copied_word(line, token));
         let ids: Vec<_> = words.iter().map(|word| self.source_words.id(word)).collect();
         let input = Input {
             related: self.related(line, &tokens, &words, &ids),
             words: ids,
-            copies: tokens.iter().enumerate().map(copy).collect(),
+            copies: tokens.iter().map(copy).collect(),
             walls: layout.fixed.iter().flat_map(|&at| [at, at + 1]).collect(),
             extras: layout.kept.iter().map(|span| forced(span.clone(), None)).collect(),
+            ..Input::default()
         };
         (input, tokens)
     }
@@ -84,17 +79,20 @@ impl PhraseFilter for Translator {
     }
 }
 
+#[derive(Clone)]
 pub struct Segment<'a> {
     pub translator: &'a Translator,
     pub text: &'a str,
     pub tokens: Vec<Token>,
     pub layout: Layout,
-    pub terms: Vec<(Range<usize>, &'a Term)>,
+    pub terms: Vec<(Range<usize>, Cow<'a, Term>)>,
     /// The tokens that the decoder is given: all but paired tags, which are put back afterwards.
     pub shown: Vec<usize>,
     /// The marks that the target does not use, each with the word that a copy of it becomes.
     pub substitutes: Vec<(usize, &'static str)>,
     pub input: Input,
+    /// The options from learned pairs. Their spans count the tokens that are shown.
+    pub learned: Vec<ExtraOption>,
 }
 
 impl<'a> Segment<'a> {
@@ -103,14 +101,15 @@ impl<'a> Segment<'a> {
         let (mut input, tokens) = translator.laid_out_input(text, &layout, &translator.target_words);
         let substitutes = translator.substitutes(text, &tokens, &layout);
         for &(at, word) in &substitutes {
-            input.copies[at] = target_id(&translator.target_words, word, at);
+            input.copies[at] = word_id(&translator.target_words, word);
         }
         let mut is_shown = vec![true; tokens.len()];
         layout.pairs.as_flattened().iter().for_each(|&tag| is_shown[tag] = false);
-        let mut terms = glossary.map_or_else(Vec::new, |glossary| glossary.find(text, &layout.kept));
+        let mut terms =
+            glossary.map_or_else(Vec::new, |glossary| translator.terms(glossary, text, &layout.kept));
         terms.retain(|(span, _)| !is_shown[span.clone()].contains(&false));
         let supplied = terms.iter().map(|(span, term)| {
-            let ids = term.words.iter().map(|word| target_id(&translator.target_words, word, span.start));
+            let ids = term.words.iter().map(|word| word_id(&translator.target_words, word));
             forced(span.clone(), Some(ids.collect()))
         });
         let is_untouched = |kept: &ExtraOption| {
@@ -118,8 +117,27 @@ impl<'a> Segment<'a> {
             terms.get(after).is_none_or(|(span, _)| span.start >= kept.span.end)
         };
         input.extras = input.extras.into_iter().filter(is_untouched).chain(supplied).collect();
-        let shown = (0..tokens.len()).filter(|&token| is_shown[token]).collect();
-        Self { translator, text, tokens, layout, terms, shown, substitutes, input }
+        let shown: Vec<_> = (0..tokens.len()).filter(|&token| is_shown[token]).collect();
+        let mut learned = Vec::new();
+        if !translator.learned.is_empty() {
+            let ids: Vec<_> = shown.iter().map(|&token| input.words[token]).collect();
+            let is_alike;
+            (learned, is_alike) =
+                translator.learned_options(&translator.source_sentence_without(text, &layout.pairs), &ids);
+            input.is_muted = !is_alike;
+        }
+        Self { translator, text, tokens, layout, terms, shown, substitutes, input, learned }
+    }
+
+    /// For a segment that is a whole line: no word may leave its sentence.
+    pub fn with_sentence_walls(&self) -> Self {
+        let mut segment = self.clone();
+        let ends = self.translator.tokenizer.segments(self.text).into_iter().map(|sentence| sentence.end);
+        segment
+            .input
+            .walls
+            .extend(ends.map(|end| self.tokens.partition_point(|token| token.bytes.start < end)));
+        segment
     }
 
     pub fn input(&self, attempt: Attempt) -> Input {
@@ -148,8 +166,17 @@ impl<'a> Segment<'a> {
             walls: walls.into_iter().map(place).collect(),
             extras: match attempt {
                 Attempt::Copied => vec![forced(0..self.shown.len(), None)],
-                _ => self.input.extras.iter().map(moved).chain(copies).collect(),
+                _ => self
+                    .input
+                    .extras
+                    .iter()
+                    .map(moved)
+                    .chain(copies)
+                    .chain(self.learned.iter().cloned())
+                    .collect(),
             },
+            history: Vec::new(),
+            is_muted: self.input.is_muted,
         }
     }
 }

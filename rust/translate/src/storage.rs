@@ -13,12 +13,14 @@ use crate::translator::Translator;
 
 const KIND: &str = "translator";
 /// The version of the settings. Each earlier one only lacks some fields, so the same code reads them all.
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 const CONTEXT: &str = "context";
 const RELATED_FORMS: &str = "related_forms";
 const WORD_SCORES: &str = "word_scores";
 const GUESSED_WORDS: &str = "guessed_words";
 const GUESSED_WORDS_VERSION: u32 = 1;
+const LEARNED: &str = "learned";
+const LEARNED_VERSION: u32 = 1;
 const QUANTITIES: &str = "quantities";
 const QUANTITIES_VERSION: u32 = 1;
 /// Sections of this size get a checksum for each page. A smaller one is verified whole in hundredths of a second.
@@ -92,6 +94,9 @@ impl Translator {
         if settings.has_guesses {
             writer.array(GUESSED_WORDS, GUESSED_WORDS_VERSION, &self.guessed_words);
         }
+        if !self.learned.is_empty() {
+            writer.json(LEARNED, LEARNED_VERSION, &Vec::from_iter(self.learned.corrections()));
+        }
         writer.add_page_checksums(PAGED_BYTES);
         writer
     }
@@ -131,8 +136,12 @@ impl Translator {
                 true => file.array(GUESSED_WORDS, GUESSED_WORDS_VERSION)?,
                 false => Array::default(),
             },
+            learned: Default::default(),
             weights: Vec::new(),
         };
+        if file.has(LEARNED) {
+            translator.index_corrections(file.json(LEARNED, LEARNED_VERSION)?)?;
+        }
         let weight = |name: String| settings.weights.get(&name).copied().ok_or_else(|| Error::damaged(&name));
         translator.weights = translator.feature_names().into_iter().map(weight).collect::<Result<_>>()?;
         let Chunk { source, target, .. } = &*translator.dictionary;

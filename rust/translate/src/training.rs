@@ -21,7 +21,7 @@ use crate::word_scores::word_scores;
 /// The context model's passes over the corpus.
 const CONTEXT_PASSES: usize = 4;
 /// Words are numbered by frequency, and those below this id are taken for function words.
-const FUNCTION_WORDS: WordId = 50;
+pub(crate) const FUNCTION_WORDS: WordId = 50;
 
 /// Mixes two tables in proportion to how often each has seen a source phrase.
 pub const BY_COUNTS: Interpolation = Interpolation { share: 0.5, by_counts: 1.0, fill: 1.0 };
@@ -113,6 +113,7 @@ impl TrainingData {
             related_forms,
             word_scores,
             guessed_words: Array::default(),
+            learned: Default::default(),
             tokenizer: self.tokenizer,
             phrase_settings,
             search: ssmt_decode::Settings {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use ssmt_base::{Error, Link, Progress, Result};
 use ssmt_decode::Workspace;
@@ -10,6 +11,7 @@ use ssmt_text::{Glossary, MaskedLine, Tokenizer, sentence_separator};
 use crate::combination::best_combinations;
 use crate::confidence::{CANDIDATES, Confidence};
 use crate::guesses::Guess;
+use crate::learning::CACHE_LM;
 use crate::output::OutputBuilder;
 use crate::polarity::{Check, keeping_polarity};
 use crate::segment::{Attempt, Segment};
@@ -60,33 +62,68 @@ impl Translator {
             lines.len(),
             progress,
             |workspace, index| {
-                let masked = MaskedLine::new(self.tokenizer, lines[index], search.glossary);
-                let (line, ranges) = (masked.text(), self.tokenizer.segments(masked.text()));
-                let mut list_of = |count| -> Result<_> {
-                    let part = |range: &Range<usize>| {
-                        self.keeping_quantities(&line[range.clone()], search.glossary, |segment| {
-                            translate_segment(workspace, segment, count, progress)
-                        })
-                    };
-                    Ok(joined(
-                        self.tokenizer,
-                        line,
-                        &ranges,
-                        ranges.iter().map(part).collect::<Result<_>>()?,
-                        count,
-                    ))
-                };
-                let candidates = search.with_confidence.then(|| list_of(CANDIDATES)).transpose()?;
-                let confidence = candidates.as_ref().map(|list| self.confidence(line, list, &names));
-                // The best translation is the same in a list of any length, so it need not be sought again.
-                let mut nbest = candidates.filter(|_| search.n == 1).map_or_else(|| list_of(search.n), Ok)?;
-                nbest.truncate(search.n);
-                nbest
-                    .iter_mut()
-                    .for_each(|one| masked.restore(&mut one.text, &mut one.length, &mut one.links));
-                Ok(finish(index, TranslatedLine { nbest, confidence }))
+                Ok(finish(index, self.translate_line(workspace, lines[index], search, &names, progress)?))
             },
         )
+    }
+
+    /// Translates each line by repairing the translation of its near match, which is a source and a target.
+    pub fn repair(
+        &self,
+        lines: &[(&str, [&str; 2])],
+        search: Search,
+        progress: &Progress,
+    ) -> Result<Vec<TranslatedLine>> {
+        progress.begin("repairing near matches", lines.len());
+        let repair = |&(line, near): &(&str, [&str; 2])| {
+            // What a person has corrected counts for more than a memory's pair.
+            let is_learned = self.learned.correction_of(line).is_some();
+            let model = if is_learned { self.clone() } else { self.repairing(near, progress)? };
+            let (decoder, names) = (model.decoder(&model.weights, search.beam)?, model.feature_names());
+            let mut found = model.translate_line(&mut decoder.workspace(), line, search, &names, progress)?;
+            if let Some(added) =
+                names.iter().position(|name| name == CACHE_LM).filter(|_| self.learned.is_empty())
+            {
+                found.nbest.iter_mut().for_each(|one| _ = one.features.remove(added));
+            }
+            progress.advance(1).map(|()| found)
+        };
+        lines.par_iter().map(repair).collect()
+    }
+
+    fn translate_line(
+        &self,
+        workspace: &mut Workspace,
+        source: &str,
+        search: Search,
+        names: &[String],
+        progress: &Progress,
+    ) -> Result<TranslatedLine> {
+        let masked = MaskedLine::new(self.tokenizer, source, search.glossary);
+        let (line, ranges) = (masked.text(), self.tokenizer.segments(masked.text()));
+        let mut list_of = |count| -> Result<_> {
+            let part = |range: &Range<usize>| {
+                let sentence = &line[range.clone()];
+                let (tokens, mut list) = self.keeping_quantities(sentence, search.glossary, |segment| {
+                    translate_segment(workspace, segment, count, progress)
+                })?;
+                if ranges.len() > 1 {
+                    self.prefer_correction(sentence, &mut list);
+                }
+                Ok((tokens, list))
+            };
+            Ok(joined(self.tokenizer, line, &ranges, ranges.iter().map(part).collect::<Result<_>>()?, count))
+        };
+        let candidates = search.with_confidence.then(|| list_of(CANDIDATES)).transpose()?;
+        let mut confidence = candidates.as_ref().map(|list| self.confidence(line, list, names));
+        // The best translation is the same in a list of any length, so it need not be sought again.
+        let mut nbest = candidates.filter(|_| search.n == 1).map_or_else(|| list_of(search.n), Ok)?;
+        nbest.truncate(search.n);
+        nbest.iter_mut().for_each(|one| masked.restore(&mut one.text, &mut one.length, &mut one.links));
+        if self.prefer_correction(source, &mut nbest) {
+            confidence.iter_mut().for_each(|confidence| confidence.estimate = 1.0);
+        }
+        Ok(TranslatedLine { nbest, confidence })
     }
 }
 
@@ -108,8 +145,9 @@ fn search_segment(
 ) -> Result<Vec<Translation>> {
     let mut builder = OutputBuilder::new(segment);
     for attempt in [Attempt::Free, Attempt::Walled, Attempt::Copied] {
+        let input = check.with_rules(segment.input(attempt));
         let derivations =
-            check.decode(workspace, segment.input(attempt), count.max(attempt.candidates()), progress)?;
+            workspace.decode_filtered(&input, check.filter(), count.max(attempt.candidates()), progress)?;
         let built: Vec<_> = derivations.into_iter().map(|found| builder.build(found, attempt)).collect();
         // Only the head of the list decides on the attempt, so that the best translation is the same for any `count`.
         let head = &built[..built.len().min(attempt.candidates())];
@@ -127,7 +165,7 @@ fn search_segment(
 }
 
 /// Different derivations can give the same text, as when one copies a word and another translates it as itself.
-fn distinct(mut translations: Vec<Translation>, count: usize) -> Vec<Translation> {
+pub(crate) fn distinct(mut translations: Vec<Translation>, count: usize) -> Vec<Translation> {
     if count > 1 {
         let mut seen = FxHashSet::with_capacity_and_hasher(translations.len(), Default::default());
         let is_new: Vec<_> = translations.iter().map(|translation| seen.insert(&translation.text)).collect();

@@ -12,6 +12,7 @@ use ssmt_quantity::Quantities;
 use ssmt_text::{CasingCounts, Recaser, Tokenizer};
 
 use crate::guesses::GuessedWord;
+use crate::learning::{CACHE_LM, Learned};
 use crate::related_forms::RelatedForms;
 use crate::sequence::SequenceModel;
 
@@ -38,6 +39,7 @@ pub struct Translator {
     pub word_scores: Option<WordScores>,
     /// Sorted by word.
     pub guessed_words: Array<GuessedWord>,
+    pub learned: Learned,
     /// The markers, such as those of negation, that must have a counterpart in a translation.
     pub polarity: Arc<[MarkerGroup]>,
     /// In the order of [`Self::feature_names`].
@@ -70,6 +72,7 @@ impl Translator {
             related_forms: None,
             word_scores: None,
             guessed_words: Array::default(),
+            learned: Learned::default(),
             polarity: Arc::default(),
             weights: Vec::new(),
         };
@@ -83,10 +86,13 @@ impl Translator {
             context: self.context.as_ref(),
             has_related_forms: self.related_forms.is_some(),
             word_scores: self.word_scores.as_ref(),
-            stateful: (self.language_models.iter().map(|(name, model)| (name, model)))
-                .chain(self.sequence_models.iter().map(|(name, model)| (name, &model.ngrams)))
-                .map(|(name, model)| (name.as_str(), model as &dyn StatefulFeature))
-                .collect(),
+            stateful: (self
+                .language_models
+                .iter()
+                .map(|(name, model)| (name.as_str(), model as &dyn StatefulFeature)))
+            .chain((!self.learned.is_empty()).then_some((CACHE_LM, &self.learned.ngrams as _)))
+            .chain(self.sequence_models.iter().map(|(name, model)| (name.as_str(), &model.ngrams as _)))
+            .collect(),
             factors: self.sequence_models.iter().map(|(_, model)| model as &dyn Factor).collect(),
         }
     }
@@ -111,6 +117,11 @@ impl Translator {
         change(&mut copy);
         copy.weights = copy.feature_names().iter().map(|name| self.weight(name) as f32).collect();
         copy
+    }
+
+    /// The pairs that were learned after training, in order.
+    pub fn learned_pairs(&self) -> Vec<(&str, &str)> {
+        self.learned.corrections().map(|pair| (&*pair.source, &*pair.target)).collect()
     }
 
     pub fn dictionary_entries(&self) -> Vec<(String, String, f32)> {

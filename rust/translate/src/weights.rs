@@ -20,6 +20,7 @@ impl Translator {
         let share = DEFAULT_LANGUAGE_MODEL_WEIGHT / self.language_models.len() as f64;
         self.language_models.iter().for_each(|(name, _)| model.change_weight(name, |_| share));
         SEQUENCE_MODELS.iter().for_each(|kind| model.change_weight(kind.name, |_| kind.default_weight));
+        model.change_weight(crate::learning::CACHE_LM, |_| self.weight(crate::learning::CACHE_LM));
         model.weights
     }
 
@@ -28,7 +29,7 @@ impl Translator {
         self.feature_names().iter().position(|name| name == feature).map_or(0.0, |at| self.weights[at].into())
     }
 
-    fn change_weight(&mut self, feature: &str, change: impl FnOnce(f64) -> f64) {
+    pub fn change_weight(&mut self, feature: &str, change: impl FnOnce(f64) -> f64) {
         if let Some(at) = self.feature_names().iter().position(|name| name == feature) {
             self.weights[at] = change(self.weights[at].into()) as f32;
         }
@@ -66,9 +67,10 @@ impl Translator {
         plain
     }
 
-    /// The word penalty takes over the weight of the words' lengths.
+    /// The word penalty takes over the weight of the words' lengths. Learned pairs are left out too.
     pub fn without_word_features(&self) -> Self {
-        let mut plain = self.modified(|model| (model.related_forms, model.word_scores) = (None, None));
+        let mut plain = self
+            .modified(|model| (model.related_forms, model.word_scores, model.learned) = Default::default());
         plain.change_weight(ssmt_decode::WORD_PENALTY, |weight| {
             weight + self.weight(LETTERS) * USUAL_LETTERS / f64::from(LETTERS_PER_UNIT)
         });

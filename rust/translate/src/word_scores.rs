@@ -111,5 +111,8 @@ impl Translator {
             scores.values = values.into();
         }
         self.target_words = words;
+        let corrections = self.learned.corrections().cloned().collect();
+        self.index_corrections(corrections)
+            .expect("the links were checked when the pairs were first indexed");
     }
 }

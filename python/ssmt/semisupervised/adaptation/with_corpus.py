@@ -27,7 +27,7 @@ def trained_anew(
     threads: int | None,
     client: "Client | None",
 ) -> Translator:
-    """A new model with the settings, languages and dictionary of `model`."""
+    """A new model with the settings, languages, dictionary and learned pairs of `model`."""
     core, (aligner, alignments) = model.core, links
     if len(core.language_models) > 1 and not texts[1]:
         raise InputError(
@@ -35,7 +35,7 @@ def trained_anew(
         )
     source = LinkSource.for_retraining(model.notes, aligner, alignments)
     source_lang, target_lang = model.languages()
-    return Translator.train(
+    trained = Translator.train(
         corpus,
         dev,
         source_text=texts[0],
@@ -54,3 +54,4 @@ def trained_anew(
         threads=threads,
         client=client,
     )
+    return trained.learn(model.learned_pairs, threads=threads)

@@ -92,9 +92,7 @@ impl Search {
         self.selection.reset(decoder);
         self.scoring.reset(decoder);
         let mut empty = Hypothesis::default();
-        for (state, (feature, _)) in empty.state.states.iter_mut().zip(decoder.stateful()) {
-            *state = feature.start();
-        }
+        empty.state.states = options.first_states;
         self.hypotheses.clear();
         self.hypotheses.push(empty);
         self.lattice.incoming.clear();

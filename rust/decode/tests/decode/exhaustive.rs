@@ -118,7 +118,13 @@ fn short_translations_made_of_the_lowest_ids_stay_distinct() {
     let spell = |length, number: u32| (0..length).map(|place| number >> (2 * place) & 3).collect();
     let translations =
         (0..4).flat_map(|length| (0..1 << (2 * length)).map(move |number| spell(length, number)));
-    let extra = |words| ExtraOption { span: 0..1, words: Some(words), score: 0.0, forced: true };
+    let extra = |words| ExtraOption {
+        span: 0..1,
+        words: Some(words),
+        score: 0.0,
+        forced: true,
+        ..ExtraOption::default()
+    };
     let input = Input {
         words: vec![0],
         copies: vec![0],

@@ -73,7 +73,13 @@ fn ten_thousand_words_give_a_hundred_best_on_a_small_stack() {
 fn a_forced_span_may_be_longer_than_the_window() {
     let mut rng = Pcg64::seed_from_u64(2);
     let (system, mut input) = (System::random(&mut rng), plain_input(&mut rng, 120));
-    input.extras.push(ExtraOption { span: 10..110, words: Some(vec![77, 78]), score: 0.0, forced: true });
+    input.extras.push(ExtraOption {
+        span: 10..110,
+        words: Some(vec![77, 78]),
+        score: 0.0,
+        forced: true,
+        ..ExtraOption::default()
+    });
     let weights = system.weights(|| rng.random_range(-1.0..1.0));
     let settings = Settings { distortion_limit: 31, ..Settings::default() };
     let list = decode(&system.decoder(&weights, settings), &input, 10);
@@ -109,7 +115,8 @@ fn bad_inputs_are_refused() {
     let decoder = system.decoder(&system.weights(|| 2.0), Settings::default());
     let try_decode = |input| decoder.workspace().decode(&input, 1, &Progress::default());
     for score in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 3e38] {
-        let extras = vec![ExtraOption { span: 1..2, words: None, score, forced: true }];
+        let extras =
+            vec![ExtraOption { span: 1..2, words: None, score, forced: true, ..ExtraOption::default() }];
         assert_refused(try_decode(Input { extras, ..input.clone() }), "score");
     }
     let form =

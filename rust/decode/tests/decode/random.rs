@@ -179,6 +179,7 @@ pub fn marked_input(rng: &mut Pcg64, length: usize) -> Input {
                 words: rng.random_bool(0.7).then(|| target_words(rng, 0..3)),
                 score: rng.random_range(-2.0..2.0),
                 forced: rng.random(),
+                ..ExtraOption::default()
             }
         })
         .collect();

@@ -39,7 +39,11 @@ fn a_warm_or_overflowing_cache_changes_nothing() {
     let mut rng = Pcg64::seed_from_u64(3);
     let (system, mut inputs) = (System::random(&mut rng), random_inputs(&mut rng));
     // More options than a workspace keeps.
-    inputs[31].extras = vec![ExtraOption { span: 0..1, words: None, score: 0.0, forced: false }; 150_000];
+    inputs[31].extras =
+        vec![
+            ExtraOption { span: 0..1, words: None, score: 0.0, forced: false, ..ExtraOption::default() };
+            150_000
+        ];
     let decoder = system.decoder(&system.weights(|| rng.random_range(-1.0..1.0)), Settings::default());
     let mut workspace = decoder.workspace();
     for input in &inputs {

@@ -104,6 +104,33 @@ impl<'a> MaskedLine<'a> {
         }
     }
 
+    /// The start of a translation of the line, with masks for the pieces that it has.
+    pub fn masked_start(&self, typed: &str) -> String {
+        let margin = self.margin(0).unwrap_or_default();
+        let mut parts = vec![(typed.strip_prefix(margin).unwrap_or(typed), false)];
+        for (piece, edit) in
+            self.pieces.iter().zip(&self.edits).filter(|(piece, _)| piece.role != Role::Margin)
+        {
+            let original = &self.line[piece.bytes.clone()];
+            let split = |(at, &(text, is_mask)): (usize, &(_, bool))| {
+                Some((at, str::split_once(text, original).filter(|_| !is_mask)?))
+            };
+            if let Some((at, (before, after))) = parts.iter().enumerate().find_map(split) {
+                parts.splice(
+                    at..=at,
+                    [(before, false), (&self.text[edit.masked.clone()], true), (after, false)],
+                );
+            }
+        }
+        parts.into_iter().map(|(text, _)| text).collect()
+    }
+
+    /// The end of a translation of [`Self::text`], as the end of one of the line.
+    pub fn unmasked_end(&self, end: &str) -> String {
+        let (plain, _) = self.unmasked(end, &self.tokenizer.reversed().tokens(end));
+        plain.chars().skip(self.margin(0).map_or(0, |margin| margin.chars().count())).collect()
+    }
+
     fn margin(&self, index: usize) -> Option<&str> {
         let piece = self.pieces.get(index).filter(|piece| piece.role == Role::Margin)?;
         (piece.bytes.start == 0).then(|| &self.line[piece.bytes.clone()])

@@ -18,6 +18,7 @@ COMMANDS = {
     "translate": "translate text, or fill in a PO or XLIFF file",
     "adapt": "adapt a translator to monolingual text",
     "guesses": "list the translations that a model has guessed, to correct them",
+    "pick": "print the lines of a text that are most worth translating",
     "align": "link the words of sentence pairs",
     "label": "write a web page on which to make or check gold links",
     "symmetrize": "merge or convert the links of other aligners",

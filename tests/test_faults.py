@@ -32,6 +32,7 @@ STREAMING = [
     "export m.ssmt --text a.fr",
     "info m.ssmt",
     "guesses m.ssmt a.fr",
+    "pick a.fr --words 50 --model m.ssmt",
 ]
 SAVING = [
     "train a.fr a.en --target-text b.en --dictionary a.tsv --no-tune",

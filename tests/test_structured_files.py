@@ -153,7 +153,8 @@ def test_the_advice_gives_the_translated_file(model, tmp_path, monkeypatch, name
     run(merge)
     if name == "app.ts":
         assert re.search(
-            f"<source>{FRENCH}</source>\\s*<translation[^>]*>{ENGLISH}<", output.read_text("utf-8")
+            f"<source>{FRENCH}</source>\\s*.*ssmt: .*\\s*<translation[^>]*>{ENGLISH}<",
+            output.read_text("utf-8"),
         )
     else:
         assert output.read_text("utf-8").strip() == ROUND_TRIPS[name].replace(FRENCH, ENGLISH).strip()

@@ -19,6 +19,7 @@ COMMANDS = {
     "adapt": "adapt a translator to monolingual text",
     "learn": "add checked pairs to a translator",
     "guesses": "list the translations that a model has guessed, to correct them",
+    "pick": "print the lines of a text that are most worth translating",
     "align": "link the words of sentence pairs",
     "label": "write a web page on which to make or check gold links",
     "symmetrize": "merge or convert the links of other aligners",

@@ -281,7 +281,7 @@ class Translator:
     @property
     def learned_count(self) -> int: ...
     def word_probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]]:
-        """For a source text and a target word: its highest probability given a word of the text, and that word's count."""
+        """Each target word's highest probability given a word of its source, and that word's count."""
 
     def correction_of(self, line: str) -> str | None: ...
     def write_moses_lists(

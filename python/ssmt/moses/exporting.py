@@ -37,9 +37,7 @@ class _Feature:
 def export_moses(model: Translator, folder: StrPath, *, threads: int | None = None) -> Path:
     """Writes moses.ini with its text tables and ARPA files, and returns its path. Replaces no file."""
     if model.core.learned_count:
-        raise InputError(
-            "Moses has no place for the pairs that the model has learned; add them to the corpus and train again"
-        )
+        raise InputError("Moses has no place for the pairs that the model has learned; train on them instead")
     folder = Path(folder)
     with Job(threads) as job, ExitStack() as undo:
         features = list(_features(model, job))

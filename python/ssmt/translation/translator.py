@@ -122,7 +122,7 @@ class Translator(Model[_core.Translator]):
         return model.with_notes({"pairs": len(corpus) + len(extra), "aligner": links.name, "dev_bleu": None})
 
     def learn(self, pairs: Pairs, *, threads: int | None = None) -> "Translator":
-        """A new model that also knows these checked pairs, and holds them in full. A later one beats an earlier one."""
+        """A new model that knows these checked pairs, and holds them in full. A later one wins."""
         with Job(threads) as job:
             return Translator(self.core.learn(job, checked_pairs(self.core, pairs)))
 

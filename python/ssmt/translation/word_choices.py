@@ -9,12 +9,14 @@ from ssmt.translation.decoding import Translation
 
 # Confidences and alternatives are read from an n-best list of this length.
 CANDIDATES = 40
-# The intercept and weights of a logistic regression on dev sets, for `_predictors`: `python bench/learning.py --fit`.
-_WEIGHTS = (-1.0, 1.0, -1.0, -1.0, -1.0, 0.0, 0.0)
+# A word with a lower confidence is doubtful.
+DOUBTFUL = 0.35
+# A logistic regression on `Choices.predictors`, fitted by `python bench/learning.py --split dev --fit`.
+_WEIGHTS = (-3.96, 3.15, -1.37, -0.57, 1.19, 1.59, 0.11)
 
 
 class RatedWord(NamedTuple):
-    """A word's place in its translation, how likely a person is to keep it, and the source that it translates."""
+    """A word's place, the chance that a person's translation has it, and its span of the source."""
 
     start: int
     end: int

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use ssmt_base::{Progress, Result, WordId};
-use ssmt_decode::{NextWord, Prefix, Workspace};
+use ssmt_decode::{NextWord, Workspace};
 use ssmt_text::{MaskedLine, Tokenizer, read_target};
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,9 +14,9 @@ use crate::translation::{Search, Translation, distinct};
 use crate::translator::Translator;
 use crate::typed_tags::Tags;
 
-/// This many of the commonest words that fit what was typed may come next without translating anything.
+/// This many of the commonest words that fit what was typed may come next without a phrase pair.
 const INSERTED_WORDS: usize = 60;
-/// The probability that the next word translates nothing.
+/// The probability that the next word comes from no phrase pair.
 const INSERTION: f32 = 0.15;
 /// After a space, a mark that is written without one is this many times as probable as otherwise.
 const SPACED_MARK: f32 = 0.01;
@@ -130,12 +130,15 @@ impl Translator {
         let history = Vec::from_iter([None].into_iter().chain(words.ids.iter().copied().map(Some)));
         let history = &history[history.len().saturating_sub(4)..];
         let inserted = |&word: &WordId| {
-            (word, INSERTION * self.log_probability(&[history, &[Some(word)]].concat()).exp())
+            (
+                word,
+                INSERTION * self.log_probability(&[history, &[Some(word)]].concat()).exp(),
+                self.is_function_word(word),
+            )
         };
         let insertions: Vec<_> = fitting.iter().take(INSERTED_WORDS).map(inserted).collect();
         let next = NextWord { weight: &weight, insertions: &insertions, is_optional: letters.is_empty() };
-        let (prefix, mut builder): (Prefix, _) =
-            (segment.prefix(words), OutputBuilder::after(segment, words));
+        let (prefix, mut builder) = (segment.prefix(words), OutputBuilder::after(segment, words));
         keeping_polarity(segment, |check| {
             for attempt in [Attempt::Free, Attempt::Walled] {
                 let input = check.with_rules(segment.input(attempt));

@@ -12,6 +12,10 @@ use crate::translator::Translator;
 
 /// Two words are taken for forms of one word if they share this many first letters, and most of the shorter one.
 const STEM_LETTERS: usize = 4;
+/// Function words seldom have more letters than this, or one translation with this probability.
+const SHORT_WORD: usize = 4;
+const USUAL_PROBABILITY: f32 = 0.7;
+
 // The constants were chosen to predict the next word of dev sets in Bambara and Yoruba.
 /// The weights of the evidence that a word translates another: the table has it, or another form of it; the two are spelled
 /// alike; they occur in the same learned pairs.
@@ -58,8 +62,13 @@ impl Translator {
     /// Whether a source word is no function word. The commonest words count only if they are long and have one usual translation.
     pub(crate) fn is_term(&self, word: WordId) -> bool {
         word >= FUNCTION_WORDS
-            || self.source_words[word].chars().count() >= 4
-                && self.linked_translations(word).iter().any(|known| known.2 >= 0.7)
+            || self.source_words[word].chars().count() >= SHORT_WORD
+                && self.linked_translations(word).iter().any(|known| known.2 >= USUAL_PROBABILITY)
+    }
+
+    /// Whether a target word is frequent and short.
+    pub(crate) fn is_function_word(&self, word: WordId) -> bool {
+        word < FUNCTION_WORDS && folded(self.target_word(word)).len() <= SHORT_WORD
     }
 
     /// The highest probability of a target word as the translation of any word of `source`, and that word's count.
@@ -132,7 +141,7 @@ impl Segment<'_> {
             }
         }
         let inserted = |(&word, unigram): (&WordId, f32)| {
-            unigram * if word < FUNCTION_WORDS { INSERTED[0] } else { INSERTED[1] }
+            unigram * if translator.is_function_word(word) { INSERTED[0] } else { INSERTED[1] }
         };
         // Negations are frequent too, but are never left out.
         let is_light = |(at, &token): (usize, &usize)| {

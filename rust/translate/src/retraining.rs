@@ -112,8 +112,11 @@ impl Translator {
         let parts = self.word_scores.as_ref().map(|_| word_parts(words));
         let evidence = Evidence { parts: parts.as_ref(), first_synthetic };
         let mut table = phrases(corpus, &self.dictionary, evidence, (settings, usize::MAX), progress)?;
-        let related_forms =
-            self.related_forms.as_ref().map(|_| RelatedForms::learn(&table, words, progress)).transpose()?;
+        // Machine translations hold many guessed cognates, and say nothing new about endings.
+        let related_forms = match &self.related_forms {
+            Some(_) if first_synthetic.is_none() => Some(RelatedForms::learn(&table, words, progress)?),
+            old => old.clone(),
+        };
         if let Some(adapted) = old.amendments() {
             // The copy that stands for a failed guess must not compete with a translation that has been found since.
             let is_current = |phrase: &SourcePhrase| {

@@ -129,14 +129,15 @@ impl<'a> Segment<'a> {
         Self { translator, text, tokens, layout, terms, shown, substitutes, input, learned }
     }
 
-    /// For a segment that is a whole line: no word may leave its sentence.
+    /// For a segment that is a whole line: no word may leave its sentence, or pass the mark that ends it.
     pub fn with_sentence_walls(&self) -> Self {
         let mut segment = self.clone();
         let ends = self.translator.tokenizer.segments(self.text).into_iter().map(|sentence| sentence.end);
-        segment
-            .input
-            .walls
-            .extend(ends.map(|end| self.tokens.partition_point(|token| token.bytes.start < end)));
+        for end in ends.map(|end| self.tokens.partition_point(|token| token.bytes.start < end)) {
+            let is_mark =
+                |&last: &usize| self.text[self.tokens[last].bytes.clone()].ends_with(['.', '!', '?', '。']);
+            segment.input.walls.extend(end.checked_sub(1).filter(is_mark).into_iter().chain([end]));
+        }
         segment
     }
 

@@ -35,8 +35,9 @@ pub struct Prefix {
 pub struct NextWord<'a> {
     /// A factor of each word's probability. It is zero for a word that does not start with the letters typed so far.
     pub weight: &'a (dyn Fn(WordId) -> f32 + Sync),
-    /// Words that may follow without translating anything, with their probabilities.
-    pub insertions: &'a [(WordId, f32)],
+    /// Words that may follow without a phrase pair. Each has its probability, and whether it is a function word, which then
+    /// translates nothing. Any other translates the source word that is likeliest to come next.
+    pub insertions: &'a [(WordId, f32, bool)],
     /// Whether the translation may end with the prefix.
     pub is_optional: bool,
 }

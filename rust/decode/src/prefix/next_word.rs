@@ -57,8 +57,12 @@ impl Forced<'_> {
         for &(Arrival { parent, step, log_probability }, word) in &self.overhanging {
             add(word, parent, step, (log_probability - top).exp());
         }
-        for &(word, chance) in next.insertions {
-            add(word, self.last.start, Step::Inserted(word), f64::from(chance) * odds.iter().sum::<f64>());
+        let likeliest = self.hypotheses[self.last.start].jumps.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        for &(word, chance, is_function_word) in next.insertions {
+            let step = likeliest
+                .filter(|_| !is_function_word)
+                .map_or(Step::Inserted(word), |jump| Step::Word(word, jump.0));
+            add(word, self.last.start, step, f64::from(chance) * odds.iter().sum::<f64>());
         }
         let possible = words.into_iter().filter(|(_, (sum, _))| *sum > 0.0);
         let best = possible.max_by(|a, b| a.1.0.total_cmp(&b.1.0).then(b.0.cmp(&a.0)));

@@ -1,5 +1,6 @@
 mod damage;
 mod exhaustive;
+mod forced;
 mod limits;
 mod oracle;
 mod random;

@@ -98,8 +98,11 @@ impl CacheLm {
                     self.children.insert((history, symbol), self.node_count);
                     self.node_count
                 });
-                self.add_to(id, 0, weight);
-                self.add_to(history, 1, weight);
+                // A sentence's start is only ever a history.
+                if at > 0 {
+                    self.add_to(id, 0, weight);
+                    self.add_to(history, 1, weight);
+                }
                 ends.push(id);
             }
             histories = ends;
@@ -155,5 +158,28 @@ impl StatefulFeature for CacheLm {
 
     fn finish(&self, state: u32) -> f32 {
         self.extend(state, &[END]).0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mixture_with_any_unigram_model_sums_to_one_after_every_history() {
+        // Three words and the end of the sentence.
+        let chance = |word: Option<WordId>| [0.4_f32, 0.3, 0.2, 0.1][word.unwrap_or(3) as usize];
+        let mut model = CacheLm::default();
+        for sentence in [&[0, 1, 2, 1][..], &[1, 2], &[0, 1, 2, 2, 2], &[]] {
+            model.add(sentence, 1.0, |ngram| chance(ngram[ngram.len() - 1]).ln());
+        }
+        for number in 0..81_u32 {
+            let history: Vec<_> = (0..number % 5).map(|place| number / 3_u32.pow(place) % 3).collect();
+            let (_, state) = model.extend(model.start(), &history);
+            let words: f32 =
+                (0..3).map(|word| chance(Some(word)) * model.extend(state, &[word]).0.exp()).sum();
+            assert!((words + chance(None) * model.finish(state).exp() - 1.0).abs() < 1e-4, "{history:?}");
+        }
+        assert!(model.extend(model.start(), &[0, 1, 2]).0 > model.extend(model.start(), &[2, 1, 0]).0);
     }
 }

@@ -191,6 +191,7 @@ impl<'a> Scorer<'a> {
             (f32::from(known.is_none()), span.len() as f32, f32::from(is_of_match));
         let (dropped, inserted) = (unlinked(0, span.len()), unlinked(1, words.len()));
         let is_content = f32::from(source.iter().any(|&word| word >= crate::training::FUNCTION_WORDS));
+        let replaces = f32::from(is_replacement && is_latest);
         // The weights were fitted by minimum risk training on dev documents of medicine, Bambara and Yoruba, on Europarl as
         // the old domain, and on near matches in catalogues. The last is set so that a replaced term stays replaced.
         let terms = [
@@ -206,9 +207,9 @@ impl<'a> Scorer<'a> {
             (-1.57, is_new * dropped),
             (-0.1, is_new * (inserted + words.len() as f32)),
             (0.49, is_new * (length - 1.0)),
-            (-0.89, is_new * phrase.map_or(0.0, |phrase| phrase.count.ln_1p())),
+            (-0.89, is_new * (1.0 - replaces) * phrase.map_or(0.0, |phrase| phrase.count.ln_1p())),
             (0.27, of_match * (length + 1.0)),
-            (12.0, f32::from(is_replacement && is_latest)),
+            (12.0, replaces),
         ];
         let score = TABLE_SHARE * of_table.unwrap_or(0.0)
             + self.unit * terms.iter().map(|(weight, value)| weight * value).sum::<f32>();

@@ -1,7 +1,7 @@
 """Learning from corrections, on raw text. SSMT_DATA names the folder of data sets.
 
-A document is translated a sentence at a time, and each reference is then learned. The rival trains a model on the corpus
-and all references so far, after every 25 sentences, with the first model's weights.
+A document is translated a sentence at a time, and each reference is then learned. The rival trains on the
+corpus and all references so far after every 25 sentences, and has the first model's weights.
 """
 
 import time
@@ -48,7 +48,7 @@ def main() -> None:
     trained = {name: prepared(name, options) for name in options.settings if options.tables != ["time"]}
     if "quality" in options.tables:
         print(
-            "| BLEU | No learning | Retraining | `learn` | Sentences that come back, % | Old domain, before | After |"
+            "| BLEU | No learning | Retraining | `learn` | Come back, % | Old domain | After |"
         )
         print("|---" * 7 + "|")
         for name, setting in trained.items():
@@ -57,7 +57,7 @@ def main() -> None:
         word_confidences(trained, fit=options.fit)
     if "time" in options.tables:
         print(
-            "\n| Milliseconds: median, 95th percentile | `learn` | `complete` | `learn`, after the corrections | `complete` |"
+            "\n| ms: median, 95th percentile | `learn` | `complete` | Later: `learn` | `complete` |"
         )
         print("|---" * 5 + "|")
         for size in options.sizes:

@@ -20,11 +20,11 @@ def test_every_start_of_the_right_translation_is_completed_to_it(model):
         ("the BLACK  ro", "the BLACK  robot sees the red train."),
         ("The black robot pul", "The black robot pulls the red train."),
         ("The black robot spies", "The black robot spies the red train."),
-        ("The red train is seen by the black ", "The red train is seen by the black robot."),
+        ("The red train sees the bl", "The red train sees the black robot."),
     ],
 )
 def test_the_rest_translates_what_the_prefix_has_not(model, prefix, whole):
-    assert model.complete(LINE, prefix).startswith(whole)
+    assert model.complete(LINE, prefix) == whole
 
 
 def test_whatever_is_typed_stays(model):

@@ -37,8 +37,9 @@ const OLD_WEIGHT: f32 = 0.37;
 const HALF_LIFE: f32 = 30.0;
 /// A pair is taken for a correction of single terms if it lacks at most this many of the draft's words.
 const MOST_REPLACED: usize = 2;
-/// A near match counts as this many sentences in the cache language model.
+/// A near match counts as this many sentences in the cache language model, whose weight it multiplies by the next.
 const MATCH_SENTENCES: f32 = 3.0;
+const REPAIR_FACTOR: f64 = 2.5;
 /// Source n-grams are indexed up to this length. A longer match is found from its first words.
 const INDEXED: usize = 3;
 /// Aligning a pair takes time with the product of its lengths, so a pair with a longer side is only remembered whole.
@@ -155,7 +156,9 @@ impl Translator {
     /// A translator for a line that is much like the source of `pair`. It keeps what it can of that pair's translation.
     pub fn repairing(&self, pair: [&str; 2], progress: &Progress) -> Result<Self> {
         let mut model = self.clone();
-        model.learn_pair(pair, true, progress).map(|()| model)
+        model.learn_pair(pair, true, progress)?;
+        model.change_weight(CACHE_LM, |weight| REPAIR_FACTOR * weight);
+        Ok(model)
     }
 
     fn learn_pair(&mut self, [source, target]: [&str; 2], is_match: bool, progress: &Progress) -> Result<()> {

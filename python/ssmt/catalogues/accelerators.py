@@ -21,10 +21,13 @@ class Accelerator(NamedTuple):
     key: str
     word: str
 
+    def removed_from(self, label: str) -> str:
+        return re.sub(rf"\({self.mark}\w\)|{self.mark}(?=\w)(?!\w+;)", "", label)
+
     def put_into(self, label: str) -> str:
         """Puts the mark before the same letter of `label` if it has one, preferably at a word's start."""
         # Remove any marks first, since a model that was trained on such labels writes its own.
-        label = re.sub(rf"\({self.mark}\w\)|{self.mark}(?=\w)(?!\w+;)", "", label)
+        label = self.removed_from(label)
         # A word that was copied keeps its mark where it was. This also restores an identifier such as _meta.
         if copied := re.search(rf"\b{re.escape(self.word.replace(self.mark, ''))}\b", label):
             return label[: copied.start()] + self.word + label[copied.end() :]

@@ -1,13 +1,13 @@
 """Splits a message into prose, which is translated, and layout and syntax, which are copied."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ssmt import _core
 from ssmt.catalogues.accelerators import without_accelerator
 from ssmt.catalogues.directives import Syntax, syntaxes
 from ssmt.catalogues.document import Message
-from ssmt.catalogues.masks import Masks
+from ssmt.catalogues.masks import MASK, Masks
 
 # Layout is a line break, a tab, or a run of spaces that lines up columns.
 _LAYOUT = re.compile(r"(\s{2,}|[^\S \xa0\u202f])")
@@ -28,15 +28,21 @@ class Prose:
             text = self._with_masks(text, syntax)
         self._apostrophe = apostrophe
         text = text.replace(self._apostrophe, "'")
-        self.text, self._accelerator = without_accelerator(text)
+        self.text, self.accelerator = without_accelerator(text)
 
     def restore(self, translation: str) -> str | None:
         """Restores the accelerator and the masks. Returns None if the result is no valid format string."""
-        if self._accelerator:
-            translation = self._accelerator.put_into(translation)
+        if self.accelerator:
+            translation = self.accelerator.put_into(translation)
         translation = self._inner_masks.restore(translation.replace("'", self._apostrophe))
         fits = all(syntax.fits(self._source, translation, may_omit=False) for syntax in self._formats)
         return self._masks.restore(translation) if fits and translation else None
+
+    def originals(self) -> dict[str, str]:
+        """What each mask in `text` stands for."""
+        return {
+            mask: self._masks.restore(self._inner_masks.restore(mask)) for mask in MASK.findall(self.text)
+        }
 
     def _with_masks(self, text: str, syntax: Syntax) -> str:
         # A directive that the tokeniser keeps whole is not masked, since the model may know it in phrases.
@@ -61,6 +67,10 @@ def split_message(message: Message) -> list[Prose | str]:
             parts += [before, Prose(prose, formats, masks, apostrophe) if prose else "", after]
         parts.append(syntax)
     return parts
+
+
+def prose_of(parts: Iterable[Prose | str]) -> list[Prose]:
+    return [part for part in parts if isinstance(part, Prose)]
 
 
 def split_margins(text: str) -> tuple[str, str, str]:

@@ -34,7 +34,7 @@ class Catalogue(NamedTuple):
 
 
 class FillCounts(NamedTuple):
-    """Numbers of messages, with each plural form counted as one."""
+    """Numbers of messages, with each plural form counted as one. `from_model` includes repaired matches."""
 
     from_memory: int
     from_model: int
@@ -56,8 +56,8 @@ def translate_catalogue(
 ) -> FillCounts:
     """Writes a PO or XLIFF file again with its missing translations, marked as needing review.
 
-    An exact match in `memory`, which may be files, wins over the model. The languages are needed where
-    neither the model nor the file names them. `-` is standard input or output.
+    An exact match in `memory`, which may be files, wins over the model, and a near match is repaired by it.
+    The languages are needed where neither the model nor the file names them. `-` is standard input or output.
     """
     check_output(output, [path])
     file = InputFile(path, encoding, rereadable=True)
@@ -81,6 +81,8 @@ def translate_catalogue(
     near = origins[Origin.NEAR_MATCH]
     counts = FillCounts(origins[Origin.EXACT_MATCH], origins[Origin.MODEL] + near, len(left))
     _log.info("filled in %d from the memory and %d by the model", counts.from_memory, counts.from_model)
+    if near:
+        _log.info("the model started from a near match for %d of them", near)
     return counts
 
 

@@ -200,7 +200,7 @@ def test_a_persons_text_must_keep_the_directives():
             "Put ~a in ~s and go home now",
             "Put ~d in ~s and go home now",
             "~s a ~d",
-            [("Put {:x7e64} in {:m0_1} and go home now", "{:m0_1} a {:x7e64}")],
+            [("Put {:m0_3132810182} in {:m0_1} and go home now", "{:m0_1} a {:m0_3132810182}")],
         ),
     ],
 )
@@ -230,11 +230,13 @@ def test_a_near_match_gives_each_plural_form_its_own(opened, read, russian):
     assert [one.text for one in suggest(russian, messages, memory)] == forms
 
 
-def test_a_repair_that_is_no_valid_format_string_gives_way_to_the_model(opened, russian):
-    memory = ssmt.Memory([("The black robot sees %s", "Чёрный андроид видит %s и %d")])
+def test_a_repair_that_is_no_valid_format_string_gives_way_to_the_model(opened, russian, monkeypatch):
+    memory = ssmt.Memory([("The black robot sees %s", "Чёрный андроид видит %s")])
     messages = opened(header() + entry("The Black Robot sees %s", "c-format")).messages
-    assert "%d" in russian.repair([messages[0].text], memory.near(messages[0].text))[0]
-    assert suggest(russian, messages, memory) == suggest(russian, messages)
+    assert suggest(russian, messages, memory)[0].origin is Origin.NEAR_MATCH
+    for broken in ("%s 100 %", "%s {:m0_123}"):
+        monkeypatch.setattr(ssmt.Translator, "repair", lambda *_, text=broken, **__: [text])
+        assert suggest(russian, messages, memory) == suggest(russian, messages)
 
 
 def test_a_match_without_tags_serves_a_source_that_has_them(opened, russian):

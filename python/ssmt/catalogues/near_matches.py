@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
+from zlib import crc32
 
 from ssmt.catalogues.document import Message
 from ssmt.catalogues.masks import MASK
@@ -75,8 +76,8 @@ def _renamed(pieces: list[Prose], masks: dict[str, list[str]]) -> str:
         originals = piece.originals()
 
         def name(original: str) -> str:
-            # Anything else gets a placeholder that is the same on both sides of the match.
-            return next(unused[original]) if original in unused else f"{{:x{original.encode().hex()}}}"
+            # Anything else gets a mask that is the same on both sides, and that no suggestion may keep.
+            return next(unused[original]) if original in unused else f"{{:m0_{crc32(original.encode())}}}"
 
         return MASK.sub(lambda mask: name(originals[mask[0]]), piece.text)
 

@@ -17,7 +17,7 @@ use crate::typed_tags::Tags;
 /// This many of the commonest words that fit what was typed may come next without a phrase pair.
 const INSERTED_WORDS: usize = 60;
 /// The probability that the next word comes from no phrase pair.
-const INSERTION: f32 = 0.15;
+const INSERTION: f32 = 0.4;
 /// After a space, a mark that is written without one is this many times as probable as otherwise.
 const SPACED_MARK: f32 = 0.01;
 

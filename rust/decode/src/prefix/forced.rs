@@ -19,7 +19,7 @@ const REACH: usize = 12;
 /// The log odds of a jump back, and what it loses for each uncovered word that it passes.
 const BACK: [f32; 2] = [-1.5, -0.1];
 /// The weights of the context model's score for a jump, and of the words that a forward jump passes.
-const JUMP_WEIGHTS: [f32; 2] = [0.3, 0.3];
+const JUMP_WEIGHTS: [f32; 2] = [0.55, 0.3];
 /// The probability that a source word is translated by one more word.
 const FERTILITY: f64 = 0.1;
 /// Once only words behind are left, these are the odds that the translation does without them.

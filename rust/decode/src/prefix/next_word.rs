@@ -11,7 +11,9 @@ use crate::decoder::Decoder;
 use crate::stateful::StatefulFeature;
 
 /// The weight of what the stateful features gain for a phrase by following the prefix.
-const FIT_WEIGHT: f32 = 1.1;
+const FIT_WEIGHT: f32 = 1.0;
+/// The explanations of a prefix are too sure of themselves, so their odds are raised to this power.
+const TEMPERING: f64 = 0.6;
 
 impl Forced<'_> {
     /// The hypothesis to go on from. It ends with the phrase that brings the next word, if there is one.
@@ -31,8 +33,11 @@ impl Forced<'_> {
         };
         let top =
             self.last.clone().map(|node| self.hypotheses[node].log_probability()).fold(f64::MIN, f64::max);
-        let odds: Vec<_> =
-            self.last.clone().map(|node| (self.hypotheses[node].log_probability() - top).exp()).collect();
+        let odds: Vec<_> = self
+            .last
+            .clone()
+            .map(|node| (TEMPERING * (self.hypotheses[node].log_probability() - top)).exp())
+            .collect();
 
         // Each word's summed log odds, and the likeliest step that brings it.
         let mut words: FxHashMap<WordId, (f64, Arrival)> = FxHashMap::default();

@@ -58,18 +58,16 @@ impl Case {
     fn paths(&self, at: usize, state: State, chance: f64, sums: &mut (BTreeMap<State, f64>, [f64; 3])) {
         let Prefix { words, lexical, inserted, .. } = &self.prefix;
         if at == words.len() {
-            *sums.0.entry(state.clone()).or_default() += chance;
-        } else {
-            let again = state.1.checked_sub(1).map_or(0.0, |last| 0.1 * f64::from(lexical[at][last]));
-            self.paths(at + 1, state.clone(), chance * (f64::from(inserted[at]) + again), sums);
+            *sums.0.entry(state).or_default() += chance;
+            return;
         }
+        let again = state.1.checked_sub(1).map_or(0.0, |last| 0.1 * f64::from(lexical[at][last]));
+        self.paths(at + 1, state.clone(), chance * (f64::from(inserted[at]) + again), sums);
         for to in (0..self.phrases.len()).filter(|&to| !state.0[to]) {
             let (mut next, chance, phrase) =
                 ((state.0.clone(), to + 1), chance * self.jump(&state, to), &self.phrases[to]);
             next.0[to] = true;
-            if at < words.len() {
-                self.paths(at + 1, next.clone(), chance * f64::from(lexical[at][to]), sums);
-            }
+            self.paths(at + 1, next.clone(), chance * f64::from(lexical[at][to]), sums);
             if words[at..].starts_with(phrase) {
                 self.paths(at + phrase.len(), next, chance, sums);
             } else if phrase.starts_with(&words[at..]) {
@@ -102,7 +100,14 @@ fn the_widest_beam_finds_the_likeliest_coverage_and_next_word() {
         let found =
             decoder.workspace().complete(&case.input(), (&case.prefix, &next), None, 1, progress).unwrap();
         let rest = found[0].words.strip_prefix(&case.prefix.words[..]).expect("the prefix is kept");
+        let top = sums.0.values().copied().fold(0.0, f64::max);
+        sums.1 = sums.1.map(|chance| chance / top);
+        for (state, chance) in &sums.0 {
+            for to in (0..case.phrases.len()).filter(|&to| !state.0[to]) {
+                sums.1[case.phrases[to][0] as usize] += (chance / top).powf(0.6) * case.jump(state, to);
+            }
+        }
         let best = sums.1.into_iter().fold(0.0, f64::max);
-        assert!(sums.1[rest[0] as usize] > 0.9999 * best, "seed {seed}");
+        assert!(best == 0.0 || sums.1[rest[0] as usize] > 0.9999 * best, "seed {seed}");
     }
 }

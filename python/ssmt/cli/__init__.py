@@ -17,6 +17,7 @@ COMMANDS = {
     "train": "train a translator on parallel text",
     "translate": "translate text, or fill in a PO or XLIFF file",
     "adapt": "adapt a translator to monolingual text",
+    "serve": "serve models to other tools, and a page to translate in",
     "guesses": "list the translations that a model has guessed, to correct them",
     "align": "link the words of sentence pairs",
     "label": "write a web page on which to make or check gold links",

@@ -1,0 +1,33 @@
+"""Writes confirmed pairs as a TMX 1.4 translation memory."""
+
+import re
+from collections.abc import Iterable
+
+from lxml import etree
+
+from ssmt import _core
+from ssmt.formats.xml.parsing import LANG
+
+# XML has no way to write these characters, not even as references.
+NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def tmx_file(pairs: Iterable[tuple[str, str]], languages: tuple[str, str]) -> bytes:
+    root = etree.Element("tmx", version="1.4")
+    header = {
+        "creationtool": "ssmt",
+        "creationtoolversion": _core.__version__,
+        "segtype": "sentence",
+        "o-tmf": "ssmt",
+        "adminlang": "en",
+        "srclang": languages[0],
+        "datatype": "plaintext",
+    }
+    etree.SubElement(root, "header", header)
+    body = etree.SubElement(root, "body")
+    for pair in pairs:
+        unit = etree.SubElement(body, "tu")
+        for language, text in zip(languages, pair, strict=True):
+            variant = etree.SubElement(unit, "tuv", {LANG: language})
+            etree.SubElement(variant, "seg").text = NOT_XML.sub("", text)
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)

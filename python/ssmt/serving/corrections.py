@@ -12,8 +12,8 @@ from ssmt.errors import InputError, warn
 # Without a header, a first pair such as "French" and "English" would be taken for one by `ssmt train`.
 _HEADER = ("source", "target")
 _QUOTED = rb'"[^"]*(?:""[^"]*)*'
-_CELL = rb'%b"|[^"\t\r\n][^\t\r\n]*' % _QUOTED
-_ROW = re.compile(rb"(?:\xef\xbb\xbf)?(?:(%b)\t(%b))?\r?\n" % (_CELL, _CELL))
+_CELL = rb'%b"|[^"\t\r\n](?:[^\t\n]*[^\t\r\n])?' % _QUOTED
+_ROW = re.compile(rb"(?:\A\xef\xbb\xbf)?(?:(%b)\t(%b))?\r?\n" % (_CELL, _CELL))
 # A row that was cut short has no line break at all, or ends inside the quotes of a cell.
 _TORN_ROW = re.compile(rb'[^\n]*|%b(?:"\t%b)?(?:"\t?)?\0*' % (_QUOTED, _QUOTED))
 # The readers of corpora give up on a row that is longer than this.
@@ -69,7 +69,7 @@ class CorrectionFile:
         return pairs[1:] if pairs[:1] == [_HEADER] else pairs
 
     def append(self, source: str, target: str) -> None:
-        """Returns once the pair is on the disk."""
+        """Returns once the pair is on the disk. Neither side may be empty, or have white space around it."""
         if source.count("\n") + target.count("\n") > _MOST_LINES_IN_ROW:
             raise InputError(f"a correction may have at most {_MOST_LINES_IN_ROW:,} lines; send it in parts")
         if "\0" in source + target:
@@ -84,7 +84,7 @@ class CorrectionFile:
 
 def _row(*cells: str) -> bytes:
     # Both cells are quoted or neither is, which leaves a reader no doubt that the quotes are not text.
-    if any(re.search('["\t\r\n\ufeff]', cell) for cell in cells):
+    if any(re.search('["\t\n]', cell) for cell in cells):
         cells = tuple('"' + cell.replace('"', '""') + '"' for cell in cells)
     return ("\t".join(cells) + "\n").encode()
 
@@ -94,7 +94,7 @@ def _unquoted(cell: str) -> str:
 
 
 def _append(path: Path, rows: bytes) -> None:
-    """Writes all of `rows` or nothing. Only its owner can read a new file, as its text may be confidential."""
+    """Writes all of `rows` or nothing. Only its owner can read a new file, which may hold secrets."""
     with open(path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         size = file.seek(0, os.SEEK_END)
         if rows and size:

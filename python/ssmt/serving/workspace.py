@@ -127,7 +127,7 @@ def _index(document: OpenDocument, value: object) -> int:
 def _described(message: Message) -> dict[str, str]:
     remarks = [message.context] if message.context else []
     if plural := message.plural:
-        numbers = plural.rule.numbers[plural.form]
+        numbers = sorted(plural.rule.numbers[plural.form])
         more = ", …" if len(numbers) > _SAMPLE_NUMBERS else ""
         sample = ", ".join(map(str, numbers[:_SAMPLE_NUMBERS]))
         remarks.append(f"for n = {sample}{more}" if numbers else "for fractions")

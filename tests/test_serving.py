@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import threading
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -12,6 +13,7 @@ from servers import FRENCH_TO_ENGLISH, KEY, Server, folder_with
 
 pytest.importorskip("starlette")
 
+from ssmt.serving.batching import Batcher
 from ssmt.serving.html import HtmlLine
 
 FRENCH, ENGLISH = toy.sides(toy.pairs(toy.TEST))
@@ -42,6 +44,25 @@ def test_a_text_gives_a_text_and_a_list_gives_a_list(server):
     assert server.ask("/translate", q=FRENCH[0]) == {"translatedText": ENGLISH[0]}
     assert server.translate([*FRENCH, "", " "]) == [*ENGLISH, "", " "]
     assert server.translate(FRENCH[0], source="fr-CA", target="en_GB") == ENGLISH[0]
+
+
+def test_waiting_requests_share_a_batch_and_a_failure_stops_only_its_own():
+    batches, started, may_go_on = [], threading.Event(), threading.Event()
+
+    def translate(lines):
+        batches.append(lines)
+        started.set()
+        may_go_on.wait(PATIENCE)
+        return [line.upper() for line in lines]
+
+    batcher = Batcher(translate)
+    failing = batcher.submit([None])
+    started.wait(PATIENCE)
+    waiting = [batcher.submit(lines) for lines in (["a", "b"], [], ["c"])]
+    may_go_on.set()
+    assert [future.result(PATIENCE) for future in waiting] == [["A", "B"], [], ["C"]]
+    assert isinstance(failing.exception(PATIENCE), AttributeError)
+    assert batches == [[None], ["a", "b", "c"]]
 
 
 def test_line_breaks_and_margins_stay(server):

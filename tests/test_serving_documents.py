@@ -89,6 +89,8 @@ def test_in_a_catalogue_only_confirmed_messages_are_finished(server):
         ("One robot", True),
     ]
     assert not entries[2].tcomment
+    half = server.post(f"{path}/file", revisions=[revision(3, "One robot"), revision(4, "", confirmed=False)])
+    assert "segment 5: this plural form is empty" in half.json["error"]
 
 
 def test_a_broken_format_string_is_neither_learned_nor_written(server):

@@ -12,7 +12,16 @@ import django
 from django.conf import settings
 
 # Weblate needs these for subtitles, badges and screenshots. They are hard to install, and the client does not.
-for name in ["aeidon", "aeidon.encodings", "aeidon.files", "aeidon.util", "cairo", "gi", "gi.repository", "tesserocr"]:
+for name in [
+    "aeidon",
+    "aeidon.encodings",
+    "aeidon.files",
+    "aeidon.util",
+    "cairo",
+    "gi",
+    "gi.repository",
+    "tesserocr",
+]:
     if name.partition(".")[0] in sys.modules or not find_spec(name):
         sys.modules[name] = MagicMock()
 

@@ -9,6 +9,7 @@ from ssmt.catalogues.prose import split_margins
 from ssmt.catalogues.suggestions import suggest
 from ssmt.errors import InputError
 from ssmt.formats.pairs import Languages
+from ssmt.serving.batching import Batcher
 from ssmt.serving.corrections import CorrectionFile
 from ssmt.translation.translation_memory import Memory, NearMatch
 from ssmt.translation.translator import Translator
@@ -36,6 +37,7 @@ class Assistant:
         self._corrections = corrections
         self._threads = threads
         self._learning = threading.Lock()
+        self._batcher = Batcher(lambda lines: self.model.translate(lines, memory=memory, threads=threads))
         pairs = corrections.recover()
         try:
             self.model = model.learn([_as_lines(*pair) for pair in pairs])
@@ -60,7 +62,7 @@ class Assistant:
         """A text may have several lines. Its line breaks, and the white space around it, stay."""
         layouts = [self._layout(text) for text in texts]
         lines = [line for layout in layouts for line in layout[1::2]]
-        found = iter(self.model.translate(lines, memory=self._memory, threads=self._threads))
+        found = iter(self._batcher.submit(lines).result())
         return [_filled(layout, found) for layout in layouts]
 
     def runners_up(self, texts: Sequence[str], best: Sequence[str], n: int) -> list[list[str]]:

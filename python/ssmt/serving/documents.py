@@ -75,6 +75,11 @@ class OpenDocument:
             )
         others = [index for index in range(len(self.messages)) if index not in revisions]
         every = dict(zip(others, self.drafts(others), strict=True)) | suggestions
+        # A plural entry is written whole or not at all, so an empty form would silently drop the others.
+        revised = {_plural_entry(self.messages[index]) for index in suggestions} - {None}
+        for index, message in enumerate(self.messages):
+            if every.get(index) is None and _plural_entry(message) in revised:
+                raise InputError(f"segment {index + 1}: this plural form is empty, but another is translated")
         return self._document.filled([every.get(index) for index in range(len(self.messages))])
 
     def _problem(self, index: int, text: str) -> str | None:
@@ -83,6 +88,10 @@ class OpenDocument:
         if self.format == "XLIFF" and (found := NOT_XML.search(text)):
             return f"XML cannot hold the control character U+{ord(found[0]):04X}"
         return problem_with(self.messages[index], text)
+
+
+def _plural_entry(message: Message) -> tuple[str | None, str] | None:
+    return (message.context, message.plural.one) if message.plural else None
 
 
 class _Edited(Suggestion):

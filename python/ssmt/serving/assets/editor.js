@@ -4,7 +4,6 @@ import { latestOnly } from "./api.js";
 import { byId, element, marked, reporting, showMessage } from "./dom.js";
 import { firstWord } from "./words.js";
 
-// The page replaces this field's value only when the segment's text differs, so the undo history survives.
 const field = byId("text");
 
 export class Editor {
@@ -16,8 +15,8 @@ export class Editor {
   // The text before the cursor just after an edit, or null once the cursor has moved away.
   #typed = null;
 
-  constructor(onEdit) {
-    this.onEdit = onEdit;
+  constructor(onChange) {
+    this.onChange = onChange;
     field.addEventListener("input", () => this.#edited());
     field.addEventListener("compositionstart", () => {
       this.isComposing = true;
@@ -112,7 +111,7 @@ export class Editor {
     this.#typed = this.isComposing ? null : this.#prefix();
     // While the user types what was on offer, the offer stays, without a wait for the server.
     this.#makeOffer(this.#offer?.rated);
-    this.onEdit(this.segment);
+    this.onChange(this.segment);
     this.#complete();
   }
 
@@ -120,7 +119,10 @@ export class Editor {
     const [segment, prefix] = [this.segment, this.#typed];
     if (prefix === null || this.#offer) return;
     const rated = await this.work.ask("complete", segment, { prefix });
-    if (segment === this.segment) this.#makeOffer(rated);
+    segment.completion = rated;
+    if (segment !== this.segment) return;
+    this.#makeOffer(rated);
+    this.onChange(segment);
   }));
 
   #makeOffer(rated) {

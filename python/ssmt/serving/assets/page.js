@@ -147,6 +147,7 @@ byId("direction").addEventListener("change", reporting(async ({ target: list }) 
   // If the file does not suit the new languages, the choice still holds for the next file.
   await open({ ...work.file, source, target });
 }));
+byId("confirm").addEventListener("click", reporting(confirmSegment));
 byId("download").addEventListener("click", reporting(() => download(work, "file")));
 byId("tmx").addEventListener("click", reporting(() => download(work, "tmx")));
 byId("forget").addEventListener("click", reporting(async () => {

@@ -34,7 +34,7 @@ export function locate(rated, text) {
     const joints = [isLetter(original, from - 1), isLetter(original, to)];
     const at = occurrences(text, word, ...joints)[occurrences(original, word, ...joints).indexOf(from)];
     return at === undefined ? [] : [{ start: at, end: at + word.length, doubtful: confidence < DOUBTFUL, source }];
-  }).sort((one, other) => one.start - other.start);
+  });
 }
 
 // The word at the cursor, widened to its neighbours that translate the same source.

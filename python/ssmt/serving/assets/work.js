@@ -12,6 +12,8 @@ class Segment {
   isImproved = false;
   // The model's translation with its words' confidence, from the draft or from a completion.
   rated = null;
+  // The latest completion, which links the words that the translator typed to the source.
+  completion = null;
 
   constructor(index, { source, remark }, revision) {
     Object.assign(this, { index, source, remark, revision });
@@ -26,7 +28,11 @@ class Segment {
   }
 
   get words() {
-    return locate(this.rated, this.text);
+    const rated = locate(this.rated, this.text);
+    const typed = locate(this.completion, this.text)
+      .filter((word) => !rated.some(({ start, end }) => start < word.end && word.start < end))
+      .map((word) => ({ ...word, doubtful: false }));
+    return [...rated, ...typed].sort((one, other) => one.start - other.start);
   }
 
   // Neither a person's confirmed text nor an exact match is in doubt.

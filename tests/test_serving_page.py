@@ -210,7 +210,7 @@ def test_a_long_file_is_drafted_as_it_is_scrolled(page):
     french, english = toy.sides(toy.pairs(slice(600, 900)))
     page.open(french)
     assert page.texts(".target")[-1] == ""
-    page.run("document.querySelector('.row:last-child').scrollIntoView()")
+    page.run("document.querySelector('.block:last-child .row:last-child').scrollIntoView()")
     assert page.until(lambda: page.texts(".target")[-1]).split()[1:3] == english[-1].split()[1:3]
 
 

@@ -11,7 +11,7 @@ from unittest.mock import MagicMock
 import django
 from django.conf import settings
 
-# Weblate needs these for subtitles, badges and screenshots. They are hard to install, and the client does not.
+# Weblate needs these for subtitles, badges and screenshots. They are hard to install.
 for name in [
     "aeidon",
     "aeidon.encodings",

@@ -100,6 +100,9 @@ async def _form(request: Request, body: bytes) -> dict[str, Any]:
     async def receive() -> Message:
         return {"type": "http.request", "body": body}
 
-    async with Request(request.scope, receive).form(max_files=0, max_part_size=len(body)) as form:
-        # Browsers send every line break in a form as CRLF.
-        return {name: str(value).replace("\r\n", "\n") for name, value in form.items()}
+    try:
+        form = await Request(request.scope, receive).form(max_files=0, max_part_size=len(body))
+    except ValueError:
+        raise InputError("the body is not a valid form") from None
+    # Browsers send every line break in a form as CRLF.
+    return {name: str(value).replace("\r\n", "\n") for name, value in form.items()}

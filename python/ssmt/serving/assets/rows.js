@@ -5,6 +5,8 @@ import { byId, element, marked, prose, reporting } from "./dom.js";
 
 // Small batches let the first drafts appear soon.
 const BATCH = 12;
+// Rows are laid out and watched in blocks of this many. Watching each one would slow typing in a long file.
+const BLOCK = 25;
 
 function status(segment) {
   if (segment.isConfirmed) return ["confirmed", "✓"];
@@ -25,17 +27,19 @@ export class Rows {
     Object.assign(this, { work, onDraft });
     this.#observer = new IntersectionObserver((entries) => {
       for (const { target, isIntersecting } of entries) {
-        this.#near[isIntersecting ? "add" : "delete"](work.segments[target.dataset.index]);
+        this.#near[isIntersecting ? "add" : "delete"](target);
       }
       this.refresh();
     }, { root: document.querySelector("main"), rootMargin: "100px 0px 400px" });
     this.elements = work.segments.map((segment) => this.#row(segment));
-    const list = document.createDocumentFragment();
-    for (const segment of work.segments) {
-      this.show(segment);
-      list.append(this.elements[segment.index]);
+    for (const segment of work.segments) this.show(segment);
+    byId("rows").replaceChildren();
+    for (let first = 0; first < this.elements.length; first += BLOCK) {
+      const block = element("ol", "block", ...this.elements.slice(first, first + BLOCK));
+      block.start = first + 1;
+      byId("rows").append(block);
+      this.#observer.observe(block);
     }
-    byId("rows").replaceChildren(list);
   }
 
   close() {
@@ -75,8 +79,11 @@ export class Rows {
   }));
 
   #stale() {
-    const near = [...this.#near].filter((segment) => !segment.isConfirmed);
-    const wanted = new Set([this.#active, ...near.sort((one, other) => one.index - other.index)]);
+    const near = [...this.#near].flatMap(({ start }) => this.work.segments.slice(start - 1, start - 1 + BLOCK));
+    // The segments that follow the active one come first, as they are needed first.
+    const wait = ({ index }) => (index < this.#active?.index ? index + this.elements.length : index);
+    const open = near.filter((segment) => !segment.isConfirmed).sort((one, other) => wait(one) - wait(other));
+    const wanted = new Set([this.#active, ...open]);
     return [...wanted].filter((segment) => segment && this.work.isStale(segment)).slice(0, BATCH);
   }
 
@@ -88,7 +95,6 @@ export class Rows {
     translation.lang = this.work.file.target;
     const row = element("li", "row", element("span", "number", index + 1), original, translation, element("span", "status"));
     row.dataset.index = index;
-    this.#observer.observe(row);
     return row;
   }
 }

@@ -10,6 +10,7 @@ from .corpora.filtering import filter_corpus as filter_corpus
 from .corpora.filtering import filter_pairs as filter_pairs
 from .corpora.filtering import score_pairs as score_pairs
 from .corpora.lexicon import Lexicon as Lexicon
+from .corpora.picking import pick as pick
 from .data.corpus import Corpus as Corpus
 from .data.dev_set import DevSet as DevSet
 from .data.dictionary import read_dictionary as read_dictionary
@@ -35,3 +36,5 @@ from .translation.glossary import Glossary as Glossary
 from .translation.translation_memory import Memory as Memory
 from .translation.translation_memory import NearMatch as NearMatch
 from .translation.translator import Translator as Translator
+from .translation.word_choices import RatedTranslation as RatedTranslation
+from .translation.word_choices import RatedWord as RatedWord

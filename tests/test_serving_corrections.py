@@ -88,6 +88,17 @@ def test_a_correction_that_cannot_be_synced_is_not_kept_or_learned(model, tmp_pa
         assert assistant.translate(["un", "deux"]) == ["one", "deux"]
 
 
+def test_corrections_that_look_wrong_together_do_not_stop_the_next_start(model, tmp_path):
+    swapped = toy.pairs(toy.EXTRA, "en", "fr")
+    with pytest.raises(ssmt.InputError, match="swap the sides"):
+        model.learn(swapped)
+    write(tmp_path / "kept.tsv", swapped)
+    with CorrectionFile(tmp_path / "kept.tsv") as file:
+        assert (
+            Assistant(model, Languages("fr", "en"), ssmt.Memory([]), file, 1).model.learned_pairs == swapped
+        )
+
+
 def test_a_second_server_leaves_the_file_to_the_first(shell):
     with Server(shell.folder, "model.ssmt") as server:
         assert any("model.corrections.tsv" in line for line in server.log)

@@ -130,7 +130,7 @@ def test_the_tmx_is_a_corpus_of_the_confirmed_segments(server, read):
     [
         ("a.txt", "", "nothing left to translate"),
         ("a.txt", "é".encode("latin-1"), "a.txt, line 1"),
-        ("a.txt.gz", gzip.compress(b"robot"), "not utf-8"),
+        ("a.txt.gz", gzip.compress(b"robot", mtime=0), "not utf-8"),
         ("a.txt", "a" * 10_001, "segment 1 has over"),
         ("a.txt", "a\n" * 20_001, "split the file"),
         ("a.json", '{"a": "b"}', "this is JSON"),

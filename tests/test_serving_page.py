@@ -140,8 +140,9 @@ def test_a_doubtful_word_is_marked_and_selected(page):
     assert page.texts("#backdrop .doubtful") == ["zeppelin"]
     page.press(Keys.F8)
     page.until(lambda: page.texts(".linked") == ["zeppelin"])
-    page.press("airship")
-    assert (page.text, page.texts("#backdrop .doubtful")) == ("😀 The black robot sees the airship.", [])
+    # A word that the translator types is no longer in doubt, even if it is the model's.
+    page.press("zeppelin!")
+    assert (page.text, page.texts("#backdrop .doubtful")) == ("😀 The black robot sees the zeppelin!.", [])
 
 
 def test_alternatives_and_matches_are_chosen_by_number(page, server):
@@ -165,6 +166,27 @@ def test_alternatives_and_matches_are_chosen_by_number(page, server):
     assert sorted(page.texts("#matches .differs")) == ["4", "5"]
     page.press("6", holding=Keys.CONTROL)
     assert page.text == match != draft
+
+
+def test_selected_source_words_get_alternatives(page):
+    page.open(["Le tracteur rapide pousse le bateau neuf."])
+    source = page.browser.find_element("css selector", ".source")
+    offset = page.run(
+        """const box = arguments[0].getBoundingClientRect();
+        const walker = document.createTreeWalker(arguments[0], 4);
+        while (!walker.nextNode().data.includes("pousse"));
+        const range = new Range();
+        range.setStart(walker.currentNode, walker.currentNode.data.indexOf("ousse"));
+        range.collapse(true);
+        return range.getBoundingClientRect().x - box.x - box.width / 2""",
+        source,
+    )
+    ActionChains(page.browser, duration=0).move_to_element_with_offset(
+        source, offset, 0
+    ).double_click().perform()
+    page.until(lambda: page.texts(".linked") == ["pousse"] and "pushes" in page.texts("#alternatives div"))
+    page.press("shoves")
+    assert page.text == "The fast tractor shoves the new boat."
 
 
 def test_a_broken_format_string_is_refused_with_the_reason(page):

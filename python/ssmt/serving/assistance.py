@@ -6,9 +6,10 @@ from typing import Any
 from starlette.routing import Route
 
 from ssmt.errors import InputError
-from ssmt.serving.assistant import LONGEST_SEGMENT, Assistant
+from ssmt.serving.assistant import Assistant
 from ssmt.serving.parameters import Parameters
 from ssmt.serving.service import Service
+from ssmt.translation.corrections import LONGEST_TEXT
 
 
 def routes(service: Service) -> list[Route]:
@@ -29,7 +30,7 @@ def rated(assistant: Assistant, segment: str, prefix: str = "") -> dict[str, Any
 
 
 def _complete(service: Service, parameters: Parameters) -> dict[str, Any]:
-    prefix = parameters.text("prefix", "", longest=LONGEST_SEGMENT)
+    prefix = parameters.text("prefix", "", longest=LONGEST_TEXT)
     return rated(service.assistant(parameters), _segment(parameters), prefix)
 
 
@@ -49,7 +50,7 @@ def _matches(service: Service, parameters: Parameters) -> dict[str, list[dict[st
 
 
 def _segment(parameters: Parameters) -> str:
-    return parameters.text("q", longest=LONGEST_SEGMENT)
+    return parameters.text("q", longest=LONGEST_TEXT)
 
 
 def _how_many(service: Service, parameters: Parameters, default: int) -> int:

@@ -9,13 +9,12 @@ from ssmt.catalogues.prose import split_margins
 from ssmt.catalogues.suggestions import suggest
 from ssmt.errors import InputError
 from ssmt.formats.pairs import Languages
+from ssmt.runtime.jobs import Job
 from ssmt.serving.batching import Batcher
 from ssmt.serving.corrections import CorrectionFile
+from ssmt.translation.corrections import LONGEST_TEXT
 from ssmt.translation.translation_memory import Memory, NearMatch
 from ssmt.translation.translator import Translator
-
-# `Translator.learn` takes no longer text, so nothing longer is offered for editing either.
-LONGEST_SEGMENT = 10_000
 
 # The look-behind keeps a long run of spaces from being searched again at each of its characters.
 _LINE_BREAK = re.compile(r"((?<!\s)[^\S\r\n]*[\r\n]\s*)")
@@ -39,21 +38,19 @@ class Assistant:
         self._learning = threading.Lock()
         self._batcher = Batcher(lambda lines: self.model.translate(lines, memory=memory, threads=threads))
         pairs = corrections.recover()
-        try:
-            self.model = model.learn([_as_lines(*pair) for pair in pairs])
-        except InputError as error:
-            raise InputError(f"{corrections.path}: {error}") from None
+        for number, pair in enumerate(pairs, 1):
+            _check(pair, f"{corrections.path}: correction {number}")
+        self.model = self._learned(model, pairs)
         for pair in pairs:
             memory.add(*pair)
 
     def learn(self, source: str, target: str) -> None:
         """Returns once the correction is on the disk and in use. If it raises, nothing has changed."""
         source, target = source.strip(), target.strip()
-        if not source or not target or max(len(source), len(target)) > LONGEST_SEGMENT:
-            raise InputError(f"each side of a correction must have 1 to {LONGEST_SEGMENT:,} characters")
+        _check((source, target), "a correction")
         with self._learning:
             # Learning comes first, so that the file never gets a pair that would stop the next start.
-            model = self.model.learn([_as_lines(source, target)])
+            model = self._learned(self.model, [(source, target)])
             self._corrections.append(source, target)
             self._memory.add(source, target)
             self.model = model
@@ -83,12 +80,24 @@ class Assistant:
     def near(self, text: str, n: int) -> list[NearMatch]:
         return self._memory.near(text, n)
 
+    def _learned(self, model: Translator, pairs: list[tuple[str, str]]) -> Translator:
+        """`Translator.learn` may refuse a batch as misaligned, but what was accepted must be replayed."""
+        if not pairs:
+            return model
+        with Job(self._threads) as job:
+            return Translator(model.core.learn(job, [_as_lines(*pair) for pair in pairs]))
+
     def _layout(self, text: str) -> list[str]:
         """A text that the memory has as a whole leaves no line to translate, and keeps the match's breaks."""
         if match := next(self._memory.matches(text, None, None), None):
             before, _, after = split_margins(text)
             return [before + match + after]
         return _lines_and_spaces(text)
+
+
+def _check(pair: tuple[str, str], name: str) -> None:
+    if not all(side.strip() and len(side) <= LONGEST_TEXT for side in pair):
+        raise InputError(f"{name} must have 1 to {LONGEST_TEXT:,} characters on each side")
 
 
 def _lines_and_spaces(text: str) -> list[str]:

@@ -14,8 +14,9 @@ from ssmt.formats.pairs import Languages
 from ssmt.formats.readers import document_format
 from ssmt.formats.structured import prose_blocks
 from ssmt.runtime.files import InputFile
-from ssmt.serving.assistant import LONGEST_SEGMENT, Assistant
+from ssmt.serving.assistant import Assistant
 from ssmt.serving.tmx import NOT_XML
+from ssmt.translation.corrections import LONGEST_TEXT
 
 # A browser is still quick with this many rows.
 _MOST_SEGMENTS = 20_000
@@ -47,10 +48,8 @@ class OpenDocument:
         if len(self.messages) > _MOST_SEGMENTS:
             raise InputError(f"{name}: it has over {_MOST_SEGMENTS:,} segments; split the file")
         for number, message in enumerate(self.messages, 1):
-            if len(message.text) > LONGEST_SEGMENT:
-                raise InputError(
-                    f"{name}: segment {number} has over {LONGEST_SEGMENT:,} characters; split it"
-                )
+            if len(message.text) > LONGEST_TEXT:
+                raise InputError(f"{name}: segment {number} has over {LONGEST_TEXT:,} characters; split it")
 
     def drafts(self, indexes: Sequence[int]) -> list[Suggestion | None]:
         return self.assistant.suggest([self.messages[index] for index in indexes])

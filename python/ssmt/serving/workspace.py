@@ -17,12 +17,12 @@ from starlette.routing import Route
 from ssmt.catalogues.document import Message, Suggestion
 from ssmt.errors import InputError
 from ssmt.serving.assistance import rated
-from ssmt.serving.assistant import LONGEST_SEGMENT
 from ssmt.serving.directions import codes
 from ssmt.serving.documents import OpenDocument, Revision
 from ssmt.serving.parameters import Parameters, checked_number
 from ssmt.serving.service import Service
 from ssmt.serving.tmx import tmx_file
+from ssmt.translation.corrections import LONGEST_TEXT
 
 # The cache holds this many files and this many of their bytes, but always the latest file.
 _CACHED_FILES, _CACHED_BYTES = 100, 50_000_000
@@ -113,7 +113,7 @@ class _Workspace:
             raise InputError("the parameter revisions must be a list of objects")
         return {
             _index(document, item.get("segment")): Revision(
-                Parameters(item, self._service.limits).text("text", "", longest=LONGEST_SEGMENT),
+                Parameters(item, self._service.limits).text("text", "", longest=LONGEST_TEXT),
                 item.get("confirmed") is True,
             )
             for item in items

@@ -14,10 +14,11 @@ export class Editor {
   #offer = null;
   // The text before the cursor just after an edit, or null once the cursor has moved away.
   #typed = null;
+  #isTakingOffer = false;
 
   constructor(onChange) {
     this.onChange = onChange;
-    field.addEventListener("input", () => this.#edited());
+    field.addEventListener("input", ({ data }) => this.#edited(this.#isTakingOffer ? "" : data));
     field.addEventListener("compositionstart", () => {
       this.isComposing = true;
       // This pins the text, since a new draft that arrived now would break off the composition.
@@ -74,7 +75,9 @@ export class Editor {
     const { prefix, rest, rated } = this.#offer;
     const taken = wantsAll || prefix !== field.value ? rest : firstWord(rest);
     this.segment.rated = rated;
+    this.#isTakingOffer = true;
     this.replace(prefix.length, field.value.length, taken);
+    this.#isTakingOffer = false;
     return true;
   }
 
@@ -104,9 +107,11 @@ export class Editor {
     return field.selectionStart === field.selectionEnd ? field.value.slice(0, field.selectionEnd) : null;
   }
 
-  #edited() {
+  // `inserted` is the user's own new text, which ends at the cursor.
+  #edited(inserted) {
     const isUnchanged = this.segment.isConfirmed && field.value === this.segment.text;
     this.work.revise(this.segment, field.value, isUnchanged);
+    if (inserted) this.segment.vouchFor(field.selectionEnd - inserted.length, field.selectionEnd);
     this.showProblem("");
     this.#typed = this.isComposing ? null : this.#prefix();
     // While the user types what was on offer, the offer stays, without a wait for the server.

@@ -14,6 +14,8 @@ class Segment {
   rated = null;
   // The latest completion, which links the words that the translator typed to the source.
   completion = null;
+  // The doubtful words that the translator has typed in person, and so vouches for.
+  #vouched = new Set();
 
   constructor(index, { source, remark }, revision) {
     Object.assign(this, { index, source, remark, revision });
@@ -38,7 +40,14 @@ class Segment {
   // Neither a person's confirmed text nor an exact match is in doubt.
   get doubtful() {
     const isTrusted = this.isConfirmed || this.draft?.origin === "exact match";
-    return isTrusted ? [] : this.words.filter(({ doubtful }) => doubtful);
+    if (isTrusted) return [];
+    return this.words.filter(({ doubtful, start, end }) => doubtful && !this.#vouched.has(this.text.slice(start, end)));
+  }
+
+  vouchFor(from, to) {
+    for (const { start, end } of this.doubtful) {
+      if (start < to && from < end) this.#vouched.add(this.text.slice(start, end));
+    }
   }
 }
 

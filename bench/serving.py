@@ -47,16 +47,21 @@ def main() -> None:
         loads["batches of 100, each with a correction, a completion and a search for matches"] = [
             call for pair in zip(batches(lines, 100), corrections, strict=False) for call in mixed(*pair)
         ]
+        # A model that has learned is slower, on the command line too.
+        learned = Path(folder, "learned.ssmt")
+        Translator.load(model).learn(corrections[: len(batches(lines, 100))]).save(learned)
+        commands = {"`ssmt translate`": model, "`ssmt translate`, after those corrections": learned}
         seconds = defaultdict(list)
         # The runs take turns, so that a busy spell of the machine slows them alike.
         for _ in range(options.repeats):
-            start_up = 0 if options.quick else command_line(model, lines[:1], Path(folder))
-            seconds["`ssmt translate`"].append(command_line(model, lines, Path(folder)) - start_up)
             with server(model) as port:
                 for name, calls in loads.items():
                     seconds[f"`ssmt serve`, {name}"].append(load(port, calls))
+            for name, path in commands.items():
+                start_up = 0 if options.quick else command_line(path, lines[:1], Path(folder))
+                seconds[name].append(command_line(path, lines, Path(folder)) - start_up)
     words, baseline = len(" ".join(lines).split()), statistics.median(seconds["`ssmt translate`"])
-    print("| | Words a second | Slowest and fastest run | Share of the command line's |\n" + "|---" * 4 + "|")
+    print("| | Words a second | Slowest and fastest run | Share of `ssmt translate` |\n" + "|---" * 4 + "|")
     for name, runs in seconds.items():
         median, spread = statistics.median(runs), f"{words / max(runs):,.0f} to {words / min(runs):,.0f}"
         print(f"| {name} | {words / median:,.0f} | {spread} | {baseline / median:.0%} |")

@@ -17,6 +17,7 @@ COMMANDS = {
     "train": "train a translator on parallel text",
     "translate": "translate text, or fill in a PO or XLIFF file",
     "adapt": "adapt a translator to monolingual text",
+    "serve": "serve models to other tools, and a page to translate in",
     "learn": "add checked pairs to a translator",
     "guesses": "list the translations that a model has guessed, to correct them",
     "pick": "print the lines of a text that are most worth translating",

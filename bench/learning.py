@@ -47,18 +47,14 @@ def main() -> None:
     warnings.simplefilter("ignore", ssmt.SsmtWarning)
     trained = {name: prepared(name, options) for name in options.settings if options.tables != ["time"]}
     if "quality" in options.tables:
-        print(
-            "| BLEU | No learning | Retraining | `learn` | Come back, % | Old domain | After |"
-        )
+        print("| BLEU | No learning | Retraining | `learn` | Come back, % | Old domain | After |")
         print("|---" * 7 + "|")
         for name, setting in trained.items():
             print(f"| {name} | {' | '.join(quality(name, *setting, options))} |", flush=True)
     if "words" in options.tables:
         word_confidences(trained, fit=options.fit)
     if "time" in options.tables:
-        print(
-            "\n| ms: median, 95th percentile | `learn` | `complete` | Later: `learn` | `complete` |"
-        )
+        print("\n| ms: median, 95th percentile | `learn` | `complete` | Later: `learn` | `complete` |")
         print("|---" * 5 + "|")
         for size in options.sizes:
             print(f"| {size:,} pairs | {' | '.join(times(size, options))} |", flush=True)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -80,6 +81,24 @@ def read(tmp_path):
         return ssmt.Corpus.read(tmp_path / name, **options)
 
     return read
+
+
+@pytest.fixture(scope="module")
+def browser():
+    webdriver = pytest.importorskip("selenium.webdriver")
+    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not program or not driver:
+        pytest.skip("needs chromium and chromedriver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = program
+    options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    for argument in ("--headless", "--disable-dev-shm-usage", "--window-size=1280,800"):
+        options.add_argument(argument)
+    if os.name == "posix" and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # Chromium does not start as root otherwise.
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        yield browser
 
 
 class Shell:

@@ -37,6 +37,7 @@ STREAMING = [
 SAVING = [
     "train a.fr a.en --target-text b.en --dictionary a.tsv --no-tune",
     "adapt m.ssmt --method yarowsky --source-text b.fr --corpus a.fr --corpus a.en --rounds 1",
+    "learn m.ssmt a.fr a.en",
     "label a.fr a.en --count 3",
     "lm train a.en b.en",
     "lm convert m.arpa",

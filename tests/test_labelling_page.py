@@ -1,6 +1,5 @@
 """The labelling page in Chromium, opened from a file as a user opens it."""
 
-import os
 import shutil
 import zipfile
 
@@ -13,7 +12,6 @@ from ssmt.labelling import write_gold_page, write_page
 
 pytest.importorskip("selenium")
 
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -26,22 +24,6 @@ LONG = tuple(" ".join(side) for side in toy.sides(toy.tokenized_pairs(toy.TEST)[
 @pytest.fixture(scope="module")
 def aligner():
     return ssmt.Aligner.train(toy.tokenized_pairs(toy.TRAIN))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not program or not driver:
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
-    for argument in ("--headless", "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND"):
-        options.add_argument(argument)
-    if os.name == "posix" and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium does not start as root otherwise.
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
 
 
 class Page:

@@ -24,7 +24,7 @@ def models(tmp_path):
 
 
 def test_every_kind_of_model_is_kept():
-    kinds = {"translator", "adapted", "imported", "joint", "ibm4", "bitg", "mixture", "emd", "lm"}
+    kinds = {"translator", "adapted", "imported", "learned", "joint", "ibm4", "bitg", "mixture", "emd", "lm"}
     assert {name.split("-")[1] for name in released.NAMES} >= kinds
 
 

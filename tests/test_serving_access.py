@@ -124,4 +124,4 @@ def test_without_the_extra_one_line_says_how_to_install_it():
     code = "import sys, ssmt.cli; sys.modules['uvicorn'] = None; sys.exit(ssmt.cli.main(['serve', 'model']))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=PATIENCE)
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
-    assert "pip install 'ssmt[serve]'" in done.stderr
+    assert "pip install '.[serve]'" in done.stderr

@@ -1,7 +1,6 @@
 """The translator's page in Chromium."""
 
 import os
-import shutil
 
 import pytest
 import toy
@@ -11,28 +10,10 @@ from servers import KEY, Server, folder_with
 pytest.importorskip("selenium")
 pytest.importorskip("starlette")
 
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 FRENCH, ENGLISH = toy.sides(toy.pairs(toy.TEST))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not program or not driver:
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    for argument in ("--headless", "--disable-dev-shm-usage", "--window-size=1280,800"):
-        options.add_argument(argument)
-    if os.name == "posix" and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium does not start as root otherwise.
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")

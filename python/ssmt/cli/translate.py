@@ -62,7 +62,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--memory",
         action="append",
         metavar="FILE",
-        help="a one-file corpus whose exact matches win over the model; may be repeated, best first",
+        help="a one-file corpus whose exact matches win and near ones are repaired; may be repeated",
     )
     parser.add_argument(
         "--nbest", type=options.count, metavar="N", help="list up to N different translations of each line"

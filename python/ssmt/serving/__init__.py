@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from ssmt.errors import InputError
 
 if not all(map(find_spec, ["filelock", "python_multipart", "starlette", "uvicorn"])):
-    raise InputError("serving needs a web framework; install it with: pip install 'ssmt[serve]'")
+    raise InputError("serving needs the extra 'serve'; in ssmt's folder, run: pip install '.[serve]'")
 
 from ssmt.serving.limits import Limits
 from ssmt.serving.server import serve

@@ -22,7 +22,7 @@ def routes(service: Service) -> list[Route]:
 
 def rated(assistant: Assistant, segment: str, prefix: str = "") -> dict[str, Any]:
     """The best translation that starts with `prefix`, and its words, as JSON."""
-    text, words = assistant.model.rate_words(_one_line(segment), _one_line(prefix))
+    text, words = assistant.model.rate_words(_one_line(segment), _one_line(prefix), threads=assistant.threads)
     return {
         "translatedText": prefix + text[len(prefix) :],
         "words": [word._asdict() | {"confidence": round(word.confidence, 3)} for word in words],
@@ -40,8 +40,9 @@ def _alternatives(service: Service, parameters: Parameters) -> dict[str, list[st
     if start >= end:
         raise InputError("start must be less than end")
     wanted = _how_many(service, parameters, 5)
-    model = service.assistant(parameters).model
-    return {"alternatives": model.alternatives(_one_line(segment), start, end, wanted)}
+    assistant = service.assistant(parameters)
+    found = assistant.model.alternatives(_one_line(segment), start, end, wanted, threads=assistant.threads)
+    return {"alternatives": found}
 
 
 def _matches(service: Service, parameters: Parameters) -> dict[str, list[dict[str, Any]]]:

@@ -34,7 +34,7 @@ class Assistant:
         self.languages = languages
         self._memory = memory
         self._corrections = corrections
-        self._threads = threads
+        self.threads = threads
         self._learning = threading.Lock()
         self._batcher = Batcher(lambda lines: self.model.translate(lines, memory=memory, threads=threads))
         pairs = corrections.recover()
@@ -66,7 +66,7 @@ class Assistant:
         """For each text, up to `n` translations other than its `best`."""
         results = []
         for layout, first in zip(map(_lines_and_spaces, texts), best, strict=True):
-            lists = self.model.nbest(layout[1::2], n + 1, threads=self._threads)
+            lists = self.model.nbest(layout[1::2], n + 1, threads=self.threads)
             ranked = (
                 _filled(layout, (entries[min(rank, len(entries) - 1)].text for entries in lists))
                 for rank in range(n + 1)
@@ -75,7 +75,7 @@ class Assistant:
         return results
 
     def suggest(self, messages: Sequence[Message]) -> list[Suggestion | None]:
-        return suggest(self.model, messages, self._memory, threads=self._threads)
+        return suggest(self.model, messages, self._memory, threads=self.threads)
 
     def near(self, text: str, n: int) -> list[NearMatch]:
         return self._memory.near(text, n)
@@ -84,7 +84,7 @@ class Assistant:
         """`Translator.learn` may refuse a batch as misaligned, but what was accepted must be replayed."""
         if not pairs:
             return model
-        with Job(self._threads) as job:
+        with Job(self.threads) as job:
             return Translator(model.core.learn(job, [_as_lines(*pair) for pair in pairs]))
 
     def _layout(self, text: str) -> list[str]:

@@ -195,24 +195,40 @@ class Translator(Model[_core.Translator]):
             found = self.core.repair(job, triples, Search(1, beam, glossary).for_core(self.core))
         return [nbest[0][0] for nbest, _ in found]
 
-    def complete(self, line: str, prefix: str, *, glossary: Glossary | Dictionary | None = None, threads: int | None = None) -> str:
+    def complete(
+        self,
+        line: str,
+        prefix: str,
+        *,
+        glossary: Glossary | Dictionary | None = None,
+        threads: int | None = None,
+    ) -> str:
         """The best translation of `line` that starts with `prefix`, which may end inside a word."""
         return self._completions(line, prefix, 1, glossary, threads)[0].text
 
     def rate_words(
-        self, line: str, prefix: str = "", *, glossary: Glossary | Dictionary | None = None, threads: int | None = None
+        self,
+        line: str,
+        prefix: str = "",
+        *,
+        glossary: Glossary | Dictionary | None = None,
+        threads: int | None = None,
     ) -> RatedTranslation:
         """What `complete` gives, with each word's confidence and the span of `line` that it translates."""
         return Choices(self.core, line, self._completions(line, prefix, CANDIDATES, glossary, threads)).rated(
             len(prefix)
         )
 
-    def alternatives(self, line: str, start: int, end: int, n: int = 5, *, threads: int | None = None) -> list[str]:
+    def alternatives(
+        self, line: str, start: int, end: int, n: int = 5, *, threads: int | None = None
+    ) -> list[str]:
         """Up to `n` translations of `line[start:end]`. Those that fit the whole line come first."""
         choices = Choices(self.core, line, self._completions(line, "", CANDIDATES, None, threads))
         whole_number("the span's end", end, whole_number("the span's start", start, 0, len(line)), len(line))
         span = choices.whole_words(start, end)
-        alone = self._completions(span, "", 2 * whole_number("the number of alternatives", n, 1, 1000), None, threads)
+        alone = self._completions(
+            span, "", 2 * whole_number("the number of alternatives", n, 1, 1000), None, threads
+        )
         found: dict[str, str] = {}
         for text in filter(None, [*choices.translations_of(start, end), *(one.text for one in alone)]):
             found.setdefault(text.lower(), text)

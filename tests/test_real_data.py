@@ -65,6 +65,30 @@ def test_the_default_adaptation_gains_on_raw_sorbian(data):
     assert min(with_source, with_both) > before + 0.5
 
 
+def test_back_translation_does_not_turn_guesses_into_copies(data):
+    def lines(name, count):
+        return head(next((data / "small-languages/hsb-de").glob(f"{name}*")), count)
+
+    corpus, sources = (
+        list(zip(lines("train.hsb", 1500), lines("train.de", 1500), strict=True)),
+        lines("dev.hsb", 100),
+    )
+    dev = list(zip(sources, lines("dev.de", 100), strict=True))
+    # These German sentences translate other Sorbian ones than the corpus and the dev set have.
+    text = {"source_text": sources, "target_text": lines("train.de", 4500)[1500:]}
+    models = [ssmt.Translator.train(corpus, dev, **text, max_rounds=rounds) for rounds in (0, 1)]
+    assert "phrases.unattested" in models[1].weights
+    before, after = (
+        sum(
+            word.islower() and word in source.split()
+            for source, line in zip(sources, model.translate(sources), strict=True)
+            for word in line.split()
+        )
+        for model in models
+    )
+    assert after <= 1.1 * before
+
+
 @pytest.mark.parametrize("optimizer", ["mira", "mert"])
 def test_tuning_on_several_references_raises_their_bleu(data, optimizer):
     corpus = [(target, source) for source, target in europarl(data, "train.{}.xz", 2000)]

@@ -5,6 +5,7 @@ use ssmt_phrase::{
     Columns, DIRECT, Evidence, LONGEST_PHRASE, Row, SCORE_NAMES, SourcePhrase, default_weight,
     partial_mixture,
 };
+use ssmt_text::folded;
 
 use crate::guesses::GuessedWord;
 use crate::numbering::Numbering;
@@ -59,7 +60,10 @@ impl TrainingData {
         let is_new = |word| !model.translates(word) || model.guess_probability(word) == Some(0.0);
         let guessed = |word: WordId| {
             let best = table.find(&[word]).filter(|_| is_new(word))?.next()?;
-            Some(GuessedWord {
+            let is_copy = |target| folded(&model.target_words[target]) == folded(&model.source_words[word]);
+            // A word that is still copied has no guess, and keeps its related forms.
+            let is_translated = !best.linked_words().any(is_copy);
+            is_translated.then(|| GuessedWord {
                 word,
                 probability: Row::new(best, Columns::of(table)).scores[DIRECT].exp().min(1.0),
             })

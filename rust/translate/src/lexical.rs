@@ -66,6 +66,12 @@ impl Translator {
                 && self.linked_translations(word).iter().any(|known| known.2 >= USUAL_PROBABILITY)
     }
 
+    /// Whether a translation can do without a source word. Negations and numbers can be frequent too, but never qualify.
+    pub(crate) fn is_dispensable(&self, word: WordId, spelling: &str) -> bool {
+        let is_marker = self.polarity.iter().any(|group| group.source.strength(&[spelling]) > 0.0);
+        !self.is_term(word) && !is_marker && !spelling.contains(char::is_numeric)
+    }
+
     /// Whether a target word is frequent and short.
     pub(crate) fn is_function_word(&self, word: WordId) -> bool {
         word < FUNCTION_WORDS && folded(self.target_word(word)).len() <= SHORT_WORD
@@ -143,14 +149,8 @@ impl Segment<'_> {
         let inserted = |(&word, unigram): (&WordId, f32)| {
             unigram * if translator.is_function_word(word) { INSERTED[0] } else { INSERTED[1] }
         };
-        // Negations are frequent too, but are never left out.
         let is_light = |(at, &token): (usize, &usize)| {
-            let is_marker =
-                translator.polarity.iter().any(|group| group.source.strength(&[&source.words[at]]) > 0.0);
-            !translator.is_term(input.words[token])
-                && !tokens[token].protected
-                && !is_marker
-                && !source.words[at].contains(char::is_numeric)
+            !tokens[token].protected && translator.is_dispensable(input.words[token], &source.words[at])
         };
         let is_dispensable: Vec<_> = shown.iter().enumerate().map(is_light).collect();
         Prefix {

@@ -20,8 +20,9 @@ pub struct OutputBuilder<'a> {
     adjacent_numbers: usize,
     /// The words that a person has typed, with which each derivation starts.
     typed: Option<&'a Sentence>,
-    /// Whether each source token has a capital that its position does not explain. Only a model that has learned needs it.
-    capitals: Vec<bool>,
+    /// Whether each source token has a capital that its position does not explain. It is `None` for a word in
+    /// capitals, and only a model that has learned needs it.
+    capitals: Vec<Option<bool>>,
     output: Vec<Output<'a>>,
 }
 
@@ -89,6 +90,7 @@ impl<'a> OutputBuilder<'a> {
             let (word, has_capital) = (words[to as usize], self.capitals[from as usize]);
             let applies = !input.is_muted || word as usize >= translator.target_words.len();
             if applies
+                && let Some(has_capital) = has_capital
                 && let Some(spelled) = learned.spelled((word, translator.target_word(word)), has_capital)
             {
                 output[to as usize] = spelled;
@@ -154,12 +156,14 @@ impl<'a> OutputBuilder<'a> {
     }
 }
 
-fn capitals(Segment { translator, text, .. }: &Segment) -> Vec<bool> {
+fn capitals(Segment { translator, text, .. }: &Segment) -> Vec<Option<bool>> {
     if translator.learned.is_empty() {
         return Vec::new();
     }
     let sentence = translator.source_sentence_without(text, &[]);
-    (0..sentence.ids.len()).map(|at| sentence.has_own_capital(at)).collect()
+    (0..sentence.ids.len())
+        .map(|at| (!sentence.is_in_capitals(at)).then(|| sentence.has_own_capital(at)))
+        .collect()
 }
 
 fn adjacent_numbers(text: &str) -> usize {

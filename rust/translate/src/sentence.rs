@@ -52,11 +52,16 @@ impl Sentence {
     }
 
     pub fn starts_sentence(&self, at: usize) -> bool {
-        let ends_sentence = |word: &str| word.ends_with(['.', '!', '?', ':']);
+        let ends_sentence = |word: &str| word.ends_with(['.', '!', '?', ':', '•', '–', '—', '*']);
         let mut before = (0..at).rev().map(|at| &self.spellings[at]);
         before
             .find(|word| ends_sentence(word) || word.contains(char::is_alphanumeric))
             .is_none_or(ends_sentence)
+    }
+
+    pub fn is_in_capitals(&self, at: usize) -> bool {
+        self.spellings[at].chars().filter(|letter| letter.is_uppercase()).count() > 1
+            && !self.spellings[at].contains(char::is_lowercase)
     }
 
     pub fn has_own_capital(&self, at: usize) -> bool {

@@ -11,7 +11,7 @@ use super::{OLD_WEIGHT, recency};
 
 const ORDER: usize = 4;
 /// For each order, the cache's greatest share of the mixture, and the count of the history at which it has half of that.
-const INTERPOLATION: [(f32, f32); ORDER] = [(0.05, 245.0), (0.3, 2.0), (0.4, 2.0), (0.4, 2.0)];
+const INTERPOLATION: [(f32, f32); ORDER] = [(0.25, 245.0), (0.3, 2.0), (0.4, 2.0), (0.4, 2.0)];
 /// A word that the model's own language models lack would otherwise be worth writing twice.
 const LARGEST_RATIO: f32 = 150.0;
 const ROOT: u32 = 0;
@@ -48,6 +48,8 @@ pub struct CacheLm {
     node_count: u32,
     /// The number of sentences so far.
     time: u32,
+    /// This is added for each word, so that translations grow as long as the learned ones are.
+    pub word_bonus: f32,
 }
 
 impl CacheLm {
@@ -152,7 +154,7 @@ impl StatefulFeature for CacheLm {
         }
         words.iter().fold((0.0, state), |(sum, state), &word| {
             let (ratio, next, _) = self.ratio(state, word);
-            (sum + ratio.min(LARGEST_RATIO).ln(), next)
+            (sum + ratio.min(LARGEST_RATIO).ln() + self.word_bonus, next)
         })
     }
 

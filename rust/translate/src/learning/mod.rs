@@ -40,6 +40,11 @@ const MOST_REPLACED: usize = 2;
 /// A near match counts as this many sentences in the cache language model, whose weight it multiplies by the next.
 const MATCH_SENTENCES: f32 = 3.0;
 const REPAIR_FACTOR: f64 = 2.5;
+/// Each pair moves the bonus for a word by this times the share by which the draft was too short, within a limit. A short
+/// pair says less, so the share is of at least the usual length.
+const LENGTH_RATE: f32 = 0.1;
+const LARGEST_BONUS: f32 = 2.0;
+const USUAL_LENGTH: f32 = 20.0;
 /// Source n-grams are indexed up to this length. A longer match is found from its first words.
 const INDEXED: usize = 3;
 /// Aligning a pair takes time with the product of its lengths, so a pair with a longer side is only remembered whole.
@@ -57,6 +62,8 @@ pub struct Correction {
     links: Vec<Link>,
     /// The positions of the target words that were put in place of the model's, in a draft that was otherwise kept.
     replacements: Vec<u32>,
+    /// By what share it is longer than the model's draft was.
+    excess_length: f32,
 }
 
 /// A pair's index and a position in its source.
@@ -163,25 +170,23 @@ impl Translator {
 
     fn learn_pair(&mut self, [source, target]: [&str; 2], is_match: bool, progress: &Progress) -> Result<()> {
         let sentence = self.target_sentence(target);
-        let (mut links, mut replacements) = Default::default();
+        let (mut links, mut replacements, mut excess_length) = Default::default();
         if sentence.ids.len().max(self.tokenizer.tokens(source).len()) <= MOST_ALIGNED_TOKENS {
             let segment = Segment::new(self, source, None);
             let (input, decoder) = (segment.input(Attempt::Free), self.decoder(&self.weights, None)?);
             let mut workspace = decoder.workspace();
             links = workspace.align(&input, &segment.prefix(&sentence), progress)?;
             if !is_match {
-                replacements = self.replacements(
-                    &input.words,
-                    &workspace.decode(&input, 1, progress)?[0],
-                    &sentence.ids,
-                    &links,
-                );
+                let draft = workspace.decode(&input, 1, progress)?.swap_remove(0);
+                replacements = self.replacements(&input.words, &draft, &sentence.ids, &links);
+                let [given, drafted] = [&sentence.ids, &draft.words].map(|words| words.len() as f32);
+                excess_length = (given - drafted) / given.max(drafted).max(USUAL_LENGTH);
             }
         }
         let was_empty = self.learned.is_empty();
         let old = was_empty.then(|| self.clone());
         self.add_correction(
-            Correction { source: source.into(), target: target.into(), links, replacements },
+            Correction { source: source.into(), target: target.into(), links, replacements, excess_length },
             is_match,
         )?;
         if let Some(old) = old {
@@ -231,7 +236,10 @@ impl Translator {
         let (source, target) =
             (self.source_sentence(&correction.source), self.target_sentence(&correction.target));
         let fits = |&[i, j]: &Link| (i as usize) < source.ids.len() && (j as usize) < target.ids.len();
-        if !correction.links.iter().all(fits) || !correction.links.is_sorted() {
+        if !correction.links.iter().all(fits)
+            || !correction.links.is_sorted()
+            || correction.excess_length.abs() > 1.0
+        {
             return Err(Error::damaged("the links of a learned pair"));
         }
         let mut learned = std::mem::take(&mut self.learned);
@@ -248,6 +256,8 @@ impl Translator {
         self.add_spellings(&mut learned, [&source, &target], &correction.links);
         let weight = if is_match { MATCH_SENTENCES } else { 1.0 };
         learned.ngrams.add(&target.ids, weight, |ngram| self.log_probability(ngram));
+        let bonus = learned.ngrams.word_bonus + LENGTH_RATE * correction.excess_length;
+        learned.ngrams.word_bonus = bonus.clamp(-LARGEST_BONUS, LARGEST_BONUS);
         learned.domain.add(&source.ids);
         learned.latest.insert(key, index);
         learned.pairs.push(Arc::new(LearnedPair {

@@ -21,6 +21,11 @@ const SIMILAR_WEIGHT: f32 = 7.4;
 const MATCH_WEIGHT: f32 = 10.0;
 /// In a sentence of another domain, only long phrases, replaced terms and words with a lower count than this are used.
 const RARE_COUNT: f32 = 3.0;
+/// A word may be omitted if it was unlinked in this share of its occurrences, with so many linked ones added. The score is
+/// the first weight, plus the second times the log share.
+const LEAST_OMITTED_SHARE: f32 = 0.2;
+const OMISSION_PRIOR: usize = 6;
+const OMISSION_WEIGHTS: [f32; 2] = [0.8, 2.0];
 /// An option keeps this share of the score that the table gives it.
 const TABLE_SHARE: f32 = 0.6;
 
@@ -84,6 +89,14 @@ impl Translator {
                 places.retain(matches);
                 if places.is_empty() {
                     break;
+                }
+                let word = &sentence.words[start];
+                if span.len() == 1
+                    && is_alike
+                    && word.contains(char::is_alphabetic)
+                    && self.is_dispensable(ids[start], word)
+                {
+                    options.extend(scorer.omission(start, &places));
                 }
                 let (mut candidates, total) = self.candidates(&places, span.len(), &mut similarity);
                 candidates.retain(|candidate| self.repeats_literals(sentence, span.clone(), candidate.words));
@@ -176,6 +189,27 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    /// Leaves a function word out, if the learned pairs often do.
+    fn omission(&self, position: usize, places: &[Place]) -> Option<ExtraOption> {
+        let is_unlinked = |&&[pair, at]: &&Place| {
+            self.translator.learned.pairs[pair as usize].correction.links.iter().all(|link| link[0] != at)
+        };
+        let share = places.iter().filter(is_unlinked).count() as f32 / (places.len() + OMISSION_PRIOR) as f32;
+        let score = self.as_extra(self.unit * (OMISSION_WEIGHTS[0] + OMISSION_WEIGHTS[1] * share.ln()));
+        let omission = ExtraOption {
+            span: position..position + 1,
+            words: Some(Vec::new()),
+            score,
+            ..ExtraOption::default()
+        };
+        (share >= LEAST_OMITTED_SHARE).then_some(omission)
+    }
+
+    /// The value of the feature `extra` that gives this weighted score.
+    fn as_extra(&self, score: f32) -> f32 {
+        if self.extra_weight == 0.0 { 0.0 } else { (score / self.extra_weight).clamp(-1e5, 1e5) }
+    }
+
     fn option(&self, span: Range<usize>, source: &[WordId], candidate: Candidate, total: f32) -> ExtraOption {
         let Candidate { words, links, weight, recency, similarity, is_latest, is_of_match, is_replacement } =
             candidate;
@@ -193,7 +227,7 @@ impl<'a> Scorer<'a> {
         let is_content = f32::from(source.iter().any(|&word| word >= crate::training::FUNCTION_WORDS));
         let replaces = f32::from(is_replacement && is_latest);
         // The weights were fitted by minimum risk training on dev documents of medicine, Bambara and Yoruba, on Europarl as
-        // the old domain, and on near matches in catalogues. The last is set so that a replaced term stays replaced.
+        // the old domain, and on near matches in catalogues. Those of new pairs were then eased on the same sets, and the last is set so that a replaced term stays replaced.
         let terms = [
             (0.72, 1.0),
             (0.8, (weight / total).ln()),
@@ -203,18 +237,24 @@ impl<'a> Scorer<'a> {
             (0.92, is_content * recency),
             (1.18, similarity),
             (1.59, similarity * length),
-            (-2.09, is_new),
-            (-1.57, is_new * dropped),
+            (-1.4, is_new),
+            (-0.7, is_new * dropped),
             (-0.1, is_new * (inserted + words.len() as f32)),
             (0.49, is_new * (length - 1.0)),
-            (-0.89, is_new * (1.0 - replaces) * phrase.map_or(0.0, |phrase| phrase.count.ln_1p())),
+            (-0.7, is_new * (1.0 - replaces) * phrase.map_or(0.0, |phrase| phrase.count.ln_1p())),
             (0.27, of_match * (length + 1.0)),
             (12.0, replaces),
         ];
         let score = TABLE_SHARE * of_table.unwrap_or(0.0)
             + self.unit * terms.iter().map(|(weight, value)| weight * value).sum::<f32>();
         let reordering = known.map(|known| known.reordering().0);
-        let score = if self.extra_weight == 0.0 { 0.0 } else { (score / self.extra_weight).clamp(-1e5, 1e5) };
-        ExtraOption { span, words: Some(words.into()), score, forced: false, links, reordering }
+        ExtraOption {
+            span,
+            words: Some(words.into()),
+            score: self.as_extra(score),
+            forced: false,
+            links,
+            reordering,
+        }
     }
 }

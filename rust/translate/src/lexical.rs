@@ -1,6 +1,6 @@
 //! How probable given target words are as translations of single source words, for forced decoding.
 
-use ssmt_base::WordId;
+use ssmt_base::{Vocabulary, WordId};
 use ssmt_decode::Prefix;
 use ssmt_phrase::{Columns, DIRECT, Row, letter_ngrams};
 use ssmt_text::folded;
@@ -34,6 +34,11 @@ const SKIPPED: [f32; 2] = [0.3, 0.05];
 /// The probability that a number is written otherwise, or changed.
 const OTHER_NUMBER: f32 = 0.01;
 
+/// Words are numbered by frequency. In a tiny vocabulary, only the first twentieth count.
+fn is_frequent(word: WordId, words: &Vocabulary) -> bool {
+    word < FUNCTION_WORDS.min(2 + words.len() as WordId / 20)
+}
+
 pub fn are_forms(word: &[char], other: &[char]) -> bool {
     let stem = word.iter().zip(other).take_while(|(a, b)| a == b).count();
     word == other || stem >= STEM_LETTERS && 3 * stem >= 2 * word.len().min(other.len())
@@ -61,7 +66,7 @@ impl Translator {
 
     /// Whether a source word is no function word. The commonest words count only if they are long and have one usual translation.
     pub(crate) fn is_term(&self, word: WordId) -> bool {
-        word >= FUNCTION_WORDS
+        !is_frequent(word, &self.source_words)
             || self.source_words[word].chars().count() >= SHORT_WORD
                 && self.linked_translations(word).iter().any(|known| known.2 >= USUAL_PROBABILITY)
     }
@@ -74,7 +79,7 @@ impl Translator {
 
     /// Whether a target word is frequent and short.
     pub(crate) fn is_function_word(&self, word: WordId) -> bool {
-        word < FUNCTION_WORDS && folded(self.target_word(word)).len() <= SHORT_WORD
+        is_frequent(word, &self.target_words) && folded(self.target_word(word)).len() <= SHORT_WORD
     }
 
     /// The highest probability of a target word as the translation of any word of `source`, and that word's count.

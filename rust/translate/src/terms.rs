@@ -25,7 +25,7 @@ const SHORT_SUFFIX: usize = 2;
 const RELIABLE_COUNT: f32 = 3.0;
 
 /// The endings in which two words differ, if they have a stem of at least this many letters.
-fn endings<'a>([word, other]: [&'a str; 2], shortest_stem: usize) -> Option<[&'a str; 2]> {
+fn endings([word, other]: [&str; 2], shortest_stem: usize) -> Option<[&str; 2]> {
     let stem = || word.chars().zip(other.chars()).take_while(|(a, b)| a == b);
     let bytes = stem().map(|(letter, _)| letter.len_utf8()).sum();
     (word == other || stem().count() >= shortest_stem).then(|| [&word[bytes..], &other[bytes..]])

@@ -79,7 +79,9 @@ def with_room(size):
 
 
 def test_every_command_is_covered():
-    assert [name for name in COMMANDS if not any(line.startswith(name) for line in WRITING)] == ["demo"]
+    # The server has no output file, and its faults are tested with it.
+    uncovered = [name for name in COMMANDS if not any(line.startswith(name) for line in WRITING)]
+    assert uncovered == ["serve", "demo"]
 
 
 @pytest.mark.parametrize("command", WRITING)

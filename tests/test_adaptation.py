@@ -41,7 +41,7 @@ def test_source_text_gives_translations_by_the_clue_that_shows_them(base, adapte
     others = {"morphology", "compounds", "spelling", "contexts"} - {clue}
     without = ssmt.adapt(base, source_text=SOURCES, max_rounds=1, clues=others)
     assert right(base, kind) == 0
-    assert right(adapted, kind) > 0.3 > 0.2 > right(without, kind)
+    assert right(adapted, kind) > 0.5 > 0.2 > right(without, kind)
 
 
 def test_target_text_gives_translations_that_only_contexts_show(base, adapted):

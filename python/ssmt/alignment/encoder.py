@@ -1,51 +1,25 @@
 """Similarities of source and target words according to a multilingual encoder. Needs the 'encoder' extra."""
 
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import zip_longest
-from pathlib import Path
 
 import numpy as np
 import torch
-import transformers
 from numpy.typing import NDArray
 from torch.nn.utils.rnn import pad_sequence
 
-from ssmt.errors import InputError
+from ssmt.alignment.pretrained import Pretrained, torch_threads
 from ssmt.runtime.arguments import batched
 
-# Only this share of the layers is run, since translations have the most similar vectors at about that depth.
-_DEPTH = 2 / 3
 # Cosines are divided by this before the softmax, since they differ only a little.
 _TEMPERATURE = 0.03
 # This share of a sentence's mean vector is subtracted, since it mostly encodes the language. Subtracting it
 # all would leave nothing of a one-word sentence.
 _CENTRING = 0.8
-# The encoder reads at most this many subwords at a time, as BERT does.
-_LONGEST_INPUT = 512
 
 
 class Encoder:
-    """Loads a model by its name on Hugging Face, or from a folder. It runs no code that comes with one."""
-
-    def __init__(self, name: str | Path, *, download: bool = True) -> None:
-        # A saved aligner must find the folder from anywhere.
-        self.name = os.fspath(Path(name).resolve() if Path(name).is_dir() else name)
-        try:
-            with _quietly():
-                loading = {"trust_remote_code": False, "local_files_only": not download}
-                config = transformers.AutoConfig.from_pretrained(self.name, **loading)
-                config.num_hidden_layers = max(1, round(_DEPTH * config.num_hidden_layers))
-                self._tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, **loading)
-                model = transformers.AutoModel.from_pretrained(self.name, **loading, config=config)
-            positions = config.max_position_embeddings - 2
-            longest = min(self._tokenizer.model_max_length, positions, _LONGEST_INPUT)
-        except (AttributeError, OSError, ValueError) as error:
-            cause = str(error).strip().split("\n")[0]
-            raise InputError(f"{name}: cannot load the encoder ({cause}); give its name or folder") from None
-        self._model = model.eval()
+    def __init__(self, pretrained: Pretrained) -> None:
+        self.name, self._tokenizer, self._model, longest = pretrained
         ends = self._tokenizer("")["input_ids"]
         self._opening, self._closing = ends[:-1], ends[-1:]
         self._window = longest - len(ends)
@@ -59,7 +33,7 @@ class Encoder:
         """
         pieces = [self._pieces(words) for words in (source, target)]
         owners = [torch.tensor([at for at, word in enumerate(side) for _ in word]) for side in pieces]
-        with torch.inference_mode(), _threads(threads):
+        with torch.inference_mode(), torch_threads(threads):
             vectors = self._embed([[piece for word in side for piece in word] for side in pieces])
             scaled = _cosines(*vectors) / _TEMPERATURE
             of_pieces = (scaled.softmax(0) * scaled.softmax(1)).sqrt().flatten()
@@ -90,29 +64,3 @@ class Encoder:
 
 def _cosines(rows: torch.Tensor, columns: torch.Tensor) -> torch.Tensor:
     return torch.nn.functional.normalize(rows) @ torch.nn.functional.normalize(columns).T
-
-
-@contextmanager
-def _threads(threads: int | None) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads or before)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Silences the library, which would list every weight of the upper layers that are left out."""
-    logging = transformers.utils.logging
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    if not sys.stderr.isatty():
-        logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if had_bars:
-            logging.enable_progress_bar()

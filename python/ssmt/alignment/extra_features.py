@@ -7,12 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ssmt.alignment.linking import FeatureFunction
+from ssmt.alignment.pretrained import load_pretrained
 from ssmt.data.corpus import Batch
 from ssmt.data.tokenizers import tokens
 from ssmt.errors import InputError
 
 if TYPE_CHECKING:
     from ssmt.alignment.encoder import Encoder
+
+# Only this share of the layers is run, since translations have the most similar vectors at about that depth.
+_DEPTH = 2 / 3
 
 
 class ExtraFeatures:
@@ -50,28 +54,11 @@ class ExtraFeatures:
 
 
 def load_encoder(name: str | Path, *, download: bool = True) -> "Encoder":
-    # On Windows, opening such a path would already contact another machine.
-    if not download and str(name).replace("\\", "/").startswith("//"):
-        raise _not_here(name)
-    try:
-        from ssmt.alignment.encoder import Encoder
-    except ImportError:
-        raise InputError(
-            "an encoder needs torch and transformers; install ssmt with its 'encoder' extra"
-        ) from None
-    try:
-        return Encoder(name, download=download)
-    except InputError:
-        if download:
-            raise
-        raise _not_here(name) from None
+    pretrained = load_pretrained(name, depth=_DEPTH, download=download)
+    # This imports torch, so it waits until loading has shown that torch is installed.
+    from ssmt.alignment.encoder import Encoder
 
-
-def _not_here(name: str | Path) -> InputError:
-    return InputError(
-        f"the aligner needs the encoder {str(name)!r:.200}, which is not on this machine; if you trust that "
-        "name, give it with --encoder (encoder= in Aligner.load) to download it, or give its folder"
-    )
+    return Encoder(pretrained)
 
 
 def _checked(features: ArrayLike, rows: int, columns: int) -> NDArray[np.float32]:

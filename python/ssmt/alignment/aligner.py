@@ -14,11 +14,11 @@ from ssmt.alignment.linking import Alignment, FeatureFunction, Linking, core_lin
 from ssmt.alignment.sides_check import check_direction, parallel_batches
 from ssmt.alignment.training import LABELLED_METHODS, AlignerOptions, options_from
 from ssmt.alignment.untokenized import SAMPLE_PAIRS, check_spaced, check_tokenized
-from ssmt.alignment.untokenized import Pairs as Pairs
-from ssmt.data.corpus import Batch, Corpus
+from ssmt.data.corpus import Batch, Corpus, streamed
+from ssmt.data.corpus import Pairs as Pairs
 from ssmt.data.dictionary import Dictionary
 from ssmt.data.forced_links import LinkRows, with_forced_links
-from ssmt.data.tokenizers import RAW, WHITESPACE
+from ssmt.data.tokenizers import RAW, WHITESPACE, keeping_tokens
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.formats.links import Link
 from ssmt.runtime import cluster
@@ -93,7 +93,9 @@ class Aligner(Model[_core.Aligner]):
         keywords = _given(locals())
         if labelled is None:
             training.refuse_other_methods_options(method or AlignerOptions.method, keywords)
-            return cls(training.train(Corpus.of(corpus), options_from(AlignerOptions, keywords)))
+            corpus, options = Corpus.of(corpus), options_from(AlignerOptions, keywords)
+            _check_forced_tokens(corpus, options)
+            return cls(training.train(corpus, options))
         from ssmt.alignment.labelled.training import train
 
         aligner = cls(train(Corpus.of(corpus), labelled, keywords))
@@ -133,6 +135,7 @@ class Aligner(Model[_core.Aligner]):
         if method not in (None, self._settings["method"]):
             raise InputError(f"an update keeps the model's method, which is {self._settings['method']}")
         corpus, options = Corpus.of(corpus), options_from(AlignerOptions, keywords)
+        _check_forced_tokens(corpus, options)
         with Job(threads) as job:
             first = next(corpus.batches(SAMPLE_PAIRS), Batch([], []))
             if raw is None and not options.raw:
@@ -280,15 +283,15 @@ class Aligner(Model[_core.Aligner]):
         threads: int | None = None,
     ) -> tuple[T, list[list[int]]]:
         """Also lists the pairs that are empty, too long or oddly spaced. A Dask worker passes no `job`."""
-        tokenizer = self._tokenizer(linking)
+        batch, tokenizer = keeping_tokens(task.batch, self._tokenizer(linking))
         with Job(threads) if job is None else nullcontext(job) as job:
             extras: tuple[int, list[bytes]] = 0, []
             if self._has_extras(linking):
                 from ssmt.alignment.extra_features import ExtraFeatures
 
-                extras = ExtraFeatures(self._encoder, linking.features, job.threads).of(task.batch, tokenizer)
+                extras = ExtraFeatures(self._encoder, linking.features, job.threads).of(batch, tokenizer)
             forced = (core_links(task.forced), task.first) if task.forced else None
-            aligned = self.core.align(job, (task.batch, extras), tokenizer, settings, forced)
+            aligned = self.core.align(job, (batch, extras), tokenizer, settings, forced)
             return convert(aligned, job), [*aligned.skipped(), aligned.unusual_spaces]
 
     def info(self) -> dict[str, Any]:
@@ -336,6 +339,11 @@ def _given(arguments: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if value is not None}
 
 
+def _check_forced_tokens(corpus: Corpus, options: AlignerOptions) -> None:
+    if options.raw and options.forced is not None and corpus.has_tokens:
+        raise InputError("raw=True would split the tokens that the forced links index; give raw=False")
+
+
 def _rows(aligned: _core.AlignedBatch, _: _core.Job) -> list[tuple[list[Link], list[float], float | None]]:
     return aligned.rows()
 
@@ -349,9 +357,9 @@ def _pharaoh(aligned: _core.AlignedBatch, job: _core.Job) -> str:
 
 
 def _batches(pairs: Pairs, size: int, linking: Linking) -> Iterator[Batch]:
-    if isinstance(pairs, Corpus | str):
-        return parallel_batches(Corpus.of(pairs), size, noisy=linking.noisy)
-    return (batch for part in batched(pairs, size) for batch in Corpus(part).batches(size))
+    if isinstance(pairs, Corpus):
+        return parallel_batches(pairs, size, noisy=linking.noisy)
+    return map(Batch.of, batched(streamed(pairs), size))
 
 
 def _warn_of_pairs(pairs: Pairs, problem: str, count: int, examples: list[int]) -> None:

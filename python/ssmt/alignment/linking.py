@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ssmt import _core
-from ssmt.data.tokenizers import WHITESPACE, tokens
+from ssmt.data.tokenizers import WHITESPACE, token_offsets, tokens
 from ssmt.errors import InputError
 from ssmt.formats.links import Link
 from ssmt.runtime.arguments import one_of
@@ -50,11 +50,11 @@ class Alignment:
     @cached_property
     def source_offsets(self) -> list[Span]:
         """The start and end of each token in `source_text`."""
-        return _core.token_offsets(self.source_text, self.tokenizer)
+        return token_offsets(self.source_text, self.tokenizer)
 
     @cached_property
     def target_offsets(self) -> list[Span]:
-        return _core.token_offsets(self.target_text, self.tokenizer, is_target=True)
+        return token_offsets(self.target_text, self.tokenizer, is_target=True)
 
     @cached_property
     def source(self) -> list[str]:

@@ -97,7 +97,7 @@ def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None =
     forced = _core.Links()
     data = _core.AlignerData(options.method, tokenizer, options.max_length, budget.corpus_bytes)
     with Job(options.threads) as job:
-        for entries in weighted_terms(options.dictionary or ()).batches(BATCH):
+        for entries in weighted_terms(options.dictionary).batches(BATCH):
             data.add_dictionary(job, entries)
         for batch, rows in batches:
             data.add_pairs(job, batch)

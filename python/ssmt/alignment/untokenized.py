@@ -2,16 +2,18 @@
 
 import logging
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice, pairwise
 
 from ssmt import _core
-from ssmt.data.corpus import Batch, Corpus
+from ssmt.data.corpus import Batch, Corpus, streamed
+from ssmt.data.corpus import Pairs as Pairs
 from ssmt.data.sides import SOURCE, TARGET
 from ssmt.data.tokenizers import RAW
 from ssmt.errors import InputError, warn
 from ssmt.formats.lines import excerpt
+from ssmt.formats.token_line import TokenLine
 
 _SIDES = ("source", "target")
 # The sample is the start of the corpus: this many lines, each cut to this many characters.
@@ -26,8 +28,6 @@ _MARKS_PER_LINE = 0.05
 _MARK_NAMES = ("COMMA", "FULL STOP", "QUESTION MARK", "EXCLAMATION MARK", "COLON", "DANDA")
 
 _log = logging.getLogger(__name__)
-
-Pairs = Corpus | Iterable[tuple[str, str]]
 
 
 def check_tokenized(batch: Batch, name: str) -> None:
@@ -63,14 +63,14 @@ def decide_raw(
 
     The pairs come back too, since the start of an iterator has been read.
     """
-    if raw is not None or isinstance(pairs, str):
+    pairs = streamed(pairs)
+    if raw is not None:
         return pairs, raw
     if isinstance(pairs, Corpus):
         start = pairs
     else:
-        rest = iter(pairs)
-        first = list(islice(rest, SAMPLE_PAIRS))
-        start, pairs = Corpus(first), chain(first, rest)
+        first = list(islice(pairs, SAMPLE_PAIRS))
+        start, pairs = Corpus(first), chain(first, pairs)
     if not is_untokenized(start, sides):
         return pairs, None
     _log.info("the text is not tokenised, so it is read as with --raw; --tokenized splits it at white space")
@@ -78,8 +78,11 @@ def decide_raw(
 
 
 def _sample(batch: Batch) -> list[list[str]]:
-    sides = (batch.sources, batch.targets)
-    return [[line[:_SAMPLE_CHARACTERS] for line in lines[:SAMPLE_PAIRS]] for lines in sides]
+    """Lists of tokens are left out: they are tokenised, whatever they look like."""
+    sides = (batch.sources[:SAMPLE_PAIRS], batch.targets[:SAMPLE_PAIRS])
+    return [
+        [line[:_SAMPLE_CHARACTERS] for line in lines if not isinstance(line, TokenLine)] for lines in sides
+    ]
 
 
 def _lacks_spaces(lines: list[str]) -> bool:

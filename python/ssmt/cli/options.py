@@ -19,7 +19,7 @@ from ssmt.runtime.files import InputFile, input_name
 from ssmt.runtime.output import check_output, write_lines
 
 CORPUS_FORMS = (
-    "two line-parallel files, or any number of these: TSV, CSV, JSON Lines, TMX, XLIFF, PO, MO, "
+    "two line-parallel files, or any number of these: TSV, CSV, JSON Lines, Parquet, TMX, XLIFF, PO, MO, "
     "'source ||| target', or a folder of catalogues or memories"
 )
 

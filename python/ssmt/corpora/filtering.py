@@ -10,7 +10,7 @@ from ssmt.alignment.linking import Linking
 from ssmt.alignment.untokenized import decide_raw
 from ssmt.corpora.cutoff import Cutoff
 from ssmt.corpora.output_rows import check_output_format, output_rows
-from ssmt.data.corpus import Corpus
+from ssmt.data.corpus import Corpus, streamed
 from ssmt.errors import InputError
 from ssmt.runtime.files import StrPath
 from ssmt.runtime.jobs import Job
@@ -48,7 +48,8 @@ def filter_pairs(
 ) -> Iterator[tuple[str, str]]:
     """Streams, in order, the pairs that score at least `threshold`, or the best `share` or `count`."""
     cutoff = Cutoff(threshold=threshold, share=share, count=count)
-    scored, given = (pairs, pairs) if isinstance(pairs, Corpus | str) else tee(pairs)
+    pairs = streamed(pairs)
+    scored, given = (pairs, pairs) if isinstance(pairs, Corpus) else tee(pairs)
     keeps = cutoff.keeps(score_pairs(scored, aligner, raw=raw, threads=threads), DEFAULT_THRESHOLD)
     return (pair for is_kept, pair in zip(keeps, given, strict=True) if is_kept)
 

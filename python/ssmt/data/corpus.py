@@ -1,10 +1,11 @@
 """Parallel text, from memory or streamed from files."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from numbers import Real
+from typing import Any, TypeAlias
 
+from ssmt.data.given_pairs import read_given
 from ssmt.errors import InputError
 from ssmt.formats.languages import contradicts
 from ssmt.formats.pairs import (
@@ -18,9 +19,13 @@ from ssmt.formats.pairs import (
     SwappedPairs,
     WeightedPairs,
 )
+from ssmt.formats.token_line import TokenLine, as_text
 from ssmt.runtime.files import StrPath, input_name
 
-__all__ = ["Batch", "Corpus"]
+__all__ = ["Batch", "Corpus", "Pairs", "streamed"]
+
+# This is (source, target) pairs whose sides are strings or lists of tokens, or a table that `Corpus` takes.
+Pairs: TypeAlias = Iterable[Any]
 
 
 class _Part:
@@ -47,13 +52,30 @@ class Corpus:
 
     A pair's weight multiplies its counts in training. Pairs with an empty side are kept, so that results
     stay parallel to the input.
+
+    A side may be given as a list of tokens. The pairs may also be a table: a pandas or polars data frame, a
+    Hugging Face data set, an Arrow table, dictionaries, or a dictionary of columns. Its columns are chosen as
+    a file's are, and `source_lang` and `target_lang` may be their names.
     """
 
-    def __init__(self, pairs: Iterable[tuple[str, str]], weights: Iterable[float] | None = None) -> None:
-        sources, targets = _checked_sides(pairs)
+    def __init__(
+        self,
+        pairs: Pairs,
+        weights: Iterable[float] | None = None,
+        *,
+        source_lang: str | None = None,
+        target_lang: str | None = None,
+    ) -> None:
+        given, languages = read_given(pairs, Languages(source_lang, target_lang))
+        sources, targets = [], []
+        for source, target in given:
+            sources.append(source)
+            targets.append(target)
         batch = Batch(sources, targets, None if weights is None else _checked_weights(weights, len(sources)))
         self._name = "the corpus"
-        self._parts = [_Part(PairsInMemory(self._name, batch), weighted=weights is not None)]
+        reader = PairsInMemory(self._name, batch)
+        reader.languages, reader.has_tokens = languages, TokenLine in map(type, chain(sources, targets))
+        self._parts = [_Part(reader, weighted=weights is not None)]
 
     @classmethod
     def read(
@@ -68,8 +90,9 @@ class Corpus:
     ) -> "Corpus":
         """Opens two line-parallel files, and any number of files and folders that each hold pairs.
 
-        Such a file is TSV, CSV, JSON Lines, TMX, XLIFF, PO, MO or `source ||| target` lines. A folder gives
-        its PO, MO, TMX and XLIFF files. Files that name their languages are all read in the same direction.
+        Such a file is TSV, CSV, JSON Lines, Parquet, TMX, XLIFF, PO, MO or `source ||| target` lines. A
+        folder gives its PO, MO, TMX and XLIFF files. Files that name their languages are read
+        in the same direction.
 
         The languages choose the columns of a table, the catalogues in a folder, and the direction of TMX,
         XLIFF and PO. PO files are held in memory. Other files are read again on each iteration, so an error
@@ -86,8 +109,14 @@ class Corpus:
         return cls._of_parts(name, [_Part(reader) for reader in found])
 
     @classmethod
-    def of(cls, pairs: "Corpus | Iterable[tuple[str, str]]") -> "Corpus":
+    def of(cls, pairs: Pairs) -> "Corpus":
         return pairs if isinstance(pairs, Corpus) else cls(pairs)
+
+    @classmethod
+    def of_text(cls, pairs: Pairs) -> "Corpus":
+        """Like `of`, but joins lists of tokens with spaces, for work whose results index no tokens."""
+        corpus = cls.of(pairs)
+        return corpus.rewritten(as_text, as_text) if corpus.has_tokens else corpus
 
     @classmethod
     def spooled(cls, name: str, pairs: Iterable[tuple[str, str]], weight: float) -> "Corpus":
@@ -110,6 +139,11 @@ class Corpus:
     def readers(self) -> list[PairReader]:
         """The reader of each file or list that the pairs come from."""
         return [part.reader for part in self._parts]
+
+    @property
+    def has_tokens(self) -> bool:
+        """Whether some sides were given as lists of tokens."""
+        return any(reader.has_tokens for reader in self.readers)
 
     @property
     def languages(self) -> Languages:
@@ -203,23 +237,9 @@ class Corpus:
         raise IndexError(f"{self._name} has no pair {index}")
 
 
-def _checked_sides(pairs: Iterable[object]) -> tuple[list[str], list[str]]:
-    if isinstance(pairs, str | os.PathLike):
-        raise InputError("Corpus takes (source, target) pairs; to read a file, call Corpus.read")
-    sources: list[str] = []
-    targets: list[str] = []
-    for index, pair in enumerate(pairs):
-        sides = pair
-        # A two-letter string, a set or a dict would also unpack into two strings, but is not a pair.
-        if not isinstance(pair, (tuple, str, Set, Mapping)) and isinstance(pair, Iterable):
-            sides = tuple(pair)
-        match sides:
-            case (source, target) if isinstance(source, str) and isinstance(target, str):
-                sources.append(source)
-                targets.append(target)
-            case _:
-                raise InputError(f"pairs[{index}] is {pair!r:.60}; give two strings, (source, target)")
-    return sources, targets
+def streamed(pairs: Pairs) -> Corpus | Iterator[tuple[str, str]]:
+    """A corpus as it is, and other pairs as two strings each, without holding them all in memory."""
+    return pairs if isinstance(pairs, Corpus) else read_given(pairs, Languages(None, None))[0]
 
 
 def _checked_weights(weights: Iterable[object], count: int) -> list[float]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from ssmt.data.corpus import Corpus
+from ssmt.data.corpus import Corpus, Pairs
 from ssmt.errors import InputError
 from ssmt.formats.lines import lines_of
 from ssmt.formats.parallel import ParallelFiles
+from ssmt.formats.token_line import TokenLine, as_line, as_text
 from ssmt.runtime.arguments import lines_argument
 from ssmt.runtime.files import StrPath
 
@@ -17,10 +18,20 @@ class DevSet:
     """
 
     def __init__(self, sources: Iterable[str], *references: Iterable[str]) -> None:
-        columns = [list(lines_argument("DevSet", lines)) for lines in (sources, *references)]
+        columns = [list(map(_line, lines_argument("DevSet", lines))) for lines in (sources, *references)]
         if len({len(column) for column in columns}) > 1:
             counts = ", ".join(str(len(column)) for column in columns)
             raise InputError(f"the dev set's source and references have {counts} lines; they must be equal")
+        if any(
+            isinstance(reference, TokenLine) and source and not isinstance(source, TokenLine)
+            for source, *row in zip(*columns, strict=True)
+            for reference in row
+        ):
+            raise InputError(
+                "a source in the dev set is a string and its reference a list; give both as tokens, or "
+                "several references as DevSet(sources, first_references, second_references)"
+            )
+        columns = [list(map(as_text, column)) for column in columns]
         rows = (
             (source, [line for line in rest if line.strip()]) for source, *rest in zip(*columns, strict=True)
         )
@@ -45,7 +56,7 @@ class DevSet:
         return cls(*zip(*rows, strict=True)) if rows else cls([])
 
     @classmethod
-    def of(cls, dev: "DevSet | Iterable[tuple[str, str]]") -> "DevSet":
+    def of(cls, dev: "DevSet | Pairs") -> "DevSet":
         if isinstance(dev, DevSet):
             return dev
         pairs = list(Corpus.of(dev))
@@ -53,3 +64,9 @@ class DevSet:
 
     def __len__(self) -> int:
         return len(self.sources)
+
+
+def _line(side: object) -> str:
+    if (line := as_line(side)) is None:
+        raise InputError(f"the dev set holds {side!r:.60}; give each line as a string or a list of strings")
+    return line

@@ -1,8 +1,9 @@
 """Sentence pairs with links that a person has checked."""
 
 from collections.abc import Iterable, Iterator
+from operator import index
 
-from ssmt.data.corpus import Corpus
+from ssmt.data.corpus import Corpus, Pairs
 from ssmt.data.forced_links import check_bounds
 from ssmt.errors import InputError, LinkError
 from ssmt.formats.links import GoldLinks, Link, read_gold
@@ -12,11 +13,9 @@ from ssmt.runtime.files import StrPath, input_name
 class GoldCorpus:
     """Tokenised pairs, each with its gold links. Plain lists of links count as sure."""
 
-    def __init__(
-        self, pairs: Corpus | Iterable[tuple[str, str]], links: Iterable[GoldLinks | Iterable[Link]]
-    ) -> None:
+    def __init__(self, pairs: Pairs, links: Iterable[GoldLinks | Iterable[Link]]) -> None:
         self.pairs = list(Corpus.of(pairs))
-        self.links = [row if isinstance(row, GoldLinks) else GoldLinks(frozenset(row)) for row in links]
+        self.links = [_gold_links(row, number) for number, row in enumerate(links, 1)]
         if len(self.links) != len(self.pairs):
             raise LinkError(
                 f"{len(self.links):,} lines of links for {len(self.pairs):,} pairs; give one line per pair"
@@ -59,7 +58,7 @@ class GoldCorpus:
 
     def subset(self, indexes: Iterable[int]) -> "GoldCorpus":
         chosen = list(indexes)
-        return GoldCorpus([self.pairs[index] for index in chosen], [self.links[index] for index in chosen])
+        return GoldCorpus([self.pairs[at] for at in chosen], [self.links[at] for at in chosen])
 
     def added_to(self, corpus: Corpus) -> Corpus:
         """Returns `corpus`, followed by those gold pairs that it does not already contain.
@@ -73,6 +72,18 @@ class GoldCorpus:
             if (key := _unspaced(source)) in sources:
                 missing.pop((key, _unspaced(target)), None)
         return corpus + Corpus(missing.values())
+
+
+def _gold_links(row: GoldLinks | Iterable[Link], number: int) -> GoldLinks:
+    """Tables and arrays hold a link as a list, or as an array of NumPy's integers."""
+    try:
+        return (
+            row if isinstance(row, GoldLinks) else GoldLinks(frozenset((index(i), index(j)) for i, j in row))
+        )
+    except (TypeError, ValueError):
+        raise LinkError(
+            f"pair {number}: {row!r:.60} is not a list of links; give each as two positions from 0"
+        ) from None
 
 
 def _unspaced(line: str) -> str:

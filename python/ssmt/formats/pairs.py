@@ -51,6 +51,8 @@ class PairReader(ABC):
 
     name: str
     languages = Languages(None, None)
+    # Whether some sides were given as lists of tokens.
+    has_tokens = False
 
     @abstractmethod
     def blocks(self) -> Iterator[Batch]:
@@ -85,7 +87,7 @@ class SwappedPairs(PairReader):
 
     def __init__(self, reader: PairReader) -> None:
         self.name, self.languages = reader.name, reader.languages.swapped()
-        self._reader = reader
+        self._reader, self.has_tokens = reader, reader.has_tokens
 
     def blocks(self) -> Iterator[Batch]:
         return (Batch(targets, sources, weights) for sources, targets, weights in self._reader.blocks())
@@ -116,7 +118,7 @@ class WeightedPairs(PairReader):
 
     def __init__(self, reader: PairReader, weights: Sequence[float]) -> None:
         self.name, self.languages = reader.name, reader.languages
-        self._reader, self._weights = reader, weights
+        self._reader, self._weights, self.has_tokens = reader, weights, reader.has_tokens
 
     def blocks(self) -> Iterator[Batch]:
         first = 0

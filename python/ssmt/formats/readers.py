@@ -13,6 +13,7 @@ from ssmt.formats.gettext.mo import BYTE_ORDERS
 from ssmt.formats.gettext.po import read_po
 from ssmt.formats.lines import line_blocks
 from ssmt.formats.pairs import Languages, PairReader
+from ssmt.formats.tables import parquet
 from ssmt.formats.tables.columns import SAMPLE_ROWS
 from ssmt.formats.tables.csv import SEPARATOR_LINE, csv_rows, looks_like_csv
 from ssmt.formats.tables.json_lines import JsonLinesFile
@@ -59,7 +60,8 @@ _BY_START = {
 }
 
 _FORMS = (
-    "two line-parallel files, or one of TSV, CSV, JSON Lines, TMX, XLIFF, PO, MO or 'source ||| target' lines"
+    "two line-parallel files, or one of TSV, CSV, JSON Lines, Parquet, TMX, XLIFF, PO, MO "
+    "or 'source ||| target' lines"
 )
 
 # Plain text is refused as a table only if it has this many lines, since fewer may all have a tab by chance.
@@ -80,6 +82,8 @@ def read_as(kind: str, file: InputFile, languages: Languages, *, remedy: str) ->
             return TableFile(file, languages, csv_rows(file) if kind == "CSV" else TsvRows(file))
         case "JSON Lines":
             return JsonLinesFile(file, languages)
+        case "Parquet":
+            return parquet.ParquetFile(file, languages)
         case "PO" | "MO":
             return read_po(file, languages)
         case "TMX" | "XLIFF":
@@ -113,7 +117,8 @@ def read_sentences(path: StrPath, encoding: str) -> Iterator[str]:
 
 
 def _checked_sentences(file: InputFile) -> Iterator[Iterator[str]]:
-    if named_format(file.name) == "CSV" and looks_like_csv(file, Languages(None, None)):
+    named = named_format(file.name)
+    if named == "Parquet" or (named == "CSV" and looks_like_csv(file, Languages(None, None))):
         raise InputError(f"{file.name}: this is a table; give only the column of sentences in one language")
     lines = chain.from_iterable(sentence_blocks(file))
     first = list(islice(lines, SAMPLE_ROWS))
@@ -148,6 +153,8 @@ def is_catalogue(file: InputFile) -> bool:
 def format_of_head(head: bytes) -> str | None:
     if head[:4] in BYTE_ORDERS:
         return "MO"
+    if head.startswith(parquet.SIGNATURE):
+        return "Parquet"
     # The patterns are all ASCII, so dropping NULs and byte-order marks lets them match UTF-16 and UTF-32 too.
     text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
     return next((kind for kind, start in _BY_START.items() if start.match(text)), None)

@@ -205,6 +205,7 @@ _STRUCTURES = [
         _starts(r"\{\\rtf"),
         f"save it in a newer format; {_TIKAL}",
     ),
+    Structure("a Parquet table", ".parquet", None, "save its column of sentences as plain text"),
     Structure(
         "PDF", ".pdf", _starts(r"%PDF-\d"), "translate the document that it was made from, or its plain text"
     ),

@@ -6,14 +6,14 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from hashlib import blake2b
-from itertools import chain, islice
+from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment
 from ssmt.corpora.filtering import DEFAULT_THRESHOLD
-from ssmt.data.corpus import Corpus
+from ssmt.data.corpus import Corpus, streamed
 from ssmt.errors import InputError, SsmtWarning, warn
 from ssmt.labelling.page import SPACE_IN_TOKEN
 from ssmt.runtime.arguments import DEFAULT_SEED, batched, whole_number
@@ -59,10 +59,7 @@ def choose_pairs(
     """
     check_limits(count, max_tokens)
     labelled = list(Corpus.of(skip))
-    # An iterator is checked a part at a time, so that it is never held in memory whole.
-    parts = [pairs] if isinstance(pairs, Corpus | str) else batched(pairs, _SAMPLE_PAIRS)
-    streamed = chain.from_iterable(map(Corpus.of, parts))
-    short = (pair for pair in streamed if _within_length(map(str.split, pair), max_tokens))
+    short = (pair for pair in streamed(pairs) if _within_length(map(str.split, pair), max_tokens))
     sample = _distinct_sample(short, {_fingerprint(pair, seed) for pair in labelled}, seed)
     # Candidates share one copy of each word. sys.intern would grow the interpreter's own table instead.
     vocabulary: dict[str, str] = {}

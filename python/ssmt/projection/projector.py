@@ -11,6 +11,7 @@ from ssmt import _core
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment, Span
 from ssmt.alignment.untokenized import decide_raw
+from ssmt.data.corpus import streamed
 from ssmt.data.forced_links import LinkRows
 from ssmt.data.sides import SOURCE, TARGET
 from ssmt.data.tokenizers import RAW, WHITESPACE
@@ -189,7 +190,7 @@ class Projector:
             pairs, raw = decide_raw(pairs, self._raw, sides)
             raw = aligner.info()["raw"] if raw is None else raw
             return aligner.stream(pairs, threshold=SOFT_THRESHOLD, raw=raw, threads=self._threads)
-        numbered = enumerate(_paired(pairs, self._links_from, "links", LinkError), 1)
+        numbered = enumerate(_paired(streamed(pairs), self._links_from, "links", LinkError), 1)
         return (self._from_given_links(number, pair, links) for number, (pair, links) in numbered)
 
     def _from_given_links(self, number: int, pair: tuple[str, str], links: list[Link]) -> Alignment:

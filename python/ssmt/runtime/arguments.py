@@ -32,10 +32,17 @@ def one_of(name: str, value: str, choices: Iterable[str]) -> str:
 
 
 def lines_argument(name: str, lines: Iterable[str]) -> Iterable[str]:
-    """Refuses a single string or path, which would otherwise be iterated over letter by letter."""
+    """Refuses a single string or path, which would be iterated over by letter, and a table, by column."""
     if isinstance(lines, str | bytes | os.PathLike):
         raise InputError(f"{name} takes a list of lines, not one string or path")
+    if is_table(lines):
+        raise InputError(f"{name} takes a list of lines, not a table; give one of its columns")
     return lines
+
+
+def is_table(value: object) -> bool:
+    """Whether it is a data frame, an Arrow table or a Hugging Face data set."""
+    return hasattr(type(value), "columns") or hasattr(type(value), "column_names")
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:

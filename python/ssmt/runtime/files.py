@@ -9,7 +9,7 @@ import sys
 import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, TypeAlias, cast
 
@@ -125,6 +125,16 @@ class InputFile:
                 break
         return head
 
+    @contextmanager
+    def seekable(self) -> Iterator[io.BufferedReader]:
+        """The bytes as they are, for a format that is read out of order. A pipe must be `rereadable`."""
+        with ExitStack() as stack:
+            try:
+                stream = self._open(stack)
+            except OSError as error:
+                raise self._unreadable(error) from None
+            yield stream
+
     def _decompress(self, stream: io.BufferedReader, compression: str) -> Iterator[bytes]:
         from xopen import xopen
 
@@ -198,6 +208,15 @@ class _Cursor(io.RawIOBase):
 
     def readable(self) -> bool:
         return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        with self._lock:
+            self._file.seek(self._offset)
+            self._offset = self._file.seek(offset, whence)
+        return self._offset
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
         with self._lock:

@@ -27,14 +27,14 @@ def checked_text(name: str, text: str) -> str:
 
 def checked_pairs(model: _core.Translator, pairs: Pairs) -> list[tuple[str, str]]:
     """A corpus may have blank pairs, as in training. In a list, one with a blank side is a mistake."""
-    corpus, kept, index = Corpus.of(pairs), [], 0
+    corpus, kept, index = Corpus.of_text(pairs), [], 0
     for sources, targets, weights in checked_as_parallel(corpus.batches(_BATCH), corpus.place):
         for source, target, weight in zip(sources, targets, weights or [1] * len(sources), strict=True):
             if max(len(source), len(target)) > LONGEST_TEXT:
                 checked_text(f"{corpus.place(index)}: a side", max(source, target, key=len))
             if source.strip() and target.strip():
                 kept += [(source, target)] if weight else []
-            elif corpus is not pairs:
+            elif not isinstance(pairs, Corpus):
                 raise InputError(f"pairs[{index}] has a blank side; give a sentence and its translation")
             index += 1
     sources = [source for source, _ in kept]

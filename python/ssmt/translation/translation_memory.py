@@ -46,7 +46,7 @@ class Memory:
         self._added: dict[str, None] = {}
         self._index: SimilarTexts | None = None
         self._lock = threading.Lock()
-        for reader in Corpus.of(corpus).readers:
+        for reader in Corpus.of_text(corpus).readers:
             if isinstance(reader, CataloguePairs):
                 self._add_catalogue(reader)
                 continue

@@ -36,7 +36,7 @@ from ssmt.translation.quantities import with_quantities
 from ssmt.translation.training import Training, TrainingOptions
 from ssmt.translation.translation_memory import Matches, Memory
 from ssmt.translation.word_choices import CANDIDATES, Choices, RatedTranslation
-from ssmt.translation.word_links import LinkSource
+from ssmt.translation.word_links import LinkSource, training_corpus
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -84,9 +84,9 @@ class Translator(Model[_core.Translator]):
         options = TrainingOptions(
             tokenized, tune, optimizer, order, phrase_length, distortion_limit, memory, seed, threads
         )
-        links, pairs = LinkSource(aligner, alignments), Corpus.of(corpus)
+        links, pairs = LinkSource(aligner, alignments), training_corpus(corpus, alignments)
         dev_set = None if dev is None else DevSet.of(dev)
-        terms = Corpus([]) if dictionary is None else weighted_terms(dictionary)
+        terms = weighted_terms(dictionary)
         if len(terms) and not len(pairs):
             # A word list says nothing of how to weigh the features on sentences.
             pairs, options = terms, replace(options, tune=tune and dev_set is not None)
@@ -117,7 +117,7 @@ class Translator(Model[_core.Translator]):
         that trained this model. If that was a saved `aligner`, or `alignments` of `corpus`, give it again.
         """
         links = LinkSource.for_retraining(self.notes, aligner, alignments)
-        corpus, extra = Corpus.of(corpus), Corpus.of(extra_pairs)
+        corpus, extra = training_corpus(corpus, alignments), Corpus.of_text(extra_pairs)
         model = Translator(training.retrain(self.core, corpus, extra, links, threads))
         return model.with_notes({"pairs": len(corpus) + len(extra), "aligner": links.name, "dev_bleu": None})
 

@@ -7,7 +7,7 @@ from ssmt import _core
 from ssmt.alignment.aligner import Aligner
 from ssmt.alignment.linking import Linking, core_links
 from ssmt.alignment.training import METHODS
-from ssmt.data.corpus import Corpus
+from ssmt.data.corpus import Corpus, Pairs
 from ssmt.data.forced_links import LinkRows
 from ssmt.data.tokenizers import WHITESPACE
 from ssmt.errors import InputError, LinkError
@@ -17,6 +17,11 @@ DEFAULT_ALIGNER = METHODS[0]
 
 # A model notes these in place of a method's name. It holds neither, so retraining needs them again.
 _SAVED, _GIVEN = "a saved aligner", "given links"
+
+
+def training_corpus(pairs: Pairs, alignments: LinkRows | None) -> Corpus:
+    """Lists of tokens become plain text, as a translator's input is, unless given links index them."""
+    return Corpus.of_text(pairs) if alignments is None else Corpus.of(pairs)
 
 
 class LinkSource:

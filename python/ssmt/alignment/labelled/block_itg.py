@@ -78,7 +78,7 @@ class BlockItgTraining:
         settings = {"lexical_pairs": itg.lexical_pairs, "cluster_pairs": itg.cluster_pairs, "seed": seed}
         pairs = Batch.of(labelled.pairs)
         extras = self._extras.of(pairs, WHITESPACE), self._extras.of(sample, base.tokenizer)
-        terms = Batch.of(weighted_terms(options.dictionary or ()))
+        terms = Batch.of(weighted_terms(options.dictionary))
         with Job(options.threads) as job:
             self.core = _core.ItgTraining(
                 job, base, (pairs, extras[0], gold), (sample, extras[1]), terms, json.dumps(settings)

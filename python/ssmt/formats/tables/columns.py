@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
-from ssmt.errors import warn
+from ssmt.errors import InputError, warn
 from ssmt.formats.languages import closest, is_code, is_known_language, is_name, normal_tag, written_tag
 from ssmt.formats.lines import excerpt
 from ssmt.formats.pairs import Languages
@@ -16,12 +18,13 @@ Row: TypeAlias = tuple[int, list[str]]
 
 # A file's format and layout are decided from this many rows, so that a large file opens quickly.
 SAMPLE_ROWS = 200
+LANGUAGE_OPTIONS = "--source-lang and --target-lang"
 
 _ROLES = {
     **dict.fromkeys(["source", "src", "original", "msgid", "input"], "source"),
     **dict.fromkeys(["target", "tgt", "trg", "translation", "translated", "msgstr", "output"], "target"),
 }
-_IGNORED_WORDS = {"text", "sentence", "segment", "string", "term", "phrase"}
+_IGNORED_WORDS = {"text", "sentence", "segment", "string", "term", "phrase", "tokens"}
 # These headings mean row numbers or timestamps far more often than Indonesian, Norwegian and so on.
 _ROW_NUMBER_HEADINGS = {"id", "no", "nr", "sn", "ts"}
 # This could be the name or the code of a language that CLDR lacks.
@@ -78,7 +81,7 @@ def find_header(file: InputFile, rows: list[Row], languages: Languages) -> Layou
     if index is None:
         return None
     line, names = rows[index]
-    source, target, is_guess, declared = choose_columns(file, line, names, languages)
+    source, target, is_guess, declared = choose_columns(partial(file.error, line), names, languages)
     for column in (source, target):
         cells = [cells[column] for _, cells in rows[index + 1 :] if column < len(cells) and cells[column]]
         if names[column].lower() in _ROW_NUMBER_HEADINGS and cells and not _is_text(cells):
@@ -184,7 +187,12 @@ def _heading(column: int, cell: str, asked: set[str]) -> _Heading | None:
     return None
 
 
-def choose_columns(file: InputFile, line: int, names: list[str], languages: Languages) -> ColumnChoice:
+def choose_columns(
+    error: Callable[[str], InputError],
+    names: list[str],
+    languages: Languages,
+    options: str = LANGUAGE_OPTIONS,
+) -> ColumnChoice:
     """Chooses the source and the target column from the names in a header."""
     headings = _headings(names, languages) or sorted(_headings_with_unknown_name(names, languages))
     listed = ", ".join(excerpt(names[heading.column]) for heading in headings)
@@ -196,7 +204,7 @@ def choose_columns(file: InputFile, line: int, names: list[str], languages: Lang
             if len(matches) == 1:
                 chosen[role] = matches[0]
             elif matches or len(in_header) > 1:
-                raise file.error(line, f"no single column is in {language!r}; choose from {listed}")
+                raise error(f"no single column is in {language!r}; choose from {listed}")
     for role in ("source", "target"):
         matches = [heading for heading in headings if heading.role == role and heading not in chosen.values()]
         # If two columns are named after languages, a column named just "Source" holds the text's origin.
@@ -207,10 +215,60 @@ def choose_columns(file: InputFile, line: int, names: list[str], languages: Lang
     if len(left) == len(missing):
         chosen.update(zip(missing, left, strict=True))
     if len(set(chosen.values())) < 2:
-        raise file.error(line, f"the columns are {listed}; choose two with --source-lang and --target-lang")
+        raise error(f"the columns are {listed}; choose two with {options}")
     source, target = chosen["source"], chosen["target"]
     declared = Languages(written_tag(source.language) or None, written_tag(target.language) or None)
     return ColumnChoice(source.column, target.column, is_guess=len(missing) == 2, languages=declared)
+
+
+def choose_fields(
+    error: Callable[[str], InputError],
+    names: list[str],
+    languages: Languages,
+    options: str = LANGUAGE_OPTIONS,
+    *,
+    may_be_unnamed: bool = False,
+) -> ColumnChoice:
+    """Chooses among the fields of records. With `may_be_unnamed`, two of any names go in order."""
+    if languages.source in names and languages.target in names and languages.source != languages.target:
+        declared = (
+            written_tag(normal_tag(name)) if name and is_known_language(name) else None for name in languages
+        )
+        return ColumnChoice(
+            names.index(languages.source), names.index(languages.target), False, Languages(*declared)
+        )
+    if header_index([names], languages) is not None:
+        return choose_columns(error, names, languages, options)
+    if not may_be_unnamed or len(names) != 2 or _ROW_NUMBER_HEADINGS & {name.lower() for name in names}:
+        raise error(
+            f"the keys are {', '.join(map(excerpt, names[:8]))}; name two of them 'source' and "
+            f"'target' or after their languages, or give their names as {options}"
+        )
+    is_swapped = _may_name(names[1], "source", languages.source) or _may_name(
+        names[0], "target", languages.target
+    )
+    return ColumnChoice(int(is_swapped), int(not is_swapped), False, Languages(None, None))
+
+
+def _may_name(name: str, role: str, language: str | None) -> bool:
+    return _ROLES.get(name.lower()) == role or bool(
+        language and (name == language or closest(language, [name]))
+    )
+
+
+def field_name(outer: str, inner: str, languages: Languages) -> str:
+    """The name of a field of an inner object. One such as {"translation": {"fr": ...}} holds the sides."""
+    is_side = outer in ("translation", "translations", "text") and (
+        inner in ("source", "target") or is_language(inner, languages)
+    )
+    return inner if is_side else f"{outer}.{inner}"
+
+
+def warn_of_guess(name: str, names: list[str], choice: ColumnChoice, options: str = LANGUAGE_OPTIONS) -> None:
+    warn(
+        f"{name}: the source is taken from {excerpt(names[choice.source])} and the target from "
+        f"{excerpt(names[choice.target])}; to choose, give {options}"
+    )
 
 
 def _layout_from_content(file: InputFile, numbered: list[Row]) -> Layout:

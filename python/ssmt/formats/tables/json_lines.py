@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Container, Iterator
+from functools import partial
 from itertools import islice
 
-from ssmt.errors import InputError, warn
+from ssmt.errors import InputError
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.formats.pairs import Batch, Languages, PairReader, blocks_of
-from ssmt.formats.tables.columns import SAMPLE_ROWS, choose_columns, header_index, is_language
+from ssmt.formats.tables.columns import SAMPLE_ROWS, choose_fields, field_name, is_language, warn_of_guess
 from ssmt.runtime.files import InputFile
 
 # Numbers are decoded as strings, so that they stay as they are written. pandas writes a missing value as NaN.
@@ -37,21 +38,11 @@ class JsonLinesFile(PairReader):
         return ("" if key is None else self._text(number, fields, key) for number, fields in self._records())
 
     def _choose_keys(self, line: int) -> tuple[str, str]:
-        if header_index([self._keys], self._asked_languages) is None:
-            raise self.file.error(
-                line,
-                f"the keys are {', '.join(map(excerpt, self._keys[:8]))}; name two of them 'source' and "
-                "'target' or after their languages, or give their names as --source-lang and --target-lang",
-            )
-        choice = choose_columns(self.file, line, self._keys, self._asked_languages)
-        source, target = self._keys[choice.source], self._keys[choice.target]
+        choice = choose_fields(partial(self.file.error, line), self._keys, self._asked_languages)
         self.languages = choice.languages
         if choice.is_guess:
-            warn(
-                f"{self.name}: the source is taken from {excerpt(source)} and the target from "
-                f"{excerpt(target)}; to choose, give --source-lang and --target-lang"
-            )
-        return source, target
+            warn_of_guess(self.name, self._keys, choice)
+        return self._keys[choice.source], self._keys[choice.target]
 
     def _records(self) -> Iterator[tuple[int, dict[str, object]]]:
         for number, line in enumerate(lines_of(self.file), 1):
@@ -72,10 +63,7 @@ class JsonLinesFile(PairReader):
         flat = {key: value for key, value in record.items() if not isinstance(value, dict)}
         for outer, inner in record.items():
             for key, value in inner.items() if isinstance(inner, dict) else ():
-                is_side = outer in ("translation", "translations", "text") and (
-                    key in _SIDES or is_language(key, self._asked_languages)
-                )
-                flat[key if is_side else f"{outer}.{key}"] = value
+                flat[field_name(outer, key, self._asked_languages)] = value
         return flat
 
     def _pair(self, number: int, fields: dict[str, object]) -> tuple[str, str]:

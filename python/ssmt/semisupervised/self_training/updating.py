@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from typing import TypeAlias
 
 from ssmt.alignment.aligner import Aligner, Pairs
-from ssmt.data.corpus import Corpus
 from ssmt.data.dev_set import DevSet
 from ssmt.data.forced_links import LinkRows
 from ssmt.errors import InputError
@@ -14,6 +13,7 @@ from ssmt.semisupervised.self_training.nbest_lists import Sample
 from ssmt.translation.training import TrainingOptions
 from ssmt.translation.translator import Translator
 from ssmt.translation.tuning import tune
+from ssmt.translation.word_links import training_corpus
 
 Update: TypeAlias = Callable[[Translator, Sample], Translator]
 
@@ -31,7 +31,7 @@ class Retraining:
     def __init__(
         self, labelled: Pairs, aligner: str | Aligner | None = None, alignments: LinkRows | None = None
     ) -> None:
-        self.labelled, self.aligner = Corpus.of(labelled), aligner
+        self.labelled, self.aligner = training_corpus(labelled, alignments), aligner
         self.alignments = None if alignments is None else list(map(list, alignments))
         len(self.labelled)  # Reads files to the end, so that a fault in them is raised before any decoding.
 

@@ -8,11 +8,23 @@ import lzma
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import ssmt
 import toy
 
 _FOLDER = Path(__file__).parent / "models"
 NAMES = sorted(path.stem for path in _FOLDER.glob("*.xz"))
+
+
+class LetterEncoder:
+    """Stands in for an encoder, which would need torch. Words are as similar as their sets of letters."""
+
+    name = "stranger/model"
+
+    def similarities(self, pairs, threads):
+        for source, target in pairs:
+            shared = [[len({*a} & {*b}) / len({*a, *b}) for b in target] for a in source]
+            yield np.array([shared, np.square(shared)], dtype=np.float32)
 
 
 @cache
@@ -37,4 +49,6 @@ def output(model):
         return model.translate(map(str.lower, lines) if "imported_from" in model.info() else lines)
     if isinstance(model, ssmt.LanguageModel):
         return [round(score, 4) for score in model.score(toy.sentences("en", toy.TEST)[:10])]
+    if model.info().get("encoder") == LetterEncoder.name:
+        model._encoder = LetterEncoder()
     return list(model.pharaoh(toy.tokenized_pairs(toy.TEST)[:10]))

@@ -6,13 +6,13 @@ import random
 import re
 import subprocess
 import sys
-import types
 import warnings
 from pathlib import Path
 from unittest import mock
 
 import moses_systems
 import pytest
+import released
 import ssmt
 import toy
 from conftest import PATIENCE
@@ -266,17 +266,14 @@ def hub():
     """Stands in for transformers and torch. It has no model, and records whether it may fetch one."""
     library = mock.MagicMock()
     library.AutoConfig.from_pretrained.side_effect = OSError("no such model")
-    torch = dict.fromkeys(["torch", "torch.nn", "torch.nn.utils", "torch.nn.utils.rnn"], mock.MagicMock())
-    with mock.patch.dict(sys.modules, torch | {"transformers": library}):
-        sys.modules.pop("ssmt.alignment.encoder", None)
+    modules = {"torch": mock.MagicMock(), "transformers": library, "transformers.utils": library.utils}
+    with mock.patch.dict(sys.modules, modules):
         yield library.AutoConfig.from_pretrained
 
 
 def test_an_encoder_is_downloaded_only_if_the_user_names_it(run, hub):
     gold = ssmt.GoldCorpus(TOKENIZED[:4], [toy.LINKS] * 4)
-    encoder = types.SimpleNamespace(
-        name="stranger/model", similarities=lambda a, b, _: [[[0] * len(b)] * len(a)]
-    )
+    encoder = released.LetterEncoder()
     with mock.patch("ssmt.alignment.extra_features.load_encoder", return_value=encoder):
         ssmt.Aligner.train(TOKENIZED[:9], labelled=gold, encoder=encoder.name, l2=10).save("saved")
     status, _, err = run("align corpus --model saved", corpus=TOKENIZED[:2])

@@ -13,7 +13,7 @@ from conftest import PATIENCE
 BENCH = Path(__file__).parents[1] / "bench"
 SOURCES = {path.name: path.read_text(encoding="utf-8") for path in sorted(BENCH.glob("*.py"))}
 SCRIPTS = [name for name, source in SOURCES.items() if '__name__ == "__main__"' in source]
-OPTIONAL_PACKAGES = ("distributed", "django")
+OPTIONAL_PACKAGES = ("distributed", "django", "transformers")
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or not shutil.which("time"), reason="the benchmarks need Linux and GNU time"

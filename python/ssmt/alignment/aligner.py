@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from ssmt import _core
 from ssmt.alignment import training
+from ssmt.alignment.guide import with_guide
 from ssmt.alignment.linking import Alignment, FeatureFunction, Linking, core_links
 from ssmt.alignment.sides_check import check_direction, parallel_batches
 from ssmt.alignment.training import LABELLED_METHODS, AlignerOptions, options_from
@@ -35,7 +36,8 @@ if TYPE_CHECKING:
 
 _BATCH = training.BATCH
 # Batches with extra features are small, since those take memory for every source and target word of a pair.
-_BATCH_WITH_EXTRAS = 128
+# In smaller ones, an encoder would find too few sentences of one length to run together.
+_BATCH_WITH_EXTRAS = 256
 # A warning names this many pairs, so that it fits a line.
 _PAIRS_NAMED = 3
 # A list is checked for swapped sides if it has this many pairs.
@@ -87,19 +89,36 @@ class Aligner(Model[_core.Aligner]):
     ) -> "Aligner":
         """Trains an aligner by EM. `AlignerOptions` explains the keywords from `method` to `threads`.
 
+        `encoder` is a multilingual encoder's name on Hugging Face, or its folder. It then guides the links.
+
         With `labelled` pairs, the model learns to link as they do. The method is then `bitg` (the default,
         whose keywords `ItgOptions` explains), `mixture` (with `mixture_weight`) or `emd`.
         """
         keywords = _given(locals())
         if labelled is None:
-            training.refuse_other_methods_options(method or AlignerOptions.method, keywords)
-            corpus, options = Corpus.of(corpus), options_from(AlignerOptions, keywords)
-            _check_forced_tokens(corpus, options)
-            return cls(training.train(corpus, options))
+            return cls._train_unlabelled(Corpus.of(corpus), keywords)
         from ssmt.alignment.labelled.training import train
 
         aligner = cls(train(Corpus.of(corpus), labelled, keywords))
         aligner._named_encoder = encoder
+        return aligner
+
+    @classmethod
+    def _train_unlabelled(cls, corpus: Corpus, keywords: dict[str, Any]) -> "Aligner":
+        name = keywords.pop("encoder", None)
+        training.refuse_other_methods_options(keywords.get("method", AlignerOptions.method), keywords)
+        options = options_from(AlignerOptions, keywords)
+        _check_forced_tokens(corpus, options)
+        if name is None:
+            return cls(training.train(corpus, options))
+        if options.method != AlignerOptions.method:
+            raise InputError(f"an encoder works with the methods joint and bitg, not with {options.method}")
+        from ssmt.alignment.extra_features import load_encoder
+
+        # Only aligning runs the encoder, but a wrong name is refused before the work of training.
+        encoder = load_encoder(name)
+        aligner = cls(with_guide(training.train(corpus, options), encoder.name))
+        aligner._encoder = encoder
         return aligner
 
     @classmethod
@@ -109,7 +128,7 @@ class Aligner(Model[_core.Aligner]):
         `encoder` names it instead, as a folder or as a name on Hugging Face, which may then be downloaded.
         """
         aligner = super().load(path, threads=threads)
-        if encoder is not None and not aligner._itg_notes.get("encoder"):
+        if encoder is not None and not aligner._saved_encoder:
             raise InputError(f"{os.fspath(path)}: this aligner was trained without an encoder; leave it out")
         aligner._named_encoder = encoder
         return aligner
@@ -141,7 +160,9 @@ class Aligner(Model[_core.Aligner]):
             if raw is None and not options.raw:
                 check_spaced(first, corpus.name)
             self._check_direction(job, first, Linking(raw=raw), corpus.name)
-        return Aligner(training.train(corpus, options, self.core))
+        updated = Aligner(training.train(corpus, options, self.core).with_guide(self.core.guide))
+        updated._named_encoder = self._named_encoder
+        return updated
 
     def align(
         self,
@@ -264,14 +285,14 @@ class Aligner(Model[_core.Aligner]):
             first += len(batch.sources)
 
     def _check_direction(self, job: _core.Job, batch: Batch, linking: Linking, name: str) -> None:
-        # The user's own feature function is not called on pairs that the user never gave.
-        if linking.features is None:
-            settings = linking.core_settings(is_itg=bool(self._itg_notes))
+        # Scores come from the model of EM alone, so no encoder or feature function need run.
+        core, tokenizer = self.core.with_guide(None), self._tokenizer(linking)
+        settings = Linking().core_settings(is_itg=False)
 
-            def score(sample: Batch) -> list[float | None]:
-                return self._run_task(_scores, linking, settings, _Task(sample, [], 0), job)[0]
+        def score(sample: Batch) -> list[float | None]:
+            return core.align(job, (sample, (0, [])), tokenizer, settings, None).scores()
 
-            check_direction(batch, score, name)
+        check_direction(batch, score, name)
 
     def _run_task(
         self,
@@ -289,7 +310,8 @@ class Aligner(Model[_core.Aligner]):
             if self._has_extras(linking):
                 from ssmt.alignment.extra_features import ExtraFeatures
 
-                extras = ExtraFeatures(self._encoder, linking.features, job.threads).of(batch, tokenizer)
+                features = ExtraFeatures(self._encoder, linking.features, job.threads)
+                extras = features.of(batch, tokenizer, self._settings["max_length"])
             forced = (core_links(task.forced), task.first) if task.forced else None
             aligned = self.core.align(job, (batch, extras), tokenizer, settings, forced)
             return convert(aligned, job), [*aligned.skipped(), aligned.unusual_spaces]
@@ -298,7 +320,8 @@ class Aligner(Model[_core.Aligner]):
         """The model's settings and sizes."""
         source_words, target_words = self.core.vocabulary_sizes
         sizes = {"pairs": self.core.pairs, "source_words": source_words, "target_words": target_words}
-        return {"kind": "aligner", **self._settings, **self._itg_notes, **sizes}
+        encoder = {"encoder": self._saved_encoder} if self._saved_encoder else {}
+        return {"kind": "aligner", **self._settings, **encoder, **self._itg_notes, **sizes}
 
     @property
     def weights(self) -> dict[str, float]:
@@ -313,16 +336,21 @@ class Aligner(Model[_core.Aligner]):
     def _has_extras(self, linking: Linking) -> bool:
         if (linking.features is not None) != self._itg_notes.get("own_features", False):
             raise InputError("give `features` when aligning if, and only if, the model was trained with them")
-        return linking.features is not None or bool(self._itg_notes.get("encoder"))
+        return linking.features is not None or bool(self._saved_encoder)
+
+    @cached_property
+    def _saved_encoder(self) -> str | None:
+        name = json.loads(self.core.guide)["encoder"] if self.core.guide else self._itg_notes.get("encoder")
+        return str(name) if name else None
 
     @cached_property
     def _encoder(self) -> "Encoder | None":
         from ssmt.alignment.extra_features import load_encoder
 
-        if self._named_encoder is not None:
-            return load_encoder(self._named_encoder)
+        if (name := self._named_encoder or self._saved_encoder) is None:
+            return None
         # The file may be a stranger's, so the name in it is no reason to download anything.
-        return load_encoder(str(name), download=False) if (name := self._itg_notes["encoder"]) else None
+        return load_encoder(name, download=bool(self._named_encoder), mutual_choice=self.core.guide is None)
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -346,10 +374,6 @@ def _check_forced_tokens(corpus: Corpus, options: AlignerOptions) -> None:
 
 def _rows(aligned: _core.AlignedBatch, _: _core.Job) -> list[tuple[list[Link], list[float], float | None]]:
     return aligned.rows()
-
-
-def _scores(aligned: _core.AlignedBatch, _: _core.Job) -> list[float | None]:
-    return aligned.scores()
 
 
 def _pharaoh(aligned: _core.AlignedBatch, job: _core.Job) -> str:

@@ -1,65 +1,105 @@
 """Similarities of source and target words according to a multilingual encoder. Needs the 'encoder' extra."""
 
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch.nn.utils.rnn import pad_sequence
 
-from ssmt.alignment.pretrained import Pretrained, torch_threads
-from ssmt.runtime.arguments import batched
+from ssmt.alignment.pretrained import Pretrained
+from ssmt.alignment.subword_vectors import SubwordVectors, map_on_threads
 
-# Cosines are divided by this before the softmax, since they differ only a little.
-_TEMPERATURE = 0.03
+TokenPair: TypeAlias = tuple[list[str], list[str]]
+# The ids of each word's subwords.
+_Pieces: TypeAlias = list[list[int]]
+
+# A subword's vector is its mean over this share of the layers that are run, counted from the top.
+_AVERAGED_LAYERS = 3 / 8
 # This share of a sentence's mean vector is subtracted, since it mostly encodes the language. Subtracting it
 # all would leave nothing of a one-word sentence.
 _CENTRING = 0.8
+# The soft maximum over two words' subwords counts the cosines that are within about this of the highest.
+_POOLING_TEMPERATURE = 0.07
+# A mutual choice divides cosines by this before the softmax, since they differ only a little.
+_CHOICE_TEMPERATURE = 0.03
+# Vectors are held for about this many subwords at a time, which takes 100 MB with BERT.
+_HELD_SUBWORDS = 32_768
+
+
+class _Side(NamedTuple):
+    """A sentence's subword vectors, the word that each is part of, and the number of words."""
+
+    vectors: torch.Tensor
+    owners: torch.Tensor
+    words: int
+
+    def centred(self) -> "_Side":
+        return self._replace(vectors=self.vectors - _CENTRING * self.vectors.mean(0))
+
+    def sum_by_word(self, rows: torch.Tensor) -> torch.Tensor:
+        return torch.zeros(self.words, rows.shape[1]).index_add(0, self.owners, rows)
 
 
 class Encoder:
-    def __init__(self, pretrained: Pretrained) -> None:
-        self.name, self._tokenizer, self._model, longest = pretrained
-        ends = self._tokenizer("")["input_ids"]
-        self._opening, self._closing = ends[:-1], ends[-1:]
-        self._window = longest - len(ends)
+    """Gives two matrices of source by target words: a cosine of their subwords, and one of the whole words.
 
-    def similarities(
-        self, source: list[str], target: list[str], threads: int | None = None
-    ) -> NDArray[np.float32]:
-        """Two matrices of source by target words: how likely each is to pick the other, and their cosine.
+    A block ITG without a guide was trained with `mutual_choice`: on the top layer alone, and with the
+    probability that the two words choose each other as the first matrix.
+    """
 
-        Each pair is run alone, so that its values do not depend on the rest of a batch.
-        """
-        pieces = [self._pieces(words) for words in (source, target)]
-        owners = [torch.tensor([at for at, word in enumerate(side) for _ in word]) for side in pieces]
-        with torch.inference_mode(), torch_threads(threads):
-            vectors = self._embed([[piece for word in side for piece in word] for side in pieces])
-            scaled = _cosines(*vectors) / _TEMPERATURE
-            of_pieces = (scaled.softmax(0) * scaled.softmax(1)).sqrt().flatten()
-            # Two words get the highest value of any of their subwords.
-            cells = (owners[0][:, None] * len(target) + owners[1]).flatten()
-            mutual = torch.zeros(len(source) * len(target)).scatter_reduce(0, cells, of_pieces, "amax")
-            words = (
-                torch.zeros(len(side), rows.shape[1]).index_add(0, owner, rows - _CENTRING * rows.mean(0))
-                for side, owner, rows in zip(pieces, owners, vectors, strict=True)
-            )
-            return np.asarray(torch.stack([mutual.view(len(source), -1), _cosines(*words)]).numpy())
+    def __init__(self, pretrained: Pretrained, *, mutual_choice: bool = False) -> None:
+        self.name, self._tokenizer = pretrained.name, pretrained.tokenizer
+        self._mutual_choice = mutual_choice
+        averaged = round(_AVERAGED_LAYERS * pretrained.model.config.num_hidden_layers)
+        self._vectors = SubwordVectors(pretrained, 1 if mutual_choice else max(1, averaged))
 
-    def _pieces(self, words: list[str]) -> list[list[int]]:
+    def similarities(self, pairs: Iterable[TokenPair], threads: int) -> Iterator[NDArray[np.float32]]:
+        """A pair's values do not depend on the other pairs or on `threads`. No side may be empty."""
+        for sentences in self._in_parts(pairs):
+            vectors = self._vectors.of([tuple(chain.from_iterable(words)) for words in sentences], threads)
+            sides = [
+                _Side(rows, torch.tensor([at for at, word in enumerate(words) for _ in word]), len(words))
+                for rows, words in zip(vectors, sentences, strict=True)
+            ]
+            yield from map_on_threads(self._of_pair, zip(sides[::2], sides[1::2], strict=True), threads)
+
+    def _in_parts(self, pairs: Iterable[TokenPair]) -> Iterator[list[_Pieces]]:
+        """Lists in which each source is followed by its target."""
+        sentences: list[_Pieces] = []
+        subwords = 0
+        for pair in pairs:
+            sentences += map(self._pieces, pair)
+            subwords += sum(map(len, chain(*sentences[-2:])))
+            if subwords >= _HELD_SUBWORDS:
+                yield sentences
+                sentences, subwords = [], 0
+        yield sentences
+
+    def _pieces(self, words: list[str]) -> _Pieces:
         pieces = self._tokenizer(words, add_special_tokens=False, split_special_tokens=True, verbose=False)
         return [ids or [self._tokenizer.unk_token_id] for ids in pieces["input_ids"]]
 
-    def _embed(self, sides: list[list[int]]) -> list[torch.Tensor]:
-        """The vectors of each side's subwords. A long sentence is read a window at a time, never cut."""
-        vectors: list[list[torch.Tensor]] = [[] for _ in sides]
-        for windows in zip_longest(*(batched(side, self._window) for side in sides), fillvalue=[]):
-            rows = [torch.tensor(self._opening + window + self._closing) for window in windows]
-            mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-            states = self._model(pad_sequence(rows, batch_first=True), attention_mask=mask).last_hidden_state
-            for side, window, state in zip(vectors, windows, states, strict=True):
-                side.append(state[len(self._opening) :][: len(window)].float())
-        return [torch.cat(side) for side in vectors]
+    def _of_pair(self, pair: tuple[_Side, _Side]) -> NDArray[np.float32]:
+        centred = [side.centred() for side in pair]
+        of_subwords = _mutual_choice(*pair) if self._mutual_choice else _soft_maximum(*centred)
+        of_words = _cosines(*(side.sum_by_word(side.vectors) for side in centred))
+        return np.asarray(torch.stack([of_subwords, of_words]).numpy())
+
+
+def _soft_maximum(source: _Side, target: _Side) -> torch.Tensor:
+    weights = (_cosines(source.vectors, target.vectors) / _POOLING_TEMPERATURE).exp()
+    return target.sum_by_word(source.sum_by_word(weights).T).T.log() * _POOLING_TEMPERATURE
+
+
+def _mutual_choice(source: _Side, target: _Side) -> torch.Tensor:
+    """Two words get the highest value of any of their subwords."""
+    scaled = _cosines(source.vectors, target.vectors) / _CHOICE_TEMPERATURE
+    of_subwords = (scaled.softmax(0) * scaled.softmax(1)).sqrt().flatten()
+    cells = (source.owners[:, None] * target.words + target.owners).flatten()
+    highest = torch.zeros(source.words * target.words).scatter_reduce(0, cells, of_subwords, "amax")
+    return highest.view(source.words, target.words)
 
 
 def _cosines(rows: torch.Tensor, columns: torch.Tensor) -> torch.Tensor:

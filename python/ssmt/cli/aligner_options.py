@@ -17,8 +17,8 @@ from ssmt.data.gold import GoldCorpus
 from ssmt.errors import InputError
 from ssmt.formats.weights import read_weights
 
-_LABELLED_OPTIONS = ("alpha", "gamma", "l2", "optimizer", "unlabelled", "encoder", "mixture_weight")
-_EM_OPTIONS = ("method", "dictionary", "weights", "sample", "memory", "max_length")
+_LABELLED_OPTIONS = ("alpha", "gamma", "l2", "optimizer", "unlabelled", "mixture_weight")
+_EM_OPTIONS = ("method", "encoder", "dictionary", "weights", "sample", "memory", "max_length")
 TRAINING_OPTIONS = (*_EM_OPTIONS, "labelled", *_LABELLED_OPTIONS)
 
 
@@ -32,6 +32,8 @@ def add_aligner_options(parser: ArgumentParser) -> None:
     add("--tokenized", dest="raw", action="store_false", default=None, help=spaces)
     methods = f"how to train (default: {METHODS[0]}, or {LABELLED_METHODS[0]} with --labelled)"
     group.add_argument("--method", choices=METHODS + LABELLED_METHODS, help=methods)
+    encoder = "a multilingual encoder, such as sentence-transformers/LaBSE, for better but slower links"
+    group.add_argument("--encoder", metavar="NAME_OR_FOLDER", help=encoder)
     add_dictionary(group)
     group.add_argument("--weights", metavar="FILE", help="how much each pair counts, a number a line")
     group.add_argument("--sample", type=options.count, metavar="N", help="train on N pairs drawn at random")
@@ -60,7 +62,6 @@ def add_aligner_options(parser: ArgumentParser) -> None:
             "the gold tables' share in a mixture (default: by cross-validation)",
         ),
         ("--unlabelled", options.count, "N", f"pairs drawn for the entropy (default: {UNLABELLED_PAIRS})"),
-        ("--encoder", str, "NAME_OR_FOLDER", "a multilingual encoder, for more features or for a --model"),
     ]:
         learning.add_argument(option, type=kind, metavar=metavar, help=meaning)
     learning.add_argument("--optimizer", choices=OPTIMIZERS, help=f"(default: {OPTIMIZERS[0]})")
@@ -92,7 +93,7 @@ def obtain_aligner(
         options.refuse_if_given(args, ["count_from"], "is for gold links, and there are none")
     if args.model is not None:
         return load_aligner(args)
-    settings = options.given(args, "method", "raw", "max_length", *_LABELLED_OPTIONS)
+    settings = options.given(args, "method", "encoder", "raw", "max_length", *_LABELLED_OPTIONS)
     if args.labelled is None:
         options.refuse_if_given(args, _LABELLED_OPTIONS, "is for labelled pairs, and there is no --labelled")
         settings["forced"] = forced
@@ -113,7 +114,7 @@ def load_aligner(args: Namespace) -> Aligner:
 def update_aligner(args: Namespace, corpus: Corpus, forced: LinkRows | None = None) -> Aligner:
     """Loads `--model`, and gives a new one that has learnt from `corpus` as well."""
     options.refuse_if_given(args, ["method", "labelled", *_LABELLED_OPTIONS], "cannot change in an update")
-    start = Aligner.load(args.model, threads=args.threads)
+    start = Aligner.load(args.model, encoder=args.encoder, threads=args.threads)
     settings = options.given(args, "raw", "max_length")
     return start.update(weighted(args, corpus), forced=forced, **settings, **_training_options(args))
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ssmt_base::{ModelFile, ModelWriter, Result, Stored, consistent};
 
 use crate::forms::Forms;
+use crate::guide::Guide;
 use crate::parameters::Parameters;
 use crate::settings::{Method, Settings};
 
@@ -21,6 +22,8 @@ pub struct Aligner {
     pub(crate) models: Vec<Parameters>,
     /// The mixture method's second set of parameters, estimated from gold links. Empty for other methods.
     pub(crate) gold: Vec<Parameters>,
+    /// This is present if an encoder guides the links.
+    pub(crate) guide: Option<Guide>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,6 +72,7 @@ impl Stored for Aligner {
         for (index, model) in self.gold.iter().enumerate() {
             model.store(&format!("{name}.gold.{index}"), writer);
         }
+        self.guide.iter().for_each(|guide| guide.store(name, writer));
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
@@ -78,7 +82,8 @@ impl Stored for Aligner {
         let models = (0..settings.method.emitted_sides().len()).map(model).collect::<Result<_>>()?;
         let gold = |index| Parameters::restore(&format!("{name}.gold.{index}"), file);
         let gold = if settings.method == Method::Mixture { vec![gold(0)?, gold(1)?] } else { Vec::new() };
-        let aligner = Self { settings, pairs, forms: Arc::new([forms(0)?, forms(1)?]), models, gold };
+        let guide = Guide::restore(name, file, settings.method)?;
+        let aligner = Self { settings, pairs, forms: Arc::new([forms(0)?, forms(1)?]), models, gold, guide };
         let mut models = aligner.models.iter().chain(&aligner.gold);
         consistent(name, models.all(|model| model.counts.fits(aligner.vocabulary_sizes())))?;
         aligner.supervised()

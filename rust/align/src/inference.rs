@@ -116,6 +116,12 @@ impl Inference {
             );
             evidence.nulls.iter_mut().for_each(|null| *null *= AGREED_NULL);
         }
+        self.run_hmms(simd);
+    }
+
+    /// Runs both HMMs again on the last pair, with its evidence as it is now.
+    #[inline(always)]
+    pub fn run_hmms<S: Simd>(&mut self, simd: S) {
         for (side, posteriors) in self.posteriors.iter_mut().enumerate() {
             self.hmm.run(simd, &self.transitions[side], &self.emissions.evidence[side], posteriors);
         }

@@ -56,7 +56,7 @@ pub struct Inspection {
     /// Expected link counts of the two words, and of their short stems.
     pub counts: [Grid; 2],
     pub score: f32,
-    inference: Inference,
+    pub(crate) inference: Inference,
     transposed: Matrix,
 }
 

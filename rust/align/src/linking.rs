@@ -163,7 +163,7 @@ impl Linker<'_> {
 }
 
 #[inline(always)]
-fn select<S: Simd>(
+pub(crate) fn select<S: Simd>(
     simd: S,
     inference: &mut Inference,
     linking: Linking,

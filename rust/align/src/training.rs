@@ -97,7 +97,7 @@ impl Training<'_> {
         };
         let models = models.iter().zip(&priors).map(train).collect::<Result<_>>()?;
         let pairs = self.corpus.len() + self.start.map_or(0, |start| start.pairs);
-        Ok(Aligner { settings: self.settings, pairs, forms, models, gold: Vec::new() })
+        Ok(Aligner { settings: self.settings, pairs, forms, models, gold: Vec::new(), guide: None })
     }
 
     /// Runs one E-step and M-step from `start`, an IBM model 4, and adds the new counts to its own.
@@ -123,7 +123,7 @@ impl Training<'_> {
         let settings =
             Settings { method: start.settings.method, chosen: start.settings.chosen, ..self.settings };
         let pairs = self.corpus.len() + start.pairs;
-        Ok(Aligner { settings, pairs, forms, models, gold: start.gold.clone() })
+        Ok(Aligner { settings, pairs, forms, models, gold: start.gold.clone(), guide: None })
     }
 
     fn word_classes(&self, known: &CorpusWords, progress: &Progress) -> Result<[ibm4::Classes; 2]> {

@@ -1,6 +1,6 @@
 //! One sentence pair, with the joint aligner's results from which its link features are computed.
 
-use ssmt_align::{Aligner, Grid, Inspection, Linker, WordFacts};
+use ssmt_align::{Aligner, Grid, Guided, Inspection, Linker, WordFacts};
 use ssmt_base::{Chunk, Error, Link, Result, Vocabulary};
 
 /// Features that the caller computes: for each pair, `channels` grids end to end.
@@ -48,6 +48,7 @@ pub struct Reader<'a> {
     pub text: Text<'a>,
     aligner: &'a Aligner,
     linker: Linker<'a>,
+    guided: Option<Guided<'a>>,
 }
 
 fn shape(word: &str) -> f32 {
@@ -87,15 +88,23 @@ impl<'a> Reader<'a> {
     pub fn new(aligner: &'a Aligner, text: Text<'a>) -> Result<Self> {
         let Text { chunk, extras, .. } = text;
         let fits = |index: usize| {
-            let size = extras.channels * chunk.source[index].len() * chunk.target[index].len();
+            let lengths = [chunk.source[index].len(), chunk.target[index].len()];
+            let size = extras.channels * lengths[0] * lengths[1];
             let pair = extras.pairs.get(index);
-            pair.is_some_and(|values| values.len() == size && values.iter().all(|value| value.is_finite()))
+            !aligner.settings.can_align(lengths)
+                || pair.is_some_and(|values| {
+                    values.len() == size && values.iter().all(|value| value.is_finite())
+                })
         };
         if extras.channels > 0 && !(0..chunk.len()).all(fits) {
             let message = "extra features need a finite value for each source and target word";
             return Err(Error::Input(message.into()));
         }
-        Ok(Self { text, aligner, linker: aligner.linker(text.words.each_ref()) })
+        let guided = Guided::new(aligner, text.words);
+        if guided.is_some() {
+            Guided::check(&aligner.settings, chunk, &extras.pairs)?;
+        }
+        Ok(Self { text, aligner, linker: aligner.linker(text.words.each_ref()), guided })
     }
 
     /// Fills `sentence`, unless the pair has an empty or an overlong side.
@@ -108,6 +117,7 @@ impl<'a> Reader<'a> {
         let Sentence { inspection, words, mean, extras, extra_bests } = sentence;
         let values = self.text.extras.pairs.get(index).map_or(&[][..], Vec::as_slice);
         self.linker.inspect(pair, forced, inspection);
+        let guided = self.guided.as_ref().map(|guided| guided.blend(pair, forced, values, inspection));
         mean.columns = columns;
         mean.values.clear();
         let [one, other] = &inspection.agreed;
@@ -131,6 +141,8 @@ impl<'a> Reader<'a> {
         }
         let channels = values.chunks(mean.values.len());
         *extras = channels.map(|values| Grid { values: values.to_vec(), columns }).collect();
+        // The guide's probabilities take the place of the cosines that they were mostly made from.
+        extras.iter_mut().zip(guided).for_each(|(first, probabilities)| *first = probabilities);
         *extra_bests = extras.iter().map(bests).collect();
         true
     }

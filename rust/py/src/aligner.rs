@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use ssmt_align::{Batch, Dictionary, Linking, Settings, Training, encode};
+use ssmt_align::{Batch, Dictionary, Guided, Linking, Settings, Training, encode};
 use ssmt_base::{Corpus, Link, Ragged, check_links};
 use ssmt_itg::{BlockItg, Text};
 use ssmt_text::Tokenizer;
@@ -129,6 +129,16 @@ impl Aligner {
     }
 
     #[getter]
+    fn guide(&self) -> Option<String> {
+        self.base.guide().map(to_json)
+    }
+
+    /// The same aligner with this guide or none, and with no block ITG.
+    fn with_guide(&self, guide: Option<&str>) -> PyResult<Self> {
+        self.base.with_guide(guide.map(from_json).transpose()?).map(Self::from).map_err(convert::to_python)
+    }
+
+    #[getter]
     fn itg_notes(&self) -> Option<&str> {
         self.itg.as_ref().map(|itg| itg.parameters.notes.as_str())
     }
@@ -165,7 +175,10 @@ impl Aligner {
                 let text = Text { words, chunk, extras: &extras.0 };
                 batch.alignments = match rule {
                     Rule::Itg(itg, decoding) => itg.link(&self.base, text, forced, decoding, progress),
-                    Rule::Em(rule) => self.base.linker(words.each_ref()).link(chunk, forced, rule, progress),
+                    Rule::Em(rule) => match Guided::new(&self.base, words) {
+                        Some(guided) => guided.link(chunk, &extras.0.pairs, forced, rule, progress),
+                        None => self.base.linker(words.each_ref()).link(chunk, forced, rule, progress),
+                    },
                 }?;
                 let raw = tokenizer != Tokenizer::Whitespace;
                 let unusual_spaces = if raw { Vec::new() } else { ssmt_align::with_unusual_spaces(lines) };

@@ -11,6 +11,7 @@ import numpy as np
 from ssmt import _core
 from ssmt.alignment import training
 from ssmt.alignment.extra_features import ExtraFeatures
+from ssmt.alignment.guide import with_guide
 from ssmt.alignment.labelled.cross_validation import Choice, CrossValidation
 from ssmt.alignment.labelled.entropy import Forests, Objective, Vector, check_settings, entropy_regularization
 from ssmt.alignment.linking import FeatureFunction
@@ -72,12 +73,15 @@ class BlockItgTraining:
         usual = _UNLABELLED_WITH_ENCODER if itg.encoder else UNLABELLED_PAIRS
         wanted = usual if itg.unlabelled is None else itg.unlabelled
         sample = Batch.of(compress(corpus, training.drawn(len(corpus), wanted, options.seed)))
-        base = training.train(labelled.added_to(corpus), options)
+        base = with_guide(training.train(labelled.added_to(corpus), options), self._extras.encoder_name)
         gold = [(sorted(links.sure), sorted(links.possible)) for links in labelled.links]
         seed = options.seed % 2**64
         settings = {"lexical_pairs": itg.lexical_pairs, "cluster_pairs": itg.cluster_pairs, "seed": seed}
         pairs = Batch.of(labelled.pairs)
-        extras = self._extras.of(pairs, WHITESPACE), self._extras.of(sample, base.tokenizer)
+        extras = (
+            self._extras.of(pairs, WHITESPACE, options.max_length),
+            self._extras.of(sample, base.tokenizer, options.max_length),
+        )
         terms = Batch.of(weighted_terms(options.dictionary))
         with Job(options.threads) as job:
             self.core = _core.ItgTraining(

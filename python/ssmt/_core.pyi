@@ -319,6 +319,24 @@ class MosesExport:
     def write_phrases(self, job: Job, name: str, write: Callable[[bytes], object]) -> None: ...
     def write_reordering(self, job: Job, sides: Sequence[int], write: Callable[[bytes], object]) -> None: ...
 
+_Bead: TypeAlias = tuple[int, int, int, int, float]
+
+def split_sentences(job: Job, documents: Sequence[Sequence[str]]) -> list[tuple[list[str], list[bool]]]: ...
+
+@final
+class SentenceSearch:
+    def __new__(
+        cls,
+        sentences: Sequence[Sequence[str]],
+        aligner: Aligner | None,
+        dictionary: _Pairs | None,
+        vectors: Sequence[bytes] | None,
+    ) -> SentenceSearch: ...
+    def align(
+        self, job: Job, sizes: Sequence[tuple[int, int]], ends_paragraph: Sequence[Sequence[bool]]
+    ) -> list[list[_Bead] | None]: ...
+    def mine(self, job: Job) -> list[_Bead]: ...
+
 @final
 class ShiftSearch:
     def __new__(cls) -> ShiftSearch: ...

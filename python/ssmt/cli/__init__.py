@@ -21,6 +21,8 @@ COMMANDS = {
     "learn": "add checked pairs to a translator",
     "guesses": "list the translations that a model has guessed, to correct them",
     "pick": "print the lines of a text that are most worth translating",
+    "align-sentences": "pair the sentences of documents and their translations",
+    "mine": "find the sentence pairs in texts that are only partly translations",
     "align": "link the words of sentence pairs",
     "label": "write a web page on which to make or check gold links",
     "symmetrize": "merge or convert the links of other aligners",
@@ -34,6 +36,7 @@ COMMANDS = {
     "lm select": "pick the lines of a pool that resemble a domain",
     "evaluate translation": "score translations by BLEU and chrF",
     "evaluate alignment": "score word links against gold links",
+    "evaluate sentences": "score sentence links against gold links",
     "import": "make a translator of a Moses system",
     "export": "write a translator as a Moses system",
     "info": "show a model's settings and sizes",
@@ -50,7 +53,7 @@ def _run(arguments: list[str]) -> None:
     for name in COMMANDS:
         words = name.split()
         if arguments[: len(words)] == words:
-            command = import_module(f"ssmt.cli.{'_'.join(words)}")
+            command = import_module(f"ssmt.cli.{'_'.join(words).replace('-', '_')}")
             parser = Parser(f"ssmt {name}", str(command.__doc__))
             command.add_arguments(parser)
             parser.add_argument("-q", "--quiet", action="store_true", help="show only warnings and errors")

@@ -39,7 +39,8 @@ def checked_as_parallel(
         first = 0 if start <= abs(offset) + 5 else start
         problem = (
             f"{place(first)}: the sides part at about this line, after which each translation stands {lines} "
-            f"{where} its source ({shifted:,} of the {pairs:,} pairs are shifted); add or remove the odd line"
+            f"{where} its source ({shifted:,} of the {pairs:,} pairs are shifted); add or remove the odd line, "
+            "or let 'ssmt align-sentences --split lines' pair them"
         )
         if shifted >= _REFUSED_SHARE * pairs and not only_warn:
             raise InputError(problem)
@@ -47,7 +48,8 @@ def checked_as_parallel(
     elif pairs >= _FEWEST_CORRELATED and search.correlation() < _LEAST_CORRELATION:
         problem = (
             f"{place(0)}: the sides are not translations line by line, since long lines are paired with "
-            "short ones throughout; check that the files belong together and are in the same order"
+            "short ones throughout; check that the files belong together and are in the same order, "
+            "or pair their sentences with 'ssmt align-sentences' or 'ssmt mine'"
         )
         if not only_warn:
             raise InputError(problem)

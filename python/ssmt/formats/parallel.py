@@ -40,5 +40,6 @@ class ParallelFiles(PairReader):
             source_count, target_count = (count + extra, count) if sources else (count, count + extra)
             raise InputError(
                 f"{self._source.name} has {source_count} lines but {self._target.name} has {target_count}; "
-                "each line of one must translate the same line of the other"
+                "each line of one must translate the same line of the other; "
+                "if these are a document and its translation, 'ssmt align-sentences' pairs their sentences"
             )

@@ -218,14 +218,15 @@ def structure_of(lines: Sequence[str]) -> Structure | None:
     return next((one for one in _STRUCTURES if one.shows_in and one.shows_in(text)), None)
 
 
-def refuse_as_sentences(file: InputFile) -> None:
+def refuse_as_sentences(file: InputFile, allowed: str | None = None) -> None:
     """Refuses a corpus or monolingual text whose first lines show a structured file. It must be rereadable.
 
-    The extension counts for nothing here, since it is usually the code of a language.
+    The extension counts for nothing here, since it is usually the code of a language. `allowed` names a
+    structure that the caller can read.
     """
     lines = file.head().decode(file.encoding, "replace").removeprefix("\ufeff").split("\n", _SAMPLE_LINES)
     is_table = 2 * sum("\t" in line.strip() or " ||| " in line for line in lines) >= len(lines)
-    if not is_table and (structure := structure_of(lines)):
+    if not is_table and (structure := structure_of(lines)) and structure.name != allowed:
         command = structure.export.partition(" ")[0]
         remedy = f"{command} converts it to PO, and po2txt that to text ({structure.tool})"
         raise InputError(

@@ -13,9 +13,9 @@ from ssmt.formats.lines import whole_text
 from ssmt.formats.pairs import Languages
 from ssmt.formats.readers import document_format
 from ssmt.formats.structured import prose_blocks
+from ssmt.formats.xml.tmx_writing import NOT_XML
 from ssmt.runtime.files import InputFile
 from ssmt.serving.assistant import Assistant
-from ssmt.serving.tmx import NOT_XML
 from ssmt.translation.corrections import LONGEST_TEXT
 
 # A browser is still quick with this many rows.

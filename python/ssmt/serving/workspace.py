@@ -15,13 +15,14 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ssmt.catalogues.document import Message, Suggestion
+from ssmt.catalogues.masks import MASK
 from ssmt.errors import InputError
+from ssmt.formats.xml.tmx_writing import Unit, tmx_file
 from ssmt.serving.assistance import rated
 from ssmt.serving.directions import codes
 from ssmt.serving.documents import OpenDocument, Revision
 from ssmt.serving.parameters import Parameters, checked_number
 from ssmt.serving.service import Service
-from ssmt.serving.tmx import tmx_file
 from ssmt.translation.corrections import LONGEST_TEXT
 
 # The cache holds this many files and this many of their bytes, but always the latest file.
@@ -94,7 +95,8 @@ class _Workspace:
         ]
         if not pairs:
             raise InputError("a TMX holds the confirmed segments, and there are none yet")
-        return Response(tmx_file(pairs, codes(document.assistant)), media_type="application/octet-stream")
+        memory = tmx_file((Unit(*pair) for pair in pairs), codes(document.assistant), MASK)
+        return Response(memory, media_type="application/octet-stream")
 
     def _is_overfull(self) -> bool:
         size = sum(document.size for document in self._cache.values())

@@ -7,7 +7,7 @@ use crate::counts::{Counts, PairCount, WordCount};
 use crate::forms::Forms;
 
 /// An entry of weight one counts as this many certain links: enough to decide a rare word's translation.
-const LINKS_PER_ENTRY: f32 = 3.0;
+pub const LINKS_PER_ENTRY: f32 = 3.0;
 
 /// Terms and their translations, weighted like sentence pairs.
 #[derive(Clone, Default)]

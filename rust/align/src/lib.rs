@@ -35,7 +35,7 @@ mod translations;
 
 pub use aligner::Aligner;
 pub use batch::{Batch, encode, with_unusual_spaces};
-pub use dictionary::Dictionary;
+pub use dictionary::{Dictionary, LINKS_PER_ENTRY};
 pub use forms::plain_letter;
 pub use guide::{Guide, Guided};
 pub use ibm4::Weights;

@@ -36,6 +36,10 @@ pub fn borrowed(lines: &[PyBackedStr]) -> Vec<&str> {
     lines.iter().map(|line| &**line).collect()
 }
 
+pub fn floats(bytes: &PyBackedBytes) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|&value| f32::from_ne_bytes(value)).collect()
+}
+
 /// A tokeniser crosses as the name that models store.
 pub fn tokenizer(name: &str) -> PyResult<Tokenizer> {
     name.parse().map_err(InputError::new_err)
@@ -74,9 +78,6 @@ impl FromPyObject<'_, '_> for Extras {
 
     fn extract(extras: Borrowed<PyAny>) -> PyResult<Self> {
         let (channels, pairs): (usize, Vec<PyBackedBytes>) = extras.extract()?;
-        let floats = |bytes: &PyBackedBytes| {
-            bytes.as_chunks().0.iter().map(|&value| f32::from_ne_bytes(value)).collect()
-        };
         Ok(Self(ssmt_itg::Extras { channels, pairs: pairs.iter().map(floats).collect() }))
     }
 }

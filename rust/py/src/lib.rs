@@ -3,6 +3,7 @@
 mod adaptation;
 mod aligner;
 mod convert;
+mod documents;
 mod itg;
 mod job;
 mod language_model;
@@ -33,6 +34,7 @@ mod _core {
     use crate::{
         adaptation::{InducedLexicon, MonolingualText, NbestLists, PhraseTable, decode_packed},
         aligner::{AlignedBatch, Aligner, AlignerData},
+        documents::{SentenceSearch, split_sentences},
         itg::{Forests, ItgTraining},
         job::Job,
         language_model::{DomainSelector, LanguageModel},

@@ -1,0 +1,1 @@
+"""From translated documents to sentence pairs: splitting, sentence alignment and mining."""

@@ -1,0 +1,118 @@
+//! Sentence alignment by EM: find a route, weigh the beads near it, and learn from the likely ones.
+
+use rayon::prelude::*;
+use ssmt_base::{Progress, Result};
+
+use crate::bead::{Bead, Node};
+use crate::boundaries::Boundaries;
+use crate::lengths::{Lengths, Ratio};
+use crate::meaning::{MOST_TRAINING_PAIRS, Meaning};
+use crate::passage::{Model, Weighed};
+use crate::relatedness::are_translations;
+use crate::route::{Hits, RoughScores};
+use crate::style::{Observations, Style};
+
+/// Retrieval finds this many targets for each source sentence, by reading this many postings.
+const HITS: usize = 2;
+const POSTINGS: usize = 1000;
+/// The usual style counts as this many beads.
+const USUAL_STYLE_STRENGTH: f32 = 30.0;
+/// Learning ends when a round adds less than this share to the mean log likelihood of a bead.
+const LEAST_GAIN: f64 = 0.03;
+const MOST_ROUNDS: usize = 8;
+
+/// A pair of documents cut into beads, each with the probability that it is exactly right. Every sentence is in one.
+pub type Alignment = Vec<(Bead, f32)>;
+
+/// The number of a pair of documents, and a stretch of its route.
+type Passage = (usize, Vec<Node>);
+
+fn size(passages: &[Passage]) -> usize {
+    passages.iter().map(|(_, nodes)| nodes.len()).sum()
+}
+
+impl Model<'_> {
+    fn hits(&self, progress: &Progress) -> Result<Hits> {
+        let documents = self.meaning.documents;
+        let of_document = |document| self.meaning.candidates(document, HITS, POSTINGS, progress);
+        let mut rows = vec![Vec::new(); documents.sides[0].sentences.len()];
+        let found: Vec<_> = documents.pairs.par_iter().map(of_document).collect::<Result<_>>()?;
+        for ([source, target], evidence) in
+            found.into_iter().flatten().filter(|&(_, evidence)| evidence > 0.0)
+        {
+            rows[source].push((target, evidence));
+        }
+        Ok(rows.into_iter().collect())
+    }
+
+    /// The passages of all documents, and the sum of their routes' scores.
+    fn passages(&self, hits: &Hits, style: &Style, progress: &Progress) -> Result<(Vec<Passage>, f64)> {
+        let rough = RoughScores::new(&self.lengths, hits, style);
+        let documents = self.meaning.documents.pairs.par_iter();
+        let routes: Vec<_> =
+            documents.map(|document| rough.route(document, progress)).collect::<Result<_>>()?;
+        let score = routes.iter().map(|(_, score)| score).sum();
+        let numbered = routes.into_iter().enumerate();
+        Ok((
+            numbered
+                .flat_map(|(number, (route, _))| route.into_iter().map(move |nodes| (number, nodes)))
+                .collect(),
+            score,
+        ))
+    }
+
+    fn weigh_all(&self, passages: &[Passage], hits: &Hits, progress: &Progress) -> Result<Vec<Weighed>> {
+        progress.begin("aligning sentences", size(passages));
+        passages.par_iter().map(|(_, nodes)| self.weigh(nodes, hits, progress)).collect()
+    }
+
+    fn learn(&mut self, weighed: Vec<Weighed>, usual: &Style, progress: &Progress) -> Result<()> {
+        let (mut seen, mut pairs) = (Observations::default(), Vec::new());
+        for mut passage in weighed {
+            seen.append(passage.observations);
+            pairs.append(&mut passage.pairs);
+        }
+        self.style = self.style.estimate(&seen, &self.lengths, usual, USUAL_STYLE_STRENGTH);
+        self.boundaries.learn(&seen.matches);
+        self.meaning.learn(&pairs, progress)
+    }
+}
+
+/// Aligns each pair of documents, and learns from all of them together. A pair that is not a translation gives `None`.
+pub fn align(
+    meaning: Meaning,
+    boundaries: Boundaries,
+    progress: &Progress,
+) -> Result<Vec<Option<Alignment>>> {
+    let documents = meaning.documents;
+    let guesses = Ratio::guesses(documents).map(Style::usual);
+    let mut model = Model { lengths: Lengths::new(documents), boundaries, meaning, style: guesses[0] };
+    let mut hits = model.hits(progress)?;
+    let route = |guess: usize| model.passages(&hits, &guesses[guess], progress);
+    let (first, second) = rayon::join(|| route(0), || route(1));
+    let (first, second) = (first?, second?);
+    let (usual, mut passages) =
+        if first.1 >= second.1 { (guesses[0], first.0) } else { (guesses[1], second.0) };
+    model.style = usual;
+
+    let (mut round, mut fit_before) = (1, f64::NEG_INFINITY);
+    let weighed = loop {
+        // Long documents are learned from a sample of their passages.
+        let step = (size(&passages) / MOST_TRAINING_PAIRS + 1).min(passages.len().max(1));
+        let sample: Vec<_> = passages.iter().step_by(step).cloned().collect();
+        let weighed = model.weigh_all(&sample, &hits, progress)?;
+        let fit =
+            weighed.iter().map(|passage| passage.log_likelihood).sum::<f64>() / size(&sample).max(1) as f64;
+        // The first round has no learned lexicon, so its fit cannot be compared.
+        if round == MOST_ROUNDS || round > 2 && fit <= fit_before + LEAST_GAIN * fit_before.abs() {
+            break if step == 1 { weighed } else { model.weigh_all(&passages, &hits, progress)? };
+        }
+        model.learn(weighed, &usual, progress)?;
+        hits = model.hits(progress)?;
+        passages = model.passages(&hits, &model.style, progress)?.0;
+        (round, fit_before) = (round + 1, fit);
+    };
+    let mut alignments = vec![Vec::new(); documents.pairs.len()];
+    passages.iter().zip(weighed).for_each(|((number, _), passage)| alignments[*number].extend(passage.beads));
+    Ok(alignments.into_iter().map(|beads| are_translations(&beads).then_some(beads)).collect())
+}

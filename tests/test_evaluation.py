@@ -3,7 +3,7 @@ import random
 
 import pytest
 import sacrebleu
-from ssmt import evaluate_alignment, evaluate_translation
+from ssmt import Alignment, Corpus, GoldCorpus, evaluate_alignment, evaluate_translation
 from ssmt.errors import InputError, SsmtWarning
 from ssmt.formats.links import GoldLinks
 
@@ -113,6 +113,16 @@ def test_alignment_scores_by_hand():
     )
     assert str(scores) == "AER 28.57  precision 75.00  recall 66.67  F 70.59"
     assert evaluate_alignment([[], []], gold).as_dict() == {"aer": 100, "precision": 0, "recall": 0, "f": 0}
+
+
+def test_links_may_be_alignments_and_gold_may_be_a_corpus():
+    found = [Alignment("a b", "c d", "whitespace", [(0, 0), (1, 0)], [1, 1], 0)]
+    sure = [(0, 0), (1, 1)]
+    for gold in (GoldCorpus(Corpus([("a b", "c d")]), [GoldLinks(sure)]), [sure]):
+        assert evaluate_alignment(found, gold).aer == 50
+    assert evaluate_alignment(found, found).aer == 0
+    with pytest.raises(InputError, match=r"links\[0\] is '0-0'"):
+        evaluate_alignment(["0-0"], [sure])
 
 
 def test_links_need_matching_gold():

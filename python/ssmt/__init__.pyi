@@ -34,6 +34,7 @@ from .lm.model import LanguageModel as LanguageModel
 from .moses.exporting import export_moses as export_moses
 from .moses.exporting import moses_input as moses_input
 from .moses.importing import import_moses as import_moses
+from .projection.evaluation import evaluate_spans as evaluate_spans
 from .projection.labelled import LabelledText as LabelledText
 from .projection.projector import Projector as Projector
 from .semisupervised.adaptation.methods import adapt as adapt

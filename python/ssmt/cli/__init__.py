@@ -37,6 +37,7 @@ COMMANDS = {
     "evaluate translation": "score translations by BLEU and chrF",
     "evaluate alignment": "score word links against gold links",
     "evaluate sentences": "score sentence links against gold links",
+    "evaluate spans": "score entities or other spans against gold spans",
     "import": "make a translator of a Moses system",
     "export": "write a translator as a Moses system",
     "info": "show a model's settings and sizes",

@@ -33,7 +33,11 @@ _log = logging.getLogger(__name__)
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("annotated", metavar="LABELLED", help="the source text with its labels")
-    add("translations", metavar="TRANSLATIONS", help="the translation of each sentence, one per line")
+    add(
+        "translations",
+        metavar="TRANSLATIONS",
+        help="the translations: one a line, or CoNLL, whose tokens are kept",
+    )
     options.add_output(parser)
     add("--format", choices=FORMATS, help="the format of LABELLED (default: from its name and first line)")
     add("--corpus", action="append", metavar="FILE", help="more text to train on; twice for two files")

@@ -1,10 +1,15 @@
 """Alignment error rate, precision, recall and F."""
 
+import operator
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ssmt.errors import InputError
 from ssmt.formats.links import GoldLinks, Link
+
+if TYPE_CHECKING:
+    from ssmt.data.gold import GoldCorpus
 
 
 @dataclass(frozen=True)
@@ -23,10 +28,41 @@ class AlignmentScores:
         return f"AER {self.aer:.2f}  precision {self.precision:.2f}  recall {self.recall:.2f}  F {self.f:.2f}"
 
 
-def evaluate_alignment(links: Iterable[Iterable[Link]], gold: Iterable[GoldLinks]) -> AlignmentScores:
-    """Scores the links of each sentence pair, with counts summed over all the pairs."""
-    found = [{(source, target) for source, target in pair} for pair in links]
-    gold = list(gold)
+class _HasLinks(Protocol):
+    @property
+    def links(self) -> Iterable[Link]: ...
+
+
+_Row: TypeAlias = Iterable[Link] | _HasLinks
+
+
+def evaluate_alignment(
+    links: Iterable[_Row], gold: "Iterable[GoldLinks | _Row] | GoldCorpus"
+) -> AlignmentScores:
+    """Scores the links of each sentence pair, with counts summed over all the pairs.
+
+    A pair's links are an `Alignment` or a list of (i, j). Gold links that are given so are all sure.
+    """
+    found = [_links_of(f"links[{index}]", row) for index, row in enumerate(links)]
+    return _scores(
+        found,
+        [
+            row if isinstance(row, GoldLinks) else GoldLinks(_links_of(f"gold[{index}]", row))
+            for index, row in enumerate(getattr(gold, "links", gold))
+        ],
+    )
+
+
+def _links_of(name: str, row: Any) -> frozenset[Link]:
+    try:
+        return frozenset((operator.index(i), operator.index(j)) for i, j in getattr(row, "links", row))
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{name} is {row!r:.60}; give each sentence pair an Alignment, or a list of links such as (0, 1)"
+        ) from None
+
+
+def _scores(found: list[frozenset[Link]], gold: list[GoldLinks]) -> AlignmentScores:
     if len(found) != len(gold):
         raise InputError(
             f"the links have {len(found)} lines but the gold links have {len(gold)}; "

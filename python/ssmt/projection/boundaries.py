@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ssmt.alignment.linking import Alignment
+from ssmt.projection.pairs import LinkedSides
 
 # This is added to probabilities before taking their log, so that no link counts as certain or impossible.
 _SMOOTHING = 0.02
@@ -31,7 +32,7 @@ class ProjectedSpan(NamedTuple):
 class SoftLinks:
     """One pair's link posteriors."""
 
-    def __init__(self, alignment: Alignment) -> None:
+    def __init__(self, alignment: Alignment | LinkedSides) -> None:
         self._rows: list[dict[int, float]] = [{} for _ in alignment.source]
         for (source, target), posterior in zip(alignment.links, alignment.probabilities, strict=True):
             self._rows[source][target] = posterior

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from ssmt.projection.projector import UNTAGGED, ProjectedTags
+from ssmt.projection.projector import ProjectedTags
+from ssmt.projection.schemes import UNTAGGED
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 # These count from 1, as the user's columns do. The tuple holds ID, FORM, HEAD and DEPS.

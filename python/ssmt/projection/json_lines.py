@@ -2,18 +2,19 @@
 
 import json
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ssmt.alignment.linking import Span
-from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError, warn
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.projection.boundaries import ProjectedSpan
 from ssmt.projection.projector import Projector
+from ssmt.projection.spans import LabelledSpan
 from ssmt.runtime.files import InputFile
 
 _SPAN_FIELDS = ("spans", "entities", "labels", "label")
+_LABEL_FIELDS = ("label", "labels", "type", "tag", "entity_group", "entity")
 # These fields describe the source's tokens, so they are left out of the translated record.
 _TOKEN_FIELDS = ("tokens", "token_start", "token_end")
 
@@ -31,9 +32,21 @@ class SpansFile:
             self._checked_spans(number, record)
             for (number, _), record in zip(lines, self._records, strict=True)
         ]
-        self._warn_of_shifted_spans([number for number, _ in lines])
+        self.line_numbers = [number for number, _ in lines]
+        self._warn_of_shifted_spans()
 
-    def projected(self, pairs: Corpus, projector: Projector) -> Iterator[str]:
+    def labelled_spans(self) -> list[list[tuple[int, int, str]]]:
+        return [
+            [(*ends, _label(span)) for ends, span in zip(offsets, record.get(self._field) or [], strict=True)]
+            for offsets, record in zip(self._spans, self._records, strict=True)
+        ]
+
+    def projected(
+        self, translations: Sequence[str] | Sequence[list[str]], projector: Projector
+    ) -> Iterator[str]:
+        """A translation that is a list of tokens is written with a space between them."""
+        targets = (one if isinstance(one, str) else " ".join(one) for one in translations)
+        pairs = list(zip(self.texts, targets, strict=True))
         results = projector.spans(pairs, self._spans, disjoint=self._disjoint)
         for record, (source, target), places in zip(self._records, pairs, results, strict=True):
             spans = list(zip(record.get(self._field) or [], places, strict=True))
@@ -93,11 +106,11 @@ class SpansFile:
             offsets.append((start, end))
         return offsets
 
-    def _warn_of_shifted_spans(self, numbers: list[int]) -> None:
+    def _warn_of_shifted_spans(self) -> None:
         """Warns of spans that cut a word. That is no error, since a span may be meant to cover a part."""
         found = [
             (number, text[start:end])
-            for number, text, spans in zip(numbers, self.texts, self._spans, strict=True)
+            for number, text, spans in zip(self.line_numbers, self.texts, self._spans, strict=True)
             for start, end in spans
             if text[start:end] != text[start:end].strip() or _cuts_word(text, start) or _cuts_word(text, end)
         ]
@@ -127,7 +140,13 @@ def _offsets(span: object) -> tuple[object, object]:
     return (span[0], span[1]) if isinstance(span, list) and len(span) > 1 else (None, None)
 
 
-def _moved(span: dict[str, Any] | list[Any], place: ProjectedSpan, text: str) -> object:
+def _label(span: dict[str, Any] | list[Any]) -> str:
+    found = span[2:] if isinstance(span, list) else [span[name] for name in _LABEL_FIELDS if name in span]
+    label = found[0] if found else ""
+    return "+".join(sorted(map(str, label))) if isinstance(label, list) else str(label)
+
+
+def _moved(span: dict[str, Any] | list[Any], place: ProjectedSpan | LabelledSpan, text: str) -> object:
     if isinstance(span, list):
         return [place.start, place.end, *span[2:]]
     start, end = _offset_keys(span)

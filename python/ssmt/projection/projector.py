@@ -1,41 +1,32 @@
 """Projects spans and tags from the source of each sentence pair to its target."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from operator import itemgetter
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from ssmt import _core
 from ssmt.alignment.aligner import Aligner, Pairs
-from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment, Span
-from ssmt.alignment.untokenized import decide_raw
-from ssmt.data.corpus import streamed
 from ssmt.data.forced_links import LinkRows
 from ssmt.data.sides import SOURCE, TARGET
-from ssmt.data.tokenizers import RAW, WHITESPACE
-from ssmt.errors import InputError, LinkError, warn
-from ssmt.formats.links import Link
+from ssmt.errors import InputError, warn
 from ssmt.projection import schemes
 from ssmt.projection.boundaries import ProjectedSpan, SoftLinks
+from ssmt.projection.pairs import LinkedSides, paired, through_aligner, through_links
+from ssmt.projection.spans import LabelledSpan, span_parts
+from ssmt.projection.tag_numbers import TagNumbers, plain_rows
 from ssmt.runtime.arguments import one_of, share
 
 # Spans and tags with a lower confidence are dropped, since a missing label does less harm than a wrong one.
 DEFAULT_MIN_CONFIDENCE = 0.3
-UNTAGGED = "_"
 # These sides decide whether text is raw. A tagged source has its tokens already, whatever they look like.
 SPAN_SIDES, TAG_SIDES = (SOURCE, TARGET), (TARGET,)
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 
 class ProjectedTags(NamedTuple):
     """A tag for each target token. The confidence is None for a token to which no tag was projected."""
 
     tokens: list[str]
-    tags: list[str]
+    tags: list[Any]
     confidences: list[float | None]
 
 
@@ -69,7 +60,7 @@ class Projector:
 
     `raw` tokenises the text first. By default that is done if the text is raw or the aligner was trained so,
     and never with given links. Labels with a confidence under `min_confidence` are dropped, and counted in
-    `counts`.
+    `counts`. A side of a pair is a string, or a list of tokens, which are kept as they are.
     """
 
     def __init__(
@@ -87,26 +78,26 @@ class Projector:
         self.counts = ProjectionCounts()
 
     def spans(
-        self, pairs: Pairs, spans: Iterable[Iterable[Span]], *, disjoint: bool = False
-    ) -> Iterator[list[ProjectedSpan | None]]:
-        """Yields, for each pair, where its character spans lie in the target. A dropped span is None.
+        self, pairs: Pairs, spans: Iterable[Iterable[Sequence[Any]]], *, disjoint: bool = False
+    ) -> Iterator[list[ProjectedSpan | LabelledSpan | None]]:
+        """Yields, for each pair, where its spans lie in the target. A dropped span is None.
 
-        With `disjoint` the results never overlap.
+        (start, end, label) gives the same, and (start, end) gives (start, end, confidence). Offsets count the
+        characters of a string, and the tokens of a list. With `disjoint` the results never overlap.
         """
         inside_words = 0
-        for index, (alignment, row) in enumerate(
-            _paired(self._alignments(pairs, SPAN_SIDES), spans, "spans")
-        ):
-            sources = []
-            for start, end in row:
-                if not 0 <= start < end <= len(alignment.source_text):
+        for index, (pair, row) in enumerate(paired(self._linked(pairs, SPAN_SIDES), spans, "spans")):
+            parts = [span_parts(f"spans[{index}]", span) for span in row]
+            source = pair.sides[SOURCE]
+            for start, end, _ in parts:
+                if not 0 <= start < end <= len(source):
                     raise InputError(f"spans[{index}]: ({start}, {end}) is empty or outside the source text")
-                sources.append(_tokens_under(alignment, start, end))
-                inside_words += not alignment.raw and _cuts_token(alignment.source_text, start, end)
-            offsets = alignment.target_offsets
+                inside_words += not pair.raw and source.cuts_word(start, end)
+            sources = [pair.source_tokens(source.characters(start, end)) for start, end, _ in parts]
+            places = self._place(SoftLinks(pair), sources, disjoint=disjoint)
             yield [
-                span and span._replace(start=offsets[span.start][0], end=offsets[span.end - 1][1])
-                for span in self._place(SoftLinks(alignment), sources, disjoint=disjoint)
+                place and _moved(pair.target_span(place.start, place.end), labels, place.confidence)
+                for place, (_, _, labels) in zip(places, parts, strict=True)
             ]
         if inside_words:
             warn(
@@ -115,45 +106,51 @@ class Projector:
             )
 
     def tags(
-        self, pairs: Pairs, tags: Iterable[Sequence[str]], *, scheme: str | None = None
+        self,
+        pairs: Pairs,
+        tags: Iterable[Iterable[str] | Iterable[int]],
+        *,
+        scheme: str | None = None,
+        names: Sequence[str] | Mapping[int, str] | None = None,
     ) -> Iterator[ProjectedTags]:
-        """Projects `tags`, which has one tag for each whitespace-separated word of each source.
+        """Projects `tags`, which has one tag for each token, or whitespace-separated word, of each source.
 
         `scheme` is the tagging scheme to write, one of `SCHEMES`. By default it is guessed from the tags.
+        Integer tags give integers. `names` has their names; `TagNumbers` tells what happens without.
         """
-        rows = list(tags)
+        rows = plain_rows("tags", tags)
+        if numbers := TagNumbers.of(rows, names, scheme):
+            rows, scheme = numbers.named(rows), scheme or numbers.scheme
         scheme = one_of("the scheme", scheme or schemes.find_scheme(rows), schemes.SCHEMES)
-        blank = schemes.OUTSIDE if any(schemes.OUTSIDE in row for row in rows) else UNTAGGED
-        for index, (alignment, row) in enumerate(_paired(self._alignments(pairs, TAG_SIDES), rows, "tags")):
-            words = _core.token_offsets(alignment.source_text, WHITESPACE)
+        blank = schemes.OUTSIDE if any(schemes.OUTSIDE in row for row in rows) else schemes.UNTAGGED
+        for index, (pair, row) in enumerate(paired(self._linked(pairs, TAG_SIDES), rows, "tags")):
+            words = pair.sides[SOURCE].words
             if len(row) != len(words):
                 raise InputError(f"tags[{index}] has {len(row)} tags for {len(words)} words; give one each")
             if scheme == schemes.PLAIN:
-                yield self._plain_tags(alignment, zip(words, row, strict=True), blank)
+                result = self._plain_tags(pair, row, blank)
             else:
-                yield self._span_tags(alignment, words, schemes.decode(row), scheme)
+                result = self._span_tags(pair, schemes.decode(row), scheme)
+            yield result._replace(tags=numbers.numbered(result.tags)) if numbers else result
 
-    def _span_tags(
-        self, alignment: Alignment, words: list[Span], spans: list[schemes.TaggedSpan], scheme: str
-    ) -> ProjectedTags:
-        sources = [_tokens_under(alignment, words[start][0], words[end - 1][1]) for start, end, _ in spans]
-        confidences: list[float | None] = [None] * len(alignment.target)
+    def _span_tags(self, pair: LinkedSides, spans: list[schemes.TaggedSpan], scheme: str) -> ProjectedTags:
+        words = pair.sides[SOURCE].words
+        sources = [pair.source_tokens((words[start][0], words[end - 1][1])) for start, end, _ in spans]
+        confidences: list[float | None] = [None] * len(pair.target)
         kept = []
-        for span, place in zip(spans, self._place(SoftLinks(alignment), sources, disjoint=True), strict=True):
+        for span, place in zip(spans, self._place(SoftLinks(pair), sources, disjoint=True), strict=True):
             if place:
                 kept.append(span._replace(start=place.start, end=place.end))
                 confidences[place.start : place.end] = [place.confidence] * (place.end - place.start)
-        return ProjectedTags(alignment.target, schemes.encode(kept, len(confidences), scheme), confidences)
+        return ProjectedTags(pair.target, schemes.encode(kept, len(confidences), scheme), confidences)
 
-    def _plain_tags(
-        self, alignment: Alignment, words: Iterable[tuple[Span, str]], blank: str
-    ) -> ProjectedTags:
-        links = SoftLinks(alignment)
-        votes: list[dict[str, float]] = [{} for _ in alignment.target]
-        for (start, end), tag in words:
-            for target, vote in links.link_probabilities(_tokens_under(alignment, start, end)).items():
+    def _plain_tags(self, pair: LinkedSides, tags: list[str], blank: str) -> ProjectedTags:
+        links = SoftLinks(pair)
+        votes: list[dict[str, float]] = [{} for _ in pair.target]
+        for word, tag in zip(pair.sides[SOURCE].words, tags, strict=True):
+            for target, vote in links.link_probabilities(pair.source_tokens(word)).items():
                 votes[target][tag] = votes[target].get(tag, 0.0) + vote
-        result = ProjectedTags(alignment.target, [blank] * len(votes), [None] * len(votes))
+        result = ProjectedTags(pair.target, [blank] * len(votes), [None] * len(votes))
         for target, tag_votes in enumerate(votes):
             tag, vote = max(tag_votes.items(), key=itemgetter(1), default=(blank, 0.0))
             confidence = vote / max(1.0, sum(tag_votes.values()))
@@ -184,44 +181,15 @@ class Projector:
                     taken.update(range(place.start, place.end))
         return placed
 
-    def _alignments(self, pairs: Pairs, sides: Sequence[int]) -> Iterator[Alignment]:
+    def _linked(self, pairs: Pairs, sides: Sequence[int]) -> Iterator[LinkedSides]:
         if isinstance(self._links_from, Aligner):
-            aligner = self._links_from
-            pairs, raw = decide_raw(pairs, self._raw, sides)
-            raw = aligner.info()["raw"] if raw is None else raw
-            return aligner.stream(pairs, threshold=SOFT_THRESHOLD, raw=raw, threads=self._threads)
-        numbered = enumerate(_paired(streamed(pairs), self._links_from, "links", LinkError), 1)
-        return (self._from_given_links(number, pair, links) for number, (pair, links) in numbered)
-
-    def _from_given_links(self, number: int, pair: tuple[str, str], links: list[Link]) -> Alignment:
-        alignment = Alignment(*pair, RAW if self._raw else WHITESPACE, links, [1.0] * len(links), None)
-        sources, targets = len(alignment.source), len(alignment.target)
-        for source, target in links:
-            if not (0 <= source < sources and 0 <= target < targets):
-                raise LinkError(
-                    f"line {number} of the links has {source}-{target}, but its pair has {sources} and "
-                    f"{targets} tokens; links count from 0, source first"
-                )
-        return alignment
+            return through_aligner(self._links_from, pairs, self._raw, sides, self._threads)
+        return through_links(self._links_from, pairs, raw=bool(self._raw))
 
 
-def _tokens_under(alignment: Alignment, start: int, end: int) -> range:
-    """The source tokens that share a character with the span."""
-    offsets = alignment.source_offsets
-    return range(
-        bisect_right(offsets, start, key=itemgetter(1)), bisect_left(offsets, end, key=itemgetter(0))
-    )
-
-
-def _cuts_token(text: str, start: int, end: int) -> bool:
-    return any(0 < at < len(text) and not any(map(str.isspace, text[at - 1 : at + 1])) for at in (start, end))
-
-
-def _paired(
-    pairs: Iterable[T], rows: Iterable[U], name: str, error: type[InputError] = InputError
-) -> Iterator[tuple[T, U]]:
-    for count, (pair, row) in enumerate(zip_longest(pairs, rows)):
-        if pair is None or row is None:
-            ended, other = ("pairs", name) if pair is None else (name, "pairs")
-            raise error(f"the {ended} end after {count:,}, before the {other}; give each pair its {name}")
-        yield pair, row
+def _moved(ends: tuple[int, int], labels: tuple[Any, ...], confidence: float) -> ProjectedSpan | LabelledSpan:
+    if not labels:
+        return ProjectedSpan(*ends, confidence)
+    span = LabelledSpan((*ends, *labels))
+    span.confidence = confidence
+    return span

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ssmt.errors import InputError
 
 OUTSIDE = "O"
+UNTAGGED = "_"
 PLAIN = "plain"
 
 # Each scheme has four prefixes: for a span of one token, and for a first, an inner and a last token.
@@ -22,6 +23,10 @@ class TaggedSpan(NamedTuple):
     start: int
     end: int
     suffix: str
+
+
+def is_span_or_outside(tag: str) -> bool:
+    return tag == OUTSIDE or bool(SPAN_TAG.fullmatch(tag))
 
 
 def find_scheme(rows: Sequence[Sequence[str]]) -> str:
@@ -44,7 +49,7 @@ def find_scheme(rows: Sequence[Sequence[str]]) -> str:
 def invalid_tag(tags: Iterable[str], scheme: str) -> tuple[int, str] | None:
     """Returns the position of the first tag that the scheme does not allow, and an error message."""
     for index, tag in enumerate(tags):
-        if scheme != PLAIN and tag != OUTSIDE and not SPAN_TAG.fullmatch(tag):
+        if scheme != PLAIN and not is_span_or_outside(tag):
             return index, (
                 f"{tag!r:.40} is neither O nor a tag such as B-PER; "
                 "correct it, or give --scheme plain if the tags do not mark spans"

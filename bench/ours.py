@@ -15,6 +15,10 @@ def project(space: Workspace, labelled: str, translations: str, text: str | None
     return _run(space, f"project {labelled} {translations} {corpus} > {output}")
 
 
+def lexicon(space: Workspace, text: str, options: str) -> Usage:
+    return _run(space, f"lexicon {text}.src {text}.tgt {options} > lexicon.tsv")
+
+
 def score_pairs(space: Workspace, text: str, scores: str) -> Usage:
     return _run(space, f"filter {text}.src {text}.tgt --scores > {scores}")
 

@@ -11,6 +11,7 @@ from .corpora.filtering import filter_pairs as filter_pairs
 from .corpora.filtering import score_pairs as score_pairs
 from .corpora.lexicon import Lexicon as Lexicon
 from .corpora.picking import pick as pick
+from .corpora.terms import extract_terms as extract_terms
 from .data.corpus import Corpus as Corpus
 from .data.dev_set import DevSet as DevSet
 from .data.dictionary import read_dictionary as read_dictionary

@@ -26,7 +26,7 @@ COMMANDS = {
     "align": "link the words of sentence pairs",
     "label": "write a web page on which to make or check gold links",
     "symmetrize": "merge or convert the links of other aligners",
-    "lexicon": "write a bilingual dictionary or a lexical table",
+    "lexicon": "extract a glossary of terms, or a dictionary of words",
     "project": "carry labels over to a translation",
     "filter": "score or drop misaligned sentence pairs",
     "lm train": "train an n-gram language model",

@@ -3,12 +3,13 @@
 import json
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ssmt import _core
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import SOFT_THRESHOLD, Linking
 from ssmt.alignment.untokenized import decide_raw
+from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError, warn
 from ssmt.formats.tables.formulas import guarded
 from ssmt.formats.tables.quoting import format_row
@@ -17,12 +18,17 @@ from ssmt.runtime.files import StrPath
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.output import write_lines
 
+if TYPE_CHECKING:
+    from ssmt.translation.translator import Translator
+
 FORMATS = ("tsv", "marian", "sockeye")
 
 # A TSV dictionary drops rare and unlikely entries by default, since it should be accurate. The tables for
 # Marian and Sockeye do not, since a shortlist should be complete.
 DICTIONARY_MIN_COUNT = 0.5
 DICTIONARY_MIN_PROBABILITY = 0.01
+# A translator passes on to an aligner only the translations that reach this probability.
+_LEAST_PASSED_ON = 0.1
 
 
 class LexiconEntry(NamedTuple):
@@ -44,11 +50,19 @@ class Lexicon:
 
     @classmethod
     def of_corpus(
-        cls, pairs: Pairs, aligner: Aligner, *, raw: bool | None = None, threads: int | None = None
+        cls,
+        pairs: Pairs,
+        aligner: "Aligner | Translator",
+        *,
+        raw: bool | None = None,
+        threads: int | None = None,
     ) -> "Lexicon":
         """Sums link posteriors, multiplied by any pair weights. Words are spelled as in `pairs`."""
         counts = _core.LinkCounts()
         pairs, raw = decide_raw(pairs, raw)
+        if not isinstance(aligner, Aligner):
+            pairs = Corpus.of(pairs)
+            aligner = aligner_for(pairs, aligner, raw=raw, threads=threads)
         linking = Linking(threshold=SOFT_THRESHOLD, raw=raw)
         with Job(threads) as job:
             for batch, aligned in aligner.aligned_batches(job, pairs, linking):
@@ -56,10 +70,15 @@ class Lexicon:
             return cls(counts.finish(job), lowercased=False)
 
     @classmethod
-    def of_model(cls, aligner: Aligner, *, threads: int | None = None) -> "Lexicon":
-        """Uses the counts that the model kept from training. Its words are in lower case."""
+    def of_model(cls, aligner: "Aligner | Translator", *, threads: int | None = None) -> "Lexicon":
+        """Uses the counts that an aligner or a translator kept from training. Its words are in lower case."""
         with Job(threads) as job:
-            return cls(_core.LinkCounts.of_model(job, aligner.core).finish(job), lowercased=True)
+            if isinstance(aligner, Aligner):
+                return cls(_core.LinkCounts.of_model(job, aligner.core).finish(job), lowercased=True)
+            translations = _core.LinkCounts.of_translator(job, aligner.core).finish(job)
+        if not translations.sources():
+            raise InputError("the translator's phrase table has no counts or no word links; give its corpus")
+        return cls(translations, lowercased=not aligner.core.tokenized)
 
     def translations(
         self, word: str, *, top: int | None = None, min_count: float = 0, min_probability: float = 0
@@ -96,6 +115,19 @@ class Lexicon:
 
     def _row(self, word: str, pruning: str) -> list[LexiconEntry]:
         return [LexiconEntry(word, *translation) for translation in self._translations.of(word, pruning)]
+
+
+def aligner_for(
+    corpus: Corpus, model: "Aligner | Translator | None", *, raw: bool | None, threads: int | None
+) -> Aligner:
+    """`model` if it is an aligner, or else one trained on `corpus`, starting from a translator's words."""
+    if isinstance(model, Aligner):
+        return model
+    known = None
+    if model is not None:
+        entries = Lexicon.of_model(model, threads=threads).entries(min_probability=_LEAST_PASSED_ON)
+        known = [(entry.source, entry.target, entry.probability) for entry in entries]
+    return Aligner.train(corpus, raw=raw, dictionary=known, threads=threads)
 
 
 def pruning_settings(top: int | None = None, min_count: float = 0, min_probability: float = 0) -> str:

@@ -54,6 +54,13 @@ impl LinkCounts {
         Ok(())
     }
 
+    /// Counts links that were found in some other way.
+    pub fn add_words(&mut self, words: [&str; 2], count: f64) {
+        if count > 0.0 {
+            *self.counts.entry([0, 1].map(|side| self.words[side].intern(words[side]))).or_default() += count;
+        }
+    }
+
     pub fn finish(self) -> Translations {
         let Self { words, counts } = self;
         let mut entries: Vec<_> = counts.into_iter().collect();

@@ -15,6 +15,7 @@ mod quantities;
 mod sentences;
 mod streams;
 mod supervision;
+mod terms;
 mod tokens;
 mod training;
 mod translations;
@@ -45,6 +46,7 @@ mod _core {
         quantities::{guess_language, with_quantities},
         sentences::ShiftSearch,
         supervision::{ibm4_weights, with_gold, with_scoring, without_counts},
+        terms::Concordance,
         tokens::{learn_tokenizer, token_offsets},
         training::{TrainingData, Tuning},
         translations::{LinkCounts, Translations},

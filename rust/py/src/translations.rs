@@ -4,6 +4,7 @@ use ssmt_align::Translation;
 use crate::aligner::{AlignedBatch, Aligner};
 use crate::convert::from_json;
 use crate::job::Job;
+use crate::translator::Translator;
 
 #[pyclass(module = "ssmt._core")]
 pub struct LinkCounts(ssmt_align::LinkCounts);
@@ -18,6 +19,16 @@ impl LinkCounts {
     #[staticmethod]
     fn of_model(py: Python, job: &Job, model: &Aligner) -> PyResult<Self> {
         job.run(py, |progress| ssmt_align::LinkCounts::of_model(&model.base, progress)).map(Self)
+    }
+
+    #[staticmethod]
+    fn of_translator(py: Python, job: &Job, model: &Translator) -> PyResult<Self> {
+        let mut counts = ssmt_align::LinkCounts::default();
+        job.run(py, |_| {
+            ssmt_terms::word_translations(&model.0, |words, count| counts.add_words(words, count.into()));
+            Ok(())
+        })?;
+        Ok(Self(counts))
     }
 
     fn add(&mut self, py: Python, job: &Job, aligned: &AlignedBatch, weights: Vec<f64>) -> PyResult<()> {

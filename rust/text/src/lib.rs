@@ -42,4 +42,5 @@ pub use orthography::{Orthography, UnspacedTokens};
 pub use punctuation::{latin_word, spaced_forms};
 pub use render::{Output, Renderer};
 pub use segments::sentence_separator;
+pub use source_words::normalize_source;
 pub use tokenizer::{Token, Tokenizer};

@@ -115,6 +115,7 @@ fn narrow(c: char) -> char {
     if matches!(c, '！'..='～') { char::from((c as u32 - '！' as u32) as u8 + b'!') } else { c }
 }
 
+/// A token without case or typographic variants.
 pub fn normalize_source(token: &str) -> String {
     let word = normalize(token);
     if !word.contains(changes) {

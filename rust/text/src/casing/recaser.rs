@@ -83,6 +83,11 @@ impl Recaser {
         Self { entries: entries.into(), ..self.clone() }
     }
 
+    /// A word in lower case, with the capitals that it usually has inside a sentence.
+    pub fn usual_spelling(&self, word: &str) -> String {
+        self.entry(key(word)).map_or(Shape::LOWER, |entry| entry.usual).apply(word)
+    }
+
     pub(super) fn entry(&self, word: Key) -> Option<Entry> {
         self.entries.binary_search_by_key(&word, |entry| entry.key).ok().map(|index| self.entries[index])
     }

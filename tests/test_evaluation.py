@@ -21,13 +21,27 @@ def noisy(rate, seed):
 @pytest.mark.parametrize(("tokenized", "tokenizer"), [(False, "13a"), (True, "none")])
 def test_scores_are_those_of_sacrebleu(tokenized, tokenizer):
     output, references = noisy(0.2, 1), [REFERENCE, noisy(0.3, 2)]
-    # Enough lines to be scored in several parts.
-    output, references = output * 7, [lines * 7 for lines in references]
     scores = evaluate_translation(output, references, tokenized=tokenized)
     assert scores.bleu == sacrebleu.corpus_bleu(output, references, tokenize=tokenizer).score
     assert scores.chrf == sacrebleu.corpus_chrf(output, references).score
     assert f"nrefs:2|case:mixed|eff:no|tok:{tokenizer}|" in scores.bleu_signature
     assert str(scores).startswith(f"BLEU {scores.bleu:6.2f}")
+
+
+@pytest.mark.usefixtures("recwarn")
+@pytest.mark.parametrize(("language", "tokenizer"), [(None, "13a"), ("zh", "zh"), ("ja", "char")])
+@pytest.mark.parametrize("seed", range(20))
+def test_scores_of_odd_text_are_those_of_sacrebleu(seed, language, tokenizer):
+    rng = random.Random(seed)
+    pieces = [*"aab11..,,-   \n\t\xa0\x1c\u2028(é好😀", "&amp;", "&quot;", "<skipped>", "long word"]
+    output, *references = (
+        ["".join(rng.choices(pieces, k=rng.randrange(25))) for _ in range(30)] for _ in range(2 + seed % 3)
+    )
+    # Some lines are near their references, so that long n-grams match too.
+    output[:10] = [line[1:] for line in references[0][:10]]
+    scores = evaluate_translation(output, references, target_lang=language)
+    assert scores.bleu == sacrebleu.corpus_bleu(output, references, tokenize=tokenizer).score
+    assert scores.chrf == sacrebleu.corpus_chrf(output, references).score
 
 
 def test_one_reference_may_be_a_plain_list():

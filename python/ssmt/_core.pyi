@@ -208,6 +208,9 @@ class Concordance:
     def terms(self, job: Job, settings: str) -> list[tuple[str, str, float, float, float]]:
         """Each term, a translation, its probability, the term's count and its score."""
 
+def bleu_statistics(job: Job, lines: Sequence[tuple[str, Sequence[str]]]) -> list[list[int]]: ...
+def chrf_statistics(job: Job, lines: Sequence[tuple[str, str]]) -> list[list[int]]: ...
+
 @final
 class Links:
     def __new__(cls) -> Links: ...

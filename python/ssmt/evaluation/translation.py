@@ -1,21 +1,21 @@
-"""BLEU and chrF, through sacrebleu."""
+"""BLEU and chrF. sacrebleu tokenises and computes the scores, and the core counts the n-grams."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeAlias, cast
 
+from ssmt import _core
 from ssmt.errors import InputError, warn
 from ssmt.formats.languages import base_language
 from ssmt.runtime.arguments import DEFAULT_SEED
+from ssmt.runtime.jobs import Job
 
 # Each sentence has a row of n-gram counts. The rows of any sample sum to that sample's counts.
 _Statistics: TypeAlias = list[list[int]]
 
-# A sacrebleu metric holds its references' n-grams in memory, so each one gets only this many lines.
-_LINES_PER_METRIC = 200
 # The bootstrap draws this many samples, which resolves p-values down to 0.001.
 _RESAMPLES = 1000
 # Resampling fewer lines than this says little about other text, so it gives a warning.
@@ -145,18 +145,51 @@ def _tokenizer(reference: list[str], tokenized: bool, target_lang: str | None) -
 def sentence_statistics(
     new_metric: Callable[..., Any], systems: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
 ) -> tuple[Any, list[_Statistics]]:
-    """Returns a metric made by `new_metric`, and for each system a row of counts per sentence."""
-    rows: list[_Statistics] = [[] for _ in systems]
-    for start in range(0, len(systems[0]), _LINES_PER_METRIC):
-        part = slice(start, start + _LINES_PER_METRIC)
-        metric = new_metric(references=[lines[part] for lines in references])
-        for own, sentences in zip(rows, systems, strict=True):
-            own.extend(metric._extract_corpus_statistics(sentences[part], None))
-    return metric, rows
+    """Returns sacrebleu's default BLEU or CHRF, made by `new_metric`, and each system's row for each line."""
+    # A metric learns the number of references, which its signature gives, only from references of its own.
+    metric = new_metric(references=[lines[:1] for lines in references])
+    count = _chrf_rows if hasattr(metric, "char_order") else _bleu_rows
+    with Job(None) as job:
+        return metric, count(job, metric, systems, references)
+
+
+def _bleu_rows(
+    job: _core.Job, metric: Any, systems: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
+) -> list[_Statistics]:
+    def of_text(text: str) -> str:
+        return " ".join(metric._preprocess_segment(text).split())
+
+    of_word = cache(of_text)
+
+    def tokenized(line: str) -> str:
+        # 13a looks past white space only at a line break, so each distinct word need be tokenised only once.
+        if metric.tokenizer_signature == "13a" and "\n" not in line:
+            return " ".join(filter(None, map(of_word, line.split())))
+        return of_text(line)
+
+    by_line = list(zip(*(map(tokenized, lines) for lines in references), strict=True))
+    paired = (zip(map(tokenized, lines), by_line, strict=True) for lines in systems)
+    return [_core.bleu_statistics(job, list(lines)) for lines in paired]
+
+
+def _chrf_rows(
+    job: _core.Job, metric: Any, systems: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
+) -> list[_Statistics]:
+    """Each line is scored against the reference that suits it best."""
+
+    def rows(*sides: Sequence[str]) -> _Statistics:
+        pairs = zip(*sides, strict=True)
+        return _core.chrf_statistics(job, [("".join(a.split()), "".join(b.split())) for a, b in pairs])
+
+    def best(choices: tuple[list[int], ...]) -> list[int]:
+        return choices[0] if len(choices) == 1 else max(choices, key=metric._compute_f_score)
+
+    by_reference = ([rows(lines, reference) for reference in references] for lines in systems)
+    return [list(map(best, zip(*choices, strict=True))) for choices in by_reference]
 
 
 def _score(metric: Any, rows: _Statistics) -> float:
-    return float(metric._aggregate_and_compute(rows).score)
+    return float(metric._compute_score_from_stats(list(map(sum, zip(*rows, strict=True)))).score)
 
 
 def bootstrap_p_value(metric: Any, two_systems: list[_Statistics], seed: int) -> float:
@@ -168,12 +201,13 @@ def bootstrap_p_value(metric: Any, two_systems: list[_Statistics], seed: int) ->
 
     ours, theirs = two_systems
     observed = _score(metric, ours) - _score(metric, theirs)
-    both = np.array([ours, theirs])
+    # Floats hold these sums exactly, and numpy multiplies them much faster than integers.
+    both = np.array([ours, theirs], dtype=float)
     random = np.random.default_rng(seed % 2**64)
     as_far = 0
     for _ in range(_RESAMPLES):
         draws = np.bincount(random.integers(len(ours), size=len(ours)), minlength=len(ours))
-        our_sum, their_sum = (draws @ both).tolist()
+        our_sum, their_sum = (draws.astype(float) @ both).astype(np.int64).tolist()
         difference = _score(metric, [our_sum]) - _score(metric, [their_sum])
         as_far += abs(difference - observed) >= abs(observed)
     return (as_far + 1) / (_RESAMPLES + 1)

@@ -9,6 +9,7 @@ mod job;
 mod language_model;
 mod links;
 mod message_format;
+mod metrics;
 mod model_file;
 mod moses;
 mod quantities;
@@ -41,6 +42,7 @@ mod _core {
         language_model::{DomainSelector, LanguageModel},
         links::{Links, check_bounds, merge_pharaoh, symmetrize},
         message_format::message_format_parts,
+        metrics::{bleu_statistics, chrf_statistics},
         model_file::ModelFile,
         moses::{MosesExport, MosesImport},
         quantities::{guess_language, with_quantities},

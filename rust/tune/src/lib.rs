@@ -12,6 +12,7 @@ mod mira;
 mod pool;
 mod references;
 mod risk;
+mod sentence_statistics;
 
 pub use candidates::{Candidate, Spellings};
 pub use line_search::{Step, line_search};
@@ -19,3 +20,4 @@ pub use mert::mert;
 pub use mira::mira;
 pub use pool::{Pool, PoolUpdate};
 pub use risk::{expected_score, minimum_risk};
+pub use sentence_statistics::{bleu_statistics, chrf_statistics};

@@ -157,3 +157,18 @@ def test_a_glossary_finds_inflected_terms_and_inflects_their_translations(train)
 def test_a_word_that_only_looks_like_a_term_is_left_alone(model):
     assert model.translate(["Le tracteur."], glossary={"tract": "leaflet"}) == ["The tractor."]
     assert model.translate(["Le zeppelins."], glossary={"zeppelin": "airship"}) == ["The airship."]
+
+
+def test_a_word_that_is_left_out_at_the_start_is_kept_inside_a_sentence(train):
+    clauses = [
+        (a.rstrip(" ."), b.rstrip(" .")) for a, b in inflected.pairs(1200, seed=1, with_new_words=False)
+    ]
+    joined = [
+        (f"{a} ma {c}", f"{b} but {d}") for (a, b), (c, d) in zip(clauses[:600], clauses[600:], strict=True)
+    ]
+    model = train(joined[20:], tune=False).learn(
+        [(f"ma {source}", target) for source, target in clauses[20:26]]
+    )
+    lists = model.nbest([source for source, _ in joined[:20]], 20)
+    assert all("but" in one.text.lower().split() for found in lists for one in found)
+    assert "but" not in model.translate([f"ma {clauses[0][0]}"])[0].split()

@@ -194,7 +194,10 @@ impl<'a> Scorer<'a> {
         let is_unlinked = |&&[pair, at]: &&Place| {
             self.translator.learned.pairs[pair as usize].correction.links.iter().all(|link| link[0] != at)
         };
-        let share = places.iter().filter(is_unlinked).count() as f32 / (places.len() + OMISSION_PRIOR) as f32;
+        // A word that opens a sentence, as `but` may, has another job than it has inside one.
+        let alike = places.iter().filter(|&&[_, at]| (at == 0) == (position == 0));
+        let share =
+            alike.clone().filter(is_unlinked).count() as f32 / (alike.count() + OMISSION_PRIOR) as f32;
         let score = self.as_extra(self.unit * (OMISSION_WEIGHTS[0] + OMISSION_WEIGHTS[1] * share.ln()));
         let omission = ExtraOption {
             span: position..position + 1,

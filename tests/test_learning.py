@@ -152,6 +152,8 @@ def test_a_glossary_finds_inflected_terms_and_inflects_their_translations(train)
     (noun, _), (plural, _), (_, other) = inflected.NOUNS[60], inflected.PLURALS[60], inflected.NOUNS[61]
     found = model.translate([f"lo {noun} .", f"lo {plural} ."], glossary={noun: other})
     assert [line.rstrip(" .") for line in found] == [f"the {other}", f"the {other}s"]
+    (found,) = model.translate([f"lo {plural} ."], glossary={noun: f"{other} zzz"})
+    assert found.startswith(f"the {other} zzz")
 
 
 def test_a_word_that_only_looks_like_a_term_is_left_alone(model):

@@ -201,6 +201,16 @@ def test_a_glossary_and_placeholders_come_first(to_english):
     )
 
 
+def test_an_inflected_term_is_spared_as_its_entry_is(to_english):
+    for term, line in [("tablette de 2,5 mg", "tablettes de 2,5 mg"), ("budget R&D", "budgets R&D")]:
+        assert translated(to_english, f"Voir {line}.", glossary={term: "ration"}) == "See ration."
+
+
+def test_a_number_is_rewritten_when_its_magnitude_is_a_term(to_english):
+    line = "Le prix est de 1,5 milliard."
+    assert translated(to_english, line, glossary={"milliard": "bn"}) == "The price is 1.5 bn."
+
+
 def test_every_entry_of_an_nbest_list_keeps_the_quantity_and_links_to_the_source(from_chinese, to_french):
     (found,) = to_french.nbest(["The road is 20 miles."], 20)
     assert len(found) > 1

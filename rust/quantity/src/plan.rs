@@ -16,6 +16,8 @@ struct Item<'a> {
     free: Edit,
     /// Leaves it none, and so needs no check.
     pinned: Edit,
+    /// Rewrites only the digits and separators of a quantity.
+    numeral: Option<Edit>,
     is_pinned: bool,
     expected: Expected<'a>,
 }
@@ -70,6 +72,7 @@ impl Quantities {
         Item {
             free: Edit { bytes: bytes.clone(), text: unit.text.into(), kept: 0..0 },
             pinned: Edit::pinned(bytes, written.trim().into()),
+            numeral: None,
             is_pinned: false,
             expected: Expected::Measure(unit),
         }
@@ -133,6 +136,7 @@ impl Quantities {
                 unit,
                 numeral: written.numeral,
             },
+            numeral: Some(Edit::pinned(numeral.clone(), self.numeral(text, mention, is_label))),
             free,
             pinned,
         }
@@ -224,6 +228,7 @@ fn symbol_item<'a>(word: &str, bytes: Range<usize>, symbol: Symbol<'a>) -> Item<
         free,
         is_pinned: written.is_none(),
         pinned: Edit::pinned(bytes, written.unwrap_or(word.into())),
+        numeral: None,
         expected,
     }
 }
@@ -246,11 +251,15 @@ impl Plan<'_> {
                 .last()
                 .is_some_and(|&end| end > bytes.start)
         };
-        self.items.retain(|item| !overlaps(&item.free));
-        // The number is still rewritten if only its unit is taken.
-        for item in self.items.iter_mut().filter(|item| overlaps(&item.pinned)) {
-            (item.pinned, item.is_pinned, item.expected) = (item.free.clone(), true, Expected::Nothing);
-        }
+        // A number is still rewritten if only its unit or its magnitude is taken.
+        self.items.retain_mut(|item| {
+            if !overlaps(&item.free) && !overlaps(&item.pinned) {
+                return true;
+            }
+            let rest = [&item.free].into_iter().chain(&item.numeral).find(|edit| !overlaps(edit)).cloned();
+            rest.map(|edit| (item.pinned, item.is_pinned, item.expected) = (edit, true, Expected::Nothing))
+                .is_some()
+        });
     }
 
     pub fn draft(&self) -> Draft {

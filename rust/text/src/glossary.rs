@@ -86,12 +86,8 @@ impl Glossary {
 
     /// The tokens of each term in a line, in order: from the left, the longest at each place.
     /// No term takes only a part of a `whole` range of tokens.
-    pub fn find(&self, line: &str, whole: &[Range<usize>]) -> Vec<(Range<usize>, &Term)> {
-        self.find_forms(line, whole, |_| false)
-    }
-
-    /// Like [`Self::find`]. A word that no term has also matches a term's word if `is_form` holds for that and the word.
-    pub fn find_forms(
+    /// A word that no term has also matches a term's word if `is_form` holds for that and the word.
+    pub fn find(
         &self,
         line: &str,
         whole: &[Range<usize>],

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use ssmt_base::{Progress, Result, WordId};
 use ssmt_decode::{NextWord, Workspace};
-use ssmt_text::{MaskedLine, Tokenizer, read_target};
+use ssmt_text::{Tokenizer, read_target};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::output::OutputBuilder;
@@ -67,7 +67,7 @@ impl Translator {
                 return Ok(nbest);
             }
         }
-        let masked = MaskedLine::new(self.tokenizer, line, search.glossary);
+        let masked = self.masked(line, search.glossary);
         let tags = Tags::new(self.tokenizer, masked.text());
         let (begun, tags) = tags.taken_from(masked.masked_start(typed));
         let begun = Typed::new(

@@ -56,9 +56,7 @@ impl Translator {
         let protected = tokens.iter().filter(|token| token.protected);
         plan.spare(&Vec::from_iter(protected.map(|token| token.bytes.clone())));
         if let Some(glossary) = glossary {
-            let terms = glossary.find(sentence, &self.tokenizer.layout(sentence).kept).into_iter();
-            let bytes = terms.map(|(span, _)| tokens[span.start].bytes.start..tokens[span.end - 1].bytes.end);
-            plan.spare(&Vec::from_iter(bytes));
+            plan.spare(&self.term_bytes(glossary, sentence, &self.tokenizer.layout(sentence).kept));
         }
         Some((plan, tokens))
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use ssmt_base::{UNKNOWN, WordId, Words};
-use ssmt_text::{Glossary, Term, Tokenizer};
+use ssmt_text::{Glossary, MaskedLine, Term, Tokenizer};
 
 use crate::translator::Translator;
 
@@ -53,7 +53,25 @@ impl Translator {
                     .map_or(Cow::Borrowed(term), Cow::Owned),
             )
         };
-        glossary.find_forms(text, whole, is_form).into_iter().map(inflected).collect()
+        glossary.find(text, whole, is_form).into_iter().map(inflected).collect()
+    }
+
+    /// The bytes of each of those terms.
+    pub(crate) fn term_bytes(
+        &self,
+        glossary: &Glossary,
+        text: &str,
+        whole: &[Range<usize>],
+    ) -> Vec<Range<usize>> {
+        let tokens = self.tokenizer.tokens(text);
+        let bytes = |span: Range<usize>| tokens[span.start].bytes.start..tokens[span.end - 1].bytes.end;
+        self.terms(glossary, text, whole).into_iter().map(|(span, _)| bytes(span)).collect()
+    }
+
+    /// Masks a line's code and markup, but not the glossary's terms.
+    pub(crate) fn masked<'a>(&self, line: &'a str, glossary: Option<&Glossary>) -> MaskedLine<'a> {
+        let terms = || glossary.map_or_else(Vec::new, |glossary| self.term_bytes(glossary, line, &[]));
+        MaskedLine::new(self.tokenizer, line, terms)
     }
 
     /// The rarest word of a source word's best translation.
@@ -100,7 +118,10 @@ impl Translator {
         let is_word = |word: &str| {
             word.strip_suffix(old).is_some_and(|stem| self.target_words.id(&[stem, new].concat()) != UNKNOWN)
         };
-        let at = (0..term.words.len()).rev().find(|&at| is_word(&term.words[at]))?;
+        // An unknown word may be the one that takes the ending, so no word before it is given that.
+        let decides =
+            |&at: &usize| is_word(&term.words[at]) || self.target_words.id(&term.words[at]) == UNKNOWN;
+        let at = (0..term.words.len()).rev().find(decides).filter(|&at| is_word(&term.words[at]))?;
         let end = self.tokenizer.reversed().tokens(&term.translation)[at].bytes.end;
         let translation =
             [term.translation[..end].strip_suffix(old)?, new, &term.translation[end..]].concat();

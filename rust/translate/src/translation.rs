@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use ssmt_base::{Error, Link, Progress, Result};
 use ssmt_decode::Workspace;
-use ssmt_text::{Glossary, MaskedLine, Tokenizer, sentence_separator};
+use ssmt_text::{Glossary, Tokenizer, sentence_separator};
 
 use crate::combination::best_combinations;
 use crate::confidence::{CANDIDATES, Confidence};
@@ -99,7 +99,7 @@ impl Translator {
         names: &[String],
         progress: &Progress,
     ) -> Result<TranslatedLine> {
-        let masked = MaskedLine::new(self.tokenizer, source, search.glossary);
+        let masked = self.masked(source, search.glossary);
         let (line, ranges) = (masked.text(), self.tokenizer.segments(masked.text()));
         let mut list_of = |count| -> Result<_> {
             let part = |range: &Range<usize>| {

@@ -21,7 +21,7 @@ use ssmt_base::Link;
 use self::pieces::{Piece, Pieces, Role};
 use crate::characters::{is_separator, prefix};
 use crate::protected::holds_positional;
-use crate::{Glossary, Token, Tokenizer, markup};
+use crate::{Token, Tokenizer, markup};
 
 /// The same piece in a masked text and in its plain form.
 struct Edit {
@@ -43,11 +43,11 @@ pub struct MaskedLine<'a> {
 }
 
 impl<'a> MaskedLine<'a> {
-    /// A term of the glossary, such as `R&D`, is left for the glossary to translate.
-    pub fn new(tokenizer: Tokenizer, line: &'a str, glossary: Option<&Glossary>) -> Self {
+    /// `terms` gives the bytes of a glossary's terms, in order. One such as `R&D` is left for the glossary to translate.
+    pub fn new(tokenizer: Tokenizer, line: &'a str, terms: impl FnOnce() -> Vec<Range<usize>>) -> Self {
         let mut pieces = if tokenizer == Tokenizer::Whitespace { Vec::new() } else { find(tokenizer, line) };
-        if let Some(glossary) = glossary.filter(|_| !pieces.is_empty()) {
-            spare_terms(&mut pieces, &tokenizer.tokens(line), glossary, line);
+        if !pieces.is_empty() {
+            spare_terms(&mut pieces, &terms());
         }
         let (stem, edits, spellings) = Default::default();
         let mut masked = Self { tokenizer, line, text: line.into(), stem, pieces, edits, spellings };
@@ -193,9 +193,7 @@ fn find(tokenizer: Tokenizer, line: &str) -> Vec<Piece> {
     pieces.finish()
 }
 
-fn spare_terms(pieces: &mut Vec<Piece>, tokens: &[Token], glossary: &Glossary, line: &str) {
-    let bytes = |span: Range<usize>| tokens[span.start].bytes.start..tokens[span.end - 1].bytes.end;
-    let terms: Vec<_> = glossary.find(line, &[]).into_iter().map(|(span, _)| bytes(span)).collect();
+fn spare_terms(pieces: &mut Vec<Piece>, terms: &[Range<usize>]) {
     pieces.retain(|Piece { bytes, role }| {
         let term = terms.get(terms.partition_point(|term| term.end < bytes.end));
         *role != Role::Value || term.is_none_or(|term| term.start > bytes.start)

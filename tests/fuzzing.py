@@ -39,6 +39,8 @@ def _use(model, folder):
             lambda: model.write_moses_lists(moses_systems.SENTENCES, 2, len),
             lambda: ssmt.export_moses(model, folder / "export"),
             lambda: model.retrain(_PAIRS),
+            lambda: list(ssmt.Lexicon.of_model(model).entries()),
+            lambda: ssmt.extract_terms(model=model),
         ]
     elif isinstance(model, ssmt.Aligner):
         uses += [

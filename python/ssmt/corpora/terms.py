@@ -109,7 +109,7 @@ def extract_terms(
     )
     with Job(threads) as job:
         if pairs is not None:
-            concordance = _concordance(job, Corpus.of(pairs), model, raw)
+            concordance = _concordance(job, Corpus.of_text(pairs), model, raw)
         elif model is None or isinstance(model, Aligner):
             raise InputError("terms need a corpus or a translator; an aligner alone knows only single words")
         else:

@@ -22,7 +22,7 @@ U = TypeVar("U")
 
 
 class Side:
-    """`tokens` is None for a string. The `text` of a list is its `line` with the spaces that its tokens had."""
+    """`tokens` is None for a string. The `text` of a list is its `line` with the spaces inside its tokens."""
 
     def __init__(self, line: str) -> None:
         self.line = line

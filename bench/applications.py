@@ -1,4 +1,4 @@
-"""The accuracy of projecting labelled spans, compared with eflomal, and of filtering out misaligned pairs.
+"""The accuracy of projecting labelled spans, compared with eflomal.
 
 SSMT_DATA names the folder of data sets. SSMT_PEERS names that of the peers' programs; without it, only ssmt
 is measured.
@@ -6,37 +6,31 @@ is measured.
 `project` takes every source span of 1 to 4 words that has gold links in XL-WA's test pairs. The right answer
 is the smallest target span that covers those links; eflomal's answer is the same for its own links, with
 the symmetrisation that is best on the test pairs. `spans` projects the slots of xSID and the entities of
-Europarl, with no other text to train on, and scores them against the translations' own labels. `filter`
-swaps a tenth of Europarl's targets with their neighbours', and trains on the result.
+Europarl, with no other text to train on, and scores them against the translations' own labels.
 """
 
 import json
-import random
 import re
 from argparse import Namespace
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate, groupby
-from statistics import mean
 
 import data
 import eflomal
 import fast_align
 import ours
 from alignment import keep_test_lines
-from data import XL_WA, AlignmentSet, Bitext
-from options import common_parser, count, parse
+from data import XL_WA, AlignmentSet
+from options import common_parser, parse
 from programs import prepare, workspace
 from report import OURS, Figure, Report
-from ssmt.corpora.filtering import DEFAULT_THRESHOLD
 from ssmt.formats.links import Link, read_links
 from ssmt.projection import schemes
 
-JOBS = ("project", "spans", "filter")
+JOBS = ("project", "spans")
 STEM_LENGTHS = {"eflomal": 0, "eflomal-stems": 4}
 UNSPACED_SETS = ("slots-zh", "slots-ja")
 LONGEST_SPAN = 4
-SWAPPED_SHARE = 0.1
 SPAN_F1 = "F1 of spans"
 
 # Maps a test pair's index and a source span to a target span. Spans count tokens, and exclude their end.
@@ -49,8 +43,7 @@ def parse_options() -> Namespace:
     add("--jobs", nargs="+", choices=JOBS, default=JOBS, help="what to measure")
     add("--sets", nargs="+", choices=XL_WA, default=XL_WA, help="what to project")
     add("--span-sets", nargs="+", choices=data.SPAN_SETS, default=data.SPAN_SETS, help="labels to project")
-    add("--size", type=count, default=50_000, help="pairs of Europarl to filter")
-    return parse(parser, sets=["en-es"], span_sets=["slots-ja"], size=300)
+    return parse(parser, sets=["en-es"], span_sets=["slots-ja"])
 
 
 def main() -> None:
@@ -69,8 +62,6 @@ def main() -> None:
     if "spans" in options.jobs and OURS in options.systems:
         for name in options.span_sets:
             measure_spans(report, name)
-    if "filter" in options.jobs and OURS in options.systems:
-        measure_filter(report, options.size, options.repeats)
     print(report.table())
 
 
@@ -145,31 +136,6 @@ def labelled_spans(conll: Iterable[str]) -> set[tuple[int, int, int, str]]:
         offsets = [0, *accumulate(map(len, tokens))]
         spans |= {(index, offsets[start], offsets[end], label) for start, end, label in schemes.decode(tags)}
     return spans
-
-
-def measure_filter(report: Report, pairs: int, repeats: int) -> None:
-    text = data.europarl(pairs, 1, 1, tokenized=True).train
-    targets, is_swapped = list(text.targets), [False] * pairs
-    for at in random.Random(1).sample(range(0, pairs - 1, 2), max(1, round(pairs * SWAPPED_SHARE / 2))):
-        targets[at], targets[at + 1] = targets[at + 1], targets[at]
-        is_swapped[at] = is_swapped[at + 1] = True
-    with workspace(text=Bitext(text.sources, targets)) as space:
-        runs = [ours.score_pairs(space, "text", "scores") for _ in range(repeats)]
-        scores = list(zip(map(float, space.read("scores")), is_swapped, strict=True))
-    intact, swapped = ([score for score, kind in scores if kind == wanted] for wanted in (False, True))
-    case = f"Europarl {pairs:,}, a tenth swapped"
-    report.add(Figure(case, "ROC area", OURS, 100 * roc_area(intact, swapped), "%"))
-    for name, group in (("Swapped", swapped), ("Intact", intact)):
-        dropped = 100 * mean(score < DEFAULT_THRESHOLD for score in group)
-        report.add(Figure(case, f"{name} pairs dropped by default", OURS, dropped, "%"))
-    report.add_time(case, "Time", OURS, runs)
-
-
-def roc_area(good: Sequence[float], bad: Sequence[float]) -> float:
-    """The probability that a good pair scores above a bad one. A tie counts as half."""
-    ranked = sorted(bad)
-    below = sum(bisect_left(ranked, score) + bisect_right(ranked, score) for score in good) / 2
-    return below / (len(good) * len(bad))
 
 
 if __name__ == "__main__":

@@ -81,7 +81,7 @@ def test_subwords_are_not_tokenised_again(run):
 @pytest.mark.parametrize("pairs", [RAW, UNSPACED], ids=["raw", "unspaced"])
 def test_raw_text_is_filtered_as_with_the_option(run, pairs):
     assert run("filter corpus --scores", corpus=pairs)[1] == run("filter corpus --scores --raw")[1]
-    assert len(run("filter corpus")[1]) == len(pairs)
+    assert len(run("filter corpus --allow duplicate")[1]) == len(pairs)
 
 
 def test_links_of_raw_text_come_with_the_cause(run):
@@ -223,7 +223,7 @@ def test_a_negative_number_with_an_exponent_is_a_value(run):
     assert (
         run("-i corpus -t -1e6", fast_align.main, corpus=TOKENIZED)[1] == run("-i corpus", fast_align.main)[1]
     )
-    assert len(run("filter corpus --threshold -1e6")[1]) == len(TOKENIZED)
+    assert len(run("filter corpus --allow duplicate --threshold -1e6")[1]) == len(TOKENIZED)
 
 
 def test_sections_that_only_ask_for_output_are_imported(tmp_path):

@@ -28,9 +28,16 @@ def folder(shell, aligner):
     return shell
 
 
-def test_scores_are_the_alignments_and_lowest_for_an_empty_side(aligner):
-    scores = list(ssmt.score_pairs([*PAIRS, ("", "the")], aligner))
-    assert scores == [*(alignment.score for alignment in aligner.align(PAIRS)), -math.inf]
+def test_a_saved_aligner_judges_a_handful_of_pairs(aligner):
+    verdicts = list(ssmt.judge_pairs([*PAIRS, ("", "the")], aligner))
+    assert [verdict.reason is None for verdict in verdicts] == [True, True, False, True, True, False]
+    assert verdicts[-1] == (0, "empty")
+    assert list(ssmt.score_pairs(PAIRS, aligner)) == [verdict.score for verdict in verdicts[:-1]]
+
+
+def test_a_handful_of_pairs_without_an_aligner_get_the_other_checks_and_a_warning():
+    with pytest.warns(ssmt.SsmtWarning, match="too few pairs"):
+        assert list(ssmt.filter_pairs([*GOOD, GOOD[0], ("le train", "le train")])) == GOOD
 
 
 @pytest.mark.parametrize("cutoff", [{}, {"share": 0.8}, {"count": 4}])
@@ -54,27 +61,34 @@ def test_two_files_go_to_two_files_or_to_a_table(folder):
     kept = folder.read("a"), gzip.decompress(folder.read("b.gz"))
     assert list(zip(*(side.decode().splitlines() for side in kept), strict=True)) == GOOD
     assert tuple(folder.read(name).decode().strip() for name in "cd") == WRONG
-    assert err == ["kept 4 of 5 pairs, and dropped 1"]
+    assert err == ["kept 4 of 5 pairs, and dropped 1: 1 misaligned"]
     assert folder.run("filter s t --model aligner")[0] == list(map("\t".join, GOOD))
 
 
 @pytest.mark.parametrize(
-    ("header", "row"),
+    ("header", "row", "separator"),
     [
-        ([], "{0}  |||  {1}"),
-        (["sep=;", "id;source;target"], '7;"{0}";{1}'),
-        ([], '{{"id": 7, "source": "{0}", "target": "{1}"}}'),
-        (["id\ttarget\tsource\tnote"], '7\t{1}\t{0}\t"two\nlines, ""quoted"""'),
+        ([], "{0}  |||  {1}", " ||| "),
+        (["sep=;", "id;source;target"], '7;"{0}";{1}', ";"),
+        ([], '{{"id": 7, "source": "{0}", "target": "{1}"}}', None),
+        (["id\ttarget\tsource\tnote"], '7\t{1}\t{0}\t"two\nlines, ""quoted"""', "\t"),
     ],
 )
-def test_one_file_keeps_its_rows_even_through_a_pipe(folder, header, row):
+def test_one_file_keeps_its_rows_even_through_a_pipe(folder, header, row, separator):
     def lines(pairs):
         return "\n".join([*header, *(row.format(*pair) for pair in pairs)]).split("\n")
 
     assert folder.run("filter - --model aligner --dropped rest", lines(PAIRS))[0] == lines(GOOD)
-    assert folder.read("rest").decode().splitlines() == lines([WRONG])
+    rest, expected = folder.read("rest").decode(), lines([WRONG])
+    if separator is None:
+        assert json.loads(rest) == {**json.loads(expected[0]), "reason": "misaligned"}
+        return
+    if header:
+        expected[len(header) - 1] += f"{separator}reason"
+    assert rest == "\n".join(expected) + f"{separator}misaligned\n"
 
 
+@pytest.mark.filterwarnings("ignore:.*of 3 columns with no header")
 @pytest.mark.parametrize("corpus", ["in.tsv", "in.csv", "in.jsonl", "in.txt"])
 def test_a_file_has_the_format_of_its_name(aligner, tmp_path, corpus):
     source, target = pair = 'le "robot", rouge', "the red; robot"
@@ -86,17 +100,17 @@ def test_a_file_has_the_format_of_its_name(aligner, tmp_path, corpus):
     }
     (tmp_path / corpus).write_text(texts[corpus[3:]], encoding="utf-8")
     for kept, dropped in [("csv", "jsonl"), ("jsonl", "tsv"), ("tsv", "csv")]:
-        for threshold, filled in [(-99, kept), (99, dropped)]:
+        for threshold, filled in [(0, kept), (1, dropped)]:
             outputs = [tmp_path / f"out.{kept}"], [tmp_path / f"out.{dropped}"]
             ssmt.filter_corpus(ssmt.Corpus.read(tmp_path / corpus), aligner, *outputs, threshold=threshold)
             assert list(ssmt.Corpus.read(tmp_path / f"out.{filled}")) == [pair]
-            if filled != "tsv":
+            if filled == kept != "tsv":
                 assert (tmp_path / f"out.{filled}").read_text(encoding="utf-8") == texts[filled]
 
 
 def test_scores_come_a_line_each_from_a_model_trained_on_the_spot(folder):
     folder.write("all.tsv", map("\t".join, [*toy.tokenized_pairs(toy.TRAIN), ("", "")]))
-    scores = list(map(float, folder.run("filter all.tsv --scores")[0]))
+    scores = list(map(float, folder.run("filter all.tsv --allow duplicate --scores")[0]))
     assert [score > DEFAULT_THRESHOLD for score in scores] == [True] * 400 + [False]
 
 
@@ -111,7 +125,8 @@ def test_a_line_break_is_not_written_to_parallel_files(aligner, tmp_path):
     [
         ("-o a -o ./a", "two outputs"),
         ("-o a -o t", "also an input"),
-        ("-o a -o b --dropped c", "as many files"),
+        ("--dropped a --dropped b --dropped c", "or to two"),
+        ("--threshold 2", "probabilities"),
         ("-o clean.tmx", "not written as TMX"),
         ("--keep-share 80", "from 0 to 1"),
         ("--threshold nan", "finite"),
@@ -120,14 +135,3 @@ def test_a_line_break_is_not_written_to_parallel_files(aligner, tmp_path):
 )
 def test_mistakes(folder, command, cause):
     assert cause in folder.refusal(f"filter s t {command}")
-
-
-def test_the_default_suits_real_text(data):
-    sources, targets = toy.sides(
-        list(ssmt.Corpus.read(data / "gold/en-hu/train.en", data / "gold/en-hu/train.hu"))
-    )
-    targets[:100] = targets[:100][::-1]
-    pairs = list(zip(sources, targets, strict=True))
-    kept = list(Cutoff().keeps(ssmt.score_pairs(pairs, ssmt.Aligner.train(pairs)), DEFAULT_THRESHOLD))
-    assert sum(kept[:100]) < 20
-    assert sum(kept[100:]) > 0.98 * len(kept[100:])

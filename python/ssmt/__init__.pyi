@@ -8,6 +8,7 @@ from .catalogues.translation import translate_catalogue as translate_catalogue
 from .corpora.domain_selection import DomainSelector as DomainSelector
 from .corpora.filtering import filter_corpus as filter_corpus
 from .corpora.filtering import filter_pairs as filter_pairs
+from .corpora.filtering import judge_pairs as judge_pairs
 from .corpora.filtering import score_pairs as score_pairs
 from .corpora.lexicon import Lexicon as Lexicon
 from .corpora.picking import pick as pick

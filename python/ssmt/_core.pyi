@@ -21,6 +21,7 @@ DEFAULT_LINK_THRESHOLD: Final[float]
 DEFAULT_MAX_LENGTH: Final[int]
 LINK_SELECTIONS: Final[list[str]]
 SYMMETRIZATION_HEURISTICS: Final[list[str]]
+PAIR_MEASURES: Final[Sequence[str]]
 CLUES: Final[Sequence[str]]
 TUNING_OPTIMIZERS: Final[Sequence[str]]
 LINK_THRESHOLD: Final[float]
@@ -181,6 +182,22 @@ class AlignedBatch:
         """The pairs with an empty side, and those with too long a one."""
 
     def pharaoh(self, job: Job, by_target: bool) -> str: ...
+
+def check_rules(job: Job, pairs: _Pairs, allowed: Sequence[str]) -> tuple[list[str | None], list[int]]:
+    """Each pair's fault, if it has one that is not `allowed`, and the key that it shares with duplicates."""
+
+def pair_measures(job: Job, pairs: _Pairs, aligned: AlignedBatch) -> bytes: ...
+
+@final
+class SeenPairs:
+    def __new__(cls) -> SeenPairs: ...
+    def mark_duplicates(self, faults: Sequence[str | None], keys: Sequence[int]) -> list[str | None]: ...
+
+@final
+class PairChecks:
+    def __new__(cls, job: Job, sample: _Pairs) -> PairChecks: ...
+    def check(self, job: Job, pairs: _Pairs) -> list[tuple[float, float, bool]]:
+        """Each pair's log odds of a wrong language and of swapped sides, and whether a number changed."""
 
 @final
 class LinkCounts:

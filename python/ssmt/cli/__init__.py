@@ -28,7 +28,7 @@ COMMANDS = {
     "symmetrize": "merge or convert the links of other aligners",
     "lexicon": "extract a glossary of terms, or a dictionary of words",
     "project": "carry labels over to a translation",
-    "filter": "score or drop misaligned sentence pairs",
+    "filter": "clean a corpus, or score its pairs",
     "lm train": "train an n-gram language model",
     "lm score": "score sentences or words with a language model",
     "lm perplexity": "measure a language model's perplexity on a text",

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError
@@ -42,14 +43,50 @@ def output_rows(corpus: Corpus, paths: Sequence[StrPath]) -> tuple[list[str], It
     if len(paths) == 2:
         return [], _parallel_lines(corpus)
     named = _format_by_name(paths[0])
-    match corpus.readers:
-        case [TableFile() as table] if named in _copied_formats(table):
+    match _copied_reader(corpus, named):
+        case TableFile() as table:
             header, rows = table.verbatim(guard_formulas=named == "CSV" or not table.has_tabs)
             return header, zip(rows)
-        case [FastAlignFile() | JsonLinesFile() as reader] if named in _copied_formats(reader):
+        case FastAlignFile() | JsonLinesFile() as reader:
             return [], zip(lines_of(reader.file))
     header, rows_of = _FORMATS[named or "TSV"]
     return header, zip(rows_of(corpus))
+
+
+class ReasonColumn(NamedTuple):
+    """Adds a last column, `reason`, to the lines of `output_rows`. JSON Lines have no `separator`."""
+
+    separator: str | None
+
+    def in_header(self, header: list[str]) -> list[str]:
+        has_names = header and not csv.SEPARATOR_LINE.match(header[-1])
+        return [*header[:-1], self.in_row(header[-1], "reason")] if has_names else header
+
+    def in_row(self, row: str, reason: str) -> str:
+        if self.separator is not None:
+            return f"{row}{self.separator}{reason}"
+        fields = row.strip()[1:-1].strip()
+        return f'{{{fields}{fields and ", "}"reason": "{reason}"}}'
+
+
+def reason_column(corpus: Corpus, path: StrPath) -> ReasonColumn:
+    named = _format_by_name(path)
+    match _copied_reader(corpus, named):
+        case TableFile() as table:
+            return ReasonColumn(table.separator)
+        case FastAlignFile():
+            return ReasonColumn(" ||| ")
+        case JsonLinesFile():
+            return ReasonColumn(None)
+    return ReasonColumn({"CSV": ",", "TSV": "\t"}.get(named or "TSV"))
+
+
+def _copied_reader(corpus: Corpus, named: str | None) -> FastAlignFile | JsonLinesFile | TableFile | None:
+    """The corpus's only reader, if an output in the format `named` gets its rows unchanged."""
+    match corpus.readers:
+        case [FastAlignFile() | JsonLinesFile() | TableFile() as reader] if named in _copied_formats(reader):
+            return reader
+    return None
 
 
 def _format_by_name(path: StrPath) -> str | None:

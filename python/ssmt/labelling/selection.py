@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from ssmt.alignment.aligner import Aligner, Pairs
 from ssmt.alignment.linking import SOFT_THRESHOLD, Alignment
-from ssmt.corpora.filtering import DEFAULT_THRESHOLD
 from ssmt.data.corpus import Corpus, streamed
 from ssmt.errors import InputError, SsmtWarning, warn
 from ssmt.labelling.page import SPACE_IN_TOKEN
@@ -27,6 +26,8 @@ _MAX_COUNT = 10_000
 _SAMPLE_PAIRS = 20_000
 # Pairs under this share of the median score are left out: they are loose translations, and hard to label.
 _MIN_SHARE_OF_MEDIAN_SCORE = 0.5
+# So are pairs under this score. Unrelated sentences score about 0, or a little more if they were trained on.
+_MIN_SCORE = 0.25
 # Each pair costs a person as much as this many extra tokens, so that very short pairs are not favoured.
 _OVERHEAD_TOKENS = 10
 
@@ -130,7 +131,7 @@ def _candidate(found: Alignment, score: float, vocabulary: dict[str, str]) -> _C
 
 def _well_aligned(candidates: list[_Candidate]) -> list[_Candidate]:
     median_score = median([candidate.score for candidate in candidates] or [0])
-    min_score = max(DEFAULT_THRESHOLD, _MIN_SHARE_OF_MEDIAN_SCORE * median_score)
+    min_score = max(_MIN_SCORE, _MIN_SHARE_OF_MEDIAN_SCORE * median_score)
     return [candidate for candidate in candidates if candidate.score >= min_score]
 
 

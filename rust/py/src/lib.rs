@@ -4,6 +4,7 @@ mod adaptation;
 mod aligner;
 mod convert;
 mod documents;
+mod filter;
 mod itg;
 mod job;
 mod language_model;
@@ -37,6 +38,7 @@ mod _core {
         adaptation::{InducedLexicon, MonolingualText, NbestLists, PhraseTable, decode_packed},
         aligner::{AlignedBatch, Aligner, AlignerData},
         documents::{SentenceSearch, split_sentences},
+        filter::{PairChecks, SeenPairs, check_rules, pair_measures},
         itg::{Forests, ItgTraining},
         job::Job,
         language_model::{DomainSelector, LanguageModel},
@@ -82,6 +84,10 @@ mod _core {
     const DEFAULT_LINK_THRESHOLD: f32 = ssmt_align::DEFAULT_THRESHOLD;
     #[pymodule_export]
     const DEFAULT_MAX_LENGTH: usize = ssmt_align::DEFAULT_MAX_LENGTH;
+
+    // The columns of `pair_measures`.
+    #[pymodule_export]
+    const PAIR_MEASURES: &[&str] = ssmt_filter::MEASURES;
 
     // The core's limits, by which Python refuses a setting before the work starts.
     #[pymodule_export]

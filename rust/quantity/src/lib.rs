@@ -6,6 +6,7 @@
 
 mod capitals;
 mod characters;
+mod comparison;
 mod draft;
 mod language;
 mod learning;
@@ -18,6 +19,8 @@ mod rewriting;
 mod unit_symbols;
 mod units;
 
+pub use characters::{is_digit, is_letter, is_unspaced};
+pub use comparison::unmatched_numbers;
 pub use draft::Draft;
 pub use language::Locale;
 pub use learning::guess_language;

@@ -202,7 +202,7 @@ pub fn is_named(before: &str) -> bool {
         || before.strip_suffix('-').is_some_and(|rest| rest.ends_with(char::is_uppercase))
 }
 
-fn next_numeral(text: &str, from: usize) -> Option<Range<usize>> {
+pub fn next_numeral(text: &str, from: usize) -> Option<Range<usize>> {
     let first = from + text[from..].find(is_digit)?;
     let opens = |c| is_space(c) || is_sign(c) || is_operator(c) || is_currency_sign(c) || "([".contains(c);
     let has_point =

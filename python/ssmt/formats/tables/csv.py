@@ -62,14 +62,14 @@ class _CsvRows:
     def __init__(self, file: InputFile, separator: str, above: list[str]) -> None:
         self.separator_name = _SEPARATOR_NAMES.get(separator, repr(separator))
         self._file = file
-        self._separator = separator
+        self.separator = separator
         self._above = above
 
     def __iter__(self) -> Iterator[Row]:
         return ((first, list(map(unguarded, cells))) for first, _, cells in self._spans())
 
     def formatted(self, cells: list[str]) -> str:
-        return format_row(cells, self._separator)
+        return format_row(cells, self.separator)
 
     def verbatim(self) -> tuple[list[str], Iterator[str]]:
         lines = self._lines()
@@ -81,7 +81,7 @@ class _CsvRows:
     def _spans(self) -> Iterator[tuple[int, int, list[str]]]:
         """Yields each row's first line number, the number of the line after it, and its cells."""
         lines = (line + "\n" for line in self._lines())
-        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
         first = start = len(self._above) + 1
         try:
             for cells in reader:

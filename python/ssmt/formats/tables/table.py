@@ -18,6 +18,7 @@ _NUMBER = re.compile(r"[-+][0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?")
 class Rows(Protocol):
     """The rows of a table, which can be read any number of times."""
 
+    separator: str
     separator_name: str
     # An error message gives this advice about a cell that contains the separator.
     remedy: str
@@ -36,6 +37,7 @@ class TableFile(PairReader):
     def __init__(self, file: InputFile, languages: Languages, rows: Rows) -> None:
         self.name = file.name
         self.has_tabs = rows.separator_name == "tab"
+        self.separator = rows.separator
         self._file = file
         self._rows = rows
         self._layout = find_layout(file, list(islice(rows, SAMPLE_ROWS)), languages)

@@ -12,6 +12,7 @@ from ssmt.runtime.files import InputFile
 
 
 class TsvRows:
+    separator = "\t"
     separator_name = "tab"
     remedy = "give the corpus as two files"
 

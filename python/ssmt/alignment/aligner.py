@@ -279,7 +279,7 @@ class Aligner(Model[_core.Aligner]):
                 if linking.raw is None and linking.tokenizer is None and not self._settings["raw"]:
                     check_tokenized(batch, name)
                 # A list may be one pair of a server's many, for which this would take longer than aligning.
-                if isinstance(pairs, Corpus) or len(batch.sources) >= _FEWEST_CHECKED:
+                if not linking.noisy and (isinstance(pairs, Corpus) or len(batch.sources) >= _FEWEST_CHECKED):
                     self._check_direction(job, batch, linking, name)
             yield _Task(batch, rows, first)
             first += len(batch.sources)

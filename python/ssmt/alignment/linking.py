@@ -86,7 +86,7 @@ class Linking:
     (forward) or of each source word (reverse), or a heuristic that merges those two. A higher `threshold`
     gives fewer and surer links. `raw` overrides the tokenising that the model was trained with, and
     `tokenizer` does so by name, for links that must index another model's tokens. `noisy` turns the
-    refusal of shifted sides into a warning.
+    refusal of shifted sides into a warning, and lets swapped sides pass.
 
     A block ITG takes `posterior` or `viterbi`, its best alignment. If it was trained with `features`, it
     needs the same function here.

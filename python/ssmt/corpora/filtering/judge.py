@@ -16,14 +16,14 @@ from ssmt.corpora.filtering.classifier import NoiseClassifier
 from ssmt.corpora.filtering.features import Floats
 from ssmt.corpora.filtering.reasons import Verdict
 from ssmt.corpora.filtering.sampling import SampledPair, as_batch, subsample
-from ssmt.corpora.filtering.synthetic import MISMATCHES, NOISES
+from ssmt.corpora.filtering.synthetic import NOISES
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.errors import warn
 
 # The fault that each column of log odds is for. The core checks the first three.
 _CHECKED = ("language", "swapped", "numbers")
 _FAULTS = (*_CHECKED, *(noise.reason for noise in NOISES))
-_LANGUAGES, _NUMBERS, _MISMATCHES = slice(0, 2), slice(2, 3), slice(3, 3 + len(MISMATCHES))
+_LANGUAGES, _NUMBERS = slice(0, 2), slice(2, 3)
 # Languages and number words are learned from this many pairs, which is plenty.
 _LANGUAGE_PAIRS = 4_000
 # Languages and aligners that are learned from fewer pairs than this do not hold for other pairs.
@@ -33,6 +33,9 @@ _CHANGED_NUMBER = 2.5
 # A side in another language also aligns badly. The log ratio of that, times this weight and within this
 # bound, is added to the odds of the languages. It is weak evidence, since related languages share many words.
 _ALIGNMENT_WEIGHT, _MOST_FROM_ALIGNMENT = 0.4, 2.5
+# Misaligned sides often differ in length too. So that reason has this weight against truncation, which names
+# over nine in ten of either fault rightly.
+_MISALIGNED_WEIGHT = 1.5
 
 
 class Judge:
@@ -114,9 +117,12 @@ def _verdicts(log_odds: Floats) -> Iterator[Verdict]:
 
 
 def _reasons(log_odds: Floats) -> NDArray[numpy.intp]:
-    """The column of each pair's likeliest fault, unless it has one that would also make it look like that."""
-    reasons = log_odds.argmax(axis=1)
-    for group, test in ((_NUMBERS, numpy.any), (_MISMATCHES, numpy.all), (_LANGUAGES, numpy.any)):
-        has_fault = test(log_odds[:, group] > 0, axis=1)
+    """The column of each pair's likeliest fault."""
+    reasons = (log_odds * [_MISALIGNED_WEIGHT if fault == "misaligned" else 1 for fault in _FAULTS]).argmax(
+        axis=1
+    )
+    # A changed number or another language also makes a pair look misaligned, and is the more useful reason.
+    for group in (_NUMBERS, _LANGUAGES):
+        has_fault = (log_odds[:, group] > 0).any(axis=1)
         reasons[has_fault] = group.start + log_odds[has_fault, group].argmax(axis=1)
     return reasons

@@ -25,7 +25,8 @@ def folder(shell, aligner):
 def test_entries_are_weighted_sums_of_posteriors(aligner):
     weights = [index % 3 for index in range(len(PAIRS))]
     counts, sources, targets = Counter(), Counter(), Counter()
-    for alignment, weight in zip(aligner.align(PAIRS, threshold=SOFT_THRESHOLD), weights, strict=True):
+    alignments = aligner.align(PAIRS, select="posterior", threshold=SOFT_THRESHOLD)
+    for alignment, weight in zip(alignments, weights, strict=True):
         for (i, j), posterior in zip(alignment.links, alignment.probabilities, strict=True):
             source, target = alignment.source[i], alignment.target[j]
             for sums, key in ((counts, (source, target)), (sources, source), (targets, target)):

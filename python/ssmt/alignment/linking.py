@@ -82,10 +82,10 @@ class Alignment:
 class Linking:
     """How `Aligner.align` turns posteriors into links.
 
-    `select` is one of `SELECTIONS`: links by their mean posterior, the best link of each target word
-    (forward) or of each source word (reverse), or a heuristic that merges those two. A higher `threshold`
-    gives fewer and surer links. `raw` overrides the tokenising that the model was trained with, and
-    `tokenizer` does so by name, for links that must index another model's tokens. `noisy` turns the
+    `select` is one of `SELECTIONS`: links by their refined probability or their mean posterior, the best
+    link of each target word (forward) or source word (reverse), or a heuristic over those two. A higher
+    `threshold` gives fewer and surer links. `raw` overrides the tokenising that the model was trained with,
+    and `tokenizer` does so by name, for links that must index another model's tokens. `noisy` turns the
     refusal of shifted sides into a warning, and lets swapped sides pass.
 
     A block ITG takes `posterior` or `viterbi`, its best alignment. If it was trained with `features`, it

@@ -63,7 +63,7 @@ class Lexicon:
         if not isinstance(aligner, Aligner):
             pairs = Corpus.of(pairs)
             aligner = aligner_for(pairs, aligner, raw=raw, threads=threads)
-        linking = Linking(threshold=SOFT_THRESHOLD, raw=raw)
+        linking = Linking(select="posterior", threshold=SOFT_THRESHOLD, raw=raw)
         with Job(threads) as job:
             for batch, aligned in aligner.aligned_batches(job, pairs, linking):
                 counts.add(job, aligned, batch.weights or [])

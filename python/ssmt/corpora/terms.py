@@ -133,7 +133,7 @@ def _concordance(
     if raw is not None and raw != (tokenizer != WHITESPACE):
         tokenizer = RAW if raw else WHITESPACE
     concordance = _core.Concordance(tokenizer)
-    linking = Linking(threshold=_LINK_THRESHOLD, tokenizer=tokenizer)
+    linking = Linking(select="posterior", threshold=_LINK_THRESHOLD, tokenizer=tokenizer)
     for batch, aligned in aligner.aligned_batches(job, corpus, linking):
         concordance.add_pairs(job, batch, aligned)
     return concordance

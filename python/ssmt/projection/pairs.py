@@ -94,7 +94,8 @@ def through_aligner(
     ours, theirs = tee(chain(first, rest))
     given = pairs if isinstance(pairs, Corpus) and not pairs.has_tokens else map(for_aligner, theirs)
     del theirs
-    alignments = aligner.stream(given, threshold=SOFT_THRESHOLD, raw=raw, threads=threads)
+    # Refined links would draw a neighbouring particle or preposition into a name.
+    alignments = aligner.stream(given, select="posterior", threshold=SOFT_THRESHOLD, raw=raw, threads=threads)
     for alignment, pair in zip(alignments, ours, strict=True):
         yield LinkedSides(pair, alignment)
 

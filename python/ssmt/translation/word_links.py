@@ -75,7 +75,8 @@ class LinkSource:
         if isinstance(self._aligner, str) or self.given is not None:
             method = self._aligner if isinstance(self._aligner, str) else DEFAULT_ALIGNER
             return data.align(job, method, self.given or _core.Links())
-        links, linking = _core.Links(), Linking(threshold=_core.LINK_THRESHOLD, tokenizer=data.tokenizer)
+        links = _core.Links()
+        linking = Linking(select="posterior", threshold=_core.LINK_THRESHOLD, tokenizer=data.tokenizer)
         for _, aligned in self._aligner.aligned_batches(job, corpus + extra, linking):
             links.extend(aligned)
         return links

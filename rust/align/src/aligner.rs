@@ -3,13 +3,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ssmt_base::{ModelFile, ModelWriter, Result, Stored, consistent};
 
+use crate::breaks::Breaks;
 use crate::forms::Forms;
 use crate::guide::Guide;
 use crate::parameters::Parameters;
 use crate::settings::{Method, Settings};
 
 const KIND: &str = "aligner";
-const VERSION: u32 = 1;
+/// A model of version 2 has the counts of breaks. Any other is stored as version 1.
+const VERSION: u32 = 2;
 
 /// An immutable model, made by [`crate::Training`].
 #[derive(Clone)]
@@ -24,6 +26,8 @@ pub struct Aligner {
     pub(crate) gold: Vec<Parameters>,
     /// This is present if an encoder guides the links.
     pub(crate) guide: Option<Guide>,
+    /// By side. Only a joint model has them, and only a model that has them refines its links.
+    pub(crate) breaks: Option<[Breaks; 2]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,7 +66,11 @@ impl Aligner {
 
 impl Stored for Aligner {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        writer.json(name, VERSION, &Contents { settings: self.settings, pairs: self.pairs });
+        let version = if self.breaks.is_some() { VERSION } else { 1 };
+        writer.json(name, version, &Contents { settings: self.settings, pairs: self.pairs });
+        for (side, breaks) in self.breaks.iter().flatten().enumerate() {
+            breaks.store(&format!("{name}.breaks.{side}"), writer);
+        }
         for (side, forms) in self.forms.iter().enumerate() {
             forms.store(&format!("{name}.forms.{side}"), writer);
         }
@@ -76,14 +84,19 @@ impl Stored for Aligner {
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
-        let Contents { settings, pairs } = file.json(name, VERSION)?;
+        let version = file.version(name, VERSION)?;
+        let Contents { settings, pairs } = file.json(name, version)?;
+        let breaks = |side| Breaks::restore(&format!("{name}.breaks.{side}"), file);
+        let has_breaks = version == VERSION && settings.method == Method::Joint;
+        let breaks = if has_breaks { Some([breaks(0)?, breaks(1)?]) } else { None };
         let forms = |side| Forms::restore(&format!("{name}.forms.{side}"), file);
         let model = |index| Parameters::restore(&format!("{name}.models.{index}"), file);
         let models = (0..settings.method.emitted_sides().len()).map(model).collect::<Result<_>>()?;
         let gold = |index| Parameters::restore(&format!("{name}.gold.{index}"), file);
         let gold = if settings.method == Method::Mixture { vec![gold(0)?, gold(1)?] } else { Vec::new() };
         let guide = Guide::restore(name, file, settings.method)?;
-        let aligner = Self { settings, pairs, forms: Arc::new([forms(0)?, forms(1)?]), models, gold, guide };
+        let aligner =
+            Self { settings, pairs, forms: Arc::new([forms(0)?, forms(1)?]), models, gold, guide, breaks };
         let mut models = aligner.models.iter().chain(&aligner.gold);
         consistent(name, models.all(|model| model.counts.fits(aligner.vocabulary_sizes())))?;
         aligner.supervised()

@@ -29,7 +29,7 @@ fn lower_case(word: &str) -> Cow<'_, str> {
 }
 
 /// The bytes in the first `letters` letters. A Han, kana or Hangul character says as much as several.
-fn span(characters: impl Iterator<Item = char>, letters: usize) -> usize {
+pub fn letter_span(characters: impl Iterator<Item = char>, letters: usize) -> usize {
     let mut seen = 0;
     let fits = |character: &char| {
         let fits = seen < letters;
@@ -44,8 +44,8 @@ fn span(characters: impl Iterator<Item = char>, letters: usize) -> usize {
 }
 
 fn parts(word: &str) -> [&str; LEVELS] {
-    let stem = |letters| &word[..span(word.chars(), letters)];
-    [word, stem(5), stem(3), &word[word.len() - span(word.chars().rev(), 3)..]]
+    let stem = |letters| &word[..letter_span(word.chars(), letters)];
+    [word, stem(5), stem(3), &word[word.len() - letter_span(word.chars().rev(), 3)..]]
 }
 
 /// Maps letters that replace one another across spelling systems, such as c, k and q, to one letter.
@@ -70,6 +70,12 @@ fn letter_pairs(word: &str) -> u64 {
         previous = letter;
     }
     set
+}
+
+/// The Dice coefficient of two words' sets of letter bigrams.
+#[inline(always)]
+pub fn spelling_similarity([one, other]: [u64; 2]) -> f32 {
+    2.0 * (one & other).count_ones() as f32 / (one.count_ones() + other.count_ones() + 1) as f32
 }
 
 impl Forms {

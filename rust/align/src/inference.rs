@@ -133,6 +133,16 @@ impl Inference {
             / (self.posteriors[0].rows() + self.posteriors[1].rows()) as f32
     }
 
+    /// The mean of the two directions' posteriors, with a row for each source word.
+    #[inline(always)]
+    pub fn mean<S: Simd>(&mut self, simd: S) -> &Matrix {
+        self.merged(
+            simd,
+            #[inline(always)]
+            |a, b| ((a + b) * 0.5).min(1.0),
+        )
+    }
+
     /// `merge` of the two directions' posteriors, with a row for each source word.
     #[inline(always)]
     pub fn merged<S: Simd>(&mut self, simd: S, merge: impl Fn(f32x16<S>, f32x16<S>) -> f32x16<S>) -> &Matrix {

@@ -112,6 +112,10 @@ impl Lexicon {
         Ok(Self::of_levels(levels.collect::<Result<_>>()?))
     }
 
+    pub fn occurrences(&self, side: usize, word: WordId) -> f32 {
+        self.levels[0].totals[side].get(word as usize).map_or(0.0, |totals| totals.occurrences)
+    }
+
     fn of_levels(levels: Vec<Level>) -> Self {
         let overall = levels[LEVELS - 1].totals.each_ref().map(|totals| {
             narrow(std::array::from_fn(|field| {

@@ -3,12 +3,13 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 use serde::Deserialize;
-use ssmt_base::{Chunk, Corpus, Link, Pair, Progress, Ragged, Result, Vocabulary, WordId};
+use ssmt_base::{Chunk, Corpus, Error, Link, Pair, Progress, Ragged, Result, Vocabulary, WordId};
 use strum::VariantNames;
 
 use crate::aligner::Aligner;
 use crate::inference::Inference;
 use crate::profile::Profile;
+use crate::refinement::{self, Cues, Refinement};
 use crate::settings::{Method, Settings};
 use crate::symmetrize::{Heuristic, symmetrize};
 
@@ -25,6 +26,8 @@ pub const DEFAULT_THRESHOLD: f32 = 0.5;
 pub enum Selection {
     /// Those whose mean posterior passes the threshold.
     Posterior,
+    /// Those whose probability passes it, once a last model has weighed each link's words and neighbours.
+    Refined,
     /// The best link of each target word, as fast_align prints by default.
     Forward,
     /// The best link of each source word.
@@ -36,9 +39,9 @@ pub enum Selection {
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 pub struct Linking {
-    /// If this is absent, a threshold implies `Posterior`. If both are, the method's best rule applies.
+    /// If this is absent, the model's best selection applies.
     pub selection: Option<Selection>,
-    /// If this is absent, the selections other than `Posterior` keep a best link that is likelier than null.
+    /// If this is absent, the selections of best links keep each one that is likelier than null.
     pub threshold: Option<f32>,
 }
 
@@ -86,6 +89,8 @@ pub struct Linker<'a> {
     pub(crate) aligner: &'a Aligner,
     /// By model, side and the text's word id.
     pub(crate) profiles: Vec<[Vec<Profile>; 2]>,
+    /// By side and the text's word id, if the model refines its links.
+    pub(crate) cues: Option<[Vec<Cues>; 2]>,
 }
 
 impl Aligner {
@@ -97,7 +102,19 @@ impl Aligner {
                     .collect()
             })
         });
-        Linker { aligner: self, profiles: profiles.collect() }
+        let profiles: Vec<[Vec<_>; 2]> = profiles.collect();
+        let cues = self.breaks.as_ref().map(|breaks| {
+            [0, 1].map(|side| {
+                let (lexicon, breaks) = (&self.models[0].lexicon, &breaks[side]);
+                let known = profiles[0][side].par_iter().enumerate().with_min_len(WORDS_PER_TASK);
+                known
+                    .map(|(id, profile)| {
+                        Cues::new(&words[side][id as WordId], profile, lexicon, side, breaks)
+                    })
+                    .collect()
+            })
+        });
+        Linker { aligner: self, profiles, cues }
     }
 
     pub fn link_corpus(
@@ -127,21 +144,61 @@ impl Linker<'_> {
         linking: Linking,
         progress: &Progress,
     ) -> Result<Vec<Alignment>> {
-        let level = Level::new();
-        let link = |inference: &mut Inference, index: usize| {
+        let (level, refined_threshold) = (Level::new(), self.refined_threshold(linking)?);
+        let link = |(inference, refinement): &mut (Inference, Refinement), index: usize| {
             let (pair, forced) = (chunk.pair(index), forced.get(index).unwrap_or_default());
             let mut alignment = Alignment::default();
             if self.aligner.settings.can_align([pair.source.len(), pair.target.len()]) {
                 alignment = dispatch!(level, simd => {
                     let score = self.infer(simd, pair, forced, inference);
-                    Alignment { links: select(simd, inference, linking, &self.aligner.settings), score: Some(score) }
+                    let links = if let Some(threshold) = refined_threshold {
+                        let mut links = self.refine(simd, pair, inference, refinement);
+                        links.retain(|&(_, probability)| probability > threshold);
+                        links
+                    } else {
+                        select(simd, inference, linking, &self.aligner.settings)
+                    };
+                    Alignment { links, score: Some(score) }
                 });
             }
             alignment.force(forced);
             progress.advance(1).map(|()| alignment)
         };
         let pairs = (0..chunk.len()).into_par_iter().with_min_len(PAIRS_PER_TASK);
-        pairs.map_init(Inference::default, link).collect()
+        pairs.map_init(Default::default, link).collect()
+    }
+
+    fn corpus_words(&self) -> f32 {
+        self.aligner.models[0].lexicon.overall[0].occurrences
+    }
+
+    /// The threshold for refined links, if those are what `linking` selects.
+    fn refined_threshold(&self, linking: Linking) -> Result<Option<f32>> {
+        match (linking.selection, self.cues.is_some()) {
+            (Some(Selection::Refined), false) => Err(Error::Input(
+                "only a joint aligner trained by ssmt 0.6 or later has refined links; select posterior"
+                    .into(),
+            )),
+            (Some(Selection::Refined) | None, true) => {
+                Ok(Some(linking.threshold.unwrap_or(refinement::THRESHOLD.at(self.corpus_words()))))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The plausible links with their refined probabilities, or none if the model does not refine.
+    #[inline(always)]
+    pub(crate) fn refine<S: Simd>(
+        &self,
+        simd: S,
+        pair: Pair,
+        inference: &mut Inference,
+        refinement: &mut Refinement,
+    ) -> Vec<(Link, f32)> {
+        let Some(cues) = &self.cues else { return Vec::new() };
+        let words = [(0, pair.source), (1, pair.target)]
+            .map(|(side, ids)| ids.iter().map(|&id| &cues[side][id as usize]).collect::<Vec<_>>());
+        refinement.run(simd, inference, [&words[0], &words[1]], self.corpus_words())
     }
 
     /// Leaves both directions' posteriors in `inference`, and returns the pair's score.
@@ -172,12 +229,8 @@ pub(crate) fn select<S: Simd>(
     let (selection, threshold) = linking.rule(settings.method);
     let mut links = Vec::with_capacity(inference.posteriors[0].rows() + 8);
     match selection {
-        Selection::Posterior => {
-            let mean = inference.merged(
-                simd,
-                #[inline(always)]
-                |a, b| ((a + b) * 0.5).min(1.0),
-            );
+        Selection::Posterior | Selection::Refined => {
+            let mean = inference.mean(simd);
             for row in 0..mean.rows() {
                 let keep = |column: usize, posterior| links.push(([row as u32, column as u32], posterior));
                 mean.above(simd, row, threshold.unwrap_or(posterior_threshold(settings)), keep);

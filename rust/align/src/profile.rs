@@ -24,7 +24,7 @@ const DISAGREEMENT_AS_NULL: f32 = 0.2;
 const FREQUENT: f32 = 100.0;
 const FREQUENT_SHARE: f32 = 5e-5;
 /// This many tokens are added to the corpus size, since a tiny corpus overestimates its words' frequencies.
-const UNSEEN_TOKENS: f32 = 1000.0;
+pub const UNSEEN_TOKENS: f32 = 1000.0;
 
 #[derive(Clone, Copy)]
 pub struct Profile {

@@ -8,6 +8,7 @@ use ssmt_base::{Corpus, Error, Link, Pair, Progress, Ragged, Result, WordId, che
 
 use crate::accumulator::{Accumulator, Events};
 use crate::aligner::Aligner;
+use crate::breaks::{BreakCounter, Breaks};
 use crate::budget::Budget;
 use crate::counts::Counts;
 use crate::dictionary::Dictionary;
@@ -97,7 +98,33 @@ impl Training<'_> {
         };
         let models = models.iter().zip(&priors).map(train).collect::<Result<_>>()?;
         let pairs = self.corpus.len() + self.start.map_or(0, |start| start.pairs);
-        Ok(Aligner { settings: self.settings, pairs, forms, models, gold: Vec::new(), guide: None })
+        let breaks = self.count_breaks(&forms, &known, progress)?;
+        Ok(Aligner { settings: self.settings, pairs, forms, models, gold: Vec::new(), guide: None, breaks })
+    }
+
+    /// An update adds to its model's counts, and gives none to a model that has none.
+    fn count_breaks(
+        &self,
+        forms: &[Forms; 2],
+        known: &CorpusWords,
+        progress: &Progress,
+    ) -> Result<Option<[Breaks; 2]>> {
+        let empty = (self.settings.method == Method::Joint).then(Default::default);
+        let Some(earlier) = self.start.map_or(empty, |start| start.breaks.clone()) else { return Ok(None) };
+        let mut counters = [0, 1].map(|side| BreakCounter::new(forms[side].words().iter(), &earlier[side]));
+        for chunk in self.corpus.chunks() {
+            let chunk = chunk?;
+            counters.par_iter_mut().enumerate().for_each(|(side, counter)| {
+                for pair in
+                    (0..chunk.len()).map(|index| chunk.pair(index)).filter(|pair| self.is_usable(pair))
+                {
+                    let words = [pair.source, pair.target][side].iter();
+                    counter.add(words.map(|&word| known.ids[side][word as usize]), pair.weight);
+                }
+            });
+            progress.check()?;
+        }
+        Ok(Some(counters.map(BreakCounter::finish)))
     }
 
     /// Runs one E-step and M-step from `start`, an IBM model 4, and adds the new counts to its own.
@@ -123,7 +150,7 @@ impl Training<'_> {
         let settings =
             Settings { method: start.settings.method, chosen: start.settings.chosen, ..self.settings };
         let pairs = self.corpus.len() + start.pairs;
-        Ok(Aligner { settings, pairs, forms, models, gold: start.gold.clone(), guide: None })
+        Ok(Aligner { settings, pairs, forms, models, gold: start.gold.clone(), guide: None, breaks: None })
     }
 
     fn word_classes(&self, known: &CorpusWords, progress: &Progress) -> Result<[ibm4::Classes; 2]> {

@@ -1,6 +1,6 @@
 //! Reading and aligning the text that a translator learns from.
 
-use ssmt_align::{Dictionary, Linking, Method, Training};
+use ssmt_align::{Dictionary, Linking, Method, Selection, Training};
 use ssmt_base::{Chunk, Corpus, Link, Progress, Ragged, Result, WordId};
 use ssmt_text::{CasingCounts, Tokenizer};
 
@@ -93,7 +93,7 @@ impl TrainingData {
         };
         training.run(progress)?.link_corpus(
             &self.corpus,
-            Linking { threshold: Some(threshold), ..Linking::default() },
+            Linking { selection: Some(Selection::Posterior), threshold: Some(threshold) },
             progress,
         )
     }

@@ -36,7 +36,7 @@ class FoldAligners:
 
     def __init__(self, aligners: Sequence[Aligner], raw: bool | None) -> None:
         self._aligners = aligners
-        self._linking = Linking(threshold=_LINK_THRESHOLD, raw=raw, noisy=True)
+        self._linking = Linking(select="posterior", threshold=_LINK_THRESHOLD, raw=raw, noisy=True)
 
     @classmethod
     def train(cls, sample: Sequence[SampledPair], training: Mapping[str, Any]) -> "FoldAligners":

@@ -108,7 +108,7 @@ impl<'a> Guided<'a> {
     ) -> Result<Vec<Alignment>> {
         let (settings, linker) = (&self.aligner.settings, self.aligner.linker(self.words.each_ref()));
         Self::check(settings, chunk, similarities)?;
-        if matches!(linking.selection, None | Some(Selection::Posterior)) {
+        if matches!(linking.selection, None | Some(Selection::Posterior | Selection::Refined)) {
             linking.threshold.get_or_insert(self.guide.threshold);
         }
         let link = |inspection: &mut Inspection, index: usize| {

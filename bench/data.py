@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from ssmt import GoldCorpus
+from ssmt.formats.beads import Indexes, read_beads
 from ssmt.formats.lines import read_lines
 from ssmt.formats.links import GoldLinks, read_gold
 
@@ -148,6 +149,10 @@ def bitext(stem: str, source: str, target: str, pairs: int | None = None) -> Bit
 
 def lines(name: str) -> list[str]:
     return list(read_lines(_path(name)))
+
+
+def beads(name: str) -> list[Indexes]:
+    return read_beads(_path(name))[0]
 
 
 def optional_lines(name: str) -> list[str]:

@@ -4,10 +4,21 @@ import shlex
 import sys
 
 from programs import THREADS, Usage, Workspace
+from ssmt.formats.beads import Indexes, read_beads
 
 
 def align(space: Workspace, text: str, links: str, options: str = "") -> Usage:
     return _run(space, f"align {text}.src {text}.tgt {options} > {links}")
+
+
+def align_sentences(space: Workspace, texts: list[str], options: str) -> tuple[list[list[Indexes]], Usage]:
+    files = " ".join(f"{text}.src {text}.tgt" for text in texts)
+    usage = _run(space, f"align-sentences {files} --split lines --format beads {options} > beads")
+    return read_beads(space.folder / "beads"), usage
+
+
+def mine(space: Workspace, text: str, found: str, options: str) -> Usage:
+    return _run(space, f"mine {text}.src {text}.tgt --split lines -o {found}.src -o {found}.tgt {options}")
 
 
 def project(space: Workspace, labelled: str, translations: str, text: str | None, output: str) -> Usage:

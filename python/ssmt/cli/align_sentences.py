@@ -53,9 +53,10 @@ def run(args: Namespace) -> None:
 
 def _summary(beads: list[Bead], threshold: float) -> str:
     confidences = [bead.confidence for bead in beads if bead.source and bead.target]
-    doubtful = sum(confidence < (threshold or _DOUBTFUL) for confidence in confidences)
+    limit = threshold or _DOUBTFUL
+    doubtful = sum(confidence < limit for confidence in confidences)
     return (
-        f"found {len(confidences):,} pairs, {doubtful:,} of them with a confidence under {threshold or _DOUBTFUL}"
+        f"found {len(confidences):,} pairs, {doubtful:,} of them with a confidence under {limit}"
         f"{', which are left out' if threshold else ''}; {sum(not bead.target for bead in beads):,} source "
         f"and {sum(not bead.source for bead in beads):,} target sentences have no translation"
     )

@@ -26,4 +26,5 @@ class Knowledge:
             from ssmt.documents.sentence_vectors import sentence_vectors
 
             vectors = sentence_vectors(self.encoder, sides, threads)
-        return _core.SentenceSearch(sides, self.aligner and self.aligner.core, entries, vectors)
+        aligner = None if self.aligner is None else self.aligner.core
+        return _core.SentenceSearch(sides, aligner, entries, vectors)

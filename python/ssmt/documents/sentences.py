@@ -19,7 +19,7 @@ _SPACES = re.compile("[ \t]{2,}|\t")
 
 
 class Sentences(NamedTuple):
-    """The sentences that are not blank, the index of each in its document, and whether it ends a paragraph."""
+    """Each sentence that is not blank, its index in its document, and whether it ends a paragraph."""
 
     texts: list[str]
     indexes: Sequence[int]

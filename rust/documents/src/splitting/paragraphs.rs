@@ -35,7 +35,7 @@ fn is_unfinished(line: &str) -> bool {
 }
 
 /// By line, whether its paragraph goes on in the next.
-fn soft_breaks(lines: &[&str]) -> Vec<bool> {
+fn soft_breaks(lines: &[&str], usage: &Usage) -> Vec<bool> {
     let continued =
         |index: usize| !lines[index].is_empty() && lines.get(index + 1).is_some_and(|next| !next.is_empty());
     let unfinished: Vec<_> =
@@ -48,16 +48,16 @@ fn soft_breaks(lines: &[&str]) -> Vec<bool> {
             lines[index + 1].trim_start().split(|c| c == ' ' || is_unspaced(c)).next().unwrap_or_default();
         (width(lines[index]) + 1 + width(next)) as f32 > FULL_SHARE * usual as f32
     };
-    let starts = |index: usize, test: fn(char) -> bool| lines[index + 1].trim_start().starts_with(test);
+    let next = |index: usize| lines[index + 1].trim_start();
     let share = |test: &dyn Fn(usize) -> bool| {
         unfinished.iter().filter(|&&index| test(index)).count() as f32 / unfinished.len() as f32
     };
     let is_wrapped = WIDTHS.contains(&usual)
         && 10 * unfinished.len() > widths.len()
         && share(&is_full) >= LEAST_FULL
-        && share(&|index| starts(index, char::is_uppercase)) <= MOST_CAPITALISED;
+        && share(&|index| usage.is_capitalised(next(index))) <= MOST_CAPITALISED;
     let is_soft =
-        |index: usize| is_full(index) || is_unfinished(lines[index]) && starts(index, char::is_lowercase);
+        |index: usize| is_full(index) || is_unfinished(lines[index]) && next(index).starts_with(char::is_lowercase);
     (0..lines.len()).map(|index| is_wrapped && continued(index) && is_soft(index)).collect()
 }
 
@@ -71,7 +71,7 @@ fn spellings(line: &str, next: &str, usage: &Usage) -> Option<[u32; 2]> {
 
 pub fn of(lines: &[&str], usage: &Usage) -> Vec<String> {
     let lines: Vec<_> = lines.iter().map(|line| line.trim_end()).collect();
-    let is_soft = soft_breaks(&lines);
+    let is_soft = soft_breaks(&lines, usage);
     let divided =
         |index: usize| is_soft[index].then(|| spellings(lines[index], lines[index + 1], usage)).flatten();
     // A typesetter adds hyphens, whereas an editor breaks lines only at those that are there.

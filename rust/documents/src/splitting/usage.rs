@@ -11,8 +11,9 @@ const MOST_TITLE_LETTERS: usize = 4;
 const FEWEST_ABBREVIATIONS: u32 = 3;
 /// A number of up to this length may be an ordinal. A longer one is more probably a year.
 const MOST_ORDINAL_DIGITS: usize = 2;
-/// A text writes capitals if this share of its words has one.
-const LEAST_CAPITALS: f32 = 0.005;
+/// Case means something only if the ratio of capitalised words to the others is in this range. Cherokee, for one,
+/// is written in what Unicode counts as capitals.
+const CAPITAL_RATIOS: std::ops::Range<f32> = 0.005..10.0;
 
 #[derive(Clone, Copy, Default)]
 struct Counts {
@@ -24,7 +25,7 @@ struct Counts {
 
 pub struct Usage<'a> {
     words: FxHashMap<&'a str, Counts>,
-    pub has_capitals: bool,
+    pub has_case: bool,
 }
 
 /// A token without the punctuation around it.
@@ -65,11 +66,15 @@ impl<'a> Usage<'a> {
                 .map(|(_, counts)| u64::from(counts.all))
                 .sum::<u64>() as f32
         };
-        Self { has_capitals: tokens(char::is_uppercase) > LEAST_CAPITALS * tokens(char::is_lowercase), words }
+        Self { has_case: CAPITAL_RATIOS.contains(&(tokens(char::is_uppercase) / tokens(char::is_lowercase))), words }
     }
 
     pub fn count(&self, word: &str) -> u32 {
         self.words.get(word).map_or(0, |counts| counts.all)
+    }
+
+    pub fn is_capitalised(&self, text: &str) -> bool {
+        self.has_case && text.starts_with(char::is_uppercase)
     }
 
     /// Whether a full stop after this word may belong to the word.
@@ -79,12 +84,12 @@ impl<'a> Usage<'a> {
             return letters <= MOST_ORDINAL_DIGITS;
         }
         let has_stop_mostly = 4 * counts.before_full_stop > 3 * counts.all;
-        let is_capitalised = word.starts_with(char::is_uppercase);
+        let is_capitalised = self.is_capitalised(word);
         let is_title =
             is_capitalised && letters <= MOST_TITLE_LETTERS && self.count(&word.to_lowercase()) == 0;
         // Some languages end most sentences with a few short verbs, but never go on in small letters after those.
         let is_usual = counts.before_full_stop >= FEWEST_ABBREVIATIONS
-            && (is_capitalised || self.has_capitals && 10 * counts.continued > counts.all);
+            && (is_capitalised || self.has_case && 10 * counts.continued > counts.all);
         is_capitalised && letters == 1
             || word.contains('.') && word.split('.').all(|part| part.chars().count() <= 2)
             || has_stop_mostly && letters <= MOST_ABBREVIATED_LETTERS && (is_title || is_usual)
@@ -92,7 +97,7 @@ impl<'a> Usage<'a> {
 
     /// Whether a word has its capital only because it opens a sentence.
     pub fn opens_sentence(&self, word: &str) -> bool {
-        word.starts_with(char::is_uppercase)
+        self.is_capitalised(word)
             && word.chars().count() > 1
             && self.count(&word.to_lowercase()) >= self.count(word)
     }

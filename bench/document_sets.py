@@ -35,7 +35,9 @@ def public(stem: str) -> Document:
 
 def small_language(name: str) -> Bitext:
     text = data.bitext(f"small-languages/{name}/train", *(f"{end}.xz" for end in name.split("-")))
-    return selected(((" ".join(source.split()), " ".join(target.split())) for source, target in text.pairs()), bool)
+    return selected(
+        ((" ".join(source.split()), " ".join(target.split())) for source, target in text.pairs()), bool
+    )
 
 
 def europarl(pairs: int | None) -> Bitext:

@@ -100,7 +100,5 @@ def _languages(args: Namespace, paths: Sequence[str]) -> tuple[str, str]:
         )
         tags.append(written_tag(given or next(named, _UNKNOWN_LANGUAGES[side])))
     if not (args.source_lang and args.target_lang):
-        warn(
-            f"the memory's languages are {' and '.join(tags)}; --source-lang and --target-lang change them"
-        )
+        warn(f"the memory's languages are {' and '.join(tags)}; --source-lang and --target-lang change them")
     return tags[0], tags[1]

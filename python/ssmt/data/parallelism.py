@@ -39,8 +39,8 @@ def checked_as_parallel(
         first = 0 if start <= abs(offset) + 5 else start
         problem = (
             f"{place(first)}: the sides part at about this line, after which each translation stands {lines} "
-            f"{where} its source ({shifted:,} of the {pairs:,} pairs are shifted); add or remove the odd line, "
-            "or let 'ssmt align-sentences --split lines' pair them"
+            f"{where} its source ({shifted:,} of the {pairs:,} pairs are shifted); add or remove the odd "
+            "line, or let 'ssmt align-sentences --split lines' pair them"
         )
         if shifted >= _REFUSED_SHARE * pairs and not only_warn:
             raise InputError(problem)

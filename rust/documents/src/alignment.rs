@@ -19,7 +19,13 @@ const POSTINGS: usize = 1000;
 const USUAL_STYLE_STRENGTH: f32 = 30.0;
 /// Learning ends when a round adds less than this share to the mean log likelihood of a bead.
 const LEAST_GAIN: f64 = 0.03;
+/// It also ends once the mean probability of a bead reaches this, since little is left to gain.
+const SURE_ENOUGH: f64 = 0.99;
 const MOST_ROUNDS: usize = 8;
+/// The first lexicon is learned from at most this many pairs, which is all that a close translation needs.
+const FIRST_TRAINING_PAIRS: usize = 4_000;
+/// Two guesses of the log length ratio that differ by less than this give the same route.
+const SAME_RATIO: f32 = 0.03;
 
 /// A pair of documents cut into beads, each with the probability that it is exactly right. Every sentence is in one.
 pub type Alignment = Vec<(Bead, f32)>;
@@ -29,6 +35,11 @@ type Passage = (usize, Vec<Node>);
 
 fn size(passages: &[Passage]) -> usize {
     passages.iter().map(|(_, nodes)| nodes.len()).sum()
+}
+
+fn mean_probability(weighed: &[Weighed]) -> f64 {
+    let beads = weighed.iter().flat_map(|passage| &passage.beads);
+    beads.clone().map(|&(_, probability)| f64::from(probability)).sum::<f64>() / beads.count().max(1) as f64
 }
 
 impl Model<'_> {
@@ -89,22 +100,26 @@ pub fn align(
     let mut model = Model { lengths: Lengths::new(documents), boundaries, meaning, style: guesses[0] };
     let mut hits = model.hits(progress)?;
     let route = |guess: usize| model.passages(&hits, &guesses[guess], progress);
-    let (first, second) = rayon::join(|| route(0), || route(1));
-    let (first, second) = (first?, second?);
-    let (usual, mut passages) =
-        if first.1 >= second.1 { (guesses[0], first.0) } else { (guesses[1], second.0) };
+    let differ = (guesses[0].ratio.mean - guesses[1].ratio.mean).abs() > SAME_RATIO;
+    let (first, second) = rayon::join(|| route(0), || differ.then(|| route(1)).transpose());
+    let (usual, mut passages) = match (first?, second?) {
+        (first, Some(second)) if second.1 > first.1 => (guesses[1], second.0),
+        (first, _) => (guesses[0], first.0),
+    };
     model.style = usual;
 
     let (mut round, mut fit_before) = (1, f64::NEG_INFINITY);
     let weighed = loop {
         // Long documents are learned from a sample of their passages.
-        let step = (size(&passages) / MOST_TRAINING_PAIRS + 1).min(passages.len().max(1));
+        let most_pairs = if round == 1 { FIRST_TRAINING_PAIRS } else { MOST_TRAINING_PAIRS };
+        let step = (size(&passages) / most_pairs + 1).min(passages.len().max(1));
         let sample: Vec<_> = passages.iter().step_by(step).cloned().collect();
         let weighed = model.weigh_all(&sample, &hits, progress)?;
         let fit =
             weighed.iter().map(|passage| passage.log_likelihood).sum::<f64>() / size(&sample).max(1) as f64;
         // The first round has no learned lexicon, so its fit cannot be compared.
-        if round == MOST_ROUNDS || round > 2 && fit <= fit_before + LEAST_GAIN * fit_before.abs() {
+        let is_stalled = round > 2 && fit <= fit_before + LEAST_GAIN * fit_before.abs();
+        if round == MOST_ROUNDS || is_stalled || round > 1 && mean_probability(&weighed) >= SURE_ENOUGH {
             break if step == 1 { weighed } else { model.weigh_all(&passages, &hits, progress)? };
         }
         model.learn(weighed, &usual, progress)?;

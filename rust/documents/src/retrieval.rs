@@ -41,6 +41,18 @@ impl Index {
         }
     }
 
+    #[inline]
+    fn postings_within(&self, key: WordId, targets: &Range<usize>) -> &[u32] {
+        let list = &self.postings[key as usize];
+        // Most lists are never read, so a single document spares the cache misses of searching them.
+        if targets.len() == self.scales.len() {
+            return list;
+        }
+        let [from, to] =
+            [targets.start, targets.end].map(|end| list.partition_point(|&at| (at as usize) < end));
+        &list[from..to]
+    }
+
     /// The `count` best targets of each source, as sorted pairs. A query reads its rarest keys first, and at most
     /// `budget` postings, which keeps the time linear.
     pub fn search(
@@ -53,10 +65,7 @@ impl Index {
     ) -> Result<Vec<[usize; 2]>> {
         let search = |(scores, found): &mut (Vec<f32>, Vec<u32>), source: usize| {
             let within = |(key, weight): (WordId, f32)| {
-                let list = &self.postings[key as usize];
-                let [from, to] =
-                    [targets.start, targets.end].map(|end| list.partition_point(|&at| (at as usize) < end));
-                (&list[from..to], weight * self.weights[key as usize])
+                (self.postings_within(key, targets), weight * self.weights[key as usize])
             };
             let mut lists: Vec<_> =
                 query(source).into_iter().map(within).filter(|(list, _)| !list.is_empty()).collect();

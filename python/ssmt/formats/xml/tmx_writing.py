@@ -22,7 +22,7 @@ class Unit(NamedTuple):
 def tmx_file(
     units: Iterable[Unit], languages: tuple[str, str], masks: re.Pattern[str] | None = None
 ) -> bytes:
-    """Whatever `masks` matches stands for an inline element, and is written as <ph>, which other tools know."""
+    """What `masks` matches stands for an inline element, and is written as <ph>, which other tools know."""
     root = etree.Element("tmx", version="1.4")
     header = {
         "creationtool": "ssmt",

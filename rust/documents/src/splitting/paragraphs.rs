@@ -56,8 +56,9 @@ fn soft_breaks(lines: &[&str], usage: &Usage) -> Vec<bool> {
         && 10 * unfinished.len() > widths.len()
         && share(&is_full) >= LEAST_FULL
         && share(&|index| usage.is_capitalised(next(index))) <= MOST_CAPITALISED;
-    let is_soft =
-        |index: usize| is_full(index) || is_unfinished(lines[index]) && next(index).starts_with(char::is_lowercase);
+    let is_soft = |index: usize| {
+        is_full(index) || is_unfinished(lines[index]) && next(index).starts_with(char::is_lowercase)
+    };
     (0..lines.len()).map(|index| is_wrapped && continued(index) && is_soft(index)).collect()
 }
 

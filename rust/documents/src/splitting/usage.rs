@@ -66,7 +66,10 @@ impl<'a> Usage<'a> {
                 .map(|(_, counts)| u64::from(counts.all))
                 .sum::<u64>() as f32
         };
-        Self { has_case: CAPITAL_RATIOS.contains(&(tokens(char::is_uppercase) / tokens(char::is_lowercase))), words }
+        Self {
+            has_case: CAPITAL_RATIOS.contains(&(tokens(char::is_uppercase) / tokens(char::is_lowercase))),
+            words,
+        }
     }
 
     pub fn count(&self, word: &str) -> u32 {

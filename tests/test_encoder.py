@@ -140,3 +140,13 @@ def test_mistakes_are_named(folder, tmp_path):
         ssmt.Aligner.train(PAIRS, encoder=tmp_path)
     with pytest.raises(ssmt.InputError, match="not with ibm4"):
         ssmt.Aligner.train(PAIRS, encoder=folder, method="ibm4")
+
+
+def test_an_encoder_pairs_sentences_of_words_that_nothing_else_knows(folder):
+    words = [word for word in sorted(TRANSLATIONS) if word.isalpha() and word[:3] != TRANSLATIONS[word][:3]]
+    groups = {" ".join(sorted(random.Random(seed).sample(words, 3))) for seed in range(30)}
+    pairs = {(source, " ".join(TRANSLATIONS[word] for word in source.split())) for source in groups}
+    sides = [sorted(side) for side in toy.sides(pairs)]
+    helped, alone = (ssmt.mine_pairs(*sides, threshold=0, encoder=encoder) for encoder in (folder, None))
+    assert len(pairs & {pair[:2] for pair in helped}) > 0.9 * len(pairs)
+    assert len(pairs & {pair[:2] for pair in alone}) < 0.5 * len(pairs)

@@ -29,11 +29,15 @@ mod viterbi;
 mod word_evidence;
 
 pub use alignment::{Alignment, align};
-pub use bead::Bead;
+pub use anchors::longest_chain;
+pub use band::Band;
+pub use bead::{Bead, Node, SHAPES};
 pub use boundaries::Boundaries;
 pub use documents::Documents;
+pub use lattice::{Edge, Lattice, MATCH, Transitions};
 pub use meaning::Meaning;
 pub use mining::mine;
 pub use prior::{Entry, Prior, entries_of_aligner, entries_of_dictionary};
 pub use splitting::{Sentence, sentences};
 pub use vectors::Vectors;
+pub use viterbi::best_path;

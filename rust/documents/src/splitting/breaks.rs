@@ -44,7 +44,7 @@ fn ends_sentence(sentence: &str, rest: &str, usage: &Usage) -> bool {
         !is_spaced && last.ends_with(|c: char| c.is_ascii()) && next.starts_with(|c: char| c.is_ascii());
     // Georgian's letters count as small ones, but it has no capitals.
     let goes_on = is_spaced
-        && usage.has_case
+        && usage.capitalises_sentences
         && next.starts_with(|c: char| c.is_lowercase() && !matches!(c, 'ა'..='ჿ'));
     // The number of a list's item belongs to what follows.
     if is_inside_token

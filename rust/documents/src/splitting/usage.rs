@@ -14,6 +14,10 @@ const MOST_ORDINAL_DIGITS: usize = 2;
 /// Case means something only if the ratio of capitalised words to the others is in this range. Cherokee, for one,
 /// is written in what Unicode counts as capitals.
 const CAPITAL_RATIOS: std::ops::Range<f32> = 0.005..10.0;
+/// In informal text, more than this share of the sentences starts with a small letter.
+const MOST_SMALL_STARTS: f32 = 0.1;
+/// A text counts as having this many more sentences that start with a capital, so that a short one is formal.
+const ASSUMED_CAPITAL_STARTS: f32 = 20.0;
 
 #[derive(Clone, Copy, Default)]
 struct Counts {
@@ -25,7 +29,9 @@ struct Counts {
 
 pub struct Usage<'a> {
     words: FxHashMap<&'a str, Counts>,
-    pub has_case: bool,
+    has_case: bool,
+    /// Whether a small letter after a stop shows that the sentence goes on.
+    pub capitalises_sentences: bool,
 }
 
 /// A token without the punctuation around it.
@@ -66,10 +72,15 @@ impl<'a> Usage<'a> {
                 .map(|(_, counts)| u64::from(counts.all))
                 .sum::<u64>() as f32
         };
-        Self {
-            has_case: CAPITAL_RATIOS.contains(&(tokens(char::is_uppercase) / tokens(char::is_lowercase))),
-            words,
+        let has_case = CAPITAL_RATIOS.contains(&(tokens(char::is_uppercase) / tokens(char::is_lowercase)));
+        let (mut stops, mut continued) = (0, 0);
+        for (word, counts) in &words {
+            if word.chars().count() > MOST_ABBREVIATED_LETTERS && word.chars().all(char::is_alphabetic) {
+                (stops, continued) = (stops + counts.before_full_stop, continued + counts.continued);
+            }
         }
+        let is_formal = continued as f32 <= MOST_SMALL_STARTS * (stops as f32 + ASSUMED_CAPITAL_STARTS);
+        Self { words, has_case, capitalises_sentences: has_case && is_formal }
     }
 
     pub fn count(&self, word: &str) -> u32 {
@@ -92,7 +103,7 @@ impl<'a> Usage<'a> {
             is_capitalised && letters <= MOST_TITLE_LETTERS && self.count(&word.to_lowercase()) == 0;
         // Some languages end most sentences with a few short verbs, but never go on in small letters after those.
         let is_usual = counts.before_full_stop >= FEWEST_ABBREVIATIONS
-            && (is_capitalised || self.has_case && 10 * counts.continued > counts.all);
+            && (is_capitalised || self.capitalises_sentences && 10 * counts.continued > counts.all);
         is_capitalised && letters == 1
             || word.contains('.') && word.split('.').all(|part| part.chars().count() <= 2)
             || has_stop_mostly && letters <= MOST_ABBREVIATED_LETTERS && (is_title || is_usual)

@@ -44,6 +44,11 @@ def europarl(pairs: int | None) -> Bitext:
     return selected(data.bitext("europarl/train.tok", "fr.xz", "en.xz", pairs).pairs(), bool)
 
 
+def raw_europarl(part: str) -> Bitext:
+    ending = ".xz" if part == "train" else ""
+    return selected(data.bitext(f"europarl/{part}", f"fr{ending}", f"en{ending}").pairs(), bool)
+
+
 def selected(pairs: Iterable[tuple[str, str]], is_fit: Callable[[str], bool]) -> Bitext:
     """The pairs whose sides are both fit."""
     kept = [pair for pair in pairs if all(map(is_fit, pair))]

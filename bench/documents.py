@@ -24,8 +24,8 @@ from report import OURS, Figure, Report
 JOBS = ("gold", "small", "long", "mining")
 PEERS = {"hunalign": "", "hunalign -realign": "-realign"}
 PARAGRAPH_LINES = 6
-# These are the first line of the hidden pairs, of the other sources and of the other targets.
-EUROPARL_STARTS = {"develop": (100_000, 200_000, 300_000), "test": (150_000, 250_000, 350_000)}
+# Europarl's test set is hidden among its training lines. For development, the lines from here on are hidden.
+DEVELOPMENT_START = 45_000
 MINED_LANGUAGES = {"develop": ("hsb-de",), "test": ("es-gn",)}
 OTHERS_PER_PAIR = 10
 
@@ -58,12 +58,12 @@ def main() -> None:
         document = sets.with_gaps(sets.europarl(round(size / (1 - sets.MISSING_SHARE))))
         measure_alignment(report, f"Europarl {size:,}", [document], options)
     if "mining" in options.jobs:
-        starts = EUROPARL_STARTS[options.split]
-        measure_mining(report, "Europarl", sets.europarl(None), starts, options.hidden, options)
+        corpus = sets.raw_europarl("train")
+        pairs = sets.raw_europarl("test") if options.split == "test" else corpus[DEVELOPMENT_START:]
+        measure_mining(report, "Europarl", corpus, pairs[: options.hidden], options)
         for name in MINED_LANGUAGES[options.split]:
-            size = options.hidden // 4
-            starts = tuple(accumulate([options.model_size, size, OTHERS_PER_PAIR * size]))
-            measure_mining(report, name, sets.small_language(name), starts, size, options)
+            corpus, size = sets.small_language(name), options.hidden // 4
+            measure_mining(report, name, corpus[:-size], corpus[-size:], options)
     print(report.table())
 
 
@@ -106,12 +106,10 @@ def ends(pairs: Iterable[tuple[str, str]]) -> set[tuple[int, ...]]:
     return set(zip(*sides, strict=True))
 
 
-def measure_mining(
-    report: Report, name: str, corpus: Bitext, starts: Sequence[int], size: int, options: Namespace
-) -> None:
-    pairs = corpus[starts[0] :][:size]
-    sources, targets = (corpus[start:][: OTHERS_PER_PAIR * size] for start in starts[1:])
-    text = sets.hidden(pairs, sources.sources, targets.targets)
+def measure_mining(report: Report, name: str, corpus: Bitext, pairs: Bitext, options: Namespace) -> None:
+    """The aligner, the other sources and the other targets each take their own stretch of `corpus`."""
+    others, size = corpus[options.model_size :], OTHERS_PER_PAIR * len(pairs.sources)
+    text = sets.hidden(pairs, others.sources[:size], others.targets[size : 2 * size])
     case, gold = f"Mining {name}", set(pairs.pairs())
     with workspace(text=text, known=corpus[: options.model_size]) as space:
         ours.align(space, "known", "links", "--raw --save model")

@@ -155,3 +155,29 @@ def test_public_documents(data, stem, languages, least):
         (data / f"documents/{stem}.{code}").read_text(encoding="utf-8").splitlines() for code in languages
     ]
     assert f1(ssmt.align_sentences(*sides), ssmt.read_beads(data / f"documents/{stem}.gold")[0]) > least
+
+
+def test_mining_is_surer_of_a_pair_whose_neighbours_are_paired_too():
+    source, target, _ = hidden(0)
+    run = toy.sides(prose.pairs(60))
+    options = {"dictionary": dict(prose.WORDS[:25]), "threshold": 0}
+
+    def confidence(targets):
+        pairs = ssmt.mine_pairs([*source, *run[0]], [*targets, *target], **options)
+        return sum(pair.confidence for pair in pairs if pair[:2] in zip(*run, strict=True))
+
+    assert confidence(run[1]) > confidence(run[1][::-1]) + 1
+
+
+def test_mining_doubts_a_pair_whose_numbers_differ():
+    source, target, _ = hidden(100)
+    left, right = (f"{side[:-1]} {{}}." for side in prose.pairs(1, seed=9)[0])
+
+    def confidence(year):
+        pairs = ssmt.mine_pairs(
+            [left.format(1984), *source], [right.format(year), *target], dictionary=DICTIONARY, threshold=0
+        )
+        assert pairs[0].target_indexes == (0,)
+        return pairs[0].confidence
+
+    assert 1 - confidence(2001) > 20 * (1 - confidence(1984))

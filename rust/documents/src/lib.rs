@@ -9,6 +9,7 @@ mod anchors;
 mod band;
 mod bead;
 mod boundaries;
+mod context;
 mod documents;
 mod lattice;
 mod lengths;

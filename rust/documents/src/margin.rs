@@ -3,7 +3,10 @@
 //! Sentences on one topic share words without being translations, and then a sentence's other candidates score
 //! high too. The weights are those of a logistic regression on development sets in three pairs of languages.
 
+use ssmt_base::WordId;
+
 use crate::bead::Bead;
+use crate::context::{self, Pair};
 use crate::documents::Documents;
 
 /// A source and a target sentence, with the evidence that they are translations.
@@ -18,7 +21,10 @@ const RIVALS_WEIGHT: f32 = -1.14;
 // These weigh the root of its length in tokens, and the log of the number of sentences that it was picked from.
 const LENGTH_WEIGHT: f32 = -0.08;
 const CHOICE_WEIGHT: f32 = -0.2;
-const BIAS: f32 = -2.8;
+/// This is for each number that only one side has, up to so many.
+const NUMBER_WEIGHT: f32 = -2.5;
+const MOST_ODD_NUMBERS: usize = 2;
+const BIAS: f32 = -2.2;
 /// In the development sets, this share of the sentences has a translation.
 const USUAL_SHARE: f32 = 0.09;
 /// The odds follow the texts' own share to this power. Under one, the estimate of that share cannot run away.
@@ -44,6 +50,25 @@ fn logistic(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
+fn odd_numbers(pair: [usize; 2], documents: &Documents) -> usize {
+    let stems = [0, 1].map(|side| &documents.sides[side].stems[pair[side]]);
+    let is_number = |&&stem: &&WordId| documents.stems[stem].starts_with(|c: char| c.is_ascii_digit());
+    let odd = (0..2).flat_map(|side| {
+        stems[side].iter().filter(is_number).filter(move |stem| !stems[1 - side].contains(stem))
+    });
+    odd.take(MOST_ODD_NUMBERS).count()
+}
+
+/// Turns log odds into probabilities. The more of the texts is parallel, the less evidence a pair needs.
+fn probabilities(found: &[Candidate], choice: f32) -> Vec<Pair> {
+    let mut shift = 0.0;
+    for _ in 0..SHARE_ITERATIONS {
+        let expected: f32 = found.iter().map(|(_, log_odds)| logistic(log_odds + shift)).sum();
+        shift = SHARE_POWER * ((expected + 1.0) / (choice * USUAL_SHARE + 1.0)).ln();
+    }
+    found.iter().map(|&(pair, log_odds)| (pair, logistic(log_odds + shift))).collect()
+}
+
 /// The candidates that are the best of both their sentences, each with the probability that it is a translation.
 pub fn mutual_best(candidates: &[Candidate], documents: &Documents) -> Vec<(Bead, f32)> {
     let sizes = documents.whole().map(|side| side.len());
@@ -64,16 +89,16 @@ pub fn mutual_best(candidates: &[Candidate], documents: &Documents) -> Vec<(Bead
         let tokens: usize = (0..2).map(|side| documents.sides[side].sentences[pair[side]].len()).sum();
         // A score's noise grows with the root of the length.
         let root = (0.5 * tokens as f32).max(1.0).sqrt();
+        let numbers = NUMBER_WEIGHT * odd_numbers(pair, documents) as f32;
         found.push((
-            Bead::of_pair(pair),
-            margin / root + LENGTH_WEIGHT * root + CHOICE_WEIGHT * choice.ln() + BIAS,
+            pair,
+            margin / root + LENGTH_WEIGHT * root + CHOICE_WEIGHT * choice.ln() + numbers + BIAS,
         ));
     }
-    // The more of the texts is parallel, the less evidence a pair needs.
-    let mut shift = 0.0;
-    for _ in 0..SHARE_ITERATIONS {
-        let expected: f32 = found.iter().map(|(_, log_odds)| logistic(log_odds + shift)).sum();
-        shift = SHARE_POWER * ((expected + 1.0) / (choice * USUAL_SHARE + 1.0)).ln();
-    }
-    found.into_iter().map(|(bead, log_odds)| (bead, logistic(log_odds + shift))).collect()
+    let of_context = context::evidence(&probabilities(&found, choice), documents);
+    found.iter_mut().zip(of_context).for_each(|((_, log_odds), evidence)| *log_odds += evidence);
+    probabilities(&found, choice)
+        .into_iter()
+        .map(|(pair, probability)| (Bead::of_pair(pair), probability))
+        .collect()
 }

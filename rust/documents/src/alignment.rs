@@ -21,7 +21,9 @@ const USUAL_STYLE_STRENGTH: f32 = 30.0;
 const LEAST_GAIN: f64 = 0.03;
 /// It also ends once the mean probability of a bead reaches this, since little is left to gain.
 const SURE_ENOUGH: f64 = 0.99;
-const MOST_ROUNDS: usize = 8;
+/// Below this mean probability, gaps are mostly matches that were not recognised, so their rate is not learned.
+const SURE_OF_GAPS: f64 = 0.85;
+const MOST_ROUNDS: usize = 16;
 /// The first lexicon is learned from at most this many pairs, which is all that a close translation needs.
 const FIRST_TRAINING_PAIRS: usize = 4_000;
 /// Two guesses of the log length ratio that differ by less than this give the same route.
@@ -96,7 +98,9 @@ pub fn align(
     progress: &Progress,
 ) -> Result<Vec<Option<Alignment>>> {
     let documents = meaning.documents;
-    let guesses = Ratio::guesses(documents).map(Style::usual);
+    let [sources, targets] = documents.whole().map(|side| side.len() as f64 + 1.0);
+    let [if_complete, if_one_to_one] = Ratio::guesses(documents);
+    let guesses = [Style::usual(if_complete, targets / sources), Style::usual(if_one_to_one, 1.0)];
     let mut model = Model { lengths: Lengths::new(documents), boundaries, meaning, style: guesses[0] };
     let mut hits = model.hits(progress)?;
     let route = |guess: usize| model.passages(&hits, &guesses[guess], progress);
@@ -119,10 +123,14 @@ pub fn align(
             weighed.iter().map(|passage| passage.log_likelihood).sum::<f64>() / size(&sample).max(1) as f64;
         // The first round has no learned lexicon, so its fit cannot be compared.
         let is_stalled = round > 2 && fit <= fit_before + LEAST_GAIN * fit_before.abs();
-        if round == MOST_ROUNDS || is_stalled || round > 1 && mean_probability(&weighed) >= SURE_ENOUGH {
+        let sureness = mean_probability(&weighed);
+        if round == MOST_ROUNDS || is_stalled || round > 1 && sureness >= SURE_ENOUGH {
             break if step == 1 { weighed } else { model.weigh_all(&passages, &hits, progress)? };
         }
         model.learn(weighed, &usual, progress)?;
+        if sureness < SURE_OF_GAPS {
+            model.style = model.style.with_usual_gaps();
+        }
         hits = model.hits(progress)?;
         passages = model.passages(&hits, &model.style, progress)?.0;
         (round, fit_before) = (round + 1, fit);

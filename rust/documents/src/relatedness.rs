@@ -8,9 +8,11 @@ use crate::bead::Bead;
 /// Shorter documents have too few beads to judge by.
 const FEWEST_SENTENCES: usize = 10;
 const LEAST_MEAN_PROBABILITY: f32 = 0.85;
-/// In a translation, at least this share of the matches is expected to be right together with the next bead.
-const LEAST_CONTINUITY: f32 = 0.5;
-/// Chance matches this share of the sentences, so that many count against both measures.
+/// For each sentence of the shorter document, so many matches are expected to be right together with the next bead.
+const LEAST_CONTINUITY: f32 = 0.35;
+/// So many may be lacking, since a short translation has little to learn from.
+const CONTINUITY_SLACK: f32 = 2.0;
+/// Chance matches this share of the sentences, so that many count against the mean.
 const CHANCE_SHARE: f32 = 0.02;
 
 /// `beads` are those of a whole pair of documents, with their probabilities.
@@ -23,5 +25,5 @@ pub fn are_translations(beads: &[(Bead, f32)]) -> bool {
     let continued: f32 = beads.windows(2).map(|two| of_match(&two[0]) * of_match(&two[1])).sum();
     shorter < FEWEST_SENTENCES
         || beads.iter().map(of_match).sum::<f32>() >= LEAST_MEAN_PROBABILITY * matches
-        || continued >= LEAST_CONTINUITY * matches
+        || continued + CONTINUITY_SLACK >= LEAST_CONTINUITY * shorter as f32
 }

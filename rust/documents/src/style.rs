@@ -6,6 +6,9 @@ use crate::lengths::{Lengths, Ratio};
 
 /// Each further sentence makes a shape this much less likely.
 const SHAPE_DECAY: f64 = 0.15;
+/// The shapes are tilted towards the side with more sentences by a power of this, which reaches about 2.5 to 1.
+const TILT_STEP: f64 = 1.1;
+const TILT_STEPS: i32 = 19;
 /// Gaps are rare, but one is often followed by another on the same side.
 const USUAL_TRANSITIONS: [[f64; 3]; 3] = [[0.6, 0.03, 0.37], [0.03, 0.6, 0.37], [0.01, 0.01, 0.98]];
 /// What a prior says of the bead after a gap counts as this many gaps.
@@ -43,14 +46,22 @@ fn smoothed<const N: usize>(counts: [f64; N], prior: [f64; N], strength: f64) ->
 }
 
 impl Style {
-    /// The style that is assumed before anything is learned.
-    pub fn usual(ratio: Ratio) -> Self {
-        let weight = |[a, b]: [usize; 2]| SHAPE_DECAY.powi((a + b - 2) as i32);
-        Self {
-            ratio,
-            shapes: smoothed(SHAPES.map(weight), [0.0; SHAPES.len()], 0.0),
-            transitions: USUAL_TRANSITIONS,
-        }
+    /// The style that is assumed before anything is learned, with `sentence_ratio` target sentences for each source.
+    pub fn usual(ratio: Ratio, sentence_ratio: f64) -> Self {
+        let shapes = |tilt: f64| {
+            let weight =
+                |[a, b]: [usize; 2]| SHAPE_DECAY.powi((a + b - 2) as i32) * tilt.powi(b as i32 - a as i32);
+            smoothed(SHAPES.map(weight), [0.0; SHAPES.len()], 0.0)
+        };
+        let miss = |shapes: &[f64; SHAPES.len()]| {
+            let mean = |side: usize| {
+                SHAPES.iter().zip(shapes).map(|(shape, share)| shape[side] as f64 * share).sum::<f64>()
+            };
+            (mean(1) / mean(0) / sentence_ratio).ln().abs()
+        };
+        let tilted = (-TILT_STEPS..=TILT_STEPS).map(|step| shapes(TILT_STEP.powi(step)));
+        let shapes = tilted.min_by(|a, b| miss(a).total_cmp(&miss(b))).expect("the range is not empty");
+        Self { ratio, shapes, transitions: USUAL_TRANSITIONS }
     }
 
     /// One step of EM from this style. `prior` counts as `strength` beads.
@@ -69,6 +80,10 @@ impl Style {
             shapes: smoothed(shapes, prior.shapes, f64::from(strength)),
             transitions,
         }
+    }
+
+    pub fn with_usual_gaps(self) -> Self {
+        Self { transitions: USUAL_TRANSITIONS, ..self }
     }
 
     pub fn log_shapes(&self) -> [f32; SHAPES.len()] {

@@ -82,8 +82,13 @@ impl Style {
         }
     }
 
-    pub fn with_usual_gaps(self) -> Self {
-        Self { transitions: USUAL_TRANSITIONS, ..self }
+    /// Forgets what was learned of gaps. One opens at `opening` times the usual rate, and goes on as usual.
+    pub fn with_gaps(self, opening: f64) -> Self {
+        let mut transitions = USUAL_TRANSITIONS;
+        for (from, row) in transitions.iter_mut().enumerate() {
+            (0..row.len()).filter(|&to| to != MATCH && to != from).for_each(|to| row[to] *= opening);
+        }
+        Self { transitions, ..self }
     }
 
     pub fn log_shapes(&self) -> [f32; SHAPES.len()] {

@@ -1,6 +1,7 @@
 """Each fault that the filter finds, and the right pairs that look like it."""
 
 import random
+import unicodedata
 
 import numpy
 import pytest
@@ -74,11 +75,37 @@ def test_scores_depend_neither_on_repeats_nor_on_threads():
     assert list(repeated) == once + [once[40]] * 50
 
 
+def test_scores_do_not_depend_on_how_accents_are_encoded():
+    pairs = [(source.replace("o", "ô"), target) for source, target in spoiled_toy_corpus()[0]]
+    decomposed = [(unicodedata.normalize("NFD", source), target) for source, target in pairs]
+    assert list(ssmt.score_pairs(decomposed)) == list(ssmt.score_pairs(pairs))
+
+
 def test_an_allowed_change_of_numbers_costs_a_pair_nothing():
     pairs = [(f"{source} {n}", f"{target} {n}") for n, (source, target) in enumerate(toy.pairs(slice(100)))]
     changed = [(pairs[0][0], pairs[0][1].replace("0", "7")), *pairs[1:]]
     assert reasons(changed) == ["numbers"] + [None] * 99
     assert reasons(changed, allow=["numbers"]) == [None] * 100
+
+
+def test_a_conversion_that_the_corpus_makes_often_is_no_changed_number():
+    def priced(prices):
+        pairs = toy.pairs(slice(100))
+        for index, (francs, fives) in enumerate(prices):
+            pairs[index] = f"{pairs[index][0]} {francs}", f"{pairs[index][1]} {fives}"
+        return reasons(pairs)[: len(prices)]
+
+    converted = [("3 500", "700"), ("115.000", "23,000"), ("900", "180"), ("5003", "1000")]
+    assert priced([*converted, ("600", "300"), ("80", "400")]) == [None] * 4 + ["numbers"] * 2
+    assert priced(converted[:2]) == ["numbers"] * 2
+    assert priced([("2001", "2002"), ("1998", "1999"), ("2010", "2012")]) == ["numbers"] * 3
+
+
+def test_a_few_short_lines_are_not_taken_for_other_languages(data):
+    folder = data / "small-languages/es-shp"
+    pairs = list(ssmt.Corpus.read(folder / "train.es.xz", folder / "train.shp.xz"))
+    found = [reason for start in range(0, 12_000, 1_000) for reason in reasons(pairs[start : start + 40])]
+    assert found.count("language") < 0.03 * len(found)
 
 
 def test_subjects_of_a_language_without_spaces_are_not_other_languages(data):

@@ -186,8 +186,6 @@ class AlignedBatch:
 def check_rules(job: Job, pairs: _Pairs, allowed: Sequence[str]) -> tuple[list[str | None], list[int]]:
     """Each pair's fault, if it has one that is not `allowed`, and the key that it shares with duplicates."""
 
-def pair_measures(job: Job, pairs: _Pairs, aligned: AlignedBatch) -> bytes: ...
-
 @final
 class SeenPairs:
     def __new__(cls) -> SeenPairs: ...
@@ -198,6 +196,7 @@ class PairChecks:
     def __new__(cls, job: Job, sample: _Pairs) -> PairChecks: ...
     def check(self, job: Job, pairs: _Pairs) -> list[tuple[float, float, bool]]:
         """Each pair's log odds of a wrong language and of swapped sides, and whether a number changed."""
+    def measures(self, job: Job, pairs: _Pairs, aligned: AlignedBatch) -> bytes: ...
 
 @final
 class LinkCounts:

@@ -12,6 +12,8 @@ use crate::sentence::Sentence;
 use crate::side_language::{Evidence, LEAST_SHARE, Side};
 
 const ROUNDS: usize = 3;
+/// Models of this many letters give half their evidence. To those of a few lines, much of their own language is new.
+const HALF_TRUSTED_LETTERS: f32 = 1000.0;
 
 /// Log odds against a pair with each side in its own language.
 #[derive(Clone, Copy)]
@@ -22,6 +24,8 @@ pub struct LanguageOdds {
 
 pub struct Languages {
     sides: [Side; 2],
+    /// The weight of each side's evidence for a wrong language.
+    trust: [f32; 2],
     /// The evidence of the sample's pairs, by the hashes of their lines. The models themselves have seen these.
     held_out: FxHashMap<[u64; 2], [Evidence; 2]>,
 }
@@ -61,7 +65,11 @@ impl Languages {
         }
         let held_out =
             pairs.iter().enumerate().map(|(index, pair)| (hashes(pair), [found[0][index], found[1][index]]));
-        Ok(Self { sides, held_out: held_out.collect() })
+        let trust = [0, 1].map(|side| {
+            let letters = pairs.iter().map(|pair| pair[side].letter_count()).sum::<usize>() as f32;
+            letters / (letters + HALF_TRUSTED_LETTERS)
+        });
+        Ok(Self { sides, trust, held_out: held_out.collect() })
     }
 
     fn evidence(&self, pair: &[Sentence; 2]) -> [Evidence; 2] {
@@ -72,7 +80,8 @@ impl Languages {
     pub fn odds(&self, pair: &[Sentence; 2]) -> LanguageOdds {
         let (found, priors) = (self.evidence(pair), self.sides.each_ref().map(|side| side.prior));
         let wrong = |side: usize| {
-            f32::max(found[side].foreign + priors[side].foreign, found[side].opposite + LEAST_SHARE.ln())
+            let (Evidence { foreign, opposite }, trust) = (found[side], self.trust[side]);
+            f32::max(trust * foreign + priors[side].foreign, trust * opposite + LEAST_SHARE.ln())
         };
         let swapped = found[0].opposite + found[1].opposite + priors[0].opposite.min(priors[1].opposite);
         LanguageOdds { wrong: wrong(0).max(wrong(1)), swapped }

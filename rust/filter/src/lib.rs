@@ -4,6 +4,7 @@
 //! pair and its links to the classifier that finds misaligned and truncated pairs, which is in Python.
 
 mod clusters;
+mod conversion;
 mod grouping;
 mod junk;
 mod language_learner;
@@ -17,6 +18,6 @@ mod word_model;
 
 pub use languages::{LanguageOdds, Languages};
 pub use measures::{MEASURES, measures};
-pub use numbers::NumberWords;
+pub use numbers::Numbers;
 pub use rules::{Fault, check};
 pub use sentence::Sentence;

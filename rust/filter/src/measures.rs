@@ -1,9 +1,9 @@
 //! Counts that describe a pair and its links, from which Python makes the classifier's features.
 
 use ssmt_align::Batch;
-use ssmt_quantity::unmatched_numbers;
 use ssmt_text::latin_word;
 
+use crate::numbers::{Numbers, unmatched};
 use crate::sentence::Sentence;
 
 /// The columns of a side. The first two describe the pair, and are the same for both sides.
@@ -27,9 +27,9 @@ const KEPT_MARKS: [&str; 8] = ["?", "!", ":", "(", ")", "%", "/", "|"];
 const STOPS: [&str; 3] = [".", "?", "!"];
 
 /// The source's `MEASURES` and then the target's, for the pair at `index`. The score is NaN if it was not aligned.
-pub fn measures(pair: &[Sentence; 2], aligned: &Batch, index: usize) -> Vec<f32> {
+pub fn measures(pair: &[Sentence; 2], aligned: &Batch, index: usize, numbers: &Numbers) -> Vec<f32> {
     let (ids, alignment) = (aligned.chunk.pair(index), &aligned.alignments[index]);
-    let numbers = unmatched_numbers([pair[0].line, pair[1].line]);
+    let numbers = unmatched(pair, numbers.factor);
     let marks = pair.each_ref().map(|side| marks(side.line));
     let count = |side: usize, mark| marks[side].iter().filter(|(_, found)| found == mark).count();
     let unmatched_marks: usize = KEPT_MARKS.iter().map(|mark| count(0, mark).abs_diff(count(1, mark))).sum();

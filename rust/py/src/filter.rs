@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use rayon::prelude::*;
-use ssmt_filter::{Languages, NumberWords, Sentence};
+use ssmt_filter::{Languages, Numbers, Sentence};
 
 use crate::aligner::AlignedBatch;
 use crate::convert::Pairs;
@@ -55,7 +55,7 @@ impl SeenPairs {
 }
 
 #[pyclass(frozen, module = "ssmt._core")]
-pub struct PairChecks(Languages, NumberWords);
+pub struct PairChecks(Languages, Numbers);
 
 #[pymethods]
 impl PairChecks {
@@ -66,7 +66,7 @@ impl PairChecks {
                 let lines = sources.par_iter().zip(targets);
                 let pairs: Vec<_> = lines.map(|(source, target)| Sentence::pair([source, target])).collect();
                 let (languages, numbers) =
-                    rayon::join(|| Languages::learn(&pairs, progress), || NumberWords::learn(&pairs));
+                    rayon::join(|| Languages::learn(&pairs, progress), || Numbers::learn(&pairs));
                 Ok(Self(languages?, numbers))
             })
         })
@@ -80,17 +80,18 @@ impl PairChecks {
         };
         job.run(py, |_| Ok(map_pairs(&pairs, check)))
     }
-}
 
-/// The measures of each side of each pair, as the bytes of 32-bit floats.
-#[pyfunction]
-pub fn pair_measures<'py>(
-    py: Python<'py>,
-    job: &Job,
-    pairs: Pairs,
-    aligned: &AlignedBatch,
-) -> PyResult<Bound<'py, PyBytes>> {
-    let measures = |index, pair: &[Sentence; 2]| ssmt_filter::measures(pair, &aligned.batch, index);
-    let rows = job.run(py, |_| Ok(map_pairs(&pairs, measures).concat()))?;
-    Ok(PyBytes::new(py, bytemuck::cast_slice(&rows)))
+    /// The measures of each side of each pair, as the bytes of 32-bit floats.
+    fn measures<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        pairs: Pairs,
+        aligned: &AlignedBatch,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let measures =
+            |index, pair: &[Sentence; 2]| ssmt_filter::measures(pair, &aligned.batch, index, &self.1);
+        let rows = job.run(py, |_| Ok(map_pairs(&pairs, measures).concat()))?;
+        Ok(PyBytes::new(py, bytemuck::cast_slice(&rows)))
+    }
 }

@@ -38,7 +38,7 @@ mod _core {
         adaptation::{InducedLexicon, MonolingualText, NbestLists, PhraseTable, decode_packed},
         aligner::{AlignedBatch, Aligner, AlignerData},
         documents::{SentenceSearch, split_sentences},
-        filter::{PairChecks, SeenPairs, check_rules, pair_measures},
+        filter::{PairChecks, SeenPairs, check_rules},
         itg::{Forests, ItgTraining},
         job::Job,
         language_model::{DomainSelector, LanguageModel},
@@ -85,7 +85,7 @@ mod _core {
     #[pymodule_export]
     const DEFAULT_MAX_LENGTH: usize = ssmt_align::DEFAULT_MAX_LENGTH;
 
-    // The columns of `pair_measures`.
+    // The columns of `PairChecks.measures`.
     #[pymodule_export]
     const PAIR_MEASURES: &[&str] = ssmt_filter::MEASURES;
 

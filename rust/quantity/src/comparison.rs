@@ -32,6 +32,8 @@ const OTHER_MAGNITUDES: [&str; 20] = [
 const MOST_PIECES: usize = 4;
 /// Only this many numerals of a side are compared, since the time grows with their square.
 const MOST_NUMERALS: usize = 100;
+/// A converted number is rounded, so it may be off by this share.
+const ROUNDING: f64 = 0.02;
 
 /// A numeral, or one of its runs of digits.
 struct Numeral<'a> {
@@ -45,17 +47,38 @@ struct Numeral<'a> {
 type Sides<'a> = [Vec<Numeral<'a>>; 2];
 
 /// Each side's runs of digits that the other side lacks, in ASCII and without leading zeros.
-pub fn unmatched_numbers(texts: [&str; 2]) -> [Vec<String>; 2] {
-    let mut sides = texts.map(numerals);
-    remove_matches(&mut sides, |a, b| a.runs == b.runs);
-    remove_matches(&mut sides, |a, b| a.readings.iter().any(|one| b.readings.contains(one)));
-    remove_matches(&mut sides, is_rescaled);
-    remove_pieces(&mut sides);
+///
+/// With a `factor`, a number of the source also matches that multiple of it in the target.
+pub fn unmatched_numbers(texts: [&str; 2], factor: Option<f64>) -> [Vec<String>; 2] {
+    let mut sides = unmatched_numerals(texts);
+    if let Some(factor) = factor {
+        remove_directed_matches(&mut sides, |source, target| {
+            source.values().any(|from| target.values().any(|to| is_conversion([from, to], factor)))
+        });
+    }
     // Dates, times and ranges are cut up and ordered differently, so their runs match one by one.
     let mut sides = sides.map(|side| side.into_iter().flat_map(Numeral::into_runs).collect());
     remove_matches(&mut sides, |a, b| a.runs == b.runs);
     remove_matches(&mut sides, |a, b| is_short_year(a, b) || is_afternoon(a, b));
     sides.map(|side| side.into_iter().flat_map(|run| run.runs).collect())
+}
+
+/// The values of each side's whole numerals that the other side lacks.
+pub fn unmatched_values(texts: [&str; 2]) -> [Vec<f64>; 2] {
+    unmatched_numerals(texts).map(|side| side.iter().filter_map(|numeral| numeral.values().next()).collect())
+}
+
+pub fn is_conversion([from, to]: [f64; 2], factor: f64) -> bool {
+    (from * factor - to).abs() < ROUNDING * to
+}
+
+fn unmatched_numerals(texts: [&str; 2]) -> Sides<'_> {
+    let mut sides = texts.map(numerals);
+    remove_matches(&mut sides, |a, b| a.runs == b.runs);
+    remove_matches(&mut sides, |a, b| a.readings.iter().any(|one| b.readings.contains(one)));
+    remove_matches(&mut sides, is_rescaled);
+    remove_pieces(&mut sides);
+    sides
 }
 
 fn numerals(text: &str) -> Vec<Numeral<'_>> {
@@ -81,6 +104,10 @@ impl Numeral<'_> {
         })
     }
 
+    fn values(&self) -> impl Iterator<Item = f64> {
+        self.readings.iter().map(|amount| amount.digits as f64 * 10f64.powi(amount.exponent))
+    }
+
     fn value(&self) -> Option<u32> {
         self.runs[0].parse().ok()
     }
@@ -92,9 +119,13 @@ impl Numeral<'_> {
 }
 
 /// Removes the numerals that `is_match` pairs up, with either side as its first.
-fn remove_matches([sources, targets]: &mut Sides, is_match: impl Fn(&Numeral, &Numeral) -> bool) {
+fn remove_matches(sides: &mut Sides, is_match: impl Fn(&Numeral, &Numeral) -> bool) {
+    remove_directed_matches(sides, |source, target| is_match(source, target) || is_match(target, source));
+}
+
+fn remove_directed_matches([sources, targets]: &mut Sides, is_match: impl Fn(&Numeral, &Numeral) -> bool) {
     sources.retain(|source| {
-        let found = targets.iter().position(|target| is_match(source, target) || is_match(target, source));
+        let found = targets.iter().position(|target| is_match(source, target));
         found.map(|index| targets.remove(index)).is_none()
     });
 }

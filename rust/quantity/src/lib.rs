@@ -20,7 +20,7 @@ mod unit_symbols;
 mod units;
 
 pub use characters::{is_digit, is_letter, is_unspaced};
-pub use comparison::unmatched_numbers;
+pub use comparison::{is_conversion, unmatched_numbers, unmatched_values};
 pub use draft::Draft;
 pub use language::Locale;
 pub use learning::guess_language;

@@ -32,14 +32,16 @@ Measures = NDArray[numpy.float32]
 
 
 class FoldAligners:
-    """A pair's fold is its key modulo the number of aligners."""
+    """A pair's fold is its key modulo the number of aligners. `checks` knows how numbers are converted."""
 
-    def __init__(self, aligners: Sequence[Aligner], raw: bool | None) -> None:
-        self._aligners = aligners
+    def __init__(self, aligners: Sequence[Aligner], raw: bool | None, checks: _core.PairChecks) -> None:
+        self._aligners, self._checks = aligners, checks
         self._linking = Linking(select="posterior", threshold=_LINK_THRESHOLD, raw=raw, noisy=True)
 
     @classmethod
-    def train(cls, sample: Sequence[SampledPair], training: Mapping[str, Any]) -> "FoldAligners":
+    def train(
+        cls, sample: Sequence[SampledPair], training: Mapping[str, Any], checks: _core.PairChecks
+    ) -> "FoldAligners":
         """`training` holds keywords of `Aligner.train`."""
         raw = bool(training["raw"])
         folds = min(_FEWEST_FOLDS + _EXTRA_PAIRS // len(sample), _MOST_FOLDS)
@@ -49,7 +51,7 @@ class FoldAligners:
             corpus = Corpus([(pair.source, pair.target) for pair in others], [pair.weight for pair in others])
             with _without_warnings():
                 aligners.append(Aligner.train(corpus, noisy=True, **{**training, "raw": raw}))
-        return cls(aligners, raw)
+        return cls(aligners, raw, checks)
 
     def measure(self, job: _core.Job, pairs: Sequence[tuple[str, str]], keys: Sequence[int]) -> Measures:
         measures = numpy.empty((len(pairs), 2, len(_core.PAIR_MEASURES)), numpy.float32)
@@ -58,7 +60,7 @@ class FoldAligners:
             indexes = numpy.flatnonzero(folds == fold)
             with _without_warnings():
                 batches = aligner.aligned_batches(job, [pairs[index] for index in indexes], self._linking)
-                rows = b"".join(_core.pair_measures(job, *batch) for batch in batches)
+                rows = b"".join(self._checks.measures(job, *batch) for batch in batches)
             measures[indexes] = numpy.frombuffer(rows, numpy.float32).reshape(-1, *measures.shape[1:])
         return measures
 
@@ -69,7 +71,7 @@ def refuse_if_reversed(job: _core.Job, aligner: Aligner, pairs: Batch, raw: bool
     def scores(batch: Batch) -> list[float | None]:
         pairs = list(zip(batch.sources, batch.targets, strict=True))
         with _without_warnings():
-            batches = aligner.aligned_batches(job, pairs, Linking(raw=raw))
+            batches = aligner.aligned_batches(job, pairs, Linking(select="posterior", raw=raw))
             return [score for _, aligned in batches for score in aligned.scores()]
 
     check_direction(pairs, scores, name)

@@ -15,7 +15,7 @@ from ssmt.corpora.filtering.aligners import FoldAligners, refuse_if_reversed
 from ssmt.corpora.filtering.classifier import NoiseClassifier
 from ssmt.corpora.filtering.features import Floats
 from ssmt.corpora.filtering.reasons import Verdict
-from ssmt.corpora.filtering.sampling import SampledPair, as_batch, subsample
+from ssmt.corpora.filtering.sampling import SampledPair, as_batch, composed, subsample
 from ssmt.corpora.filtering.synthetic import NOISES
 from ssmt.data.corpus import Batch, Corpus
 from ssmt.errors import warn
@@ -60,9 +60,9 @@ class Judge:
         aligners = []
         if aligner is not None and sample:
             refuse_if_reversed(self._job, aligner, as_batch(sample), training["raw"], name)
-            aligners.append(FoldAligners([aligner], training["raw"]))
+            aligners.append(FoldAligners([aligner], training["raw"], self._checks))
         if len(sample) >= _FEWEST_TRAINED:
-            aligners.append(FoldAligners.train(sample, training))
+            aligners.append(FoldAligners.train(sample, training, self._checks))
         elif aligner is None and sample:
             warn(
                 f"{name}: too few pairs to learn the languages, or which pairs are misaligned; "
@@ -79,10 +79,10 @@ class Judge:
             if "duplicate" not in self._allowed:
                 faults = seen.mark_duplicates(faults, keys)
             is_open = [fault is None for fault in faults]
-            sources, targets, keys = (
-                list(compress(items, is_open)) for items in (batch.sources, batch.targets, keys)
+            sources, targets = (
+                list(map(composed, compress(lines, is_open))) for lines in (batch.sources, batch.targets)
             )
-            found = _verdicts(self._log_odds(Batch(sources, targets), keys))
+            found = _verdicts(self._log_odds(Batch(sources, targets), list(compress(keys, is_open))))
             yield from (Verdict(0.0, fault) if fault else next(found) for fault in faults)
 
     def _log_odds(self, batch: Batch, keys: Sequence[int]) -> Floats:

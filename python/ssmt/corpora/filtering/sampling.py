@@ -1,6 +1,7 @@
 """The pairs that the filter learns from."""
 
 import heapq
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -36,13 +37,18 @@ def draw_sample(
             rank = (key + seed * _SPREAD) * (2 * seed + 1) & _KEY_MASK
             if fault is None and rank <= highest and key not in chosen:
                 weight = batch.weights[index] if batch.weights else 1.0
-                pair = batch.sources[index], batch.targets[index]
+                pair = composed(batch.sources[index]), composed(batch.targets[index])
                 chosen[key] = SampledPair(first + index, key, rank, *pair, weight)
         first += len(batch.sources)
         if len(chosen) > size:
             chosen = {pair.key: pair for pair in subsample(list(chosen.values()), size)}
             highest = max(pair.rank for pair in chosen.values())
     return list(chosen.values())
+
+
+def composed(line: str) -> str:
+    """The line in NFC, so that its length does not depend on how its accents are encoded."""
+    return line if unicodedata.is_normalized("NFC", line) else unicodedata.normalize("NFC", line)
 
 
 def subsample(pairs: Sequence[SampledPair], size: int) -> list[SampledPair]:

@@ -57,7 +57,7 @@ class FoldAligners:
         measures = numpy.empty((len(pairs), 2, len(_core.PAIR_MEASURES)), numpy.float32)
         folds = numpy.array(keys, numpy.uint64) % numpy.uint64(len(self._aligners))
         for fold, aligner in enumerate(self._aligners):
-            indexes = numpy.flatnonzero(folds == fold)
+            indexes = numpy.flatnonzero(folds == fold).tolist()
             with _without_warnings():
                 batches = aligner.aligned_batches(job, [pairs[index] for index in indexes], self._linking)
                 rows = b"".join(self._checks.measures(job, *batch) for batch in batches)

@@ -77,7 +77,7 @@ def fit_mixture(real: Floats, wrong: list[Floats], changed_numbers: float) -> tu
     # Wrong pairs that are worse than any synthetic one would be learned as a kind of clean pair.
     ratios = abs(real[:, LEADING_FEATURES.index("length ratio")])
     is_plausible = ratios <= _MOST_DEVIATIONS * numpy.median(ratios) + _RATIO_SLACK
-    columns, clean = list(numpy.zeros_like(priors)), 1.0 * is_plausible
+    columns, clean = list(numpy.zeros_like(priors)), is_plausible.astype(numpy.float64)
     for number in range(_ROUNDS):
         columns = [fit_log_ratio(real, clean, *kind) for kind in zip(wrong, priors, columns, strict=True)]
         weights = numpy.column_stack(columns)

@@ -34,7 +34,7 @@ class Features:
             return _column(measures, name)
 
         def exceeds_other_side(name: str) -> Floats:
-            return 2.0 * (column(name) > column(name)[::-1])
+            return numpy.where(column(name) > column(name)[::-1], 2.0, 0.0)
 
         score = column("score")[0].clip(-3, 6)
         size = numpy.sqrt(column("tokens").sum(axis=0).clip(max=_MOST_TOKENS) / _USUAL_TOKENS)

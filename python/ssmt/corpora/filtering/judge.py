@@ -56,7 +56,7 @@ class Judge:
         changed_numbers = (
             None if "numbers" in self._allowed else is_faulty[:, _NUMBERS].sum() / max(len(sample), 1)
         )
-        sample = list(compress(sample, ~is_faulty.any(axis=1)))
+        sample = list(compress(sample, is_faulty.sum(axis=1) == 0))
         aligners = []
         if aligner is not None and sample:
             refuse_if_reversed(self._job, aligner, as_batch(sample), training["raw"], name)
@@ -118,9 +118,8 @@ def _verdicts(log_odds: Floats) -> Iterator[Verdict]:
 
 def _reasons(log_odds: Floats) -> NDArray[numpy.intp]:
     """The column of each pair's likeliest fault."""
-    reasons = (log_odds * [_MISALIGNED_WEIGHT if fault == "misaligned" else 1 for fault in _FAULTS]).argmax(
-        axis=1
-    )
+    weights = [_MISALIGNED_WEIGHT if fault == "misaligned" else 1 for fault in _FAULTS]
+    reasons: NDArray[numpy.intp] = (log_odds * weights).argmax(axis=1)
     # A changed number or another language also makes a pair look misaligned, and is the more useful reason.
     for group in (_NUMBERS, _LANGUAGES):
         has_fault = (log_odds[:, group] > 0).any(axis=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 from ssmt.errors import InputError
 
@@ -19,7 +19,7 @@ def rows_of(table: Any) -> Iterable[object]:
     if hasattr(kind, "iloc") and hasattr(kind, "columns"):
         return _of_pandas(table)
     if hasattr(kind, "iter_rows"):
-        return iter(table.iter_rows(named=True))
+        return cast(Iterable[object], table.iter_rows(named=True))
     if hasattr(kind, "collect_schema"):
         return rows_of(table.collect())
     if hasattr(kind, "to_pylist") and hasattr(kind, "schema"):
@@ -30,7 +30,7 @@ def rows_of(table: Any) -> Iterable[object]:
     # The rows of a structured NumPy array have named fields.
     if names := getattr(getattr(table, "dtype", None), "names", None):
         return _of_columns({name: table[name] for name in names})
-    return iter(table)
+    return iter(cast(Iterable[object], table))
 
 
 def _of_pandas(frame: Any) -> Iterator[object]:

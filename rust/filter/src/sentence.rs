@@ -115,6 +115,11 @@ impl<'a> Sentence<'a> {
 /// In text without spaces, the two letters beside a place decide whether it is cut there. So a phrase is cut in the
 /// same way wherever it stands, and its pieces recur as words do.
 fn word_end(text: &str) -> usize {
+    // A word of ASCII letters needs no decoding.
+    let plain = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+    if text.as_bytes().get(plain).is_none_or(u8::is_ascii) {
+        return plain;
+    }
     let is_cut = |before: char, after: char| {
         xxh3_64(&(u64::from(before) << 32 | u64::from(after)).to_le_bytes()).is_multiple_of(UNSPACED_LETTERS)
     };

@@ -2,6 +2,7 @@ import random
 
 import pytest
 import ssmt
+from ssmt.data.dictionary import weighted_terms
 from ssmt.errors import InputError, SsmtWarning
 
 TERMS = {
@@ -110,6 +111,14 @@ def test_the_list_is_a_glossary_and_a_dictionary(shell, terms, translator):
     translator.save(shell.folder / "own.ssmt")
     out, _ = shell.run("lexicon --model own.ssmt --min-words 3 --limit 1")
     assert [line.split("\t")[:2] for line in out[1:]] == [["chlorure de sodium", "sodium chloride"]]
+
+
+def test_terms_and_a_lexicons_entries_are_dictionaries_as_they_are(aligner, terms, translator):
+    assert translator.translate(["chat"], glossary=[terms[0]._replace(source="chat")]) == [terms[0].target]
+    for entries in (terms, list(ssmt.Lexicon.of_corpus(PAIRS, aligner).entries(min_count=5))):
+        ((sources, targets, weights),) = weighted_terms(entries).batches(len(entries))
+        assert list(zip(sources, targets, strict=True)) == [entry[:2] for entry in entries]
+        assert list(weights) == pytest.approx([entry.probability for entry in entries])
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from ssmt.formats.weights import HEADINGS
 from ssmt.runtime.arguments import is_table
 from ssmt.runtime.files import InputFile, StrPath
 
-Dictionary: TypeAlias = Corpus | Mapping[str, str] | Iterable[tuple[str, str] | tuple[str, str, float]]
+_Entry: TypeAlias = tuple[str, str] | tuple[str, str, float] | tuple[str, str, float, float, float]
+Dictionary: TypeAlias = Corpus | Mapping[str, str] | Iterable[_Entry]
 
 
 def read_dictionary(
@@ -46,6 +47,9 @@ def weighted_terms(dictionary: Dictionary | None) -> Corpus:
 
 def _entry(given: Any) -> Sequence[Any]:
     entry = given.tolist() if hasattr(given, "tolist") else given
+    # A term and a lexicon's entry have further fields, and are weighted as their TSV files are.
+    if isinstance(entry, tuple) and hasattr(entry, "probability"):
+        entry = (*entry[:2], entry.probability)
     # A list in place of a term is refused, since it is likelier to hold synonyms than tokens.
     match entry:
         case (str(), str()) | (str(), str(), _):

@@ -177,6 +177,21 @@ def test_arrays_are_read_by_row():
     assert list(ssmt.Corpus(named)) == PAIRS
 
 
+def test_lines_to_translate_or_to_model_may_be_lists_of_tokens(model):
+    assert model.translate([line.split() for line in FRENCH]) == model.translate(FRENCH)
+    tokens = [np.array(line.split()) for line in ENGLISH]
+    with pytest.warns(ssmt.SsmtWarning, match="too small"):
+        of_tokens, of_text = map(ssmt.LanguageModel.train, (tokens, ENGLISH))
+    assert of_tokens.score(tokens) == of_text.score(ENGLISH)
+
+
+@pytest.mark.parametrize("item", [None, float("nan"), PAIRS[0], [1, 2]])
+def test_a_line_that_is_not_text_is_named(model, item):
+    for function in (model.translate, ssmt.LanguageModel.train):
+        with pytest.raises(ssmt.InputError, match="item 1 is"):
+            function([FRENCH[0], item])
+
+
 def test_what_is_not_pairs_or_lines_is_refused(model):
     datasets = pytest.importorskip("datasets")
     pairs = datasets.Dataset.from_dict({"source": FRENCH, "target": ENGLISH})

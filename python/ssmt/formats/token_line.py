@@ -1,7 +1,10 @@
 """A sentence that was given as a list of tokens."""
 
 import re
-from collections.abc import Iterable, Mapping, Set, Sized
+from collections.abc import Iterable, Iterator, Mapping, Set, Sized
+
+from ssmt.errors import InputError
+from ssmt.runtime.arguments import lines_argument
 
 _SPACE = re.compile(r"\s")
 
@@ -44,3 +47,18 @@ def as_line(side: object) -> str | None:
 def as_text(line: str) -> str:
     """The line with the spaces that its tokens had, for work whose results index no tokens."""
     return " ".join(filter(None, line.tokens)) if isinstance(line, TokenLine) else line
+
+
+def text_lines(name: str, lines: Iterable[str]) -> Iterator[str]:
+    """Each line as a string, with a list of tokens joined by spaces."""
+
+    def joined(index: int, given: object) -> str:
+        # A tuple is likelier to be a pair of sentences than their tokens.
+        if isinstance(given, tuple) or (line := as_line(given)) is None:
+            raise InputError(
+                f"{name} takes a string or a list of tokens for each line, but item {index} is {given!r:.60}"
+            )
+        return as_text(line)
+
+    numbered = enumerate(lines_argument(name, lines))
+    return (line if isinstance(line, str) else joined(index, line) for index, line in numbered)

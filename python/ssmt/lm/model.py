@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 from ssmt import _core
 from ssmt.errors import InputError, ModelError, SsmtWarning
+from ssmt.formats.token_line import text_lines
 from ssmt.lm.markers import END, START, unmarked, unmarked_runs
-from ssmt.runtime.arguments import batched, lines_argument, whole_number
+from ssmt.runtime.arguments import batched, whole_number
 from ssmt.runtime.files import InputFile, StrPath, named_compression
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.model_file import Model
@@ -198,7 +199,7 @@ class LanguageModel(Model[_core.LanguageModel]):
 
 
 def line_batches(caller: str, lines: Iterable[str]) -> Iterator[list[str]]:
-    return batched(lines_argument(caller, lines), _BATCH_LINES)
+    return batched(text_lines(caller, lines), _BATCH_LINES)
 
 
 def _is_model_file(path: StrPath) -> bool:

@@ -15,7 +15,8 @@ from ssmt.data.forced_links import LinkRows
 from ssmt.errors import InputError
 from ssmt.formats.languages import contradicts
 from ssmt.formats.pairs import Languages
-from ssmt.runtime.arguments import lines_argument, one_of, whole_number
+from ssmt.formats.token_line import text_lines
+from ssmt.runtime.arguments import one_of, whole_number
 from ssmt.runtime.jobs import Job
 from ssmt.runtime.model_file import Model
 from ssmt.translation import monolingual_training, training
@@ -185,7 +186,7 @@ class Translator(Model[_core.Translator]):
         threads: int | None = None,
     ) -> list[str]:
         """Translates each line by changing the translation of its match, a similar source with its target."""
-        lines, matches = list(lines_argument("repairing", lines)), list(matches)
+        lines, matches = list(text_lines("repairing", lines)), list(matches)
         if len(lines) != len(matches):
             raise InputError(
                 f"there are {len(lines):,} lines but {len(matches):,} matches; give one for each"
@@ -269,7 +270,7 @@ class Translator(Model[_core.Translator]):
 
         The lines are numbered from `first`. Returns how many there were.
         """
-        lines, first = lines_argument("translating", lines), whole_number("first", first, 0, 1 << 48)
+        lines, first = text_lines("translating", lines), whole_number("first", first, 0, 1 << 48)
         search = Search(n, beam, glossary)
         return decode(self, lines, search, as_moses_lists, write, first=first, threads=threads, client=client)
 
@@ -282,7 +283,7 @@ class Translator(Model[_core.Translator]):
         client: "Client | None",
     ) -> list[T]:
         results: list[T] = []
-        lines = lines_argument("translating", lines)
+        lines = text_lines("translating", lines)
         decode(
             self,
             lines,

@@ -102,8 +102,10 @@ def measure_injected(report: Report, names: Sequence[str], size: int) -> None:
             *inject(text(name), size, dict.fromkeys(KINDS, SPOILED_SHARE), seed=1), strict=True
         )
         rows = list(zip(scores_of(pairs), kinds, strict=True))
-        for score, kind in rows:
-            pooled[kind].append(score)
+        for index, (score, kind) in enumerate(rows):
+            # The later copies of a repeated wrong pair are duplicates, so only the first is a test.
+            if kind != "repeated" or pairs.index(pairs[index]) == index:
+                pooled[kind].append(score)
         clean = [score for score, kind in rows if kind == CLEAN]
         report.add(Figure(f"{name}, up to {size:,} pairs", f"Dropped: {CLEAN}", OURS, dropped(clean), "%"))
     case = f"All sets, up to {size:,} pairs"

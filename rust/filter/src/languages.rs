@@ -40,14 +40,14 @@ impl Languages {
         let mut learners: [Learner; 2] = rayon::join(|| learner(0), || learner(1)).into();
         let mut found: [Vec<Evidence>; 2] = Default::default();
         for round in 0..ROUNDS {
-            for side in 0..2 {
+            for (side, found) in found.iter_mut().enumerate() {
                 progress.check()?;
                 let [first, second] = &mut learners;
                 let (this, other) = if side == 0 { (first, second) } else { (second, first) };
                 if round == ROUNDS - 1 {
                     this.restore_varieties();
                 }
-                found[side] = this.reassign(&other.side);
+                *found = this.reassign(&other.side);
             }
         }
         let mut sides = learners.map(|learner| learner.side);

@@ -55,9 +55,9 @@ impl Prior {
             if stems.iter().any(|stems| stems.is_empty()) || *links <= 0.0 {
                 continue;
             }
-            for side in 0..2 {
-                let known = stems[side].iter().filter(|&&stem| stem != UNKNOWN);
-                self.occurrences[side].extend(known.map(|&stem| (stem, *links)));
+            for (stems, occurrences) in stems.iter().zip(&mut self.occurrences) {
+                let known = stems.iter().filter(|&&stem| stem != UNKNOWN);
+                occurrences.extend(known.map(|&stem| (stem, *links)));
             }
             if stems.iter().all(|stems| !stems.contains(&UNKNOWN)) {
                 // Nothing says which word of a term goes with which, so they share the links evenly.

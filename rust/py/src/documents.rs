@@ -67,10 +67,8 @@ impl SentenceSearch {
                 .iter()
                 .map(|pairs| pairs.with(|terms, weights| entries_of_dictionary(terms, &weights))),
         );
-        let vectors = self
-            .vectors
-            .as_ref()
-            .and_then(|sides| Vectors::new(&documents, sides.each_ref().map(|bytes| floats(bytes))));
+        let vectors =
+            self.vectors.as_ref().and_then(|sides| Vectors::new(&documents, sides.each_ref().map(floats)));
         work(Meaning::new(&documents, Prior::new(&documents, &lists), vectors, progress)?, sentences)
     }
 }

@@ -13,6 +13,8 @@ PUBLIC = {
     "test": {
         "Text+Berg": [f"text-berg/test{n}" for n in range(7)],
         "MAC": [f"mac/{n:03}" for n in range(5, 25)],
+        # Published figures include the chapters that ssmt was developed on.
+        "MAC, all chapters": [f"mac/{n:03}" for n in range(1, 25)],
     },
 }
 SMALL_LANGUAGES = {

@@ -75,6 +75,7 @@ _CONTENTS = {
     r"\.csv": lambda _: map(",".join, [("source", "target"), *PAIRS]),
     r"^corpus": lambda _: map(" ||| ".join, PAIRS),
     r"\.(links|gold)": lambda _: _links("pharaoh"),
+    r"\.beads": lambda _: (f"[{line}]:[{line}]" for line in range(len(PAIRS))),
     r"\.naacl": lambda _: _links("naacl"),
     r"\.A3\.final": lambda source: _links("giza", source),
     r"\.conll": lambda _: _conll("{token}\t{tag}"),

@@ -2,6 +2,7 @@
 
 import random
 import textwrap
+import unicodedata
 
 import prose
 import pytest
@@ -38,6 +39,21 @@ def test_running_text_is_split_and_unwrapped():
     pairs = prose.pairs(100)
     source, target = (textwrap.fill(" ".join(side)) for side in toy.sides(pairs))
     assert [bead[:2] for bead in ssmt.align_sentences(source, target)] == pairs
+
+
+def test_it_does_not_matter_how_accents_are_stored():
+    source, target, _ = prose.documents(SHAPES[:40])
+    composed, decomposed = (
+        ssmt.align_sentences([unicodedata.normalize(form, line.replace("a", "ấ")) for line in source], target)
+        for form in ("NFC", "NFD")
+    )
+    assert [bead[2:] for bead in composed] == [bead[2:] for bead in decomposed]
+
+
+def test_a_file_without_beads_is_refused(tmp_path):
+    (tmp_path / "empty").write_text("\n")
+    with pytest.raises(ssmt.InputError, match="empty: the file has no beads"):
+        ssmt.read_beads(tmp_path / "empty")
 
 
 def test_blank_lines_keep_their_numbers_and_join_no_bead():

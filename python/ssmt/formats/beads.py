@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
+from ssmt.errors import InputError
 from ssmt.formats.lines import excerpt, lines_of
 from ssmt.runtime.files import InputFile, StrPath
 
@@ -42,4 +43,6 @@ def read_beads(path: StrPath, *, encoding: str = "utf-8") -> list[list[Indexes]]
         seen[0].update(source)
         seen[1].update(target)
         documents[-1].append((source, target))
+    if not documents[0]:
+        raise InputError(f"{file.name}: the file has no beads")
     return documents

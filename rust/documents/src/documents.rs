@@ -5,6 +5,7 @@ use std::ops::Range;
 use ssmt_align::plain_letter;
 use ssmt_base::{Ragged, Vocabulary, WordId, Words};
 use ssmt_text::{Tokenizer, UnspacedTokens};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::bead::Node;
 
@@ -70,6 +71,12 @@ pub fn stem(word: &str) -> String {
     if letters.is_empty() { latin } else { letters.into_iter().take(STEM_LETTERS).map(char::from).collect() }
 }
 
+/// Counts composed characters, so that it does not matter how an accent is stored.
+fn characters(line: &str) -> usize {
+    let is_visible = |character: &char| !character.is_whitespace();
+    if is_nfc(line) { line.chars().filter(is_visible).count() } else { line.nfc().filter(is_visible).count() }
+}
+
 impl Documents {
     /// `sizes` has the numbers of source and target sentences of each pair of documents.
     pub fn new(sentences: [&[&str]; 2], sizes: &[[usize; 2]]) -> Self {
@@ -90,8 +97,7 @@ impl Documents {
                     sentences.iter().map(|row| row.iter().map(|&word| stem_ids[word as usize])).collect();
                 let mut characters_before = vec![0];
                 for (index, line) in lines.iter().enumerate() {
-                    characters_before
-                        .push(characters_before[index] + line.chars().filter(|c| !c.is_whitespace()).count());
+                    characters_before.push(characters_before[index] + characters(line));
                 }
                 Side { words, sentences, stems, characters_before }
             });

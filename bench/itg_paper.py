@@ -31,8 +31,9 @@ GAMMAS = (0.0, 0.5, 1.0, 2.0, 5.0, 10.0)
 PAPER_ALPHA, PAPER_GAMMA, PAPER_L2 = 0.01, 5.0, 1.0
 PAIR_FEATURES = 50
 HANSARDS = "Hansards, the paper's sizes"
-# Each variant with the entropy term is tested against the supervised variant that it starts from.
+# Each variant that learns from unlabelled pairs is tested against the variant that it starts from.
 BASELINES = {
+    "the default": "γ = 0",
     "α = 0.01, γ = 5": "the default",
     "--gamma auto": "the default",
     "the paper's conditions, α = 0.01, γ = 5": "the paper's conditions, γ = 0",
@@ -94,20 +95,25 @@ def itg_training(split: Split, options: ItgOptions) -> BlockItgTraining:
 
 
 def itg_errors(split: Split) -> dict[str, Errors]:
-    """The errors of each variant of the block ITG. All share their features and their boosted trees."""
-    training = itg_training(split, ItgOptions())
-    choose = training.cross_validation.choose
+    """The errors of each variant of the block ITG. The paper's conditions have no self-training."""
+    training, supervised = itg_training(split, ItgOptions()), itg_training(split, ItgOptions(gamma=0))
+    choose, choose_supervised = training.cross_validation.choose, supervised.cross_validation.choose
     default = choose()
     variants = {
-        "the default": (default, None),
-        "α = 0.01, γ = 5": (choose(PAPER_ALPHA, PAPER_GAMMA, default.objective.l2), None),
-        "--gamma auto": (choose(None, "auto", default.objective.l2), None),
-        "the paper's conditions, γ = 0": (choose(l2=PAPER_L2), "viterbi"),
-        "the paper's conditions, α = 0.01, γ = 5": (choose(PAPER_ALPHA, PAPER_GAMMA, PAPER_L2), "viterbi"),
+        "γ = 0": (supervised, choose_supervised(), None),
+        "the default": (training, default, None),
+        "α = 0.01, γ = 5": (training, choose(PAPER_ALPHA, PAPER_GAMMA, default.objective.l2), None),
+        "--gamma auto": (training, choose(None, "auto", default.objective.l2), None),
+        "the paper's conditions, γ = 0": (supervised, choose_supervised(l2=PAPER_L2), "viterbi"),
+        "the paper's conditions, α = 0.01, γ = 5": (
+            supervised,
+            choose_supervised(PAPER_ALPHA, PAPER_GAMMA, PAPER_L2),
+            "viterbi",
+        ),
     }
     errors = {}
-    for name, (choice, select) in variants.items():
-        aligner = Aligner(training.model(entropy_regularization(choice.objective), choice))
+    for name, (trained, choice, select) in variants.items():
+        aligner = Aligner(trained.model(entropy_regularization(choice.objective), choice))
         errors[name] = errors_of(aligner, split.test, select)
     # Under the prior weights, a link's score is the trees' log odds and nothing else.
     trees_alone = Aligner(training.model(training.objective.prior, default))
@@ -130,7 +136,7 @@ def report_errors(report: Report, case: str, splits: list[dict[str, Errors]]) ->
         report.add(Figure(case, f"AER, {name}", OURS, mean(rates), note=spread))
     for name, baseline in BASELINES.items():
         gain, p_value = paired_bootstrap([(errors[baseline], errors[name]) for errors in splits])
-        report.add(Figure(case, f"Gain over γ = 0, {name}", OURS, gain, note=f"p = {p_value:.3f}"))
+        report.add(Figure(case, f"Gain over {baseline}: {name}", OURS, gain, note=f"p = {p_value:.3f}"))
 
 
 def measure_pair_features(report: Report, split: Split) -> None:

@@ -1,4 +1,4 @@
-"""Aligners that learn from labelled pairs: their errors, what the entropy term adds, speed, and BLEU.
+"""Aligners that learn from labelled pairs: their errors, what unlabelled pairs add, speed, and BLEU.
 
 SSMT_DATA names the folder of data sets, and SSMT_PEERS the folder that holds fast_align. XL-WA is labelled
 with its dev pairs, or their first 30; Hansards with its 37 trial pairs, or their first 30. As in
@@ -25,10 +25,9 @@ from ssmt.alignment.training import LABELLED_METHODS, METHODS, AlignerOptions
 from ssmt.formats.links import format_links
 from ssmt.semisupervised import BlockItgTraining, entropy_regularization
 
-JOBS = ("errors", "entropy", "encoder", "earlier", "speed", "bleu")
+JOBS = ("errors", "unlabelled", "earlier", "speed", "bleu")
 FEW = 30
 RESAMPLES = 1_000
-ENCODER = "google-bert/bert-base-multilingual-cased"
 QUICK_PAIRS, QUICK_LABELLED = 20, 4
 
 # For each test pair: the pair, its errors, and its found and sure links. AER is the ratio of their sums.
@@ -39,7 +38,7 @@ def parse_options() -> Namespace:
     parser = common_parser(__doc__, (OURS,))
     parser.add_argument("--jobs", nargs="+", choices=JOBS, default=JOBS, help="what to measure")
     parser.add_argument("--hansards", type=count, help="unlabelled pairs of Hansards, if not all")
-    return parse(parser, jobs=[job for job in JOBS if job != "encoder"], hansards=QUICK_PAIRS)
+    return parse(parser, hansards=QUICK_PAIRS)
 
 
 def main() -> None:
@@ -48,17 +47,16 @@ def main() -> None:
     report = Report(options.json)
     runs: dict[str, dict[str, Any]] = {
         "errors": {"bitg": {}},
-        "encoder": {"bitg with the encoder": {"encoder": ENCODER}},
         "earlier": {"mixture": {"method": "mixture"}, "EMD": {"method": "emd"}},
     }
     for job in options.jobs:
         for name, settings in runs.get(job, {}).items():
-            for task, labelled in tasks(options, with_hansards=job != "encoder"):
+            for task, labelled in tasks(options):
                 aligner = Aligner.train(task.text.pairs(), labelled=labelled, threads=THREADS, **settings)
                 report.add(Figure(task.name, f"AER, {name}", OURS, aer(errors_of(aligner, gold_of(task)))))
             report.add_mean("XL-WA", XL_WA, f"AER, {name}")
-    if "entropy" in options.jobs:
-        measure_entropy(report, options)
+    if "unlabelled" in options.jobs:
+        measure_unlabelled(report, options)
     if "speed" in options.jobs:
         measure_speed(report, options)
     if "bleu" in options.jobs:
@@ -66,7 +64,7 @@ def main() -> None:
     print(report.table())
 
 
-def tasks(options: Namespace, *, with_hansards: bool = True) -> Iterator[tuple[AlignmentSet, GoldCorpus]]:
+def tasks(options: Namespace) -> Iterator[tuple[AlignmentSet, GoldCorpus]]:
     """Each data set with its labelled pairs. A quick run takes the start of the first one alone."""
     for name in XL_WA:
         task, labelled = data.small_set(name), data.labelled(f"gold/{name}/dev", *name.split("-"))
@@ -76,8 +74,7 @@ def tasks(options: Namespace, *, with_hansards: bool = True) -> Iterator[tuple[A
             yield task, labelled.subset(range(QUICK_LABELLED))
             return
         yield task, labelled
-    if with_hansards:
-        yield data.hansards(options.hansards), data.labelled("hansards/trial", "en", "fr")
+    yield data.hansards(options.hansards), data.labelled("hansards/trial", "en", "fr")
 
 
 def gold_of(task: AlignmentSet) -> GoldCorpus:
@@ -115,32 +112,33 @@ def paired_bootstrap(sets: list[tuple[Errors, Errors]]) -> tuple[float, float]:
     return gain(Counter(pairs)), mean(one <= 0 for one in gains)
 
 
-def measure_entropy(report: Report, options: Namespace) -> None:
-    """All three models share their features. Each has its own cross-validated threshold."""
-    pooled: dict[tuple[str, str], list[tuple[Errors, Errors]]] = {}
+def measure_unlabelled(report: Report, options: Namespace) -> None:
+    """Tests self-training against the supervised model, and the entropy term against self-training alone."""
+    baselines = {"the default": "γ = 0", "--gamma auto": "the default", "α = 0.01, γ = 5": "the default"}
+    cases: dict[str, list[dict[str, Errors]]] = {}
     for task, labelled in tasks(options):
-        few = labelled.subset(range(min(FEW, len(labelled))))
-        training = BlockItgTraining(Corpus(task.text.pairs()), few, AlignerOptions(threads=THREADS))
+        few, corpus = labelled.subset(range(min(FEW, len(labelled)))), Corpus(task.text.pairs())
+        aligners = {"γ = 0": Aligner.train(corpus, labelled=few, gamma=0, threads=THREADS)}
+        training = BlockItgTraining(corpus, few, AlignerOptions(threads=THREADS))
         choose = training.cross_validation.choose
-        supervised = choose()
+        default = choose()
         choices = {
-            "γ = 0": supervised,
-            "--gamma auto": choose(None, "auto", supervised.objective.l2),
-            "α = 0.01, γ = 5": choose(0.01, 5, supervised.objective.l2),
+            "the default": default,
+            "--gamma auto": choose(None, "auto", default.objective.l2),
+            "α = 0.01, γ = 5": choose(0.01, 5, default.objective.l2),
         }
-        errors = {}
         for name, choice in choices.items():
-            aligner = Aligner(training.model(entropy_regularization(choice.objective), choice))
-            errors[name] = errors_of(aligner, gold_of(task))
+            aligners[name] = Aligner(training.model(entropy_regularization(choice.objective), choice))
+        errors = {name: errors_of(aligner, gold_of(task)) for name, aligner in aligners.items()}
+        cases.setdefault("XL-WA" if task.name in XL_WA else task.name, []).append(errors)
+        for name in errors:
             report.add(Figure(task.name, f"AER, {FEW} labelled, {name}", OURS, aer(errors[name])))
-            case = "XL-WA" if task.name in XL_WA else task.name
-            pooled.setdefault((case, name), []).append((errors["γ = 0"], errors[name]))
-    for (case, name), sets in pooled.items():
-        if case == "XL-WA":
-            report.add_mean(case, XL_WA, f"AER, {FEW} labelled, {name}")
-        if name != "γ = 0":
-            gain, p_value = paired_bootstrap(sets)
-            report.add(Figure(case, f"Gain over γ = 0, {name}", OURS, gain, note=f"p = {p_value:.2f}"))
+    for name in ("γ = 0", *baselines):
+        report.add_mean("XL-WA", XL_WA, f"AER, {FEW} labelled, {name}")
+    for case, sets in cases.items():
+        for name, baseline in baselines.items():
+            gain, p_value = paired_bootstrap([(errors[baseline], errors[name]) for errors in sets])
+            report.add(Figure(case, f"Gain over {baseline}, {name}", OURS, gain, note=f"p = {p_value:.3f}"))
 
 
 def measure_speed(report: Report, options: Namespace) -> None:

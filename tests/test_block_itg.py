@@ -6,6 +6,7 @@ import random
 import re
 from dataclasses import fields, replace
 
+import mutations
 import numpy as np
 import pytest
 import ssmt
@@ -132,6 +133,26 @@ def test_the_entropy_term_is_searched_only_on_request_and_kept_only_if_it_helps(
         info = ssmt.Aligner.train(CORPUS, labelled=LABELLED, unlabelled=30, **options).info()
     assert re.findall(r"alpha (\S+), gamma (\S+):", caplog.text) == tried
     assert (info["method"], info["gamma"], info["labelled_pairs"]) == ("bitg", gamma, 20)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [({}, True), ({"gamma": 1}, True), ({"gamma": 0}, False), ({"unlabelled": 0}, False)],
+)
+def test_self_training_is_the_default_and_gamma_0_is_supervised(options, expected, saved):
+    aligner = ssmt.Aligner.train(CORPUS[:60], labelled=LABELLED, l2=50, **options)
+    assert aligner.info()["self_training"] is expected
+    _, sections = mutations.unpack(saved(aligner))
+    assert ("itg.rescorer.associations" in sections) is expected
+    assert error(aligner, TEST) < 5
+
+
+def test_labelled_pairs_that_cannot_be_aligned_are_passed_over():
+    labelled = ssmt.GoldCorpus(
+        [("", "x"), ("a " * 30, "x"), *LABELLED.pairs], [[], [(0, 0)], *LABELLED.links]
+    )
+    aligner = ssmt.Aligner.train(CORPUS, labelled=labelled, l2=50, max_length=20)
+    assert error(aligner, TEST) < 3
 
 
 def test_training_in_parts_needs_no_options(saved):
@@ -276,6 +297,15 @@ def test_labels_beat_the_unsupervised_default_on_real_text(data):
     corpus = ssmt.Corpus.read(folder / "train.en", folder / "train.es") + ssmt.Corpus(held_out.pairs)
     learned = ssmt.Aligner.train(corpus, labelled=gold.subset(range(60)), gamma=0, unlabelled=100)
     assert error(learned, held_out) < error(ssmt.Aligner.train(corpus), held_out) - 2
+
+
+def test_self_training_beats_the_supervised_model_on_real_text(data):
+    folder = data / "gold" / "en-hu"
+    gold = ssmt.GoldCorpus.read(*(folder / f"dev.{end}" for end in ("en", "hu", "gold")))
+    few, held_out = gold.subset(range(30)), gold.subset(range(30, len(gold)))
+    corpus = ssmt.Corpus.read(folder / "train.en", folder / "train.hu") + ssmt.Corpus(held_out.pairs)
+    default, supervised = (ssmt.Aligner.train(corpus, labelled=few, l2=50, gamma=g) for g in (None, 0))
+    assert error(default, held_out) < error(supervised, held_out)
 
 
 def test_a_long_pair_that_is_no_translation_scores_low(aligner):

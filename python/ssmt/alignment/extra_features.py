@@ -27,7 +27,7 @@ class ExtraFeatures:
         self, encoder: "str | Encoder | None", features: FeatureFunction | None, threads: int | None
     ) -> None:
         self.encoder = load_encoder(encoder) if isinstance(encoder, str | Path) else encoder
-        self.encoder_name = self.encoder and self.encoder.name
+        self.encoder_name = None if self.encoder is None else self.encoder.name
         self._features = features
         self._threads = threads
         self._channels = 0

@@ -49,7 +49,7 @@ class SubwordVectors:
             for length in sorted(by_length, reverse=True)
             for stack in batched(by_length[length], max(1, _STACK_SUBWORDS // length))
         ]
-        vectors = {}
+        vectors: dict[Subwords, torch.Tensor] = {}
         for stack, states in zip(stacks, map_on_threads(self._run, stacks, threads), strict=True):
             vectors.update(zip(stack, states, strict=True))
         return [torch.cat([vectors[window] for window in parts]) for parts in windows]

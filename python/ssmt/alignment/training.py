@@ -25,7 +25,7 @@ _ITG_TRAINING = ("alpha", "gamma", "l2", "optimizer", "unlabelled")
 _ITG_FEATURES = ("lexical_pairs", "cluster_pairs", "encoder", "features")
 METHOD_OPTIONS = {"bitg": _ITG_TRAINING + _ITG_FEATURES, "mixture": ("mixture_weight",), "emd": ()}
 OPTIMIZERS = ("lbfgs", "gradient-descent")
-# A block ITG draws this many unlabelled pairs, since every step of the entropy term parses them all.
+# A block ITG draws this many unlabelled pairs, since more add little to self-training.
 UNLABELLED_PAIRS = 1_000
 # In each list of choices, the first is the default.
 LABELLED_METHODS = tuple(METHOD_OPTIONS)

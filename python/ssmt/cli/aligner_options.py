@@ -52,7 +52,7 @@ def add_aligner_options(parser: ArgumentParser) -> None:
     )
     add_count_from(learning)
     for option, kind, metavar, meaning in [
-        ("--gamma", _number_or_auto, "X", "the entropy term's weight, or auto to search (default: 0)"),
+        ("--gamma", _number_or_auto, "X", "the entropy term's weight, or auto; 0 also stops self-training"),
         ("--alpha", float, "X", "the order of the entropy, from 0 to inf; alone, it implies --gamma auto"),
         ("--l2", float, "X", "the weight of the L2 penalty (default: by cross-validation)"),
         (
@@ -61,7 +61,7 @@ def add_aligner_options(parser: ArgumentParser) -> None:
             "X",
             "the gold tables' share in a mixture (default: by cross-validation)",
         ),
-        ("--unlabelled", options.count, "N", f"pairs drawn for the entropy (default: {UNLABELLED_PAIRS})"),
+        ("--unlabelled", options.count, "N", f"pairs drawn to self-train on (default: {UNLABELLED_PAIRS})"),
     ]:
         learning.add_argument(option, type=kind, metavar=metavar, help=meaning)
     learning.add_argument("--optimizer", choices=OPTIMIZERS, help=f"(default: {OPTIMIZERS[0]})")

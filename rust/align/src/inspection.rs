@@ -8,6 +8,7 @@ use crate::inference::Inference;
 use crate::linking::Linker;
 use crate::matrix::Matrix;
 use crate::profile::Profile;
+use crate::refinement::Refinement;
 
 /// A value for each link, with a row for each source word.
 #[derive(Clone, Default)]
@@ -34,6 +35,8 @@ impl Grid {
 pub struct WordFacts {
     /// The id of the lower-cased word, or `UNKNOWN`. The more frequent a word was, the lower its id.
     pub id: WordId,
+    /// The ids of its first five letters and of its last three.
+    pub stem: WordId,
     pub ending: WordId,
     pub occurrences: f32,
     /// Its back-off weight: the share of its links that the translation tables cannot predict.
@@ -42,6 +45,8 @@ pub struct WordFacts {
     pub null: f32,
     /// A hashed set of its letter bigrams.
     pub letters: u64,
+    /// The log ratios to chance of how often it precedes punctuation or the end, and follows it or the start.
+    pub breaks: [f32; 2],
 }
 
 /// Arrays of two are by side; for grids, by the side that the direction emits.
@@ -51,6 +56,8 @@ pub struct Inspection {
     /// Each direction's posteriors before the agreement step, and after it.
     pub alone: [Grid; 2],
     pub agreed: [Grid; 2],
+    /// The plausible links in sorted order, with their refined probabilities, if the model has those.
+    pub refined: Vec<(Link, f32)>,
     /// Emissions as ratios to plain frequency.
     pub evidence: [Grid; 2],
     /// Expected link counts of the two words, and of their short stems.
@@ -58,6 +65,7 @@ pub struct Inspection {
     pub score: f32,
     pub(crate) inference: Inference,
     transposed: Matrix,
+    refinement: Refinement,
 }
 
 impl Linker<'_> {
@@ -68,24 +76,29 @@ impl Linker<'_> {
             ids.iter().map(|&id| &self.profiles[0][side][id as usize]).collect::<Vec<_>>()
         });
         for (side, facts) in inspection.words.iter_mut().enumerate() {
-            let totals = &model.lexicon.levels[0].totals[side];
+            let words = profiles[side].iter().zip([pair.source, pair.target][side]);
             facts.clear();
-            facts.extend(profiles[side].iter().map(|&&Profile { form, backoff, null, .. }| WordFacts {
+            facts.extend(words.map(|(&&Profile { form, backoff, null, .. }, &word)| WordFacts {
                 id: form.ids[0],
+                stem: form.ids[1],
                 ending: form.ids[LEVELS - 1],
-                occurrences: totals.get(form.ids[0] as usize).map_or(0.0, |totals| totals.occurrences),
+                occurrences: model.lexicon.occurrences(side, form.ids[0]),
                 backoff,
                 null,
                 letters: form.letters,
+                breaks: self.cues.as_ref().map_or([0.0; 2], |cues| cues[side][word as usize].breaks),
             }));
         }
-        let Inspection { alone, agreed, evidence, counts, inference, transposed, .. } = inspection;
+        let Inspection {
+            alone, agreed, refined, evidence, counts, inference, transposed, refinement, ..
+        } = inspection;
         dispatch!(Level::new(), simd => {
             inference.run(simd, model, &[0, 1], [&profiles[0], &profiles[1]], forced);
             copy_both(simd, inference.posteriors.each_ref(), transposed, alone);
             copy_both(simd, inference.emissions.evidence.each_ref().map(|side| &side.links), transposed, evidence);
             inference.agree(simd);
             copy_both(simd, inference.posteriors.each_ref(), transposed, agreed);
+            *refined = self.refine(simd, pair, inference, refinement);
         });
         counts[0].copy(&inference.emissions.counts[0]);
         counts[1].copy(&inference.emissions.counts[2]);

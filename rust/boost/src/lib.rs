@@ -1,7 +1,9 @@
-//! Gradient-boosted trees that predict log odds. The first feature must be a prior probability.
+//! Gradient-boosted trees, and a [`network`], that predict log odds. The first feature must be a prior probability.
 //!
 //! The trees are oblivious: all nodes of a level ask one question. That is a strong regulariser for few
 //! labels, and sixteen rows go through a level in one vector operation.
+
+pub mod network;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*, u32x16};
@@ -121,13 +123,24 @@ fn add(sums: &mut Sums, terms: Sums) {
 
 /// Fits trees that minimise the logistic loss. `labels` are from 0 to 1, one for each row.
 pub fn fit(rows: &[&[f32]], labels: &[f32], seed: u64, progress: &Progress) -> Result<Vec<Tree>> {
+    fit_trees(TREES, rows, labels, seed, progress)
+}
+
+/// Like [`fit`], with `count` trees. Fewer trees take larger steps, and predict faster.
+pub fn fit_trees(
+    count: usize,
+    rows: &[&[f32]],
+    labels: &[f32],
+    seed: u64,
+    progress: &Progress,
+) -> Result<Vec<Tree>> {
     let Some(width) = rows.first().map(|row| row.len()) else { return Ok(Vec::new()) };
     let columns: Vec<_> =
         (0..width).map(|feature| Column::new(rows.iter().map(|row| row[feature]).collect())).collect();
     let mut scores: Vec<_> = rows.iter().map(|row| prior(row[0])).collect();
     let mut rng = Pcg64::seed_from_u64(seed);
-    let mut trees = Vec::new();
-    for _ in 0..TREES {
+    let (mut trees, rate) = (Vec::new(), LEARNING_RATE * (TREES as f32 / count as f32));
+    for _ in 0..count {
         let mut sample: Vec<(u32, Sums)> = Vec::new();
         for (row, (&score, label)) in (0..).zip(scores.iter().zip(labels)) {
             let probability = sigmoid(score);
@@ -152,7 +165,7 @@ pub fn fit(rows: &[&[f32]], labels: &[f32], seed: u64, progress: &Progress) -> R
         }
         let mut sums = [[0.0; 2]; LEAVES];
         sample.iter().for_each(|&(row, terms)| add(&mut sums[usize::from(leaves[row as usize])], terms));
-        tree.leaves = sums.map(|[gradient, curvature]| LEARNING_RATE * gradient / (curvature + LEAF_PENALTY));
+        tree.leaves = sums.map(|[gradient, curvature]| rate * gradient / (curvature + LEAF_PENALTY));
         scores.iter_mut().zip(leaves).for_each(|(score, leaf)| *score += tree.leaves[usize::from(leaf)]);
         trees.push(tree);
         progress.advance(1)?;

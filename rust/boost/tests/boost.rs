@@ -1,7 +1,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ssmt_base::{Error, Progress};
-use ssmt_boost::{TREES, Tree, averaged, fit, predict, sigmoid};
+use ssmt_boost::{TREES, Tree, averaged, fit, fit_trees, network, predict, sigmoid};
 
 const WIDTH: usize = 4;
 const DEPTH: usize = 5;
@@ -102,4 +102,41 @@ fn fitting_stops_when_cancelled() {
     let progress = Progress::default();
     progress.cancel();
     assert!(matches!(fit(&[&[0.5]], &[1.0], 1, &progress), Err(Error::Cancelled)));
+    assert!(matches!(network::fit(&[&[0.5]], &[1.0], &[[0.0; 2]], 1, &progress), Err(Error::Cancelled)));
+}
+
+#[test]
+fn fewer_trees_take_larger_steps() {
+    let (rows, test) = (random_rows(1000, 9), random_rows(200, 10));
+    let label = |row: &[f32]| if row[3] > 0.5 { 0.9 } else { 0.1 };
+    let (rows, labels): (Vec<_>, Vec<_>) = rows.chunks(WIDTH).map(|row| (row, label(row))).unzip();
+    let trees = fit_trees(TREES / 8, &rows, &labels, 1, &Progress::default()).unwrap();
+    assert_eq!(trees.len(), TREES / 8);
+    let scored = test.chunks(WIDTH).zip(predict(&trees, &test, WIDTH));
+    let error: f32 = scored.map(|(row, log_odds)| (sigmoid(log_odds) - label(row)).abs()).sum();
+    assert!(error / 200.0 < 0.05, "the mean error is {}", error / 200.0);
+}
+
+#[test]
+fn networks_learn_a_sum_of_features_and_predict_their_mean() {
+    let (rows, test) = (random_rows(1000, 11), random_rows(500, 12));
+    let label = |row: &[f32]| f32::from(row[1] + row[2] - row[3] > 0.5);
+    let scales = network::scales(rows.chunks(WIDTH), WIDTH);
+    let (rows, labels): (Vec<_>, Vec<_>) = rows.chunks(WIDTH).map(|row| (row, label(row))).unzip();
+    let networks =
+        [1, 2].map(|seed| network::fit(&rows, &labels, &scales, seed, &Progress::default()).unwrap());
+    let [first, second] = networks.each_ref().map(|one| network::predict(one, &test, &scales));
+    let both = network::predict(&networks.concat(), &test, &scales);
+    assert_ne!(first, second);
+    assert!((0..500).all(|at| (both[at] - (first[at] + second[at]) / 2.0).abs() < 1e-4));
+    let scored = test.chunks(WIDTH).zip(both);
+    let errors = scored.filter(|&(row, log_odds)| f32::from(log_odds > 0.0) != label(row)).count();
+    assert!(errors < 25, "{errors} errors in 500 rows");
+}
+
+#[test]
+fn a_network_without_examples_predicts_the_prior() {
+    let (scales, priors) = ([[0.0, 1.0]], [0.0, 0.3, 1.0]);
+    let untrained = network::fit(&[], &[], &scales, 1, &Progress::default()).unwrap();
+    assert_eq!(network::predict(&untrained, &priors, &scales), predict(&[], &priors, 1));
 }

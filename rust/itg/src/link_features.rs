@@ -1,5 +1,6 @@
 //! The dense features of a link. A saved model depends on their order: add new ones under a new version.
 
+use ssmt_align::spelling_similarity;
 use ssmt_base::{Link, WordId};
 
 use crate::gold_rates::{GoldRates, PATTERNS, Rates};
@@ -96,6 +97,7 @@ pub fn names(extra_channels: usize) -> Vec<String> {
 }
 
 /// A pair's candidate links, with a row of features for each. The first feature is the HMMs' posterior.
+#[derive(Default)]
 pub struct LinkFeatures {
     pub links: Vec<Link>,
     pub values: Vec<f32>,
@@ -118,10 +120,18 @@ fn word_rows(sentence: &Sentence, side: usize, rates: &[Rates]) -> Vec<WordRow> 
     let mut rows: Vec<_> = (words.iter().enumerate())
         .map(|(at, word)| {
             let beside = |at: usize| {
-                words.get(at).map_or([-1.0; 4], |word| [logs[at][0], word.linked, word.shape, logs[at][1]])
+                words
+                    .get(at)
+                    .map_or([-1.0; 4], |word| [logs[at][0], word.linked, word.spelling.shape, logs[at][1]])
             };
             let (previous, next) = (beside(at.wrapping_sub(1)), beside(at + 1));
-            let own = [logs[at][0], word.facts.backoff.ln(), logs[at][1], word.length.min(15.0), word.shape];
+            let own = [
+                logs[at][0],
+                word.facts.backoff.ln(),
+                logs[at][1],
+                word.spelling.length.min(15.0),
+                word.spelling.shape,
+            ];
             let mut values = own.iter().chain(&previous[..3]).chain(&next).chain(&rates[at]);
             let features = std::array::from_fn(|_| *values.next().expect("each name has a value"));
             let anchors = [before, 0.0];
@@ -171,7 +181,6 @@ fn of_link(
     let near = |by: [i32; 2]| sentence.moved(link, by).map_or(0.0, |link| sentence.mean.at(link));
     let [before, after, anti_before, anti_after] = DIAGONALS.map(near);
     let [count, stem_count] = known.counts.each_ref().map(|counts| counts.at(link));
-    let letters = [source.facts.letters, target.facts.letters];
     let [linked, unlinked] = rates.of_pair([&source.facts, &target.facts]);
     let lengths = sentence.lengths().map(|length| length as f32);
     let offset = (link[0] as f32 + 0.5) / lengths[0] - (link[1] as f32 + 0.5) / lengths[1];
@@ -181,8 +190,7 @@ fn of_link(
         count.ln_1p(),
         stem_count.ln_1p(),
         2.0 * count / (source.facts.occurrences + target.facts.occurrences + 1.0),
-        2.0 * (letters[0] & letters[1]).count_ones() as f32
-            / (letters[0].count_ones() + letters[1].count_ones() + 1) as f32,
+        spelling_similarity([source.facts.letters, target.facts.letters]),
         dictionary.binary_search(&[source.facts.id, target.facts.id]).is_ok().into(),
         linked.min(5.0),
         (linked + 0.3) / (linked + unlinked + 1.5),
@@ -190,7 +198,7 @@ fn of_link(
         offset.abs(),
         lengths[0] / (lengths[0] + lengths[1]),
         rows[0].features[0] - rows[1].features[0],
-        (source.shape == target.shape).into(),
+        (source.spelling.shape == target.spelling.shape).into(),
         known.score.clamp(-5.0, 10.0),
         before,
         after,

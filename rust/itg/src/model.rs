@@ -12,11 +12,15 @@ use crate::gold_rates::GoldRates;
 use crate::layout::Layout;
 use crate::link_features::LinkFeatures;
 use crate::pair_forest::PairForest;
+use crate::rescoring::Rescorer;
 use crate::sentence::{Reader, Sentence, Text};
+use crate::shortlist::Shortlist;
 use ssmt_boost::{Tree, predict};
 
 const SECTION: &str = "itg";
 const VERSION: u32 = 1;
+/// The main section has this version if the model has a second stage, so that older releases refuse it.
+const WITH_RESCORER: u32 = 2;
 const PAIRS_PER_TASK: usize = 8;
 
 /// What turns a pair into a forest with features.
@@ -26,6 +30,8 @@ pub struct Parser {
     pub rates: GoldRates,
     pub dictionary: Array<[WordId; 2]>,
     pub trees: Array<Tree>,
+    /// Models of releases before 0.6 have none.
+    pub rescorer: Option<Rescorer>,
 }
 
 /// The weights and settings that training chose.
@@ -59,14 +65,18 @@ impl BlockItg {
             return Ok(None);
         }
         let classes = |side| file.array(&format!("{SECTION}.classes.{side}"), VERSION);
+        let version = file.version(SECTION, WITH_RESCORER)?;
+        let layout: Layout = file.json(&format!("{SECTION}.layout"), VERSION)?;
+        let rescorer = || Rescorer::read(&format!("{SECTION}.rescorer"), file, layout.scales.len());
         let parser = Parser {
-            layout: file.json(&format!("{SECTION}.layout"), VERSION)?,
+            rescorer: (version == WITH_RESCORER).then(rescorer).transpose()?,
+            layout,
             classes: Classes([classes(0)?, classes(1)?]),
             rates: GoldRates::from_records(&file.array(&format!("{SECTION}.habits"), VERSION)?),
             dictionary: file.array(&format!("{SECTION}.dictionary"), VERSION)?,
             trees: file.array(&format!("{SECTION}.trees"), VERSION)?,
         };
-        let parameters: Parameters = file.json(SECTION, VERSION)?;
+        let parameters: Parameters = file.json(SECTION, version)?;
         let Parser { layout, trees, .. } = &parser;
         check_weights(&parameters.weights, layout.len()).map_err(|_| Error::damaged(SECTION))?;
         let fits = layout.fits(base) && trees.iter().all(|tree| tree.fits(layout.scales.len()));
@@ -76,8 +86,9 @@ impl BlockItg {
 
     /// Adds the model to the file of its joint aligner.
     pub fn write<'a>(&'a self, writer: &mut ModelWriter<'a>) {
-        let Parser { layout, classes, rates, dictionary, trees } = &*self.parser;
-        writer.json(SECTION, VERSION, &self.parameters);
+        let Parser { layout, classes, rates, dictionary, trees, rescorer } = &*self.parser;
+        writer.json(SECTION, if rescorer.is_some() { WITH_RESCORER } else { VERSION }, &self.parameters);
+        rescorer.iter().for_each(|rescorer| rescorer.write(&format!("{SECTION}.rescorer"), writer));
         writer.json(&format!("{SECTION}.layout"), VERSION, layout);
         for (side, classes) in classes.0.iter().enumerate() {
             writer.array(&format!("{SECTION}.classes.{side}"), VERSION, classes);
@@ -137,9 +148,19 @@ impl BlockItg {
 }
 
 impl Parser {
-    pub fn parse(&self, sentence: &Sentence) -> PairForest {
+    /// The candidate links with their features, and the log odds that the first trees give them.
+    pub fn first_stage(&self, sentence: &Sentence) -> (LinkFeatures, Vec<f32>) {
         let features = LinkFeatures::new(sentence, candidates(sentence), &self.rates, &self.dictionary);
         let log_odds = predict(&self.trees, &features.values, self.layout.scales.len());
+        (features, log_odds)
+    }
+
+    pub fn parse(&self, sentence: &Sentence) -> PairForest {
+        let (features, mut log_odds) = self.first_stage(sentence);
+        if let Some(rescorer) = &self.rescorer {
+            let list = Shortlist::new(sentence, &features, &log_odds);
+            list.replace(&mut log_odds, &rescorer.log_odds(&list, &sentence.words));
+        }
         PairForest::new(&sentence.inspection.words, &features, &log_odds, &self.layout, &self.classes)
     }
 }

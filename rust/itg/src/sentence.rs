@@ -1,7 +1,10 @@
 //! One sentence pair, with the joint aligner's results from which its link features are computed.
 
+use rayon::prelude::*;
 use ssmt_align::{Aligner, Grid, Guided, Inspection, Linker, WordFacts};
-use ssmt_base::{Chunk, Error, Link, Result, Vocabulary};
+use ssmt_base::{Chunk, Error, Link, Progress, Result, Vocabulary};
+
+use crate::spelling::Spelling;
 
 /// Features that the caller computes: for each pair, `channels` grids end to end.
 #[derive(Default)]
@@ -21,9 +24,7 @@ pub struct Text<'a> {
 #[derive(Clone, Copy)]
 pub struct Word {
     pub facts: WordFacts,
-    pub length: f32,
-    /// Punctuation 0, a number 1, a capitalised word 2, any other word 3.
-    pub shape: f32,
+    pub spelling: Spelling,
     /// The sum and the largest of its links' mean posteriors, and the position that the best link leads to.
     pub linked: f32,
     pub best: f32,
@@ -49,19 +50,12 @@ pub struct Reader<'a> {
     aligner: &'a Aligner,
     linker: Linker<'a>,
     guided: Option<Guided<'a>>,
-}
-
-fn shape(word: &str) -> f32 {
-    match word.chars().find(|letter| letter.is_alphanumeric()) {
-        None => 0.0,
-        Some(first) if first.is_numeric() => 1.0,
-        Some(first) if first.is_uppercase() => 2.0,
-        Some(_) => 3.0,
-    }
+    /// By side and the text's word id.
+    spellings: [Vec<Spelling>; 2],
 }
 
 /// For each row and each column, the largest value and its place.
-fn bests(grid: &Grid) -> [Vec<(f32, u32)>; 2] {
+pub fn bests(grid: &Grid) -> [Vec<(f32, u32)>; 2] {
     let (mut rows, mut columns) = (Vec::new(), vec![(f32::NEG_INFINITY, 0); grid.columns]);
     for (i, row) in (0..).zip(grid.values.chunks(grid.columns)) {
         let mut best = (f32::NEG_INFINITY, 0);
@@ -75,7 +69,7 @@ fn bests(grid: &Grid) -> [Vec<(f32, u32)>; 2] {
 }
 
 /// The sum of each row and of each column.
-fn sums(grid: &Grid) -> [Vec<f32>; 2] {
+pub fn sums(grid: &Grid) -> [Vec<f32>; 2] {
     let mut columns = vec![0.0; grid.columns];
     let rows = grid.values.chunks(grid.columns).map(|row| {
         columns.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
@@ -104,7 +98,20 @@ impl<'a> Reader<'a> {
         if guided.is_some() {
             Guided::check(&aligner.settings, chunk, &extras.pairs)?;
         }
-        Ok(Self { text, aligner, linker: aligner.linker(text.words.each_ref()), guided })
+        let spellings = text.words.each_ref().map(|words| words.iter().map(Spelling::new).collect());
+        Ok(Self { text, aligner, linker: aligner.linker(text.words.each_ref()), guided, spellings })
+    }
+
+    /// `map` of each pair's index and sentence, or `None` for a pair that cannot be aligned.
+    pub fn map<T: Send>(
+        &self,
+        progress: &Progress,
+        map: impl Fn(usize, &Sentence) -> T + Sync,
+    ) -> Result<Vec<Option<T>>> {
+        let one = |sentence: &mut Sentence, index| {
+            progress.check().map(|()| self.read(index, &[], sentence).then(|| map(index, sentence)))
+        };
+        (0..self.text.chunk.len()).into_par_iter().map_init(Sentence::default, one).collect()
     }
 
     /// Fills `sentence`, unless the pair has an empty or an overlong side.
@@ -126,17 +133,13 @@ impl<'a> Reader<'a> {
         for (side, words) in words.iter_mut().enumerate() {
             let evidence = &sums(&inspection.evidence[side])[side];
             words.clear();
-            words.extend(tokens[side].iter().enumerate().map(|(at, &token)| {
-                let spelling = &self.text.words[side][token];
-                Word {
-                    facts: inspection.words[side][at],
-                    length: spelling.chars().count() as f32,
-                    shape: shape(spelling),
-                    linked: linked[side][at],
-                    best: best[side][at].0,
-                    partner: best[side][at].1,
-                    evidence: evidence[at],
-                }
+            words.extend(tokens[side].iter().enumerate().map(|(at, &token)| Word {
+                facts: inspection.words[side][at],
+                spelling: self.spellings[side][token as usize],
+                linked: linked[side][at],
+                best: best[side][at].0,
+                partner: best[side][at].1,
+                evidence: evidence[at],
             }));
         }
         let channels = values.chunks(mean.values.len());

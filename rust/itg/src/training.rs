@@ -7,20 +7,20 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use ssmt_align::{Aligner, Method, WordFacts};
 use ssmt_base::{Error, Link, Progress, Result, UNKNOWN, WordId, check_links};
+use ssmt_boost::network::scales;
 
 use crate::candidates::candidates;
 use crate::classes::Classes;
+use crate::folds::Folds;
 use crate::forests::{Example, Forests, check_weights};
 use crate::gold_rates::GoldRates;
 use crate::layout::Layout;
 use crate::link_features::{self, LinkFeatures};
 use crate::model::{BlockItg, Parameters, Parser};
 use crate::pair_forest::PairForest;
+use crate::self_training;
 use crate::sentence::{Reader, Sentence, Text};
-use ssmt_boost::Tree;
-
-/// Cross-validation has this many folds, so each model learns from four fifths of the labelled pairs.
-const FOLDS: usize = 5;
+use crate::shortlist::Shortlist;
 
 /// One pair's gold links. Both lists are sorted, and every sure link is also possible.
 pub struct Gold {
@@ -41,6 +41,8 @@ pub struct Settings {
     /// How many of the most often linked pairs of words, and of clusters, are features.
     pub lexical_pairs: usize,
     pub cluster_pairs: usize,
+    /// Whether the link scores learn from the unlabelled pairs.
+    pub self_training: bool,
     pub seed: u64,
 }
 
@@ -58,17 +60,6 @@ struct CandidateLinks {
     words: [Vec<WordFacts>; 2],
     links: Vec<Link>,
     posteriors: Vec<f32>,
-}
-
-fn map_pairs<T: Send>(
-    reader: &Reader,
-    progress: &Progress,
-    map: impl Fn(usize, &Sentence) -> T + Sync,
-) -> Result<Vec<Option<T>>> {
-    let one = |sentence: &mut Sentence, index| {
-        progress.check().map(|()| reader.read(index, &[], sentence).then(|| map(index, sentence)))
-    };
-    (0..reader.text.chunk.len()).into_par_iter().map_init(Sentence::default, one).collect()
 }
 
 /// The `count` keys on which the pairs' links have the most posterior, sorted.
@@ -89,17 +80,6 @@ fn most_linked<'a>(
     let mut keys: Vec<_> = sums.into_iter().take(count).map(|(key, _)| key).collect();
     keys.sort_unstable();
     keys
-}
-
-fn scales<'a>(rows: impl Iterator<Item = &'a [f32]> + Clone, width: usize) -> Vec<[f32; 2]> {
-    let count = rows.clone().count().max(1) as f64;
-    let scale = |feature: usize| {
-        let values = rows.clone().map(|row| f64::from(row[feature]));
-        let mean = values.clone().sum::<f64>() / count;
-        let deviation = (values.map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt();
-        [mean as f32, if deviation > 1e-6 { (1.0 / deviation) as f32 } else { 0.0 }]
-    };
-    (0..width).map(scale).collect()
 }
 
 impl Training {
@@ -131,61 +111,59 @@ impl Training {
             let posteriors = links.iter().map(|&link| sentence.mean.at(link)).collect();
             CandidateLinks { words: sentence.inspection.words.clone(), links, posteriors }
         };
-        let seen = [map_pairs(&readers[0], progress, look)?, map_pairs(&readers[1], progress, look)?];
-        let fold_count = FOLDS.min(gold.len());
-        let folds: Vec<_> = (0..gold.len()).map(|index| index % fold_count).collect();
-
-        // Each fold's rates leave that fold out. A last entry, for the final model, counts all the pairs.
-        let mut rates: Vec<_> = (0..=fold_count).map(|_| GoldRates::default()).collect();
-        for ((pair, gold), &own_fold) in seen[0].iter().zip(gold).zip(&folds) {
-            let Some(pair) = pair else { continue };
-            for fold in (0..=fold_count).filter(|&fold| fold != own_fold) {
-                rates[fold].observe(&pair.words, &pair.links, gold);
-            }
-        }
-        let features = map_pairs(&readers[0], progress, |index, sentence| {
-            LinkFeatures::new(sentence, candidates(sentence), &rates[folds[index]], &dictionary)
+        let seen = [readers[0].map(progress, look)?, readers[1].map(progress, look)?];
+        let folds = Folds::new(gold, settings.seed);
+        let mut rates = held_out_rates(&seen[0], &folds);
+        let features = readers[0].map(progress, |index, sentence| {
+            LinkFeatures::new(sentence, candidates(sentence), &rates[folds.of_pairs[index]], &dictionary)
         })?;
+        let features: Vec<_> = features.into_iter().map(Option::unwrap_or_default).collect();
         let extra_channels = labelled.extras.channels;
         let width = link_features::names(extra_channels).len();
-        progress.begin("scoring links", fold_count * ssmt_boost::TREES);
-        let fit_without = |fold: usize| {
-            let pairs = features.iter().zip(gold).zip(&folds).filter(|&(_, &own_fold)| own_fold != fold);
-            let pairs = pairs.filter_map(|((pair, gold), _)| Some((pair.as_ref()?, gold)));
-            fit_trees(pairs, width, settings.seed.wrapping_add(fold as u64), progress)
-        };
-        let models: Vec<_> =
-            (0..fold_count).into_par_iter().with_max_len(1).map(fit_without).collect::<Result<_>>()?;
+        let rows: Vec<_> = features.iter().map(|pair| (&pair.links[..], &pair.values[..])).collect();
+        let models = folds.fit_each(&rows, width, progress, |examples| examples.fit_trees(progress))?;
+        let held_out =
+            |(pair, &fold): (&LinkFeatures, &usize)| ssmt_boost::predict(&models[fold], &pair.values, width);
+        let mut log_odds: Vec<_> = features.iter().zip(&folds.of_pairs).map(held_out).collect();
 
         let all = seen.iter().flatten().flatten();
         let classes = Classes::learn(&all.clone().map(|pair| &pair.words).collect::<Vec<_>>(), progress)?;
         let layout = Layout {
             extra_channels,
-            scales: scales(features.iter().flatten().flat_map(|pair| pair.values.chunks(width)), width),
+            scales: scales(features.iter().flat_map(|pair| pair.values.chunks(width)), width),
             word_pairs: most_linked(all.clone(), settings.lexical_pairs, |words| words.map(|word| word.id)),
             cluster_pairs: most_linked(all, settings.cluster_pairs, |words| classes.of(words)),
         };
-        let example =
-            |(index, (features, seen)): (usize, (&Option<LinkFeatures>, &Option<CandidateLinks>))| {
-                let (features, seen) = features.as_ref().zip(seen.as_ref())?;
-                let log_odds = ssmt_boost::predict(&models[folds[index]], &features.values, width);
-                let pair = PairForest::new(&seen.words, features, &log_odds, &layout, &classes);
-                let loss = |&link: &u32| 1 - (2.0 * gold[index].credit(pair.links[link as usize])) as i32;
-                let losses = pair.blocks.iter().map(|block| block.links().iter().map(loss).sum()).collect();
-                Some(Arc::new(Example { pair, losses }))
-            };
-        let labelled = Forests {
-            examples: features.par_iter().zip(&seen[0]).enumerate().map(example).collect(),
-            features: layout.len(),
-        };
+        let (rates, trees) = (rates.swap_remove(folds.count), ssmt_boost::averaged(&models).into());
+        let mut parser =
+            Parser { layout, classes, rates, dictionary: dictionary.into(), trees, rescorer: None };
 
-        let (rates, trees) = (rates.swap_remove(fold_count), ssmt_boost::averaged(&models).into());
-        let parser = Parser { layout, classes, rates, dictionary: dictionary.into(), trees };
-        let examples = map_pairs(&readers[1], progress, |_, sentence| {
+        let lists = readers[0].map(progress, |index, sentence| {
+            (Shortlist::new(sentence, &features[index], &log_odds[index]), sentence.words.clone())
+        })?;
+        let lists: Vec<_> = lists.into_iter().map(Option::unwrap_or_default).collect();
+        let to_learn_from = settings.self_training.then_some(&readers[1]);
+        let (rescorer, rescored) = self_training::train(&parser, &lists, to_learn_from, &folds, progress)?;
+        parser.rescorer = Some(rescorer);
+        for (((list, _), log_odds), rescored) in lists.iter().zip(&mut log_odds).zip(&rescored) {
+            list.replace(log_odds, rescored);
+        }
+
+        let example = |(index, seen): (usize, &Option<CandidateLinks>)| {
+            let (words, Parser { layout, classes, .. }) = (&seen.as_ref()?.words, &parser);
+            let pair = PairForest::new(words, &features[index], &log_odds[index], layout, classes);
+            let loss = |&link: &u32| 1 - (2.0 * gold[index].credit(pair.links[link as usize])) as i32;
+            let losses = pair.blocks.iter().map(|block| block.links().iter().map(loss).sum()).collect();
+            Some(Arc::new(Example { pair, losses }))
+        };
+        let examples = seen[0].par_iter().enumerate().map(example).collect();
+        let labelled = Forests { examples, features: parser.layout.len() };
+        let examples = readers[1].map(progress, |_, sentence| {
             let pair = parser.parse(sentence);
             Arc::new(Example { losses: vec![0; pair.blocks.len()], pair })
         })?;
-        Ok(Self { unlabelled: Forests { examples, ..labelled }, labelled, folds, parser: parser.into() })
+        let unlabelled = Forests { examples, ..labelled };
+        Ok(Self { labelled, unlabelled, folds: folds.of_pairs, parser: parser.into() })
     }
 
     pub fn feature_names(&self, base: &Aligner) -> Vec<String> {
@@ -198,17 +176,14 @@ impl Training {
     }
 }
 
-/// Fits boosted trees that tell the sure links of `pairs` from the wrong ones.
-fn fit_trees<'a>(
-    pairs: impl Iterator<Item = (&'a LinkFeatures, &'a Gold)>,
-    width: usize,
-    seed: u64,
-    progress: &Progress,
-) -> Result<Vec<Tree>> {
-    let examples = pairs.flat_map(|(pair, gold)| {
-        pair.values.chunks(width).zip(pair.links.iter().map(|&link| gold.credit(link)))
-    });
-    // A link that is only possible hardly changes the error rate, found or not, so it is no example.
-    let (rows, labels): (Vec<_>, Vec<_>) = examples.filter(|&(_, label)| label != 0.5).unzip();
-    ssmt_boost::fit(&rows, &labels, seed, progress)
+/// Each fold's rates leave that fold out. A last entry, for the final model, counts all the pairs.
+fn held_out_rates(pairs: &[Option<CandidateLinks>], folds: &Folds) -> Vec<GoldRates> {
+    let mut rates: Vec<_> = (0..=folds.count).map(|_| GoldRates::default()).collect();
+    for ((pair, gold), &own_fold) in pairs.iter().zip(folds.gold).zip(&folds.of_pairs) {
+        let Some(pair) = pair else { continue };
+        for fold in (0..=folds.count).filter(|&fold| fold != own_fold) {
+            rates[fold].observe(&pair.words, &pair.links, gold);
+        }
+    }
+    rates
 }

@@ -33,8 +33,9 @@ _log = logging.getLogger(__name__)
 class ItgOptions:
     """The keywords of `Aligner.train` for `method="bitg"`.
 
-    `gamma` weights the entropy of order `alpha`, on `unlabelled` pairs drawn from the corpus. It is 0 by
-    default. With `gamma="auto"`, or an `alpha` alone, it is cross-validated, as `l2` is unless given.
+    The link scores also learn from `unlabelled` pairs drawn from the corpus, unless `gamma` is 0. A positive
+    `gamma` adds their entropy of order `alpha` to the objective, with that weight. With `gamma="auto"`, or an
+    `alpha` alone, it is cross-validated, as `l2` is unless given.
     `lexical_pairs` pairs of words and `cluster_pairs` pairs of clusters get a feature each. `encoder` is a
     model's name on Hugging Face, or its folder. `features` gives further link features for a pair's tokens.
     """
@@ -77,6 +78,7 @@ class BlockItgTraining:
         gold = [(sorted(links.sure), sorted(links.possible)) for links in labelled.links]
         seed = options.seed % 2**64
         settings = {"lexical_pairs": itg.lexical_pairs, "cluster_pairs": itg.cluster_pairs, "seed": seed}
+        settings["self_training"] = self._self_training = itg.gamma != 0 and bool(sample.sources)
         pairs = Batch.of(labelled.pairs)
         extras = (
             self._extras.of(pairs, WHITESPACE, options.max_length),
@@ -107,6 +109,7 @@ class BlockItgTraining:
         notes = {
             "method": "bitg",
             "labelled_pairs": len(self.objective.labelled),
+            "self_training": self._self_training,
             # It is stored as text, since JSON has no infinity.
             "alpha": f"{objective.alpha:g}" if objective.gamma else None,
             "gamma": objective.gamma,

@@ -131,7 +131,8 @@ impl<'a> Guided<'a> {
     }
 
     /// Returns each link's probability, and moves the agreed posteriors of the pair's `inspection` halfway to
-    /// it. As features of a block ITG, those blends do better than either part.
+    /// it. As features of a block ITG, those blends do better than either part. The probabilities also replace
+    /// the refined ones, which know nothing of the encoder.
     pub fn blend(
         &self,
         pair: Pair,
@@ -145,6 +146,10 @@ impl<'a> Guided<'a> {
                 *posterior = (*posterior + probability) / 2.0;
             }
         }
+        let columns = pair.target.len() as u32;
+        let links = (0..pair.source.len() as u32).flat_map(|i| (0..columns).map(move |j| [i, j]));
+        inspection.refined =
+            links.zip(probabilities.values.iter().copied()).filter(|link| link.1 > 0.0).collect();
         probabilities
     }
 

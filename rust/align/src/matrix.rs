@@ -157,7 +157,10 @@ impl Matrix {
             let mut lanes = block.load(simd).simd_gt(floor).to_bitmask();
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize % LANES;
-                visit(index * LANES + lane, block.0[lane]);
+                // The padding is zero, unless a model file holds impossible numbers.
+                if index * LANES + lane < self.columns() {
+                    visit(index * LANES + lane, block.0[lane]);
+                }
                 lanes &= lanes - 1;
             }
         }

@@ -16,6 +16,11 @@ from ssmt.formats.links import GoldLinks
 _L2_WEIGHTS = (10.0, 50.0, 250.0)
 _BLENDS = (0.0, 0.25, 0.5, 0.75)
 _THRESHOLDS = np.arange(0.25, 0.76, 0.025)
+# On a few dozen pairs, the best blend and threshold are mostly noise, and these do better. So each is charged
+# this many errors, times the square of its distance from the usual value, counted in these steps.
+_USUAL_BLEND, _USUAL_THRESHOLD = 0.5, 0.375
+_BLEND_STEP, _THRESHOLD_STEP = 0.25, 0.1
+_ERRORS_PER_STEP = 6.0
 _ALPHAS = (Objective.alpha, 1.0)
 _GAMMAS = (0.1, 0.5)
 # Near zero the entropy's gradient shrinks with α, so a small α is tried with larger weights.
@@ -41,6 +46,12 @@ class Choice:
     errors: Vector
     sizes: Vector
     thetas: list[Vector]
+
+    def penalised_error_rate(self) -> float:
+        blend_steps = (self.blend - _USUAL_BLEND) / _BLEND_STEP
+        threshold_steps = (self.threshold - _USUAL_THRESHOLD) / _THRESHOLD_STEP
+        penalty = _ERRORS_PER_STEP * (blend_steps**2 + threshold_steps**2)
+        return float((self.errors.sum() + penalty) / max(self.sizes.sum(), 1))
 
     def is_significantly_better(self, other: "Choice") -> bool:
         share = other.aer / 100
@@ -100,7 +111,8 @@ class CrossValidation:
             aer = 100 * errors.sum() / max(sizes.sum(), 1)
             return Choice(objective, blend, round(float(threshold), 3), aer, errors, sizes, thetas)
 
-        best = _best([choice(blend, threshold) for blend in _BLENDS for threshold in _THRESHOLDS])
+        choices = [choice(blend, threshold) for blend in _BLENDS for threshold in _THRESHOLDS]
+        best = min(choices, key=Choice.penalised_error_rate)
         entropy = f"alpha {objective.alpha:g}, gamma {objective.gamma:g}" if objective.gamma else "gamma 0"
         _log.info("L2 weight %g, %s: cross-validated AER %.2f", objective.l2, entropy, best.aer)
         return best

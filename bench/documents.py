@@ -111,11 +111,13 @@ def measure_mining(report: Report, name: str, corpus: Bitext, pairs: Bitext, opt
     others, size = corpus[options.model_size :], OTHERS_PER_PAIR * len(pairs.sources)
     text = sets.hidden(pairs, others.sources[:size], others.targets[size : 2 * size])
     case, gold = f"Mining {name}", set(pairs.pairs())
+    # A corpus that repeats itself puts true pairs among the other lines. They count neither way.
+    repeats = set(corpus.pairs()) - gold
     with workspace(text=text, known=corpus[: options.model_size]) as space:
         ours.align(space, "known", "links", "--raw --save model")
         for measure, given in (("with an aligner", "--model model"), ("unaided", "")):
             usage = ours.mine(space, "text", "found", f"{given} {encoder_option(options)}")
-            found = set(zip(space.read("found.src"), space.read("found.tgt"), strict=True))
+            found = set(zip(space.read("found.src"), space.read("found.tgt"), strict=True)) - repeats
             right = len(found & gold)
             note = f"precision {100 * right / max(len(found), 1):.1f}, recall {100 * right / len(gold):.1f}"
             report.add(Figure(case, f"F1 {measure}", OURS, 200 * right / (len(found) + len(gold)), note=note))

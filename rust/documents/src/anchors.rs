@@ -2,18 +2,21 @@
 
 use crate::bead::Node;
 
-/// Two pairs support each other if they are in order and at most this many sentences apart on each side.
-const MOST_DISTANCE: usize = 5;
+/// Two pairs support each other if they are in order and near on each side, which is within this many sentences.
+const NEAR: [usize; 2] = [5, 100];
+/// Retrieval finds a smaller share of the pairs in a long document, and chance brings fewer together. So the distance
+/// is the one at which chance supports one pair in this many.
+const PAIRS_PER_CHANCE_SUPPORT: usize = 300;
 /// Chance seldom makes a run of this many pairs that support each other.
 const SHORTEST_RUN: usize = 3;
 
-/// The longest chain in both documents' order, of the pairs that lie in runs. The pairs must be sorted.
-pub fn anchors(pairs: &[Node]) -> Vec<Node> {
-    let supports =
-        |a: Node, b: Node| (0..2).all(|side| a[side] < b[side] && b[side] - a[side] <= MOST_DISTANCE);
+/// The longest chain in both documents' order, of the pairs that lie in runs. The pairs must be sorted, and
+/// are of a document with this many `targets`.
+pub fn anchors(pairs: &[Node], targets: usize) -> Vec<Node> {
+    let distance = (targets / PAIRS_PER_CHANCE_SUPPORT).isqrt().clamp(NEAR[0], NEAR[1]);
+    let supports = |a: Node, b: Node| (0..2).all(|side| a[side] < b[side] && b[side] - a[side] <= distance);
     let near_before = |index: usize| {
-        let near =
-            (0..index).rev().take_while(move |&other| pairs[other][0] + MOST_DISTANCE >= pairs[index][0]);
+        let near = (0..index).rev().take_while(move |&other| pairs[other][0] + distance >= pairs[index][0]);
         near.filter(move |&other| supports(pairs[other], pairs[index]))
     };
     // These are the longest runs that end at each pair, and that start there.

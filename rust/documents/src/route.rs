@@ -68,7 +68,10 @@ impl<'a> RoughScores<'a> {
                 let &(target, evidence) = self.hits[source].iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
                 (evidence > LEAST_ANCHOR_EVIDENCE).then_some([source, target])
             };
-            path.extend(anchors(&document[0].clone().filter_map(best).collect::<Vec<_>>()));
+            path.extend(anchors(
+                &document[0].clone().filter_map(best).collect::<Vec<_>>(),
+                document[1].len(),
+            ));
         }
         path.push(end);
         Band::around(&path, ANCHOR_MARGIN, REACH)

@@ -25,7 +25,7 @@ pub fn with_language_model(
     order: usize,
     progress: &Progress,
 ) -> Result<Translator> {
-    let estimated = LanguageModel::estimate(text, order, progress)?;
+    let estimated = ssmt_translate::language_model(&[], text, order, progress)?;
     Ok(model.modified(|model| put(&mut model.language_models, name, estimated)))
 }
 

@@ -7,6 +7,7 @@ use fearless_simd::{f32x16, prelude::*};
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
+use crate::embeddings::Embeddings;
 use crate::network::{Network, RADIUS, SLOTS, Window, activate, propagate};
 use crate::noise::{DRAWS, Sample};
 use crate::symbols::Symbols;
@@ -69,7 +70,7 @@ impl Learner {
 
     #[inline(always)]
     pub fn prefetch(&self, window: &Window, samples: &[Sample]) {
-        window.prefetch(&self.inputs.rows);
+        window.prefetch(&self.inputs.rows[..]);
         for sample in samples {
             let rows = &sample.outcomes[..sample.len];
             rows.iter().for_each(|&row| self.outcomes.rows[usize::from(row)].prefetch());
@@ -79,7 +80,7 @@ impl Learner {
     /// Takes one step of gradient ascent. No outcome may occur in two of the samples.
     #[inline(always)]
     pub fn learn<S: Simd>(&mut self, simd: S, window: &Window, samples: &[Sample], decay: f32) {
-        let sum = window.sum(simd, &self.inputs.rows);
+        let sum = window.sum(simd, &self.inputs.rows[..]);
         let hidden = activate(simd, sum);
         let hidden_square = dot(hidden, hidden) / WIDTH as f32;
         let mut gradient = [f32x16::splat(simd, 0.0); BLOCKS];
@@ -102,7 +103,10 @@ impl Learner {
     }
 
     pub fn finish(self) -> Network {
-        Network { inputs: self.inputs.rows.into(), outcomes: self.outcomes.rows.into() }
+        Network {
+            inputs: Embeddings::quantised(&self.inputs.rows),
+            outcomes: Embeddings::quantised(&self.outcomes.rows),
+        }
     }
 }
 

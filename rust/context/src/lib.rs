@@ -4,6 +4,7 @@
 //! read a window of the source instead. They need no target history, so each runs once for a word of the input.
 
 mod aligned_words;
+mod embeddings;
 mod jump_smoothing;
 mod learning;
 mod model;

@@ -4,6 +4,7 @@ use fearless_simd::{Level, dispatch};
 use ssmt_base::{ModelFile, ModelWriter, Result, Stored, WordId};
 
 use crate::aligned_words::{AlignedWord, JUMP_CLASSES, jump_class};
+use crate::embeddings::Rows;
 use crate::jump_smoothing::JumpSmoothing;
 use crate::network::{Network, Window, activate, bounded};
 use crate::symbols::Symbols;
@@ -75,8 +76,8 @@ impl ContextModel {
                     hidden[position].store(activate(simd, window.sum(simd, &self.choices.inputs)));
                 }
                 let layer = activate(simd, window.sum(simd, &self.jumps.inputs));
-                for (score, outcome) in jumps[position + 1].iter_mut().zip(&*self.jumps.outcomes) {
-                    *score = bounded(dot(layer, outcome.load(simd)));
+                for (outcome, score) in jumps[position + 1].iter_mut().enumerate() {
+                    *score = bounded(dot(layer, self.jumps.outcomes.load(simd, outcome)));
                 }
             }
         });
@@ -93,8 +94,8 @@ impl ContextModel {
         dispatch!(Level::new(), simd => {
             let mut sum = 0.0;
             for word in aligned {
-                let outcome = &self.choices.outcomes[choice_outcome(&self.target, word.translation())];
-                sum += bounded(dot(encoded.hidden[word.position as usize].load(simd), outcome.load(simd)));
+                let outcome = self.choices.outcomes.load(simd, choice_outcome(&self.target, word.translation()));
+                sum += bounded(dot(encoded.hidden[word.position as usize].load(simd), outcome));
             }
             sum
         })

@@ -5,12 +5,12 @@
 //! product of that with the outcome's row.
 
 use fearless_simd::{f32x16, prelude::*};
-use ssmt_base::{Array, ModelFile, ModelWriter, Result, WordId};
+use ssmt_base::{ModelFile, ModelWriter, Result, WordId};
 
+use crate::embeddings::{Embeddings, Rows};
 use crate::symbols::Symbols;
-use crate::vector::{BLOCKS, Loaded, Vector, by_block, plus_scaled};
+use crate::vector::{BLOCKS, Loaded, by_block, plus_scaled};
 
-const VERSION: u32 = 1;
 /// The window holds this many words on each side of the word that is scored.
 pub const RADIUS: usize = 3;
 pub const SLOTS: usize = 2 * RADIUS + 1;
@@ -22,20 +22,24 @@ const LARGEST_SCORE: f32 = 20.0;
 
 #[derive(Clone)]
 pub struct Network {
-    /// The input embeddings, indexed by position in the window and then by symbol.
-    pub inputs: Array<Vector>,
-    pub outcomes: Array<Vector>,
+    /// The input embeddings, indexed by position in the window and then by symbol. They are most of the network,
+    /// and four bits a value cost no BLEU.
+    pub inputs: Embeddings<1>,
+    /// These have eight bits a value.
+    pub outcomes: Embeddings<2>,
 }
 
 impl Network {
     pub fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        writer.array(&format!("{name}.inputs"), VERSION, &self.inputs);
-        writer.array(&format!("{name}.outcomes"), VERSION, &self.outcomes);
+        self.inputs.store(&format!("{name}.inputs"), writer);
+        self.outcomes.store(&format!("{name}.outcomes"), writer);
     }
 
     pub fn restore(name: &str, file: &ModelFile, symbols: &Symbols, outcomes: usize) -> Result<Self> {
-        let part = |part| file.array(&format!("{name}.{part}"), VERSION);
-        let network = Self { inputs: part("inputs")?, outcomes: part("outcomes")? };
+        let network = Self {
+            inputs: Embeddings::restore(&format!("{name}.inputs"), file)?,
+            outcomes: Embeddings::restore(&format!("{name}.outcomes"), file)?,
+        };
         let fits = network.inputs.len() == SLOTS * symbols.len() && network.outcomes.len() == outcomes;
         ssmt_base::consistent(name, fits).map(|()| network)
     }
@@ -73,17 +77,17 @@ impl Window {
 
     /// Prefetches only the words' own rows, since the few rows of classes stay in the cache.
     #[inline(always)]
-    pub fn prefetch(&self, inputs: &[Vector]) {
+    pub fn prefetch(&self, inputs: &(impl Rows + ?Sized)) {
         for &row in &self.rows()[SLOTS..] {
-            inputs[row as usize].prefetch();
+            inputs.prefetch(row as usize);
         }
     }
 
     #[inline(always)]
-    pub fn sum<S: Simd>(&self, simd: S, inputs: &[Vector]) -> Loaded<S> {
+    pub fn sum<S: Simd>(&self, simd: S, inputs: &(impl Rows + ?Sized)) -> Loaded<S> {
         let mut sum = [f32x16::splat(simd, 0.0); BLOCKS];
         for &row in self.rows() {
-            sum = plus_scaled(simd, sum, 1.0, inputs[row as usize].load(simd));
+            sum = plus_scaled(simd, sum, 1.0, inputs.load(simd, row as usize));
         }
         sum
     }

@@ -5,7 +5,7 @@ use std::array;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, prelude::*};
 
-const LANES: usize = 16;
+pub const LANES: usize = 16;
 pub const BLOCKS: usize = 8;
 pub const WIDTH: usize = LANES * BLOCKS;
 

@@ -1,4 +1,4 @@
-//! The layout of a back-off automaton in one array of `u32` cells. Model files hold it as it is.
+//! A back-off automaton, and its exact layout in one array of `u32` cells. Model files hold it as it is.
 //!
 //! An arc is three cells: a symbol, the bits of its log probability, and the next state. The array starts with
 //! the root, which is one arc for each symbol, in order; a word that the model lacks has a copy of the arc of
@@ -15,6 +15,7 @@
 use std::hint::select_unpredictable;
 
 use prefetch_index::prefetch_index;
+use ssmt_base::Array;
 
 use crate::ngrams::{FIRST_WORD, Symbol, UNK};
 
@@ -26,11 +27,12 @@ pub const ROOT: State = State(0);
 /// The vocabulary is limited so that the size of the largest hash table fits in a node's shape.
 pub const MAX_WORDS: u32 = 1 << 27;
 
-pub const HEADER_CELLS: usize = 3;
-pub const ARC_CELLS: usize = 3;
+const HEADER_CELLS: usize = 3;
+const ARC_CELLS: usize = 3;
 pub const KIND_BITS: u32 = 4;
+const FILTER_BITS: u32 = u32::BITS - KIND_BITS;
 const LIST_ARCS: usize = 6;
-pub const TABLE: u32 = (1 << KIND_BITS) - 1;
+const TABLE: u32 = (1 << KIND_BITS) - 1;
 pub const VACANT: Symbol = Symbol::MAX;
 
 #[derive(Clone, Copy)]
@@ -41,14 +43,103 @@ pub struct Arc {
 }
 
 impl Arc {
-    #[inline(always)]
-    fn read(cells: &[u32], slot: usize) -> Option<Self> {
-        let &[symbol, log_prob, next] = cells.get(slot * ARC_CELLS..)?.first_chunk()?;
-        Some(Self { symbol, log_prob: f32::from_bits(log_prob), next: State(next) })
-    }
-
     fn cells(self) -> [u32; ARC_CELLS] {
         [self.symbol, self.log_prob.to_bits(), self.next.0]
+    }
+}
+
+/// What a node holds before its slots.
+#[derive(Clone, Copy, Default)]
+pub struct Header {
+    pub backoff: f32,
+    pub suffix: State,
+    pub is_table: bool,
+    /// The number of slots.
+    pub size: u32,
+    /// In a list, this has the [`Layout::filter_bit`] of each arc.
+    pub filter: u32,
+}
+
+impl Header {
+    /// How far it is from this node to the next.
+    pub fn span<L: Layout>(&self) -> usize {
+        (1 + self.size as usize) * L::STRIDE
+    }
+}
+
+/// Reads an automaton's entries, which are headers and arcs, by their positions. A state is its header's position.
+pub trait Layout: Copy {
+    /// How far it is from one entry to the next.
+    const STRIDE: usize;
+
+    fn header(self, at: usize) -> Option<Header>;
+    fn arc(self, at: usize) -> Option<Arc>;
+    fn filter_bit(symbol: Symbol) -> u32;
+    /// The symbol of an empty slot, which is above all others.
+    fn vacant(self) -> Symbol;
+    fn prefetch(self, at: usize);
+    /// Verifies the entries from `at` on, if the file has left that for later.
+    fn are_intact(self, at: usize, entries: usize) -> bool;
+}
+
+#[derive(Clone, Copy)]
+pub struct Exact<'a> {
+    array: &'a Array<u32>,
+    cells: &'a [u32],
+}
+
+impl<'a> Exact<'a> {
+    #[inline(always)]
+    pub fn new(array: &'a Array<u32>) -> Self {
+        Self { array, cells: array }
+    }
+
+    pub fn len(self) -> usize {
+        self.cells.len()
+    }
+}
+
+impl Layout for Exact<'_> {
+    const STRIDE: usize = ARC_CELLS;
+
+    #[inline(always)]
+    fn header(self, at: usize) -> Option<Header> {
+        let &[backoff, suffix, shape] = self.cells.get(at..at + HEADER_CELLS)?.first_chunk()?;
+        let is_table = shape & TABLE == TABLE;
+        let size = select_unpredictable(is_table, shape >> KIND_BITS, shape & TABLE);
+        Some(Header {
+            backoff: f32::from_bits(backoff),
+            suffix: State(suffix),
+            is_table,
+            size,
+            filter: shape,
+        })
+    }
+
+    #[inline(always)]
+    fn arc(self, at: usize) -> Option<Arc> {
+        let &[symbol, log_prob, next] = self.cells.get(at..at + ARC_CELLS)?.first_chunk()?;
+        Some(Arc { symbol, log_prob: f32::from_bits(log_prob), next: State(next) })
+    }
+
+    #[inline(always)]
+    fn filter_bit(symbol: Symbol) -> u32 {
+        filter_bit(symbol, FILTER_BITS)
+    }
+
+    fn vacant(self) -> Symbol {
+        VACANT
+    }
+
+    #[inline(always)]
+    fn prefetch(self, at: usize) {
+        prefetch_index(self.cells, at);
+        prefetch_index(self.cells, at + ARC_CELLS - 1);
+    }
+
+    #[inline(always)]
+    fn are_intact(self, at: usize, entries: usize) -> bool {
+        self.array.intact(at..at + entries * Self::STRIDE).is_some()
     }
 }
 
@@ -59,8 +150,8 @@ pub fn hash(symbol: Symbol, size: u32) -> u32 {
 }
 
 #[inline(always)]
-pub fn filter_bit(symbol: Symbol) -> u32 {
-    1 << (KIND_BITS + hash(symbol, u32::BITS - KIND_BITS))
+pub fn filter_bit(symbol: Symbol, bits: u32) -> u32 {
+    1 << (KIND_BITS + hash(symbol, bits))
 }
 
 pub fn root_cells(words: u32) -> usize {
@@ -90,7 +181,7 @@ pub fn write_node(cells: &mut [u32], backoff: f32, suffix: State, arcs: impl Exa
     let shape = if arcs.len() <= LIST_ARCS {
         slots.iter_mut().zip(arcs).fold(size, |shape, (slot, arc)| {
             *slot = arc.cells();
-            shape | filter_bit(arc.symbol)
+            shape | Exact::filter_bit(arc.symbol)
         })
     } else {
         slots.fill([VACANT, 0, 0]);
@@ -107,36 +198,27 @@ pub fn write_node(cells: &mut [u32], backoff: f32, suffix: State, arcs: impl Exa
 }
 
 #[inline(always)]
-pub fn root_arc(cells: &[u32], symbol: Symbol) -> Option<Arc> {
-    Arc::read(cells, symbol as usize)
+pub fn root_arc<L: Layout>(layout: L, symbol: Symbol) -> Option<Arc> {
+    layout.arc(symbol as usize * L::STRIDE)
 }
 
 /// The arcs of the unigrams, without the copies that stand for missing words.
-pub fn root_arcs(cells: &[u32], words: u32) -> impl Iterator<Item = Arc> {
-    (0..FIRST_WORD + words).filter_map(|symbol| root_arc(cells, symbol).filter(|arc| arc.symbol == symbol))
+pub fn root_arcs(layout: impl Layout, words: u32) -> impl Iterator<Item = Arc> {
+    (0..FIRST_WORD + words)
+        .filter_map(move |symbol| root_arc(layout, symbol).filter(|arc| arc.symbol == symbol))
 }
 
-/// A node, for listing its arcs.
-pub struct Node<'a> {
-    pub backoff: f32,
-    slots: &'a [u32],
+/// The position of a node's slot.
+#[inline(always)]
+fn slot_at<L: Layout>(state: State, slot: u32) -> usize {
+    state.0 as usize + (1 + slot as usize) * L::STRIDE
 }
 
-impl<'a> Node<'a> {
-    pub fn at(cells: &'a [u32], state: State) -> Option<Self> {
-        let (&[backoff, _, shape], slots) = cells.get(state.0 as usize..)?.split_first_chunk()?;
-        let size = if shape & TABLE == TABLE { shape >> KIND_BITS } else { shape & TABLE };
-        Some(Self { backoff: f32::from_bits(backoff), slots: slots.get(..size as usize * ARC_CELLS)? })
-    }
-
-    pub fn cells(&self) -> usize {
-        HEADER_CELLS + self.slots.len()
-    }
-
-    /// The arcs come in no particular order.
-    pub fn arcs(&self) -> impl Iterator<Item = Arc> {
-        (0..).map_while(|slot| Arc::read(self.slots, slot)).filter(|arc| arc.symbol != VACANT)
-    }
+/// The arcs of a node, in no particular order.
+pub fn node_arcs<L: Layout>(layout: L, state: State) -> Option<impl Iterator<Item = Arc>> {
+    let slots = (0..layout.header(state.0 as usize)?.size)
+        .map_while(move |slot| layout.arc(slot_at::<L>(state, slot)));
+    Some(slots.filter(move |arc| arc.symbol != layout.vacant()))
 }
 
 pub enum Step {
@@ -145,25 +227,25 @@ pub enum Step {
     BackOff(f32, State),
 }
 
-/// `None` means that the state or the cells are invalid.
+/// `None` means that the state or the automaton is invalid.
 #[inline(always)]
-pub fn step(cells: &[u32], state: State, symbol: Symbol) -> Option<Step> {
+pub fn step(layout: impl Layout, state: State, symbol: Symbol) -> Option<Step> {
     if state == ROOT {
-        return root_arc(cells, symbol).map(Step::Arc);
+        return root_arc(layout, symbol).map(Step::Arc);
     }
-    let (&[backoff, suffix, shape], slots) = cells.get(state.0 as usize..)?.split_first_chunk()?;
-    match find(slots, shape, symbol) {
+    let header = layout.header(state.0 as usize)?;
+    match find(layout, state, header, symbol) {
         Some(arc) => Some(Step::Arc(arc)),
-        None => (suffix < state.0).then_some(Step::BackOff(f32::from_bits(backoff), State(suffix))),
+        None => (header.suffix.0 < state.0).then_some(Step::BackOff(header.backoff, header.suffix)),
     }
 }
 
 /// Backs off until a state has an arc for the symbol.
 #[inline(always)]
-pub fn follow(cells: &[u32], mut state: State, symbol: Symbol) -> Option<(f32, State)> {
+pub fn follow(layout: impl Layout, mut state: State, symbol: Symbol) -> Option<(f32, State)> {
     let mut backoffs = 0.0;
     loop {
-        match step(cells, state, symbol)? {
+        match step(layout, state, symbol)? {
             Step::Arc(arc) => return Some((backoffs + arc.log_prob, arc.next)),
             Step::BackOff(weight, suffix) => (backoffs, state) = (backoffs + weight, suffix),
         }
@@ -172,33 +254,32 @@ pub fn follow(cells: &[u32], mut state: State, symbol: Symbol) -> Option<(f32, S
 
 /// Prefetches the header and the first arc, which is all that most nodes have.
 #[inline(always)]
-pub fn prefetch_header(cells: &[u32], state: State) {
-    prefetch_index(cells, state.0 as usize);
-    prefetch_index(cells, state.0 as usize + HEADER_CELLS + ARC_CELLS - 1);
+pub fn prefetch_header<L: Layout>(layout: L, state: State) {
+    layout.prefetch(state.0 as usize);
+    layout.prefetch(slot_at::<L>(state, 0));
 }
 
-/// Reads the header, and fetches the end of a list, or of the slot that a table would try first.
+/// Reads the header, and fetches the end of a list, or the slot that a table would try first.
 #[inline(always)]
-pub fn prefetch_slots(cells: &[u32], state: State, symbol: Symbol) {
-    let shape = *cells.get(state.0 as usize + HEADER_CELLS - 1).unwrap_or(&0);
-    let slots =
-        select_unpredictable(shape & TABLE == TABLE, hash(symbol, shape >> KIND_BITS) + 1, shape & TABLE);
-    prefetch_index(cells, state.0 as usize + HEADER_CELLS + slots as usize * ARC_CELLS - 1);
+pub fn prefetch_slots<L: Layout>(layout: L, state: State, symbol: Symbol) {
+    let Header { is_table, size, .. } = layout.header(state.0 as usize).unwrap_or_default();
+    let entries = select_unpredictable(is_table, hash(symbol, size) + 1, size);
+    layout.prefetch(state.0 as usize + entries as usize * L::STRIDE);
 }
 
 #[inline(always)]
-fn find(slots: &[u32], shape: u32, symbol: Symbol) -> Option<Arc> {
-    let (size, mut slot) = match shape & TABLE {
-        TABLE => (shape >> KIND_BITS, hash(symbol, shape >> KIND_BITS)),
-        _ if shape & filter_bit(symbol) == 0 => return None,
-        arcs => (arcs, 0),
+fn find<L: Layout>(layout: L, state: State, header: Header, symbol: Symbol) -> Option<Arc> {
+    let mut slot = match header.is_table {
+        true => hash(symbol, header.size),
+        false if header.filter & L::filter_bit(symbol) == 0 => return None,
+        false => 0,
     };
-    for _ in 0..size {
-        let arc = Arc::read(slots, slot as usize)?;
+    for _ in 0..header.size {
+        let arc = layout.arc(slot_at::<L>(state, slot))?;
         if arc.symbol >= symbol {
             return (arc.symbol == symbol).then_some(arc);
         }
-        slot = if slot + 1 == size { 0 } else { slot + 1 };
+        slot = if slot + 1 == header.size { 0 } else { slot + 1 };
     }
     None
 }

@@ -8,7 +8,7 @@ use ssmt_base::{Progress, Result};
 
 use crate::counting::Counted;
 use crate::ngrams::{Level, START};
-use crate::pruning;
+use crate::pruning::{self, Pruning};
 use crate::tasks::{CONTEXTS_PER_TASK, ITEMS_PER_TASK, ranges, split, update_each};
 
 /// The discounts for counts of 0, 1, 2, and 3 or more.
@@ -22,8 +22,8 @@ pub struct Smoothed {
 }
 
 /// Advances `progress` by one step for each order.
-pub fn smooth(mut orders: Vec<Counted>, thresholds: &[u32], progress: &Progress) -> Result<Smoothed> {
-    let kept = pruning::mark(&orders, thresholds);
+pub fn smooth(mut orders: Vec<Counted>, pruning: Pruning, progress: &Progress) -> Result<Smoothed> {
+    let kept = pruning::mark(&orders, pruning);
     let stays = |order: usize, ngram: usize| kept.as_ref().is_none_or(|kept| kept[order - 1][ngram]);
     adjust_counts(&mut orders, progress)?;
     // Any unigram but the sentence start can be predicted.

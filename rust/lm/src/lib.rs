@@ -2,6 +2,7 @@
 //!
 //! Training runs `counting`, `kneser_ney` and `pruning`. `builder` then lays the n-grams out as a back-off
 //! `automaton`. `model` queries it a word at a time, and `sentence_scoring` and `phrase_scoring` in batches.
+//! `packed` is a smaller layout of the automaton, for translators.
 //! `arpa` reads n-grams into a `trie` for the same builder, and writes them from the automaton.
 //! All of these work on word ids. `text` adds a vocabulary and a tokeniser, for `ssmt lm`.
 
@@ -13,6 +14,7 @@ mod counting;
 mod kneser_ney;
 mod model;
 mod ngrams;
+mod packed;
 mod phrase_scoring;
 mod pruning;
 mod sentence_scoring;
@@ -25,4 +27,5 @@ pub use automaton::State;
 pub use classes::{MAX_CLASSES, word_classes};
 pub use model::{LanguageModel, MAX_ORDER};
 pub use phrase_scoring::Extension;
+pub use pruning::Pruning;
 pub use text::{DomainSelector, TextModel, Totals, TrainingSettings, TrainingText, WordScore};

@@ -3,25 +3,50 @@
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Array, Error, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, WordId};
 
-use crate::automaton::{MAX_WORDS, ROOT, State, follow, root_arc, root_cells};
+use crate::automaton::{Arc, Exact, Layout, MAX_WORDS, ROOT, State, follow, root_arc};
 use crate::builder::{Automaton, build};
 use crate::counting::count;
 use crate::kneser_ney::{Smoothed, smooth};
 use crate::ngrams::{END, FIRST_WORD, Level, START, Symbol, UNK};
+use crate::packed::{Widths, pack};
 use crate::phrase_scoring::Extension;
-use crate::pruning::check_thresholds;
+use crate::pruning::{Pruning, check_thresholds};
 
 pub const MAX_ORDER: usize = 32;
 
-const CELLS_VERSION: u32 = 1;
-/// Version 1 lacks [`Summary::unseen_in_ngrams`], which then reads as false.
+const ARRAY_VERSION: u32 = 1;
+/// Version 1 lacks [`Summary::unseen_in_ngrams`], which then reads as false. Only a packed model needs version 3.
 const SUMMARY_VERSION: u32 = 2;
+const PACKED_SUMMARY_VERSION: u32 = 3;
 /// The result of a query from a state that is recognisably not this model's.
 pub const INVALID: (f32, State) = (-100.0, ROOT);
 
 #[derive(Clone)]
+pub enum Entries {
+    Exact(Array<u32>),
+    Packed(Array<u8>, Widths),
+}
+
+/// Evaluates an expression with the model's [`Layout`], compiled once for each.
+macro_rules! with_layout {
+    ($model:expr, |$layout:ident| $body:expr) => {
+        match $model.entries() {
+            $crate::model::Entries::Exact(cells) => {
+                let $layout = $crate::automaton::Exact::new(cells);
+                $body
+            }
+            $crate::model::Entries::Packed(bytes, widths) => {
+                let $layout = $crate::packed::Packed::new(bytes, *widths);
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_layout;
+
+#[derive(Clone)]
 pub struct LanguageModel {
-    cells: Array<u32>,
+    entries: Entries,
     summary: Summary,
     /// An id below this maps to its symbol by addition, with no lookup in the root.
     direct_words: u32,
@@ -36,29 +61,46 @@ struct Summary {
     /// Some id below `words` is not in the model, and must match n-grams that end in `<unk>`.
     #[serde(default)]
     unseen_in_ngrams: bool,
+    /// Only a packed model has these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    widths: Option<Widths>,
 }
 
 impl LanguageModel {
     /// Estimates an interpolated modified Kneser-Ney model. The text's ids may have gaps, but may not be
     /// [`ssmt_base::UNKNOWN`].
     pub fn estimate(sentences: &Ragged<WordId>, order: usize, progress: &Progress) -> Result<Self> {
-        Self::estimate_pruned(sentences, order, &[], progress)
+        Self::estimate_pruned(sentences, order, Pruning::default(), progress)
     }
 
-    /// Keeps the n-grams that occur more often than the threshold of their order. The last threshold holds for
-    /// the higher orders too.
     pub fn estimate_pruned(
         sentences: &Ragged<WordId>,
         order: usize,
-        thresholds: &[u32],
+        pruning: Pruning,
         progress: &Progress,
     ) -> Result<Self> {
         check_order(order)?;
-        check_thresholds(thresholds, order)?;
+        check_thresholds(pruning.thresholds, order)?;
         progress.begin("language model", 3 * order);
         let Smoothed { levels, fallback_orders } =
-            smooth(count(sentences, order, progress)?, thresholds, progress)?;
+            smooth(count(sentences, order, progress)?, pruning, progress)?;
         Self::from_levels(levels, fallback_orders, progress)
+    }
+
+    /// Like [`Self::estimate_pruned`], in about half the memory. Its weights are rounded, typically by 0.02.
+    pub fn estimate_packed(
+        sentences: &Ragged<WordId>,
+        order: usize,
+        pruning: Pruning,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut model = Self::estimate_pruned(sentences, order, pruning, progress)?;
+        if let Entries::Exact(cells) = &model.entries
+            && let Some((bytes, widths)) = pack(Exact::new(cells), model.summary.words, progress)?
+        {
+            (model.entries, model.summary.widths) = (Entries::Packed(bytes.into(), widths), Some(widths));
+        }
+        Ok(model)
     }
 
     /// Advances `progress` by one step for each order.
@@ -71,15 +113,31 @@ impl LanguageModel {
         let predicts_unk = levels[1..].iter().any(|level| level.ngrams.last_symbols.contains(&UNK));
         let Automaton { cells, words } = build(levels, progress)?;
         let unseen_in_ngrams = predicts_unk && ngram_counts[0] < u64::from(words + FIRST_WORD);
-        Ok(Self::new(cells.into(), Summary { words, ngram_counts, fallback_orders, unseen_in_ngrams }))
+        let summary = Summary { words, ngram_counts, fallback_orders, unseen_in_ngrams, widths: None };
+        Ok(Self::new(Entries::Exact(cells.into()), summary))
     }
 
-    fn new(cells: Array<u32>, summary: Summary) -> Self {
-        Self { cells, direct_words: if summary.unseen_in_ngrams { 0 } else { summary.words }, summary }
+    fn new(entries: Entries, summary: Summary) -> Self {
+        Self { entries, direct_words: if summary.unseen_in_ngrams { 0 } else { summary.words }, summary }
     }
 
-    pub(crate) fn cells(&self) -> &Array<u32> {
-        &self.cells
+    #[inline(always)]
+    pub(crate) fn entries(&self) -> &Entries {
+        &self.entries
+    }
+
+    /// Whether entries must be verified as they are read. Those of the root never need to be.
+    #[inline(always)]
+    pub(crate) fn is_deferred(&self) -> bool {
+        match &self.entries {
+            Entries::Exact(cells) => cells.is_deferred(),
+            Entries::Packed(bytes, _) => bytes.is_deferred(),
+        }
+    }
+
+    #[inline]
+    fn root_arc(&self, symbol: Symbol) -> Option<Arc> {
+        with_layout!(self, |layout| root_arc(layout, symbol))
     }
 
     /// One more than the highest word id.
@@ -104,7 +162,7 @@ impl LanguageModel {
     /// The state after the start of a sentence.
     #[inline]
     pub fn start(&self) -> State {
-        root_arc(&self.cells, START).map_or(ROOT, |arc| arc.next)
+        self.root_arc(START).map_or(ROOT, |arc| arc.next)
     }
 
     /// The state with no context.
@@ -127,15 +185,15 @@ impl LanguageModel {
 
     #[inline]
     pub fn knows(&self, word: WordId) -> bool {
-        root_arc(&self.cells, self.symbol(word)).is_some_and(|arc| arc.symbol != UNK)
+        self.root_arc(self.symbol(word)).is_some_and(|arc| arc.symbol != UNK)
     }
 
     #[inline(always)]
     pub(crate) fn follow(&self, state: State, symbol: Symbol) -> (f32, State) {
-        if self.cells.is_deferred() {
+        if self.is_deferred() {
             return self.follow_verifying(state, symbol);
         }
-        follow(&self.cells, state, symbol).unwrap_or(INVALID)
+        with_layout!(self, |layout| follow(layout, state, symbol)).unwrap_or(INVALID)
     }
 
     #[cold]
@@ -150,7 +208,7 @@ impl LanguageModel {
         if word < self.direct_words {
             word + FIRST_WORD
         } else {
-            root_arc(&self.cells, word.saturating_add(FIRST_WORD))
+            self.root_arc(word.saturating_add(FIRST_WORD))
                 .filter(|_| word < self.summary.words)
                 .map_or(UNK, |arc| arc.symbol)
         }
@@ -168,20 +226,31 @@ pub fn check_order(order: usize) -> Result<()> {
 
 impl Stored for LanguageModel {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        writer.json(&format!("{name}.summary"), SUMMARY_VERSION, &self.summary);
-        writer.array(&format!("{name}.cells"), CELLS_VERSION, &self.cells);
+        let version = self.summary.widths.map_or(SUMMARY_VERSION, |_| PACKED_SUMMARY_VERSION);
+        writer.json(&format!("{name}.summary"), version, &self.summary);
+        match &self.entries {
+            Entries::Exact(cells) => writer.array(&format!("{name}.cells"), ARRAY_VERSION, cells),
+            Entries::Packed(bytes, _) => writer.array(&format!("{name}.entries"), ARRAY_VERSION, bytes),
+        }
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
         let section = format!("{name}.summary");
-        let summary: Summary = file.json(&section, file.version(&section, SUMMARY_VERSION)?)?;
-        let cells: Array<u32> = file.deferrable_array(&format!("{name}.cells"), CELLS_VERSION)?;
-        if summary.ngram_counts.is_empty()
-            || summary.words > MAX_WORDS
-            || cells.intact(0..root_cells(summary.words)).is_none()
-        {
+        let summary: Summary = file.json(&section, file.version(&section, PACKED_SUMMARY_VERSION)?)?;
+        let is_valid = !summary.ngram_counts.is_empty()
+            && summary.words <= MAX_WORDS
+            && summary.widths.is_none_or(Widths::are_valid);
+        if !is_valid {
             return Err(Error::damaged(name));
         }
-        Ok(Self::new(cells, summary))
+        let entries = match summary.widths {
+            Some(widths) => {
+                Entries::Packed(file.deferrable_array(&format!("{name}.entries"), ARRAY_VERSION)?, widths)
+            }
+            None => Entries::Exact(file.deferrable_array(&format!("{name}.cells"), ARRAY_VERSION)?),
+        };
+        let (symbols, model) = (FIRST_WORD + summary.words, Self::new(entries, summary));
+        let has_root = with_layout!(model, |layout| layout.are_intact(0, symbols as usize));
+        if has_root { Ok(model) } else { Err(Error::damaged(name)) }
     }
 }

@@ -1,19 +1,18 @@
 //! Scores many short phrases, each from a state of its own, as a decoder needs.
 //!
 //! One phrase at a time, nearly every step would miss the cache and mispredict a branch. Here a phrase waits in
-//! the queue for its next kind of step while its cells are fetched, and steps choose queues without branching.
+//! the queue for its next kind of step while its entries are fetched, and steps choose queues without branching.
 
 use std::hint::select_unpredictable as select;
 
-use prefetch_index::prefetch_index;
 use ssmt_base::WordId;
 
-use crate::automaton::{ARC_CELLS, HEADER_CELLS, KIND_BITS, ROOT, State, TABLE, VACANT, filter_bit, hash};
-use crate::model::LanguageModel;
+use crate::automaton::{Arc, Header, Layout, ROOT, State, VACANT, hash};
+use crate::model::{LanguageModel, with_layout};
 use crate::ngrams::Symbol;
 
 const LANES: usize = 1 << u8::BITS;
-const ARC: u32 = ARC_CELLS as u32;
+const NO_ARC: Arc = Arc { symbol: VACANT, log_prob: 0.0, next: ROOT };
 
 /// Words `start..end` of some array, after a state. Scoring moves `state` and `start` on, and adds to `score`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,7 +35,7 @@ struct Lane {
     suffix: u32,
     size: u32,
     slot: u32,
-    /// The cell at which the node's slots start.
+    /// The position at which the node's slots start.
     slots: u32,
     /// Bounds the probing, which would never end in the full hash table of a malformed file.
     tries_left: u32,
@@ -72,29 +71,25 @@ impl LanguageModel {
 
     #[inline]
     pub(crate) fn extend_by_symbols(&self, extensions: &mut [Extension], symbol_at: impl Fn(u32) -> Symbol) {
-        let (array, cells) = (self.cells(), &self.cells()[..]);
         for extensions in extensions.chunks_mut(LANES - 1) {
-            if array.is_deferred() {
-                extend(extensions, cells, |at| array.intact(at..at + ARC_CELLS)?.first_chunk(), &symbol_at);
+            with_layout!(self, |layout| if self.is_deferred() {
+                extend(extensions, layout, |at| layout.are_intact(at, 1), &symbol_at);
             } else {
-                extend(extensions, cells, |at| cells.get(at..at + ARC_CELLS)?.first_chunk(), &symbol_at);
-            }
+                extend(extensions, layout, |_| true, &symbol_at);
+            });
         }
     }
 }
 
-/// `read` gives a header or an arc, which have the same size. Where it fails, the search backs off to the root.
-#[inline(always)]
-fn extend<'a>(
+/// Where an entry is missing or not intact, the search backs off to the root.
+#[inline(never)]
+fn extend<L: Layout>(
     extensions: &mut [Extension],
-    cells: &[u32],
-    read: impl Fn(usize) -> Option<&'a [u32; ARC_CELLS]>,
+    layout: L,
+    is_intact: impl Fn(usize) -> bool,
     symbol_at: impl Fn(u32) -> Symbol,
 ) {
-    let prefetch = |cell: u32| {
-        prefetch_index(cells, cell as usize);
-        prefetch_index(cells, cell as usize + ARC_CELLS - 1);
-    };
+    let (stride, prefetch) = (L::STRIDE as u32, |at: u32| layout.prefetch(at as usize));
     let mut lanes = [Lane::default(); LANES];
     let (mut words, mut nodes, mut slots) = (Queue::EMPTY, Queue::EMPTY, Queue::EMPTY);
     for (index, extension) in extensions.iter().enumerate() {
@@ -115,18 +110,19 @@ fn extend<'a>(
             let index = nodes.get(place);
             let (lane, extension) = (&mut lanes[index], &mut extensions[index]);
             let node = extension.state.0;
-            let [backoff, suffix, shape] = read(node as usize).copied().unwrap_or_default();
-            let (is_root, is_table) = (node == ROOT.0, shape & TABLE == TABLE);
-            let size = select(is_table, shape >> KIND_BITS, shape & TABLE);
+            let header = layout.header(node as usize).filter(|_| is_intact(node as usize));
+            let Header { backoff, suffix: State(suffix), is_table, size, filter } =
+                header.unwrap_or_default();
+            let is_root = node == ROOT.0;
             let slot = select(is_root, lane.symbol, select(is_table, hash(lane.symbol, size), 0));
-            let may_have = is_root | is_table | (shape & filter_bit(lane.symbol) != 0);
+            let may_have = is_root | is_table | (filter & L::filter_bit(lane.symbol) != 0);
             let suffix = select(suffix < node, suffix, ROOT.0);
-            let first = select(is_root, 0, node.wrapping_add(HEADER_CELLS as u32));
+            let first = select(is_root, 0, node.wrapping_add(stride));
             *lane = Lane {
                 symbol: lane.symbol,
                 backoffs: lane.backoffs + lane.backoff,
                 log_prob: 0.0,
-                backoff: f32::from_bits(backoff),
+                backoff,
                 suffix,
                 size,
                 slot,
@@ -134,25 +130,26 @@ fn extend<'a>(
                 tries_left: size,
             };
             extension.state.0 = select(may_have, node, suffix);
-            prefetch(select(may_have, first.wrapping_add(slot.wrapping_mul(ARC)), suffix));
+            prefetch(select(may_have, first.wrapping_add(slot.wrapping_mul(stride)), suffix));
             slots.push_if(may_have, index);
             nodes.push_if(!may_have, index);
         }
         for place in 0..std::mem::take(&mut slots.len) {
             let index = slots.get(place);
             let (lane, extension) = (&mut lanes[index], &mut extensions[index]);
-            let cell = lane.slots as usize + lane.slot as usize * ARC_CELLS;
-            let [symbol, log_prob, next] = read(cell).copied().unwrap_or([VACANT, 0, ROOT.0]);
+            let at = lane.slots as usize + lane.slot as usize * L::STRIDE;
+            let Arc { symbol, log_prob, next: State(next) } =
+                layout.arc(at).filter(|_| is_intact(at)).unwrap_or(NO_ARC);
             // The root has an arc for every symbol, though it may be that of `<unk>`.
             let is_found = (symbol == lane.symbol) | (lane.slots == 0);
             let goes_on = !is_found & (symbol < lane.symbol) & (lane.tries_left > 1);
             let backs_off = !is_found & !goes_on;
-            lane.log_prob = f32::from_bits(log_prob);
+            lane.log_prob = log_prob;
             extension.start += u32::from(is_found);
             extension.state.0 = select(is_found, next, select(goes_on, extension.state.0, lane.suffix));
             lane.slot = select(lane.slot + 1 == lane.size, 0, lane.slot + 1);
             lane.tries_left = lane.tries_left.wrapping_sub(1);
-            prefetch(select(goes_on, (cell + ARC_CELLS) as u32, extension.state.0));
+            prefetch(select(goes_on, (at + L::STRIDE) as u32, extension.state.0));
             words.push_if(is_found, index);
             slots.push_if(goes_on, index);
             nodes.push_if(backs_off, index);

@@ -1,9 +1,27 @@
-//! Drops the n-grams that the text has too seldom, as `lmplz --prune` does.
+//! Drops the n-grams that the text has too seldom, as `lmplz --prune` does, and those that add little to shorter ones.
 
+use rayon::prelude::*;
 use ssmt_base::{Error, Progress, Result};
 
 use crate::counting::Counted;
 use crate::ngrams::{FIRST_WORD, Level};
+
+/// Which n-grams a model leaves out. By default it keeps all.
+#[derive(Clone, Copy, Default)]
+pub struct Pruning<'a> {
+    /// An n-gram must occur more often than the threshold of its order. The last one holds for the higher orders too.
+    pub thresholds: &'a [u32],
+    /// Drops an n-gram of at least this many words if a shorter one inside it occurs only once. The shorter one
+    /// comes from the same place in the text, and so favours the same words. An n-gram with one word fewer is dropped
+    /// if its middle, without its first and last word, occurs only once. Bigrams always stay.
+    pub shortest_redundant: Option<usize>,
+}
+
+impl<'a> Pruning<'a> {
+    pub fn by_counts(thresholds: &'a [u32]) -> Self {
+        Self { thresholds, shortest_redundant: None }
+    }
+}
 
 /// Whether each n-gram of one order stays.
 pub type Kept = Vec<bool>;
@@ -19,16 +37,31 @@ pub fn check_thresholds(thresholds: &[u32], order: usize) -> Result<()> {
     Ok(())
 }
 
-/// Marks the n-grams to keep, from raw counts, or returns `None` if no threshold is above zero.
-pub fn mark(orders: &[Counted], thresholds: &[u32]) -> Option<Vec<Kept>> {
-    let last = thresholds.last().filter(|&&last| last > 0)?;
-    let mark = |(index, counted): (usize, &Counted)| {
-        let threshold = thresholds.get(index).unwrap_or(last);
-        counted.counts.iter().map(|count| count > threshold).collect()
+/// Marks the n-grams to keep, from raw counts, or returns `None` if the pruning can drop nothing.
+pub fn mark(orders: &[Counted], Pruning { thresholds, shortest_redundant }: Pruning) -> Option<Vec<Kept>> {
+    let last = *thresholds.last().unwrap_or(&0);
+    let mark = |(index, Counted { ngrams, counts }): (usize, &Counted)| {
+        let threshold = *thresholds.get(index).unwrap_or(&last);
+        let mut kept: Kept = counts.iter().map(|&count| count > threshold).collect();
+        if index == 0 {
+            kept[..FIRST_WORD as usize].fill(true);
+        } else if let Some(shortest) =
+            shortest_redundant.filter(|&shortest| index >= 2 && index + 2 >= shortest)
+        {
+            let (shorter, middles) = (&orders[index - 1], &orders[index - 2]);
+            let is_repeated = |context: usize, ngram: usize| match index + 1 >= shortest {
+                true => shorter.counts[context] > 1 && shorter.counts[ngrams.suffixes[ngram] as usize] > 1,
+                false => middles.counts[shorter.ngrams.suffixes[context] as usize] > 1,
+            };
+            for context in 0..ngrams.context_count() {
+                ngrams
+                    .extensions(context..context + 1)
+                    .for_each(|ngram| kept[ngram] &= is_repeated(context, ngram));
+            }
+        }
+        kept
     };
-    let mut kept: Vec<Kept> = orders.iter().enumerate().map(mark).collect();
-    kept[0][..FIRST_WORD as usize].fill(true);
-    Some(kept)
+    (last > 0 || shortest_redundant.is_some()).then(|| orders.par_iter().enumerate().map(mark).collect())
 }
 
 pub fn remove(levels: &mut [Level], kept: &[Kept], progress: &Progress) -> Result<()> {

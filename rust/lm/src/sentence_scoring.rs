@@ -2,8 +2,8 @@
 
 use ssmt_base::{Ragged, WordId};
 
-use crate::automaton::{State, Step, prefetch_header, prefetch_slots, step};
-use crate::model::{INVALID, LanguageModel};
+use crate::automaton::{Layout, State, Step, prefetch_header, prefetch_slots, step};
+use crate::model::{INVALID, LanguageModel, with_layout};
 use crate::ngrams::{END, Symbol};
 
 /// This many sentences are scored at once: enough to overlap cache misses, while their nodes fit the L1
@@ -24,7 +24,15 @@ impl LanguageModel {
     /// Nearly every step of a large model misses the cache. So many sentences take a step in turn, and
     /// each one's next node is fetched while the others take theirs.
     pub fn score_sentences(&self, sentences: &Ragged<WordId>, first: State) -> Ragged<f32> {
-        let cells: &[u32] = self.cells();
+        with_layout!(self, |layout| self.score_sentences_in(layout, sentences, first))
+    }
+
+    fn score_sentences_in(
+        &self,
+        layout: impl Layout,
+        sentences: &Ragged<WordId>,
+        first: State,
+    ) -> Ragged<f32> {
         let to_symbols = |index: usize| sentences[index].iter().map(|&word| self.symbol(word)).chain([END]);
         let rows: Ragged<Symbol> = (0..sentences.len()).map(to_symbols).collect();
         let mut scores: Ragged<f32> = rows.iter().map(|row| std::iter::repeat_n(0.0, row.len())).collect();
@@ -37,12 +45,12 @@ impl LanguageModel {
             if lanes.is_empty() {
                 return scores;
             }
-            lanes.iter().for_each(|lane| prefetch_slots(cells, lane.state, lane.symbol));
+            lanes.iter().for_each(|lane| prefetch_slots(layout, lane.state, lane.symbol));
             lanes.retain_mut(|lane| {
-                let (score, next) = match step(cells, lane.state, lane.symbol) {
+                let (score, next) = match step(layout, lane.state, lane.symbol) {
                     Some(Step::BackOff(weight, suffix)) => {
                         (lane.backoffs, lane.state) = (lane.backoffs + weight, suffix);
-                        prefetch_header(cells, suffix);
+                        prefetch_header(layout, suffix);
                         return true;
                     }
                     Some(Step::Arc(arc)) => (lane.backoffs + arc.log_prob, arc.next),
@@ -51,7 +59,7 @@ impl LanguageModel {
                 found[lane.at] = score;
                 let goes_on = lane.symbol != END;
                 if goes_on {
-                    prefetch_header(cells, next);
+                    prefetch_header(layout, next);
                     *lane = Lane { state: next, ..start(&(lane.at + 1)) };
                 }
                 goes_on
@@ -64,7 +72,9 @@ impl LanguageModel {
         // The states after the last 0, 1, 2, ... words. One that differs from the one before has that length.
         let mut states = vec![self.empty(), first];
         let length = |symbol: Symbol| {
-            let extends = |state| matches!(step(self.cells(), state, symbol), Some(Step::Arc(_)));
+            let extends = |state| {
+                matches!(with_layout!(self, |layout| step(layout, state, symbol)), Some(Step::Arc(_)))
+            };
             let longest = states.windows(2).rposition(|pair| pair[0] != pair[1] && extends(pair[1]));
             states.truncate(self.order() - 1);
             states.iter_mut().for_each(|state| *state = self.follow(*state, symbol).1);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use oracle::{Oracle, Token};
 use ssmt_base::{Error, ModelFile, ModelWriter, Progress, Ragged, UNKNOWN, WordId};
-use ssmt_lm::{Extension, LanguageModel, MAX_ORDER, State};
+use ssmt_lm::{Extension, LanguageModel, MAX_ORDER, Pruning, State};
 use texts::{estimate, random_text, restored, stored};
 
 fn assert_matches(model: &LanguageModel, oracle: &Oracle, queries: &[&[WordId]]) {
@@ -81,10 +81,13 @@ fn probabilities_sum_to_one_in_every_state() {
 }
 
 #[test]
-fn pruning_keeps_the_frequent_ngrams_and_a_sum_of_one() {
+fn pruning_keeps_the_ngrams_that_it_should_and_a_sum_of_one() {
     let text = random_text(7, 300, 80);
-    for thresholds in [&[0, 0, 1][..], &[2], &[0, 1, 2, 5], &[u32::MAX]] {
-        let model = LanguageModel::estimate_pruned(&text, 4, thresholds, &Progress::default()).unwrap();
+    let by_counts = [&[0, 0, 1][..], &[2], &[0, 1, 2, 5], &[u32::MAX]].map(Pruning::by_counts);
+    let by_redundancy =
+        [3, 4, 5].map(|shortest| Pruning { thresholds: &[0], shortest_redundant: Some(shortest) });
+    for pruning @ Pruning { thresholds, shortest_redundant } in by_counts.into_iter().chain(by_redundancy) {
+        let model = LanguageModel::estimate_pruned(&text, 4, pruning, &Progress::default()).unwrap();
         assert_normalised(&model, &text);
         let mut counts: HashMap<Vec<Token>, u32> = HashMap::new();
         let tokens = |words: &[WordId]| -> Vec<_> {
@@ -96,7 +99,15 @@ fn pruning_keeps_the_frequent_ngrams_and_a_sum_of_one() {
                 .flat_map(|n| sentence.windows(n))
                 .for_each(|ngram| *counts.entry(ngram.into()).or_default() += 1);
         }
+        let all = counts.clone();
+        let is_redundant = |ngram: &[Token], shortest: usize| match ngram.len() {
+            ..3 => false,
+            n if n >= shortest => ngram.windows(n - 1).any(|run| all[run] == 1),
+            n => n + 1 == shortest && all[&ngram[1..n - 1]] == 1,
+        };
         counts.retain(|ngram, count| *count > thresholds[ngram.len().min(thresholds.len()) - 1]);
+        counts.retain(|ngram, _| !shortest_redundant.is_some_and(|shortest| is_redundant(ngram, shortest)));
+        assert!(counts.len() < all.len());
         for words in text.iter() {
             let sentence = tokens(words);
             let longest = |end: usize| (2..=end).rfind(|n| counts.contains_key(&sentence[end - n..end]));

@@ -166,6 +166,11 @@ impl Side {
         Ok(Self { sentences, occurrences, starts })
     }
 
+    /// One more than the highest word id.
+    pub fn words(&self) -> usize {
+        self.starts.len() - 1
+    }
+
     pub fn occurrences(&self, word: usize) -> &[[u32; 2]] {
         &self.occurrences[self.starts[word]..self.starts[word + 1]]
     }

@@ -7,7 +7,8 @@ use crate::aligned::AlignedCorpus;
 use crate::extract::{add_omissions, instances_of, same_phrase};
 use crate::letters::WordParts;
 use crate::marginals::TargetMarginals;
-use crate::scores::{LETTERS, SCORE_NAMES, UNATTESTED};
+use crate::pruning::{Pruning, Redundancy};
+use crate::scores::{LETTERS, SCORE_NAMES, UNATTESTED, is_rounded};
 use crate::scoring::Scorer;
 use crate::table::{PhraseTable, TablePart, TableWriter};
 
@@ -69,9 +70,33 @@ pub fn estimate_within(
     corpus: &Chunk,
     links: &Ragged<Link>,
     evidence: Evidence,
-    (settings, memory_bytes): (Settings, usize),
+    settings: (Settings, usize),
     progress: &Progress,
 ) -> Result<PhraseTable> {
+    write_pairs((corpus, links), evidence, settings, None, progress)?.finish(progress)
+}
+
+/// Like [`estimate_within`], for a table that is to be kept. It is much smaller, and its scores are rounded further.
+pub fn estimate_packed(
+    corpus: (&Chunk, &Ragged<Link>),
+    evidence: Evidence,
+    (settings, memory_bytes): (Settings, usize),
+    pruning: Option<Pruning>,
+    progress: &Progress,
+) -> Result<PhraseTable> {
+    // Both forms are there at once, and the packed one has about a third of the size.
+    let quarter = memory_bytes / 4;
+    let writer = write_pairs(corpus, evidence, (settings, 3 * quarter), pruning, progress)?;
+    writer.finish_packed(is_rounded, quarter, progress)
+}
+
+fn write_pairs(
+    (corpus, links): (&Chunk, &Ragged<Link>),
+    evidence: Evidence,
+    (settings, memory_bytes): (Settings, usize),
+    pruning: Option<Pruning>,
+    progress: &Progress,
+) -> Result<TableWriter> {
     if !(1..=LONGEST_PHRASE).contains(&settings.max_length) {
         return Err(Error::Input(format!("the phrase length must be from 1 to {LONGEST_PHRASE}")));
     }
@@ -79,6 +104,8 @@ pub fn estimate_within(
     progress.begin("extracting phrases", corpus.source.items().len() + corpus.target.items().len());
     let corpus = AlignedCorpus::new(corpus, links, evidence, progress)?;
     let marginals = TargetMarginals::count(&corpus, settings.max_length, progress)?;
+    let redundancy =
+        pruning.map(|pruning| Redundancy::new(&corpus.sides[0], pruning, progress)).transpose()?;
     let has_evidence = |&column: &usize| match column {
         LETTERS => evidence.parts.is_some(),
         UNATTESTED => evidence.first_synthetic.is_some(),
@@ -89,9 +116,16 @@ pub fn estimate_within(
         TableWriter::new(columns.iter().map(|&at| SCORE_NAMES[at].into()).collect(), memory_bytes);
     let score = |words: Range<usize>| {
         let (mut instances, mut part) = (Vec::new(), TablePart::default());
-        let mut scorer = Scorer::new(&corpus, &marginals, &columns, settings.translations_kept);
+        let mut scorer =
+            Scorer::new(&corpus, &marginals, &columns, settings.translations_kept, pruning.is_some());
         for word in words {
-            instances_of(&corpus, (0, word), settings.max_length, &mut instances, progress)?;
+            instances_of(
+                &corpus,
+                (0, word),
+                (settings.max_length, redundancy.as_ref()),
+                &mut instances,
+                progress,
+            )?;
             if settings.has_omissions {
                 add_omissions(&corpus, word, &mut instances);
             }
@@ -105,6 +139,5 @@ pub fn estimate_within(
         Ok(part)
     };
     corpus.sides[0].for_word_groups(progress, score, |part| writer.add(part))?;
-    drop((corpus, marginals));
-    writer.finish(progress)
+    Ok(writer)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use ssmt_base::{Progress, Result, WordId};
 
 use crate::aligned::{AlignedCorpus, Token};
+use crate::pruning::Redundancy;
 
 /// A word may be omitted if it occurs this often, and is unlinked in this share of its occurrences. At a fifth,
 /// words with a meaning, such as French `sans`, were lost.
@@ -81,11 +82,12 @@ pub fn pairs_from(
     }
 }
 
-/// Replaces `instances` with the pairs whose phrase on `side` starts with `word`, equal pairs together.
+/// Replaces `instances` with the pairs whose phrase on `side` starts with `word`, equal pairs together. It leaves
+/// out those whose phrase is redundant.
 pub fn instances_of(
     corpus: &AlignedCorpus,
     (side, word): (usize, usize),
-    longest: usize,
+    (longest, redundancy): (usize, Option<&Redundancy>),
     instances: &mut Vec<Instance>,
     progress: &Progress,
 ) -> Result<()> {
@@ -102,7 +104,9 @@ pub fn instances_of(
     for &[sentence, start] in occurrences {
         let (tokens, start) = (tokens_of(sentence), start as usize);
         pairs_from(tokens, start, longest, |length, other| {
-            instances.push(instance(sentence, tokens, [start..start + length, other]));
+            if !redundancy.is_some_and(|redundancy| redundancy.covers(sentence, start..start + length)) {
+                instances.push(instance(sentence, tokens, [start..start + length, other]));
+            }
         });
         progress.check()?;
     }

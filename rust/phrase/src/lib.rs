@@ -11,17 +11,19 @@ mod letters;
 mod marginals;
 mod mixture;
 mod orientation;
+mod pruning;
 mod rows;
 mod scores;
 mod scoring;
 mod table;
 
-pub use estimate::{Evidence, LONGEST_PHRASE, Settings, estimate, estimate_within};
+pub use estimate::{Evidence, LONGEST_PHRASE, Settings, estimate, estimate_packed, estimate_within};
 pub use extract::{EMPTY_HASH, extend_hash};
 pub use inversion::inverted;
 pub use letters::{WordParts, expected_letters, letter_ngrams};
 pub use mixture::{Interpolation, mixture, partial_mixture};
 pub use orientation::{ORIENTATIONS, Orientation};
+pub use pruning::Pruning;
 pub use rows::{Columns, Row};
 pub use scores::{
     DIRECT, DIRECT_LEXICAL, INSERTED, INVERSE_LEXICAL, SCORE_NAMES, UNATTESTED, default_weight, pruning_score,

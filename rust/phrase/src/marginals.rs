@@ -30,7 +30,7 @@ impl TargetMarginals {
             // The numbers of distinct pairs that were seen once, twice, and more often.
             let mut seen = [0_u64; 3];
             for word in words.clone() {
-                instances_of(corpus, (1, word), longest, &mut instances, progress)?;
+                instances_of(corpus, (1, word), (longest, None), &mut instances, progress)?;
                 for phrase in instances.chunk_by(same_phrase) {
                     let mut partners = 0.0;
                     for pair in phrase.chunk_by(same_pair) {

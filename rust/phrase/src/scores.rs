@@ -61,6 +61,14 @@ pub const INSERTED: usize = column("inserted");
 pub const LETTERS: usize = column("letters");
 pub const UNATTESTED: usize = column("unattested");
 
+/// Whether a packed table rounds the score to a byte. These have many values, all of one sign. Any other score is
+/// stored with the pair's links and count, which is cheap if it follows from them.
+pub fn is_rounded(score_name: &str) -> bool {
+    [INVERSE, INVERSE_LEXICAL, DIRECT, DIRECT_LEXICAL, LETTERS]
+        .iter()
+        .any(|&at| SCORE_NAMES[at] == score_name)
+}
+
 /// The position of a score in [`SCORES`]. In a constant, a name that is not there fails to compile.
 const fn column(name: &str) -> usize {
     let mut column = 0;

@@ -6,6 +6,7 @@ use crate::aligned::{AlignedCorpus, Token};
 use crate::extract::{Instance, count, same_pair};
 use crate::marginals::{Marginal, TargetMarginals};
 use crate::orientation::{ORIENTATIONS, orientations};
+use crate::pruning::is_loose;
 use crate::scores::{PairStatistics, SCORES, pruning_score};
 use crate::table::{Entry, Reordering, TablePart};
 
@@ -31,6 +32,7 @@ pub struct Scorer<'a> {
     /// The table's scores, as indices into [`SCORES`].
     columns: &'a [usize],
     translations_kept: usize,
+    is_pruned: bool,
     candidates: Vec<Candidate>,
     words: Vec<WordId>,
     links: Vec<[u8; 2]>,
@@ -46,12 +48,14 @@ impl<'a> Scorer<'a> {
         marginals: &'a TargetMarginals,
         columns: &'a [usize],
         translations_kept: usize,
+        is_pruned: bool,
     ) -> Self {
         Self {
             corpus,
             marginals,
             columns,
             translations_kept,
+            is_pruned,
             candidates: vec![],
             words: vec![],
             links: vec![],
@@ -103,6 +107,11 @@ impl<'a> Scorer<'a> {
         candidates
             .sort_by(|a, b| pruning_score(&b.probabilities).total_cmp(&pruning_score(&a.probabilities)));
         candidates.truncate(self.translations_kept.min(u16::MAX.into()));
+        if self.is_pruned && phrase[0].lengths[0] > 1 {
+            let is_dropped =
+                |pair: &mut Candidate| pair.instances.len() == 1 && is_loose(self.tokens(&pair.best, 1));
+            candidates.extract_if(candidates.len().min(1).., is_dropped).for_each(drop);
+        }
 
         self.set_words(&phrase[0], 0);
         table.begin_phrase(&self.words, source.count, candidates.len());

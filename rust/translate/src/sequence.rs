@@ -2,12 +2,12 @@
 //! language model, and the word with its linked source words in a bilingual one (Niehues and others 2011).
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Array, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, UNKNOWN, WordId};
 use ssmt_context::LinkedPair;
 use ssmt_decode::{Factor, PhrasePair};
-use ssmt_lm::LanguageModel;
+use ssmt_lm::{LanguageModel, Pruning};
 use ssmt_phrase::{EMPTY_HASH, extend_hash};
 
 const VERSION: u32 = 1;
@@ -81,7 +81,7 @@ fn symbol(keys: &[u64], key: u64) -> WordId {
 }
 
 impl SequenceModel {
-    /// The links must lie within their sentences. `pruning` is as for [`LanguageModel::estimate_pruned`].
+    /// The links must lie within their sentences. `pruning` holds the [`Pruning::thresholds`].
     pub fn estimate(
         views: Views,
         pairs: &[LinkedPair],
@@ -89,17 +89,28 @@ impl SequenceModel {
         progress: &Progress,
     ) -> Result<Self> {
         let text: Vec<_> = pairs.par_iter().map(|&pair| views.keys(pair)).collect();
-        let mut distinct = Vec::from_iter(text.iter().flatten().copied().collect::<FxHashSet<_>>());
+        let mut counts: FxHashMap<u64, u32> = FxHashMap::default();
+        text.iter().flatten().for_each(|&key| *counts.entry(key).or_default() += 1);
+        let mut distinct = Vec::from_iter(counts);
         distinct.par_sort_unstable();
-        let mut keys = vec![VACANT; distinct.len() * 3 / 2 + 1];
-        for key in distinct {
+        let threshold = pruning.first().copied().unwrap_or(0);
+        let (kept, pruned): (Vec<_>, Vec<_>) =
+            distinct.into_iter().partition(|&(_, count)| count > threshold);
+        let mut keys = vec![VACANT; kept.len() * 3 / 2 + 1];
+        for (key, _) in kept {
             let slot = slot_of(&keys, key).expect("there are more slots than keys");
             keys[slot] = key;
         }
+        // Pruned keys are counted under ids above the slots, so that they leave no gaps in the model.
+        let pruned: FxHashMap<_, _> =
+            pruned.into_iter().map(|(key, _)| key).zip(keys.len() as WordId..).collect();
+        let id = |key| match symbol(&keys, key) {
+            UNKNOWN => pruned[&key],
+            slot => slot,
+        };
         progress.check()?;
-        let text: Ragged<WordId> =
-            text.into_iter().map(|sentence| sentence.into_iter().map(|key| symbol(&keys, key))).collect();
-        let ngrams = LanguageModel::estimate_pruned(&text, order, pruning, progress)?;
+        let text: Ragged<WordId> = text.into_iter().map(|sentence| sentence.into_iter().map(id)).collect();
+        let ngrams = LanguageModel::estimate_packed(&text, order, Pruning::by_counts(pruning), progress)?;
         Ok(Self { views, keys: keys.into(), ngrams })
     }
 }

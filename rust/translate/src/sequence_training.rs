@@ -5,6 +5,7 @@ use ssmt_context::LinkedPair;
 use ssmt_lm::word_classes;
 use ssmt_text::folded;
 
+use crate::pruning::PruningLevel;
 use crate::sequence::{SequenceModel, View, Views};
 
 /// The numbers of source and of target word classes.
@@ -18,6 +19,8 @@ pub struct SequenceKind {
     order: usize,
     /// By order, the count at which n-grams are pruned. Those seen once are most of a model, and add nothing to BLEU.
     pruning: &'static [u32],
+    /// These counts hold instead if the text is large enough for any [`PruningLevel`].
+    further_pruning: &'static [u32],
     pub default_weight: f64,
     /// The weight of a word model that does the work of this model at weight 1, by dev BLEU on three language pairs.
     pub equivalent_weight: f64,
@@ -30,6 +33,7 @@ pub const SEQUENCE_MODELS: &[SequenceKind] = &[
         views: [View::Nothing, View::Classes],
         order: 7,
         pruning: &[0, 0, 1],
+        further_pruning: &[0, 0, 1, 2],
         default_weight: 0.27,
         equivalent_weight: 0.45,
     },
@@ -38,6 +42,7 @@ pub const SEQUENCE_MODELS: &[SequenceKind] = &[
         views: [View::Words; 2],
         order: 3,
         pruning: &[0, 1],
+        further_pruning: &[1],
         default_weight: 0.12,
         equivalent_weight: 0.75,
     },
@@ -100,7 +105,10 @@ pub fn sequence_models(
             if kind.views[side] == View::Classes { classes[side].clone() } else { Array::default() }
         };
         let views = Views { kinds: kind.views, classes: [used(0), used(1)] };
-        Ok((kind.name.into(), SequenceModel::estimate(views, &text, (kind.order, kind.pruning), progress)?))
+        let level =
+            PruningLevel::of(text.iter().flat_map(|pair| pair.0), text.iter().flat_map(|pair| pair.1));
+        let pruning = if level == PruningLevel::None { kind.pruning } else { kind.further_pruning };
+        Ok((kind.name.into(), SequenceModel::estimate(views, &text, (kind.order, pruning), progress)?))
     };
     SEQUENCE_MODELS.iter().map(estimate).collect()
 }

@@ -6,12 +6,12 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use ssmt_base::{Array, Chunk, Link, Pair, Progress, Ragged, Result, Vocabulary, WordId, check_links};
 use ssmt_context::{ContextModel, LinkedPair};
-use ssmt_lm::LanguageModel;
 use ssmt_phrase::{Evidence, Interpolation, PhraseTable, WordParts};
 use ssmt_text::folded;
 
 use crate::numbering::Numbering;
 use crate::polarity;
+use crate::pruning::{PruningLevel, language_model};
 use crate::related_forms::RelatedForms;
 use crate::sequence_training::{classes, sequence_models};
 use crate::training_data::TrainingData;
@@ -76,7 +76,7 @@ impl TrainingData {
 
         let estimate = |sentences: &mut dyn Iterator<Item = &[WordId]>| {
             let sentences = sentences.map(|words| words.iter().copied());
-            LanguageModel::estimate(&sentences.collect(), settings.order, progress)
+            language_model(pairs.source.items(), &sentences.collect(), settings.order, progress)
         };
         let counted = || -> Result<_> {
             let table_bytes = settings.table_bytes.unwrap_or(usize::MAX);
@@ -163,8 +163,9 @@ pub(crate) fn phrases(
     settings: (ssmt_phrase::Settings, usize),
     progress: &Progress,
 ) -> Result<PhraseTable> {
+    let pruning = PruningLevel::of(pairs.source.items(), pairs.target.items()).phrase_pruning();
     if dictionary.is_empty() {
-        return ssmt_phrase::estimate_within(pairs, links, evidence, settings, progress);
+        return ssmt_phrase::estimate_packed((pairs, links), evidence, settings, pruning, progress);
     }
     // Tuning decides how far the entries can be trusted, as it does for machine translations.
     let evidence = Evidence { first_synthetic: evidence.first_synthetic.or(Some(pairs.len())), ..evidence };
@@ -178,7 +179,7 @@ pub(crate) fn phrases(
             all_links.push(from.iter().flat_map(|&i| to.iter().map(move |&j| [i, j])));
         }
     }
-    ssmt_phrase::estimate_within(&all, &all_links, evidence, settings, progress)
+    ssmt_phrase::estimate_packed((&all, &all_links), evidence, settings, pruning, progress)
 }
 
 /// The positions of a term's words, without such frequent ones as the `to` of `to eat`, unless it has no others. Links to

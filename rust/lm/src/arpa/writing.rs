@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use ssmt_base::{Error, Progress, Result, Vocabulary};
 
 use super::{LOG_ZERO, MARKERS, SEPARATORS, arpa_spelling};
-use crate::automaton::{Arc, Node, ROOT, State, root_arcs, root_cells};
-use crate::model::LanguageModel;
+use crate::automaton::{Arc, Layout, ROOT, State, node_arcs, root_arcs};
+use crate::model::{LanguageModel, with_layout};
 use crate::ngrams::{FIRST_WORD, START, Symbol};
 
 const NGRAMS_PER_BLOCK: usize = 1 << 16;
@@ -34,8 +34,18 @@ struct Row<'a> {
 
 impl LanguageModel {
     /// Writes an ARPA file, in large blocks. `words` is the vocabulary that the model's ids come from.
-    pub fn write_arpa(&self, words: &Vocabulary, mut output: impl Write, progress: &Progress) -> Result<()> {
-        let unigrams: Vec<_> = root_arcs(self.cells(), self.word_limit()).collect();
+    pub fn write_arpa(&self, words: &Vocabulary, output: impl Write, progress: &Progress) -> Result<()> {
+        with_layout!(self, |layout| self.write_arpa_from(layout, words, output, progress))
+    }
+
+    fn write_arpa_from<L: Layout>(
+        &self,
+        layout: L,
+        words: &Vocabulary,
+        mut output: impl Write,
+        progress: &Progress,
+    ) -> Result<()> {
+        let unigrams: Vec<_> = root_arcs(layout, self.word_limit()).collect();
         let spellings = spellings(&unigrams, words)?;
         let counts = self.ngram_counts();
         progress.begin("writing n-grams", counts.iter().fold(0, |sum, &n| sum.saturating_add(n as usize)));
@@ -45,7 +55,7 @@ impl LanguageModel {
         }
         // Nodes lie in the order of their n-grams, so an arc leads to a node of its own, and not to that of a
         // suffix, exactly when it leads to the first node not yet seen.
-        let mut next_node = root_cells(self.word_limit());
+        let mut next_node = (FIRST_WORD + self.word_limit()) as usize * L::STRIDE;
         let mut contexts = Contexts { states: vec![ROOT], symbols: Vec::new() };
         for length in 0..self.order() {
             writeln!(output, "\n\\{}-grams:", length + 1)?;
@@ -54,14 +64,14 @@ impl LanguageModel {
                 let context = &contexts.symbols[index * length..][..length];
                 if state != ROOT {
                     arcs.clear();
-                    arcs.extend(Node::at(self.cells(), state).ok_or_else(damaged)?.arcs());
+                    arcs.extend(node_arcs(layout, state).ok_or_else(damaged)?);
                     arcs.sort_unstable_by_key(|arc| arc.symbol);
                 }
                 for &arc in &arcs {
                     let mut backoff = 0.0;
                     if arc.next.0 as usize == next_node {
-                        let node = Node::at(self.cells(), arc.next).ok_or_else(damaged)?;
-                        next_node += node.cells();
+                        let node = layout.header(next_node).ok_or_else(damaged)?;
+                        next_node += node.span::<L>();
                         backoff = node.backoff;
                         longer.states.push(arc.next);
                         longer.symbols.extend(context.iter().chain([&arc.symbol]));

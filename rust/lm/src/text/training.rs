@@ -8,13 +8,13 @@ use super::memory::Budget;
 use super::{TextModel, fitted};
 use crate::LanguageModel;
 use crate::model::check_order;
-use crate::pruning::check_thresholds;
+use crate::pruning::{Pruning, check_thresholds};
 
 #[derive(Deserialize)]
 pub struct TrainingSettings {
     pub tokenized: bool,
     pub order: usize,
-    /// See [`LanguageModel::estimate_pruned`].
+    /// See [`Pruning::thresholds`].
     pub prune: Vec<u32>,
     /// The memory budget of the whole process, in MB.
     pub memory: Option<usize>,
@@ -69,7 +69,12 @@ impl TrainingText {
         let by_frequency = corpus.words_by_frequency(0, 0)?;
         let sentences = renumbered(&corpus, &by_frequency, progress)?;
         let old_words = { corpus }.source_words;
-        let ngrams = LanguageModel::estimate_pruned(&sentences, settings.order, &settings.prune, progress)?;
+        let ngrams = LanguageModel::estimate_pruned(
+            &sentences,
+            settings.order,
+            Pruning::by_counts(&settings.prune),
+            progress,
+        )?;
         // Pruned words are the rarest, so they come last.
         let mut words = Vocabulary::default();
         for &old in &by_frequency[..ngrams.word_limit() as usize] {

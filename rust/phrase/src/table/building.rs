@@ -9,7 +9,7 @@ use ssmt_base::{Progress, Ragged, Result, WordId};
 
 use super::joining::TableWriter;
 use super::records::{
-    DetailsHeader, Layout, Reordering, SCORE_STEP, SourceHeader, SourcePhrase, TranslationHeader,
+    DetailsHeader, Format, Reordering, SCORE_STEP, SourceHeader, SourcePhrase, TranslationHeader,
 };
 use super::{CopyReordering, PhraseTable};
 
@@ -67,6 +67,10 @@ fn word_bytes(is_wide: bool) -> usize {
     if is_wide { size_of::<u32>() } else { size_of::<u16>() }
 }
 
+pub(super) fn score_steps(score: f32) -> i16 {
+    (score / SCORE_STEP + 0.5_f32.copysign(score)) as i16
+}
+
 impl TablePart {
     /// A part that stores its scores as 32-bit floats. A table's parts must be all exact or all compact.
     pub fn exact() -> Self {
@@ -99,8 +103,7 @@ impl TablePart {
         if self.is_exact {
             self.records.extend_from_slice(cast_slice(scores));
         } else {
-            let steps = scores.iter().map(|&score| (score / SCORE_STEP + 0.5_f32.copysign(score)) as i16);
-            self.records.extend(steps.flat_map(i16::to_le_bytes));
+            self.records.extend(scores.iter().flat_map(|&score| score_steps(score).to_le_bytes()));
         }
         self.score_bytes = self.records.len() - before;
         self.push_words(words);
@@ -116,8 +119,8 @@ impl TablePart {
 
     /// The words of each source phrase.
     pub(super) fn sources(&self) -> impl Iterator<Item = impl Iterator<Item = WordId>> {
-        let layout = Layout { scores: 0, is_exact: self.is_exact, details: Some(&[]) };
-        self.phrases.iter().filter_map(move |&at| Some(SourcePhrase::at(&self.records, at, layout)?.words()))
+        let format = Format::Plain { scores: 0, is_exact: self.is_exact, details: &[] };
+        self.phrases.iter().filter_map(move |&at| Some(SourcePhrase::at(&self.records, at, format)?.words()))
     }
 
     /// Replaces the numbers of details by their offsets.

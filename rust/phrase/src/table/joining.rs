@@ -1,9 +1,9 @@
 //! Joining the parts of a table as they come, and indexing the whole.
 
-use ssmt_base::{Error, Progress, Result, Spool};
+use ssmt_base::{Array, Error, Progress, Result, Spool};
 
 use super::building::{Interner, TablePart};
-use super::{Description, OFFSET_BITS, PhraseTable, first_slot};
+use super::{Description, Layout, OFFSET_BITS, PhraseTable, first_slot};
 use crate::extract::hash;
 
 /// A translation's header has 31 bits for the offset of its details.
@@ -48,18 +48,35 @@ impl TableWriter {
         self.records.append(&part.records)
     }
 
-    pub fn finish(self, progress: &Progress) -> Result<PhraseTable> {
-        let mut table = PhraseTable {
+    /// A table whose phrases can be listed, but not found.
+    fn unindexed(self) -> Result<PhraseTable> {
+        let details = self.details.all.items().to_vec().into();
+        Ok(PhraseTable {
             description: self.description,
-            index: Default::default(),
             records: self.records.finish()?,
-            details: Some(self.details.all.items().to_vec().into()),
-            copies: Default::default(),
+            layout: Layout::Plain { index: Array::default(), details: Some(details) },
+            copies: Array::default(),
             amendments: None,
-        };
-        drop(self.details);
-        table.index = index(&table, self.phrases, progress)?.into();
+        })
+    }
+
+    pub fn finish(self, progress: &Progress) -> Result<PhraseTable> {
+        let (phrases, mut table) = (self.phrases, self.unindexed()?);
+        let slots = index(&table, phrases, progress)?;
+        if let Layout::Plain { index, .. } = &mut table.layout {
+            *index = slots.into();
+        }
         Ok(table)
+    }
+
+    /// See [`PhraseTable::packed`].
+    pub fn finish_packed(
+        self,
+        is_rounded: impl Fn(&str) -> bool,
+        memory_bytes: usize,
+        progress: &Progress,
+    ) -> Result<PhraseTable> {
+        self.unindexed()?.packed(is_rounded, memory_bytes, progress)
     }
 }
 

@@ -1,24 +1,30 @@
-//! A phrase table: packed records, and a hash index of their source phrases.
+//! A phrase table: records that are used in place, and a hash index of their source phrases.
 
 mod amending;
 mod building;
 mod joining;
+mod packed;
+mod packing;
 mod records;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Array, ModelFile, ModelWriter, Result, Stored, WordId};
 
 use crate::extract::{EMPTY_HASH, extend_hash, hash};
 pub use building::{Entry, TableBuilder, TablePart};
 pub use joining::TableWriter;
-use records::Layout;
+use packed::Packing;
+use records::Format;
 pub use records::{Reordering, SourcePhrase, Translation};
 
-/// The version of the description. Since version 4, it says which optional sections the table has.
-const VERSION: u32 = 4;
+/// The version of the description. Since version 4, it says which optional sections the table has, and since
+/// version 5, the table may be packed.
+const VERSION: u32 = 5;
 const ARRAY_VERSION: u32 = 1;
 /// An index slot holds a record's offset plus one in this many low bits, enough for a terabyte, and a hash above
 /// them.
@@ -38,6 +44,19 @@ struct Description {
     has_details: bool,
     #[serde(default)]
     has_amendments: bool,
+    /// Only a packed table has these.
+    #[serde(default)]
+    extremes: Option<Vec<Option<i16>>>,
+}
+
+#[derive(Clone)]
+enum Layout {
+    /// `details` holds the counts, orientations and links that pairs share. Records of version 1 have none.
+    Plain {
+        index: Array<u64>,
+        details: Option<Array<u8>>,
+    },
+    Packed(Packing),
 }
 
 /// The orientations of a source word that has no translation and is copied through.
@@ -51,10 +70,8 @@ pub struct CopyReordering {
 #[derive(Clone)]
 pub struct PhraseTable {
     description: Description,
-    index: Array<u64>,
     records: Array<u8>,
-    /// The counts, orientations and links that pairs share. It is `None` for records in the layout of version 1.
-    details: Option<Array<u8>>,
+    layout: Layout,
     copies: Array<CopyReordering>,
     /// A source phrase in the amendments replaces the same phrase in this table.
     amendments: Option<Arc<PhraseTable>>,
@@ -106,7 +123,10 @@ impl PhraseTable {
         for &word in words.iter().take(self.longest()) {
             hash = extend_hash(hash, word);
             for table in std::iter::once(self).chain(self.amendments.as_deref()) {
-                prefetch_index::prefetch_index(&*table.index, first_slot(hash, table.index.len()));
+                match &table.layout {
+                    Layout::Plain { index, .. } => prefetch_index(&**index, first_slot(hash, index.len())),
+                    Layout::Packed(packing) => packing.prefetch(words[0], hash),
+                }
             }
         }
     }
@@ -124,12 +144,40 @@ impl PhraseTable {
 
     #[inline]
     fn find_own(&self, words: &[WordId], hash: u64) -> Option<SourcePhrase<'_>> {
-        let first = first_slot(hash, self.index.len());
-        let places = (first..self.index.len()).chain(0..first);
-        let slots = places.map_while(|at| self.index.intact(at..at + 1)?.first().filter(|&&slot| slot != 0));
+        match &self.layout {
+            Layout::Plain { index, .. } => self.find_in_slots(index, words, hash),
+            Layout::Packed(packing) => {
+                let &first_word = words.first()?;
+                let mut bucket =
+                    self.packed_phrases(packing, first_word, packing.records_near(first_word, hash));
+                bucket.find(|phrase| phrase.has_words(words))
+            }
+        }
+    }
+
+    /// The phrases in some bytes of a packed table, all of which start with `first_word`.
+    #[inline]
+    fn packed_phrases<'a>(
+        &'a self,
+        packing: &'a Packing,
+        first_word: WordId,
+        bytes: Option<Range<usize>>,
+    ) -> impl Iterator<Item = SourcePhrase<'a>> {
+        let Range { start, end } =
+            bytes.filter(|bytes| self.records.intact(bytes.clone()).is_some()).unwrap_or_default();
+        let at =
+            move |offset| SourcePhrase::at(&self.records[..end], offset, Format::Packed(packing, first_word));
+        std::iter::successors(at(start), move |phrase| at(phrase.end()))
+    }
+
+    #[inline]
+    fn find_in_slots(&self, index: &Array<u64>, words: &[WordId], hash: u64) -> Option<SourcePhrase<'_>> {
+        let first = first_slot(hash, index.len());
+        let places = (first..index.len()).chain(0..first);
+        let slots = places.map_while(|at| index.intact(at..at + 1)?.first().filter(|&&slot| slot != 0));
         slots.filter(|&&slot| slot >> OFFSET_BITS == hash << OFFSET_BITS >> OFFSET_BITS).find_map(|slot| {
             let phrase = self.phrase_at(((slot & ((1 << OFFSET_BITS) - 1)) as usize).checked_sub(1)?)?;
-            phrase.words().eq(words.iter().copied()).then_some(phrase)
+            phrase.has_words(words).then_some(phrase)
         })
     }
 
@@ -148,21 +196,30 @@ impl PhraseTable {
     }
 
     fn iter_own(&self) -> impl Iterator<Item = SourcePhrase<'_>> {
-        std::iter::successors(self.phrase_at(0), |&phrase| self.phrase_at(self.end_of(phrase)))
+        let (plain, packed) = match &self.layout {
+            Layout::Plain { .. } => (self.phrase_at(0), None),
+            Layout::Packed(packing) => (None, Some(packing)),
+        };
+        let packed = packed.into_iter().flat_map(move |packing| {
+            let words = 0..packing.first_buckets.len() as WordId;
+            words.flat_map(move |word| self.packed_phrases(packing, word, packing.records_from(word)))
+        });
+        std::iter::successors(plain, |phrase| self.phrase_at(phrase.end())).chain(packed)
     }
 
-    fn end_of(&self, phrase: SourcePhrase) -> usize {
-        self.records.len() - phrase.bytes_after()
-    }
-
+    /// A phrase of a plain table.
     #[inline]
     fn phrase_at(&self, offset: usize) -> Option<SourcePhrase<'_>> {
         let (scores, is_exact) = (self.score_names().len(), self.description.is_exact);
-        let layout = Layout { scores, is_exact, details: self.details.as_deref() };
-        let phrase = SourcePhrase::at(&self.records, offset, layout);
+        let format = match &self.layout {
+            Layout::Plain { details: None, .. } => Format::Inline { scores },
+            Layout::Plain { details: Some(details), .. } => Format::Plain { scores, is_exact, details },
+            Layout::Packed(_) => return None,
+        };
+        let phrase = SourcePhrase::at(&self.records, offset, format);
         if self.records.is_deferred() {
             // A damaged header can hide the record, so the bytes that were read are verified in any case.
-            self.records.intact(offset..phrase.map_or(self.records.len(), |phrase| self.end_of(phrase)))?;
+            self.records.intact(offset..phrase.map_or(self.records.len(), SourcePhrase::end))?;
         }
         phrase
     }
@@ -170,36 +227,51 @@ impl PhraseTable {
 
 impl Stored for PhraseTable {
     fn store<'a>(&'a self, name: &str, writer: &mut ModelWriter<'a>) {
-        let (has_details, has_amendments) = (self.details.is_some(), self.amendments.is_some());
+        let has_details = !matches!(self.layout, Layout::Plain { details: None, .. });
+        let has_amendments = self.amendments.is_some();
         writer.json(name, VERSION, &Description { has_details, has_amendments, ..self.description.clone() });
         self.amendments.iter().for_each(|amendments| amendments.store(&format!("{name}.amendments"), writer));
-        writer.array(&format!("{name}.index"), ARRAY_VERSION, &self.index);
         writer.spooled_array(&format!("{name}.records"), ARRAY_VERSION, &self.records);
-        if let Some(details) = &self.details {
-            writer.array(&format!("{name}.details"), ARRAY_VERSION, details);
+        match &self.layout {
+            Layout::Plain { index, details } => {
+                writer.array(&format!("{name}.index"), ARRAY_VERSION, index);
+                details
+                    .iter()
+                    .for_each(|details| writer.array(&format!("{name}.details"), ARRAY_VERSION, details));
+            }
+            Layout::Packed(packing) => packing.store(name, writer),
+        }
+        if has_details {
             writer.array(&format!("{name}.copies"), ARRAY_VERSION, &self.copies);
         }
     }
 
     fn restore(name: &str, file: &ModelFile) -> Result<Self> {
         let version = file.version(name, VERSION)?;
-        let mut table = Self {
-            description: file.json(name, version)?,
-            index: file.deferrable_array(&format!("{name}.index"), ARRAY_VERSION)?,
-            records: file.deferrable_array(&format!("{name}.records"), ARRAY_VERSION)?,
-            details: None,
-            copies: Array::default(),
-            amendments: None,
-        };
-        let Description { longest, limit, has_details, has_amendments, .. } = table.description;
+        let description: Description = file.json(name, version)?;
+        let Description { longest, limit, score_names, extremes, .. } = &description;
+        let has_columns = extremes.as_ref().is_none_or(|extremes| extremes.len() == score_names.len());
+        ssmt_base::consistent(name, *longest <= u8::MAX.into() && *limit != Some(0) && has_columns)?;
         // Version 3 was written for exactly the tables with amendments, and version 2 for others with details.
-        if has_amendments || version == 3 {
-            table.amendments = Some(Self::restore(&format!("{name}.amendments"), file)?.into());
-        }
-        if has_details || version == 2 || file.has(&format!("{name}.details")) {
-            table.details = Some(file.array(&format!("{name}.details"), ARRAY_VERSION)?);
-            table.copies = file.array(&format!("{name}.copies"), ARRAY_VERSION)?;
-        }
-        ssmt_base::consistent(name, longest <= u8::MAX.into() && limit != Some(0)).map(|()| table)
+        let has_amendments = description.has_amendments || version == 3;
+        let has_details = description.has_details || version == 2 || file.has(&format!("{name}.details"));
+        let layout = match extremes {
+            Some(extremes) => Layout::Packed(Packing::restore(name, file, extremes)?),
+            None => Layout::Plain {
+                index: file.deferrable_array(&format!("{name}.index"), ARRAY_VERSION)?,
+                details: has_details
+                    .then(|| file.array(&format!("{name}.details"), ARRAY_VERSION))
+                    .transpose()?,
+            },
+        };
+        let copies = has_details.then(|| file.array(&format!("{name}.copies"), ARRAY_VERSION));
+        let amendments = has_amendments.then(|| Self::restore(&format!("{name}.amendments"), file));
+        Ok(Self {
+            description,
+            records: file.deferrable_array(&format!("{name}.records"), ARRAY_VERSION)?,
+            layout,
+            copies: copies.transpose()?.unwrap_or_default(),
+            amendments: amendments.transpose()?.map(Arc::new),
+        })
     }
 }

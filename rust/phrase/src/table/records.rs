@@ -1,6 +1,6 @@
 //! The records of a phrase table, which are used in place. Nothing is aligned or padded.
 //!
-//! A record is a `SourceHeader`, a byte that gives the size of a word, the source words, and the translations. A
+//! In the plain layout, a record is a `SourceHeader`, a byte that gives the size of a word, the source words, and the translations. A
 //! translation is a `TranslationHeader`, its scores and its words. A phrase's words take two bytes each if they
 //! all fit, and else four. Most pairs are rare and have the same counts, orientations and links as many others, so
 //! those details lie in a second array, each once: a `DetailsHeader`, the orientations and the links.
@@ -10,10 +10,13 @@
 //!
 //! Version 1 is compact and has no second array. Every word takes four bytes, and no byte says so. A translation is
 //! an `InlineHeader`, its scores, its words and its links.
+//!
+//! The [packed layout](super::packed) is described in its own module, and read here too.
 
 use bytemuck::{Pod, Zeroable, pod_read_unaligned};
-use ssmt_base::WordId;
+use ssmt_base::{UNKNOWN, WordId};
 
+use super::packed::{Column, LENGTH_BITS, PackedDetails, Packing, take_varint};
 use crate::orientation::ORIENTATIONS;
 
 /// A compact table stores scores as 16-bit multiples of this step, which reach from -128 to 128.
@@ -21,7 +24,7 @@ pub const SCORE_STEP: f32 = 1.0 / 256.0;
 /// It stores orientations' log probabilities as 8-bit multiples of this step, which reach down to -10.6.
 const REORDERING_STEP: f32 = -1.0 / 24.0;
 
-type Steps = [[u8; ORIENTATIONS]; 2];
+pub type Steps = [[u8; ORIENTATIONS]; 2];
 
 /// Log probabilities of a pair's own orientation, and of the next pair's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -82,18 +85,36 @@ struct InlineHeader {
     counts: [f32; 2],
 }
 
+/// What it takes to read a table's records.
 #[derive(Clone, Copy)]
-pub struct Layout<'a> {
-    pub scores: usize,
-    pub is_exact: bool,
-    /// The array of details, which the layout of version 1 lacks.
-    pub details: Option<&'a [u8]>,
+pub enum Format<'a> {
+    Inline {
+        scores: usize,
+    },
+    Plain {
+        scores: usize,
+        is_exact: bool,
+        details: &'a [u8],
+    },
+    /// All the records that are read start with this word.
+    Packed(&'a Packing, WordId),
 }
 
 #[derive(Clone, Copy)]
+enum WordCoding {
+    TwoBytes,
+    FourBytes,
+    Varint,
+}
+
+/// The words of a phrase.
+#[derive(Clone, Copy)]
 struct Phrase<'a> {
+    /// The first word, if it is not among the bytes.
+    first: Option<WordId>,
     bytes: &'a [u8],
-    is_wide: bool,
+    length: u8,
+    coding: WordCoding,
 }
 
 #[derive(Clone, Copy)]
@@ -102,15 +123,26 @@ pub struct SourcePhrase<'a> {
     pub id: usize,
     pub count: f32,
     words: Phrase<'a>,
+    /// The most translations that are still to come.
     remaining: usize,
-    layout: Layout<'a>,
+    format: Format<'a>,
+    /// These start with the next translation. They end with the record if it is packed, and else with the table.
     bytes: &'a [u8],
+    /// The offset at which `bytes` ends.
+    limit: usize,
+}
+
+#[derive(Clone, Copy)]
+enum ScoreCoding<'a> {
+    Compact,
+    Exact,
+    Packed { columns: &'a [Column], shared: &'a [u8] },
 }
 
 #[derive(Clone, Copy)]
 pub struct Translation<'a> {
     counts: [f32; 2],
-    /// The length of this slice tells whether the table is exact or compact.
+    coding: ScoreCoding<'a>,
     reordering: &'a [u8],
     scores: &'a [u8],
     words: Phrase<'a>,
@@ -134,33 +166,67 @@ fn take_links<'a>(bytes: &mut &'a [u8], count: u8) -> Option<&'a [[u8; 2]]> {
 
 impl<'a> Phrase<'a> {
     #[inline]
-    fn take(bytes: &mut &'a [u8], words: u8, is_wide: bool) -> Option<Self> {
-        Some(Self { bytes: take(bytes, usize::from(words) << (1 + u8::from(is_wide)))?, is_wide })
+    fn take(bytes: &mut &'a [u8], length: u8, is_wide: bool) -> Option<Self> {
+        let coding = if is_wide { WordCoding::FourBytes } else { WordCoding::TwoBytes };
+        Some(Self {
+            first: None,
+            bytes: take(bytes, usize::from(length) << (1 + u8::from(is_wide)))?,
+            length,
+            coding,
+        })
+    }
+
+    #[inline]
+    fn take_varints(bytes: &mut &'a [u8], length: u8, first: Option<WordId>) -> Option<Self> {
+        let (mut size, mut words) = (0, u8::from(first.is_some()));
+        while words < length {
+            words += u8::from(*bytes.get(size)? < 0x80);
+            size += 1;
+        }
+        Some(Self { first, bytes: take(bytes, size)?, length, coding: WordCoding::Varint })
     }
 
     #[inline]
     fn ids(self) -> impl ExactSizeIterator<Item = WordId> + Clone + use<'a> {
-        let (narrow, wide) = (self.bytes.as_chunks().0, self.bytes.as_chunks().0);
-        (0..if self.is_wide { wide.len() } else { narrow.len() }).map(move |at| {
-            if self.is_wide { u32::from_le_bytes(wide[at]) } else { u16::from_le_bytes(narrow[at]).into() }
+        let Self { mut first, mut bytes, .. } = self;
+        (0..self.length).map(move |_| {
+            let word = match self.coding {
+                WordCoding::TwoBytes => take_header(&mut bytes).map(|&word| u16::from_le_bytes(word).into()),
+                WordCoding::FourBytes => take_header(&mut bytes).map(|&word| u32::from_le_bytes(word)),
+                WordCoding::Varint => first.take().or_else(|| take_varint(&mut bytes)),
+            };
+            word.unwrap_or(UNKNOWN)
         })
     }
 }
 
 impl<'a> SourcePhrase<'a> {
     #[inline]
-    pub(super) fn at(records: &'a [u8], offset: usize, layout: Layout<'a>) -> Option<Self> {
-        let mut bytes = records.get(offset..)?;
+    pub(super) fn at(records: &'a [u8], offset: usize, format: Format<'a>) -> Option<Self> {
+        let (id, mut bytes) = (offset + 1, records.get(offset..)?);
+        if let Format::Packed(packing, first_word) = format {
+            let size = take_varint(&mut bytes)? as usize;
+            let (limit, mut bytes) = (records.len() - bytes.len() + size, bytes.get(..size)?);
+            let header = take_varint(&mut bytes)?;
+            let count = *packing.counts.get((header >> LENGTH_BITS) as usize)?;
+            let words =
+                Phrase::take_varints(&mut bytes, (header % (1 << LENGTH_BITS)) as u8, Some(first_word))?;
+            return Some(Self { id, count, words, remaining: size, format, bytes, limit });
+        }
         let &SourceHeader { words, translations, count } = take_header(&mut bytes)?;
-        let is_wide = layout.details.is_none() || *take_header::<u8>(&mut bytes)? == 4;
+        let is_wide = matches!(format, Format::Inline { .. }) || *take_header::<u8>(&mut bytes)? == 4;
         let words = Phrase::take(&mut bytes, words, is_wide)?;
-        Some(Self { id: offset + 1, count, words, remaining: translations.into(), layout, bytes })
+        Some(Self { id, count, words, remaining: translations.into(), format, bytes, limit: records.len() })
     }
 
-    /// How many bytes of the table come after this record.
-    pub(super) fn bytes_after(mut self) -> usize {
+    /// The offset after this record.
+    #[inline]
+    pub(super) fn end(mut self) -> usize {
+        if matches!(self.format, Format::Packed(..)) {
+            return self.limit;
+        }
         self.by_ref().for_each(drop);
-        self.bytes.len()
+        self.limit - self.bytes.len()
     }
 
     #[inline]
@@ -168,15 +234,54 @@ impl<'a> SourcePhrase<'a> {
         self.words.ids()
     }
 
-    fn next_inline(&mut self) -> Option<Translation<'a>> {
+    #[inline]
+    pub(super) fn has_words(&self, words: &[WordId]) -> bool {
+        self.words().len() == words.len() && self.words().eq(words.iter().copied())
+    }
+
+    fn next_inline(&mut self, scores: usize) -> Option<Translation<'a>> {
         let bytes = &mut self.bytes;
         let header: &InlineHeader = take_header(bytes)?;
         Some(Translation {
             counts: header.counts,
+            coding: ScoreCoding::Compact,
             reordering: header.reordering.as_flattened(),
-            scores: take(bytes, size_of::<i16>() * self.layout.scores)?,
+            scores: take(bytes, size_of::<i16>() * scores)?,
             words: Phrase::take(bytes, header.words, true)?,
             links: take_links(bytes, header.links)?,
+        })
+    }
+
+    #[inline]
+    fn next_plain(&mut self, scores: usize, is_exact: bool, details: &'a [u8]) -> Option<Translation<'a>> {
+        let (coding, score_bytes, reordering_bytes) = if is_exact {
+            (ScoreCoding::Exact, size_of::<f32>(), size_of::<Reordering>())
+        } else {
+            (ScoreCoding::Compact, size_of::<i16>(), size_of::<Steps>())
+        };
+        let &TranslationHeader { details: place, words } = take_header(&mut self.bytes)?;
+        let scores = take(&mut self.bytes, score_bytes * scores)?;
+        let words = Phrase::take(&mut self.bytes, words, place & 1 == 1)?;
+        let details = &mut details.get(place as usize / 2..)?;
+        let &DetailsHeader { links, counts } = take_header(details)?;
+        let reordering = take(details, reordering_bytes)?;
+        Some(Translation { counts, coding, reordering, scores, words, links: take_links(details, links)? })
+    }
+
+    #[inline]
+    fn next_packed(&mut self, packing: &'a Packing) -> Option<Translation<'a>> {
+        let (bytes, columns) = (&mut self.bytes, &packing.columns);
+        let offset = *packing.detail_offsets.get(take_varint(bytes)? as usize)?;
+        let details = &mut packing.details.get(offset as usize..)?;
+        let header: &PackedDetails = take_header(details)?;
+        let shared = take(details, size_of::<i16>() * columns.shared)?;
+        Some(Translation {
+            counts: [header.count, *packing.counts.get(take_varint(bytes)? as usize)?],
+            coding: ScoreCoding::Packed { columns: &columns.all, shared },
+            reordering: header.reordering.as_flattened(),
+            scores: take(bytes, columns.rounded)?,
+            words: Phrase::take_varints(bytes, header.words, None)?,
+            links: take_links(details, header.links)?,
         })
     }
 }
@@ -187,30 +292,15 @@ impl<'a> Iterator for SourcePhrase<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         self.remaining = self.remaining.checked_sub(1)?;
-        let Layout { scores, is_exact, details: Some(all_details) } = self.layout else {
-            return self.next_inline();
-        };
-        let [score_bytes, reordering_bytes] = if is_exact {
-            [size_of::<f32>(), size_of::<Reordering>()]
-        } else {
-            [size_of::<i16>(), size_of::<Steps>()]
-        };
-        let &TranslationHeader { details, words } = take_header(&mut self.bytes)?;
-        let scores = take(&mut self.bytes, score_bytes * scores)?;
-        let words = Phrase::take(&mut self.bytes, words, details & 1 == 1)?;
-        let details = &mut all_details.get(details as usize / 2..)?;
-        let &DetailsHeader { links, counts } = take_header(details)?;
-        let reordering = take(details, reordering_bytes)?;
-        Some(Translation { counts, reordering, scores, words, links: take_links(details, links)? })
+        match self.format {
+            Format::Inline { scores } => self.next_inline(scores),
+            Format::Plain { scores, is_exact, details } => self.next_plain(scores, is_exact, details),
+            Format::Packed(packing, _) => self.next_packed(packing),
+        }
     }
 }
 
 impl<'a> Translation<'a> {
-    #[inline]
-    fn is_exact(&self) -> bool {
-        self.reordering.len() == size_of::<Reordering>()
-    }
-
     #[inline]
     pub fn words(&self) -> impl ExactSizeIterator<Item = WordId> + Clone + use<'a> {
         self.words.ids()
@@ -227,18 +317,30 @@ impl<'a> Translation<'a> {
 
     #[inline]
     pub fn scores(&self) -> impl Iterator<Item = f32> + use<'a> {
-        let (compact, exact) = self.scores.split_at(if self.is_exact() { 0 } else { self.scores.len() });
-        let steps = compact.as_chunks().0.iter().map(|&bytes| f32::from(i16::from_le_bytes(bytes)));
-        let floats = exact.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-        steps.map(|steps| steps * SCORE_STEP).chain(floats)
+        let Self { coding, scores, .. } = *self;
+        let stepped = |bytes: &[u8], index: usize| {
+            f32::from(i16::from_le_bytes(bytes.as_chunks().0[index])) * SCORE_STEP
+        };
+        let count = match coding {
+            ScoreCoding::Compact => scores.len() / size_of::<i16>(),
+            ScoreCoding::Exact => scores.len() / size_of::<f32>(),
+            ScoreCoding::Packed { columns, .. } => columns.len(),
+        };
+        (0..count).map(move |column| match coding {
+            ScoreCoding::Compact => stepped(scores, column),
+            ScoreCoding::Exact => f32::from_le_bytes(scores.as_chunks().0[column]),
+            ScoreCoding::Packed { columns, shared } => match columns[column] {
+                Column::Rounded { index, unit } => f32::from(scores[index]).powi(2) * unit,
+                Column::Shared { index } => stepped(shared, index),
+            },
+        })
     }
 
     #[inline]
     pub fn reordering(&self) -> Reordering {
-        if self.is_exact() {
-            pod_read_unaligned(self.reordering)
-        } else {
-            Reordering::from_steps(pod_read_unaligned(self.reordering))
+        match self.coding {
+            ScoreCoding::Exact => pod_read_unaligned(self.reordering),
+            _ => Reordering::from_steps(pod_read_unaligned(self.reordering)),
         }
     }
 

@@ -3,6 +3,7 @@ mod limits;
 mod mixing;
 mod oracle;
 mod orientations;
+mod packing;
 mod scores;
 mod tables;
 

@@ -14,6 +14,8 @@ MESSAGES = Path(__file__).parent / "faults/corpora/neg.tsv"
 AFFIRMATIVE = ["open the window", "open the file", "read the file"]
 NEGATIVE = ["cannot open the window", "cannot read the socket"]
 FRENCH_NEGATION = re.compile(r"\b(ne|pas|non|jamais|rien|aucune?|ni|nulle|nul|sans)\b|\bn['’]", re.IGNORECASE)
+# This restriction is rightly translated both by "only" and by "nothing but".
+ONLY = re.compile(r"\bne \w+ que\b")
 ENGLISH_NEGATION = re.compile(
     r"\b(not|no|never|nothing|none|nobody|nowhere|neither|nor|cannot|without)\b|n['’]t\b", re.IGNORECASE
 )
@@ -89,7 +91,7 @@ def test_few_real_sentences_change_polarity_and_those_have_a_low_confidence(data
     for source, reference, (translation, confidence) in zip(sources, references, rated, strict=True):
         is_negative = bool(FRENCH_NEGATION.search(source))
         # A reference that differs from its source shows an idiom, which the patterns cannot judge.
-        if is_negative == bool(ENGLISH_NEGATION.search(reference)):
+        if is_negative == bool(ENGLISH_NEGATION.search(reference)) and not ONLY.search(source):
             negative += is_negative
             if is_negative != bool(ENGLISH_NEGATION.search(translation)):
                 changed.append(confidence)

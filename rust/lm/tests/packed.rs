@@ -1,6 +1,5 @@
 //! A packed model is its exact model with rounded weights.
 
-#[expect(dead_code)]
 mod texts;
 
 use ssmt_base::{Error, ModelFile, ModelWriter, Progress, Ragged, Vocabulary, WordId};

@@ -85,8 +85,10 @@ impl<'a> Scorer<'a> {
                 let sum = |side| self.tokens(instance, side).iter().map(|token| token.lexical).sum::<f32>();
                 (sum(0), sum(1), *instance)
             };
+            // Ties go by the place in the corpus, since the order of occurrences depends on the other pairs.
+            let place = |instance: Instance| (instance.sentence, instance.starts);
             let (inverse_lexical, direct_lexical, best) = (sample(pair).map(lexical))
-                .max_by(|a, b| (a.0 + a.1).total_cmp(&(b.0 + b.1)))
+                .max_by(|a, b| (a.0 + a.1).total_cmp(&(b.0 + b.1)).then(place(a.2).cmp(&place(b.2))))
                 .expect("a pair has an occurrence");
             let count = count(self.corpus, pair);
             let target = match self.tokens(&best, 1).first() {

@@ -86,7 +86,7 @@ fn every_table_is_stored_in_one_version_and_a_lost_section_is_refused() {
         let mut writer = ModelWriter::new("test");
         table.store("table", &mut writer);
         let file = ModelFile::from_bytes(&writer.to_bytes()).unwrap();
-        assert_eq!(file.version("table", u32::MAX).unwrap(), 4);
+        assert_eq!(file.version("table", u32::MAX).unwrap(), 5);
 
         let mut writer = ModelWriter::new("test");
         let kept = ["table", "table.index", "table.records", "table.details", "table.copies"];

@@ -74,9 +74,9 @@ def parse_options() -> Namespace:
 def main() -> None:
     options = parse_options()
     report = Report(options.json)
-    with workspace() as folder:
+    with workspace() as space:
         if options.quick:
-            options.encoders = [tiny_encoder(folder)]
+            options.encoders = [tiny_encoder(space.folder)]
         run(report, options)
     print(report.table())
 

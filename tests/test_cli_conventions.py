@@ -30,7 +30,7 @@ def test_help_has_examples_that_the_command_accepts(shell, name):
     # Windows writes to a pipe in a code page of its own.
     assert text.isascii()
     parser = Parser(name, "")
-    import_module(f"ssmt.cli.{name.replace(' ', '_')}").add_arguments(parser)
+    import_module(f"ssmt.cli.{re.sub('[ -]', '_', name)}").add_arguments(parser)
     for example in examples:
         parser.parse_intermixed_args(shlex.split(example))
 
@@ -169,6 +169,9 @@ def test_a_signal_stops_the_core_and_removes_the_unfinished_file(shell, endless,
 )
 def test_ctrl_c_leaves_an_older_model_intact(shell, model, endless, command):
     model.save(shell.folder / "older")
+    # The signal is sent after the first round of tuning, which would take long on all the lines.
+    for name in ("jumble", "english"):
+        shell.write(name, shell.read(name).decode().splitlines()[:300])
     before = shell.files()
     child = shell.start(command)
     assert shell.wait_for(child, child.stderr.readline)

@@ -80,9 +80,35 @@ def judge_pairs(
         yield from judge.verdicts(corpus)
 
 
-def score_pairs(pairs: Pairs, aligner: Aligner | None = None, **options: Any) -> Iterator[float]:
-    """Streams the scores of `judge_pairs`, which explains the `options`."""
-    return (verdict.score for verdict in judge_pairs(pairs, aligner, **options))
+def score_pairs(
+    pairs: Pairs,
+    aligner: Aligner | None = None,
+    *,
+    allow: Collection[str] = (),
+    raw: bool | None = None,
+    sample: int = DEFAULT_SAMPLE,
+    dictionary: Dictionary | None = None,
+    method: str = AlignerOptions.method,
+    memory: int | None = None,
+    max_length: int = AlignerOptions.max_length,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
+) -> Iterator[float]:
+    """Streams the scores of `judge_pairs`, which explains the keywords."""
+    verdicts = judge_pairs(
+        pairs,
+        aligner,
+        allow=allow,
+        raw=raw,
+        sample=sample,
+        dictionary=dictionary,
+        method=method,
+        memory=memory,
+        max_length=max_length,
+        seed=seed,
+        threads=threads,
+    )
+    return (verdict.score for verdict in verdicts)
 
 
 def filter_pairs(
@@ -92,14 +118,35 @@ def filter_pairs(
     threshold: float | None = None,
     share: float | None = None,
     count: int | None = None,
-    **options: Any,
+    allow: Collection[str] = (),
+    raw: bool | None = None,
+    sample: int = DEFAULT_SAMPLE,
+    dictionary: Dictionary | None = None,
+    method: str = AlignerOptions.method,
+    memory: int | None = None,
+    max_length: int = AlignerOptions.max_length,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
 ) -> Iterator[tuple[str, str]]:
     """Streams, in order, the pairs that score at least `threshold`, or the best `share` or `count`.
 
-    `judge_pairs` explains the `options`.
+    `judge_pairs` explains the other keywords.
     """
     cutoff, corpus = checked_cutoff(threshold=threshold, share=share, count=count), _rereadable(pairs)
-    reasons = _reasons_to_drop(judge_pairs(corpus, aligner, **options), cutoff)
+    verdicts = judge_pairs(
+        corpus,
+        aligner,
+        allow=allow,
+        raw=raw,
+        sample=sample,
+        dictionary=dictionary,
+        method=method,
+        memory=memory,
+        max_length=max_length,
+        seed=seed,
+        threads=threads,
+    )
+    reasons = _reasons_to_drop(verdicts, cutoff)
     return (pair for reason, pair in zip(reasons, corpus, strict=True) if reason is None)
 
 
@@ -112,7 +159,15 @@ def filter_corpus(
     threshold: float | None = None,
     share: float | None = None,
     count: int | None = None,
-    **options: Any,
+    allow: Collection[str] = (),
+    raw: bool | None = None,
+    sample: int = DEFAULT_SAMPLE,
+    dictionary: Dictionary | None = None,
+    method: str = AlignerOptions.method,
+    memory: int | None = None,
+    max_length: int = AlignerOptions.max_length,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
 ) -> FilterCounts:
     """Filters as `filter_pairs` does, into `kept` and `dropped`: each lists one file or two parallel ones.
 
@@ -122,7 +177,20 @@ def filter_corpus(
     """
     check_destinations(kept, dropped)
     cutoff, corpus = checked_cutoff(threshold=threshold, share=share, count=count), _rereadable(corpus)
-    reasons = _reasons_to_drop(judge_pairs(corpus, aligner, **options), cutoff)
+    verdicts = judge_pairs(
+        corpus,
+        aligner,
+        allow=allow,
+        raw=raw,
+        sample=sample,
+        dictionary=dictionary,
+        method=method,
+        memory=memory,
+        max_length=max_length,
+        seed=seed,
+        threads=threads,
+    )
+    reasons = _reasons_to_drop(verdicts, cutoff)
     tally = Counter[str | None]()
     with block_writers([*kept, *dropped]) as writers:
         files = [writers[: len(kept)], writers[len(kept) :]]

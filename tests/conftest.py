@@ -122,7 +122,8 @@ class Shell:
         # As for a user, output is buffered.
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
         # A test's limit on the size of files would cut cached bytecode short.
-        environment["PYTHONDONTWRITEBYTECODE"] = "1"
+        if "preexec_fn" in streams:
+            environment["PYTHONDONTWRITEBYTECODE"] = "1"
         arguments = [*PROGRAM, *command.split()]
         child = subprocess.Popen(arguments, cwd=self.folder, env=environment, encoding="utf-8", **streams)
         self.started.append(child)

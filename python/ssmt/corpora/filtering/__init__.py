@@ -80,6 +80,11 @@ def judge_pairs(
         yield from judge.verdicts(corpus)
 
 
+def _judging_keywords(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Those of a function's arguments that it shares with `judge_pairs`."""
+    return {name: arguments[name] for name in judge_pairs.__kwdefaults__ or ()}
+
+
 def score_pairs(
     pairs: Pairs,
     aligner: Aligner | None = None,
@@ -95,19 +100,7 @@ def score_pairs(
     threads: int | None = None,
 ) -> Iterator[float]:
     """Streams the scores of `judge_pairs`, which explains the keywords."""
-    verdicts = judge_pairs(
-        pairs,
-        aligner,
-        allow=allow,
-        raw=raw,
-        sample=sample,
-        dictionary=dictionary,
-        method=method,
-        memory=memory,
-        max_length=max_length,
-        seed=seed,
-        threads=threads,
-    )
+    verdicts = judge_pairs(pairs, aligner, **_judging_keywords(locals()))
     return (verdict.score for verdict in verdicts)
 
 
@@ -133,19 +126,7 @@ def filter_pairs(
     `judge_pairs` explains the other keywords.
     """
     cutoff, corpus = checked_cutoff(threshold=threshold, share=share, count=count), _rereadable(pairs)
-    verdicts = judge_pairs(
-        corpus,
-        aligner,
-        allow=allow,
-        raw=raw,
-        sample=sample,
-        dictionary=dictionary,
-        method=method,
-        memory=memory,
-        max_length=max_length,
-        seed=seed,
-        threads=threads,
-    )
+    verdicts = judge_pairs(corpus, aligner, **_judging_keywords(locals()))
     reasons = _reasons_to_drop(verdicts, cutoff)
     return (pair for reason, pair in zip(reasons, corpus, strict=True) if reason is None)
 
@@ -177,19 +158,7 @@ def filter_corpus(
     """
     check_destinations(kept, dropped)
     cutoff, corpus = checked_cutoff(threshold=threshold, share=share, count=count), _rereadable(corpus)
-    verdicts = judge_pairs(
-        corpus,
-        aligner,
-        allow=allow,
-        raw=raw,
-        sample=sample,
-        dictionary=dictionary,
-        method=method,
-        memory=memory,
-        max_length=max_length,
-        seed=seed,
-        threads=threads,
-    )
+    verdicts = judge_pairs(corpus, aligner, **_judging_keywords(locals()))
     reasons = _reasons_to_drop(verdicts, cutoff)
     tally = Counter[str | None]()
     with block_writers([*kept, *dropped]) as writers:

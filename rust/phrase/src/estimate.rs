@@ -8,7 +8,7 @@ use crate::extract::{add_omissions, instances_of, same_phrase};
 use crate::letters::WordParts;
 use crate::marginals::TargetMarginals;
 use crate::pruning::{Pruning, Redundancy};
-use crate::scores::{LETTERS, SCORE_NAMES, UNATTESTED, is_rounded};
+use crate::scores::{LETTERS, SCORE_NAMES, UNATTESTED};
 use crate::scoring::Scorer;
 use crate::table::{PhraseTable, TablePart, TableWriter};
 
@@ -87,7 +87,7 @@ pub fn estimate_packed(
     // Both forms are there at once, and the packed one has about a third of the size.
     let quarter = memory_bytes / 4;
     let writer = write_pairs(corpus, evidence, (settings, 3 * quarter), pruning, progress)?;
-    writer.finish_packed(is_rounded, quarter, progress)
+    writer.finish_packed(quarter, progress)
 }
 
 fn write_pairs(

@@ -70,13 +70,8 @@ impl TableWriter {
     }
 
     /// See [`PhraseTable::packed`].
-    pub fn finish_packed(
-        self,
-        is_rounded: impl Fn(&str) -> bool,
-        memory_bytes: usize,
-        progress: &Progress,
-    ) -> Result<PhraseTable> {
-        self.unindexed()?.packed(is_rounded, memory_bytes, progress)
+    pub fn finish_packed(self, memory_bytes: usize, progress: &Progress) -> Result<PhraseTable> {
+        self.unindexed()?.packed(memory_bytes, progress)
     }
 }
 

@@ -9,14 +9,12 @@ use super::building::{Interner, score_steps};
 use super::packed::{Column, Columns, LENGTH_BITS, Offset, PackedDetails, Packing, bucket, push_varint};
 use super::{Description, Layout, PhraseTable, SourcePhrase, Translation};
 use crate::extract::hash;
+use crate::scores::is_rounded;
 
 /// A lookup reads about this many records, which lie side by side.
 const PHRASES_PER_BUCKET: u32 = 4;
 /// After this many phrases, the pages that have been read are released.
 const PHRASES_PER_BATCH: usize = 1 << 16;
-
-/// Records are gathered up to this size, since a temporary file has no buffer of its own.
-const WRITE_BYTES: usize = 1 << 16;
 
 /// Counts strings of bytes, and then gives the lowest codes to the most frequent.
 #[derive(Default)]
@@ -110,14 +108,9 @@ fn offset_bytes(offset: u64) -> Offset {
 }
 
 impl PhraseTable {
-    /// The phrases must be sorted by first word and then by hash, as estimation leaves them. A score that
-    /// `is_rounded` must keep one sign. Records of more than `memory_bytes` go to a temporary file.
-    pub(super) fn packed(
-        &self,
-        is_rounded: impl Fn(&str) -> bool,
-        memory_bytes: usize,
-        progress: &Progress,
-    ) -> Result<Self> {
+    /// The phrases must be sorted by first word and then by hash, as estimation leaves them. Records
+    /// of more than `memory_bytes` go to a temporary file.
+    pub(super) fn packed(&self, memory_bytes: usize, progress: &Progress) -> Result<Self> {
         let mut packer = Packer {
             extremes: self.score_names().iter().map(|name| is_rounded(name).then_some(0)).collect(),
             phrase_counts: Vec::new(),
@@ -138,25 +131,20 @@ impl PhraseTable {
 
         let (columns, mut records) =
             (Columns::new(&packer.extremes), Spool::new("the phrase table", memory_bytes));
-        let (mut buckets, mut record, mut waiting, mut written) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (mut buckets, mut record, mut size) = (Vec::new(), Vec::new(), Vec::new());
         self.visit_phrases(progress, |phrase| {
             let first_word = phrase.words().next().unwrap_or_default();
             let bucket = bucket(&first_buckets, first_word, hash(phrase.words())).expect("it was counted");
             assert!(bucket + 1 >= buckets.len(), "the phrases are sorted");
-            buckets.resize(bucket + 1, offset_bytes(written + waiting.len() as u64));
+            buckets.resize(bucket + 1, offset_bytes(records.bytes()));
             record.clear();
             packer.write(phrase, &columns, &mut record);
-            push_varint(&mut waiting, record.len() as u32);
-            waiting.extend_from_slice(&record);
-            if waiting.len() >= WRITE_BYTES {
-                records.append(&waiting)?;
-                written += waiting.len() as u64;
-                waiting.clear();
-            }
-            Ok(())
+            size.clear();
+            push_varint(&mut size, record.len() as u32);
+            records.append(&size)?;
+            records.append(&record)
         })?;
-        records.append(&waiting)?;
-        buckets.resize(bucket_count as usize + 1, offset_bytes(written + waiting.len() as u64));
+        buckets.resize(bucket_count as usize + 1, offset_bytes(records.bytes()));
 
         let offsets = details.offsets()[..details.len()].iter().map(|&offset| offset as u32);
         let packing = Packing {

@@ -154,8 +154,9 @@ pub fn filter_bit(symbol: Symbol, bits: u32) -> u32 {
     1 << (KIND_BITS + hash(symbol, bits))
 }
 
-pub fn root_cells(words: u32) -> usize {
-    (FIRST_WORD + words) as usize * ARC_CELLS
+/// The position of the first node, which follows the root's arcs.
+pub fn root_span<L: Layout>(words: u32) -> usize {
+    (FIRST_WORD + words) as usize * L::STRIDE
 }
 
 pub fn node_cells(arcs: usize) -> usize {

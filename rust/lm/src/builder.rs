@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use ssmt_base::{Error, Progress, Result};
 
-use crate::automaton::{Arc, ROOT, State, node_cells, root_cells, write_node, write_root};
+use crate::automaton::{Arc, Exact, ROOT, State, node_cells, root_span, write_node, write_root};
 use crate::ngrams::{FIRST_WORD, Level};
 use crate::tasks::{CONTEXTS_PER_TASK, ranges, split, update_each};
 
@@ -18,14 +18,14 @@ pub struct Automaton {
 /// Advances `progress` by one step for each order.
 pub fn build(levels: Vec<Level>, progress: &Progress) -> Result<Automaton> {
     let words = levels[0].ngrams.last_symbols.last().map_or(0, |symbol| symbol + 1 - FIRST_WORD);
-    let mut size = root_cells(words);
+    let mut size = root_span::<Exact>(words);
     let mut placed = place(levels, &mut size, progress)?;
     let mut cells = vec![0; size];
     // From the top, so that each level is freed while the pages of the lower ones are still untouched.
     while let Some(top) = placed.pop() {
         match placed.last() {
             Some(contexts) => write_nodes(&top, contexts, &mut cells, progress)?,
-            None => write_root(&mut cells[..root_cells(words)], top.arcs(0..top.level.ngrams.len())),
+            None => write_root(&mut cells[..root_span::<Exact>(words)], top.arcs(0..top.level.ngrams.len())),
         }
         progress.advance(1)?;
     }

@@ -16,7 +16,7 @@ use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Array, Progress, Result};
 
-use crate::automaton::{Arc, Exact, Header, KIND_BITS, Layout, State, filter_bit, root_cells};
+use crate::automaton::{Arc, Exact, Header, KIND_BITS, Layout, State, filter_bit, root_span};
 use crate::ngrams::{FIRST_WORD, Symbol};
 
 const FILTER_BITS: u32 = 12;
@@ -127,7 +127,7 @@ impl Layout for Packed<'_> {
 /// The packed form of a sound automaton whose weights are not positive, or `None` if its entries would be too wide.
 pub fn pack(exact: Exact, words: u32, progress: &Progress) -> Result<Option<(Vec<u8>, Widths)>> {
     let node_at = |at: usize| exact.header(at).map(|header| (at, header));
-    let nodes = std::iter::successors(node_at(root_cells(words)), |(at, header)| {
+    let nodes = std::iter::successors(node_at(root_span::<Exact>(words)), |(at, header)| {
         node_at(at + header.span::<Exact>())
     });
     let largest_node = nodes.clone().map(|(_, header)| header.size).max().unwrap_or(0);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use ssmt_base::{Error, Progress, Result, Vocabulary};
 
 use super::{LOG_ZERO, MARKERS, SEPARATORS, arpa_spelling};
-use crate::automaton::{Arc, Layout, ROOT, State, node_arcs, root_arcs};
+use crate::automaton::{Arc, Layout, ROOT, State, node_arcs, root_arcs, root_span};
 use crate::model::{LanguageModel, with_layout};
 use crate::ngrams::{FIRST_WORD, START, Symbol};
 
@@ -55,7 +55,7 @@ impl LanguageModel {
         }
         // Nodes lie in the order of their n-grams, so an arc leads to a node of its own, and not to that of a
         // suffix, exactly when it leads to the first node not yet seen.
-        let mut next_node = (FIRST_WORD + self.word_limit()) as usize * L::STRIDE;
+        let mut next_node = root_span::<L>(self.word_limit());
         let mut contexts = Contexts { states: vec![ROOT], symbols: Vec::new() };
         for length in 0..self.order() {
             writeln!(output, "\n\\{}-grams:", length + 1)?;

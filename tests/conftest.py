@@ -34,6 +34,12 @@ def default_signals_in_children():
             signal.signal(number, lambda *_: None)
 
 
+@pytest.fixture(autouse=True)
+def commands_leave_signals_alone(monkeypatch):
+    """A command that runs in this process would leave its handlers to later tests, and to their forks."""
+    monkeypatch.setattr("ssmt.cli.process._stop_on_signals", lambda: None)
+
+
 @pytest.fixture(scope="session")
 def data():
     if not os.environ.get("SSMT_DATA"):

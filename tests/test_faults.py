@@ -66,7 +66,6 @@ def prepared(tmp_path):
 def refusal(tmp_path, monkeypatch, capsys):
     """The message of a command that is run in this process, which is quicker."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ssmt.cli.process._stop_on_signals", lambda: None)
     monkeypatch.setattr("ssmt.cli.report_to_standard_error", lambda quiet: None)
 
     def refusal(command):

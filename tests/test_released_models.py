@@ -2,7 +2,7 @@
 
 import multiprocessing
 import os
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import mutations
 import pytest
@@ -44,8 +44,9 @@ def test_threads_can_share_a_model(models):
 @pytest.mark.parametrize("method", [pytest.param("fork", marks=can_fork), "spawn"])
 def test_a_worker_can_be_sent_a_model_that_its_parent_has_used(models, method):
     assert list(map(released.output, models)) == OUTPUTS
-    with multiprocessing.get_context(method).Pool(2) as pool:
-        assert pool.map_async(released.output, models).get(PATIENCE) == OUTPUTS
+    # `multiprocessing.Pool` waits for ever if a worker has inherited a handler of SIGTERM, and survives it.
+    with ProcessPoolExecutor(2, multiprocessing.get_context(method)) as pool:
+        assert list(pool.map(released.output, models, timeout=PATIENCE)) == OUTPUTS
 
 
 @can_fork

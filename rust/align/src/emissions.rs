@@ -92,15 +92,24 @@ impl Emissions {
             self.ids.clear();
             self.ids
                 .extend(target.iter().map(|word| (word.form.ids[index], filter_bit(word.form.ids[index]))));
+            let needs_all = |word: &Profile| index == 0 || word.is_rare;
+            // Many lookups miss the cache, and far more prefetches than loads can wait for memory at once.
+            for word in source {
+                let known = level.table.counts(word.rows[index]);
+                if needs_all(word) {
+                    self.ids.iter().for_each(|&(id, _)| known.prefetch(id));
+                } else {
+                    self.rare_columns.iter().for_each(|&column| known.prefetch(self.ids[column].0));
+                }
+            }
             counts.reset(source.len(), target.len());
             for (row, word) in source.iter().enumerate() {
-                if index == 0 || word.is_rare {
-                    let known = level.table.counts(word.rows[index]);
-                    for (count, &(id, bit)) in counts.row_mut(row).iter_mut().zip(&self.ids) {
+                let (known, counts) = (level.table.counts(word.rows[index]), counts.row_mut(row));
+                if needs_all(word) {
+                    for (count, &(id, bit)) in counts.iter_mut().zip(&self.ids) {
                         *count = known.get(id, bit);
                     }
-                } else if !self.rare_columns.is_empty() {
-                    let (known, counts) = (level.table.counts(word.rows[index]), counts.row_mut(row));
+                } else {
                     for &column in &self.rare_columns {
                         let (id, bit) = self.ids[column];
                         counts[column] = known.get(id, bit);

@@ -1,6 +1,7 @@
 //! Counts of word pairs, laid out for lookups that mostly miss.
 
 use bytemuck::{Pod, Zeroable};
+use prefetch_index::prefetch_index;
 use ssmt_base::{Array, Error, ModelFile, ModelWriter, Result, Stored, UNKNOWN, WordId, consistent};
 
 const VERSION: u32 = 1;
@@ -99,6 +100,11 @@ impl PairTable {
 pub struct RowCounts<'a>(&'a [Slot]);
 
 impl RowCounts<'_> {
+    #[inline(always)]
+    pub fn prefetch(&self, target: WordId) {
+        prefetch_index(self.0, target as usize & (self.0.len() - 1));
+    }
+
     /// `bit` is the target's [`filter_bit`].
     #[inline(always)]
     pub fn get(&self, target: WordId, bit: u32) -> f32 {

@@ -33,6 +33,14 @@ def test_a_saved_model_aligns_new_pairs_and_unknown_words(shell):
     assert {"kind: aligner", "method: joint", "pairs: 400"} <= set(shell.run("info saved")[0])
 
 
+def test_training_links_its_corpus_as_the_saved_model_does(shell):
+    """The first reads the text once, and links its word ids. The odd pairs lie in the second batch."""
+    shell.write("long", [*bars(TRAIN * 42), "le ||| ", "le\u00a0zeppelin ||| the zeppelin", *bars(TEST)])
+    out, err = shell.run("align long --save saved --threshold 0.9")
+    assert (out, err) == shell.run("align long --model saved --threshold 0.9")
+    assert [line.rpartition(" ")[2] for line in err] == ["16801", "16802"]
+
+
 def test_standard_input_is_answered_before_it_ends(shell):
     child = shell.start("align - --model aligner")
     child.stdin.write("le ||| the\n" * 20_000)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cached_property, partial
@@ -12,6 +11,7 @@ from ssmt import _core
 from ssmt.alignment import training
 from ssmt.alignment.guide import with_guide
 from ssmt.alignment.linking import Alignment, FeatureFunction, Linking, core_links
+from ssmt.alignment.pair_problems import PairProblems
 from ssmt.alignment.sides_check import check_direction, parallel_batches
 from ssmt.alignment.training import LABELLED_METHODS, AlignerOptions, options_from
 from ssmt.alignment.untokenized import SAMPLE_PAIRS, check_spaced, check_tokenized
@@ -20,7 +20,7 @@ from ssmt.data.corpus import Pairs as Pairs
 from ssmt.data.dictionary import Dictionary
 from ssmt.data.forced_links import LinkRows, with_forced_links
 from ssmt.data.tokenizers import RAW, WHITESPACE, keeping_tokens
-from ssmt.errors import InputError, SsmtWarning
+from ssmt.errors import InputError
 from ssmt.formats.links import Link
 from ssmt.runtime import cluster
 from ssmt.runtime.arguments import batched
@@ -38,8 +38,6 @@ _BATCH = training.BATCH
 # Batches with extra features are small, since those take memory for every source and target word of a pair.
 # In smaller ones, an encoder would find too few sentences of one length to run together.
 _BATCH_WITH_EXTRAS = 256
-# A warning names this many pairs, so that it fits a line.
-_PAIRS_NAMED = 3
 # A list is checked for swapped sides if it has this many pairs.
 _FEWEST_CHECKED = 100
 
@@ -251,21 +249,11 @@ class Aligner(Model[_core.Aligner]):
         work = partial(self._run_task, convert, linking, linking.core_settings(is_itg=bool(self._itg_notes)))
         tasks = self._tasks(job, pairs, linking, forced)
         local = ((task, work(task, job=job)) for task in tasks)
-        problems: list[list[int]] = [[], [], []]
-        counts = [0, 0, 0]
+        problems = PairProblems(self._settings["max_length"])
         for task, (result, found) in local if client is None else cluster.mapped(client, work, tasks):
-            for kind, indexes in enumerate(found):
-                counts[kind] += len(indexes)
-                problems[kind] = [*problems[kind], *(task.first + index for index in indexes)][:_PAIRS_NAMED]
+            problems.add_batch(len(task.batch.sources), found)
             yield task.batch, result
-        limit = self._settings["max_length"]
-        descriptions = (
-            "an empty side, and no links",
-            f"a side of over {limit:,} tokens, and no links (train with a higher --max-length)",
-            "a no-break or other Unicode space, which separates tokens as any space does",
-        )
-        for description, count, examples in zip(descriptions, counts, problems, strict=True):
-            _warn_of_pairs(pairs, description, count, examples)
+        problems.warn(pairs)
 
     def _tasks(
         self, job: _core.Job, pairs: Pairs, linking: Linking, forced: LinkRows | None
@@ -384,13 +372,3 @@ def _batches(pairs: Pairs, size: int, linking: Linking) -> Iterator[Batch]:
     if isinstance(pairs, Corpus):
         return parallel_batches(pairs, size, noisy=linking.noisy)
     return map(Batch.of, batched(streamed(pairs), size))
-
-
-def _warn_of_pairs(pairs: Pairs, problem: str, count: int, examples: list[int]) -> None:
-    if count:
-        places = [
-            pairs.place(index) if isinstance(pairs, Corpus) else f"pairs[{index}]" for index in examples
-        ]
-        subject = "1 pair has" if count == 1 else f"{count:,} pairs have"
-        more = "; ..." if count > len(examples) else ""
-        warnings.warn(f"{subject} {problem}: {'; '.join(places)}{more}", SsmtWarning, stacklevel=4)

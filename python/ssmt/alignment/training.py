@@ -81,6 +81,12 @@ def refuse_other_methods_options(method: str, keywords: Mapping[str, Any]) -> No
 
 
 def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None = None) -> _core.Aligner:
+    return encode_and_train(corpus, options, start)[1]
+
+
+def encode_and_train(
+    corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None = None
+) -> tuple[_core.AlignerData, _core.Aligner]:
     if start is not None and bool(options.raw) == (start.tokenizer != WHITESPACE):
         tokenizer = start.tokenizer
     else:
@@ -102,7 +108,7 @@ def train(corpus: Corpus, options: AlignerOptions, start: _core.Aligner | None =
         for batch, rows in batches:
             data.add_pairs(job, batch)
             core_links(rows, forced)
-        return data.train(job, forced, start, budget.model_bytes(corpus, job.threads))
+        return data, data.train(job, forced, start, budget.model_bytes(corpus, job.threads))
 
 
 def drawn(pairs: int, wanted: int, seed: int) -> Iterator[bool]:

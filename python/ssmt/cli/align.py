@@ -19,15 +19,27 @@ from pathlib import Path
 from typing import Any
 
 from ssmt.alignment.aligner import Aligner
+from ssmt.alignment.encoded_corpus import EncodedCorpus
 from ssmt.alignment.linking import SELECTIONS, Linking
+from ssmt.alignment.training import AlignerOptions
 from ssmt.cli import options
-from ssmt.cli.aligner_options import add_aligner_options, aligner_inputs, obtain_aligner, update_aligner
+from ssmt.cli.aligner_options import (
+    add_aligner_options,
+    aligner_inputs,
+    obtain_aligner,
+    training_keywords,
+    update_aligner,
+    weighted,
+)
 from ssmt.data.corpus import Corpus
 from ssmt.errors import InputError, LinkError
 from ssmt.formats.links import WRITERS, LinkFile
 from ssmt.formats.links.linked_pair import LinkedPair
 from ssmt.runtime.cluster import connected
-from ssmt.runtime.output import check_output, write_lines
+from ssmt.runtime.output import block_writer, check_output, write_lines
+
+# With any of these options, the pairs that are linked are not just the word ids that were trained on.
+_NEED_THE_TEXT = ("model", "sample", "forced", "labelled", "encoder")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -66,6 +78,9 @@ def run(args: Namespace) -> None:
     forced = None if args.forced is None else LinkFile(args.forced, args.encoding)
     read_once = args.model is not None and not args.update and forced is None
     corpus = options.read_corpus(args, args.corpus, once=read_once)
+    if args.format == "pharaoh" and not corpus.has_tokens and not options.given(args, *_NEED_THE_TEXT):
+        _train_and_link(args, corpus, Linking(**linking))
+        return
     with options.naming_files_in_errors(args.forced, kind=LinkError), connected(args.scheduler) as client:
         obtain = update_aligner if args.update else obtain_aligner
         aligner = obtain(args, corpus, forced=None if forced is None else forced.links(len(corpus)))
@@ -73,6 +88,15 @@ def run(args: Namespace) -> None:
             aligner.save(args.save, threads=args.threads)
         linking |= {"forced": forced and forced.links(len(corpus)), "threads": args.threads, "client": client}
         write_lines(args.output, _lines(aligner, corpus, args.format, linking))
+
+
+def _train_and_link(args: Namespace, corpus: Corpus, linking: Linking) -> None:
+    keywords = training_keywords(args)
+    encoded = EncodedCorpus(weighted(args, corpus), AlignerOptions(**keywords))
+    if args.save is not None:
+        encoded.aligner.save(args.save, threads=args.threads)
+    with block_writer(args.output) as write:
+        encoded.write_pharaoh(write, linking)
 
 
 def _check_saving(args: Namespace, inputs: list[str | None]) -> None:

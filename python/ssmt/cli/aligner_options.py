@@ -89,10 +89,21 @@ def obtain_aligner(
     args: Namespace, corpus: Corpus, forced: LinkRows | None = None, *, noisy: bool = False
 ) -> Aligner:
     """Loads `--model`, or trains on `corpus`."""
+    if args.model is not None:
+        _check_count_from(args)
+        return load_aligner(args)
+    keywords = training_keywords(args, forced)
+    return Aligner.train(weighted(args, corpus), noisy=noisy, **keywords)
+
+
+def _check_count_from(args: Namespace) -> None:
     if args.labelled is None:
         options.refuse_if_given(args, ["count_from"], "is for gold links, and there are none")
-    if args.model is not None:
-        return load_aligner(args)
+
+
+def training_keywords(args: Namespace, forced: LinkRows | None = None) -> dict[str, Any]:
+    """Those of `Aligner.train`."""
+    _check_count_from(args)
     settings = options.given(args, "method", "encoder", "raw", "max_length", *_LABELLED_OPTIONS)
     if args.labelled is None:
         options.refuse_if_given(args, _LABELLED_OPTIONS, "is for labelled pairs, and there is no --labelled")
@@ -102,7 +113,7 @@ def obtain_aligner(
         settings["labelled"] = GoldCorpus.read(
             *args.labelled, encoding=args.encoding, count_from=args.count_from
         )
-    return Aligner.train(weighted(args, corpus), noisy=noisy, **settings, **_training_options(args))
+    return settings | _training_options(args)
 
 
 def load_aligner(args: Namespace) -> Aligner:

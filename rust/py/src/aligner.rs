@@ -20,6 +20,13 @@ pub struct AlignerData {
     settings: Settings,
     corpus: Corpus,
     dictionary: Dictionary,
+    /// By chunk, the pairs that hold such spaces. Only the text shows them.
+    unusual_spaces: Vec<Vec<usize>>,
+}
+
+/// Raw text is left out, since no other tool would split it alike anyway.
+fn unusual_spaces(tokenizer: Tokenizer, lines: [&[&str]; 2]) -> Vec<usize> {
+    if tokenizer == Tokenizer::Whitespace { ssmt_align::with_unusual_spaces(lines) } else { Vec::new() }
 }
 
 #[pymethods]
@@ -32,13 +39,17 @@ impl AlignerData {
             max_length,
             chosen: None,
         };
-        Ok(Self { settings, corpus: Corpus::new(corpus_bytes), dictionary: Dictionary::default() })
+        let corpus = Corpus::new(corpus_bytes);
+        Ok(Self { settings, corpus, dictionary: Dictionary::default(), unusual_spaces: Vec::new() })
     }
 
     fn add_pairs(&mut self, py: Python, job: &Job, pairs: Pairs) -> PyResult<()> {
         job.run(py, |_| {
             let words = [&mut self.corpus.source_words, &mut self.corpus.target_words];
-            let chunk = pairs.with(|lines, weights| encode(self.settings.tokenizer, words, lines, weights));
+            let chunk = pairs.with(|lines, weights| {
+                self.unusual_spaces.push(unusual_spaces(self.settings.tokenizer, lines));
+                encode(self.settings.tokenizer, words, lines, weights)
+            });
             self.corpus.push(chunk)
         })
     }
@@ -69,6 +80,34 @@ impl AlignerData {
             model_bytes: model_bytes.unwrap_or(usize::MAX),
         };
         job.run(py, |progress| training.run(progress)).map(Aligner::from)
+    }
+
+    /// Aligns these pairs with a model of EM. `take` gets each chunk's lines of `i-j`, its number of pairs, and those
+    /// with an empty side, with too long a one and with unusual spaces.
+    fn pharaoh(
+        &self,
+        py: Python,
+        job: &Job,
+        aligner: &Aligner,
+        linking: &str,
+        take: Py<PyAny>,
+    ) -> PyResult<()> {
+        let (linking, corpus) = (from_json(linking)?, &self.corpus);
+        job.run_sending(
+            py,
+            |progress, send| {
+                let linker = aligner.base.linker([&corpus.source_words, &corpus.target_words]);
+                corpus.chunks().zip(&self.unusual_spaces).try_for_each(|(chunk, spaced)| {
+                    let chunk = chunk?.into_owned();
+                    let alignments = linker.link(&chunk, &Ragged::default(), linking, progress)?;
+                    let batch = Batch { words: Default::default(), chunk, alignments };
+                    let (empty, long) = batch.skipped();
+                    send((batch.pharaoh(0).into_bytes(), batch.chunk.len(), [empty, long, spaced.clone()]));
+                    Ok(())
+                })
+            },
+            |py, found| take.call1(py, found).map(drop),
+        )
     }
 }
 
@@ -180,9 +219,7 @@ impl Aligner {
                         None => self.base.linker(words.each_ref()).link(chunk, forced, rule, progress),
                     },
                 }?;
-                let raw = tokenizer != Tokenizer::Whitespace;
-                let unusual_spaces = if raw { Vec::new() } else { ssmt_align::with_unusual_spaces(lines) };
-                Ok(AlignedBatch { batch, unusual_spaces })
+                Ok(AlignedBatch { batch, unusual_spaces: unusual_spaces(tokenizer, lines) })
             })
         })
     }

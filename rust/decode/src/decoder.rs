@@ -11,14 +11,15 @@ use crate::input::Input;
 use crate::nbest::Paths;
 use crate::options::{OptionFilter, Options, PhraseFilter};
 use crate::orientation::OrientationRule;
-use crate::search::Search;
+use crate::search::{Pruning, Search};
 use crate::stateful::{MAX_STATEFUL, PhrasePair, StatefulFeature, States};
 
 pub const WIDEST_BEAM: usize = 100_000;
-/// The cube pruning pop limit is this many times the beam, since many candidates are recombined or pruned.
-const POPS_PER_HYPOTHESIS: usize = 6;
 /// This is about what the context model's jump score loses for each word that a jump passes.
 const COST_PER_JUMPED_WORD: f32 = 0.8;
+/// A word that is still to be jumped costs at least this share of the weights' size. Tuning can make the distortion
+/// weight positive, and leave the cost of jumps to their orientations.
+const LEAST_JUMP_COST: f32 = 0.045;
 /// If an n-best list comes out short, the search is repeated with a beam threshold this many times wider.
 const THRESHOLD_WIDENING: f64 = 5.0;
 /// Weights are limited to this size, so that no sum of weighted scores overflows a 32-bit float.
@@ -26,7 +27,7 @@ const LARGEST_WEIGHT: f32 = 1e6;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
-    /// The number of hypotheses kept in each stack. The pop limit and the beam threshold grow with it.
+    /// About the number of hypotheses kept in each stack; see `Pruning`.
     pub beam: usize,
     /// The longest jump between phrases, in source words.
     pub distortion_limit: usize,
@@ -52,9 +53,7 @@ pub struct Decoder<'a> {
     /// See [`Model::word_features`].
     pub(crate) word_features: [usize; 2],
     pub(crate) settings: Settings,
-    pub(crate) pop_limit: usize,
-    /// A hypothesis is dropped if it ranks this far below the best of its stack.
-    pub(crate) beam_threshold: f64,
+    pub(crate) pruning: Pruning,
     pub(crate) jump_estimate: f32,
     pub(crate) filter: Option<&'a dyn PhraseFilter>,
 }
@@ -80,27 +79,25 @@ impl<'a> Decoder<'a> {
         require(distortion_limit <= WINDOW, format!("the distortion limit must be from 0 to {WINDOW}"))?;
         require(settings.table_limit > 0, "the table limit must be at least 1".into())?;
         require(stateful_fit, format!("a model has at most {MAX_STATEFUL} language and sequence models"))?;
-        // The beam threshold is proportional to the weights, so that scaling them changes no translation.
-        // Features that few options have, or that are small, do not count.
+        // Features that few options have, or that are small, do not count towards the weights' size.
         let of_words = model.word_features()[0]..features - model.stateful.len();
         let counted = weights
             .iter()
             .enumerate()
             .filter(|(feature, _)| ![COPIED, EXTRA].contains(feature) && !of_words.contains(feature));
         let size = counted.map(|(_, weight)| f64::from(weight.abs())).sum::<f64>().max(1e-6);
-        let beam = beam as f64;
         let context_weights =
             model.context.map_or([0.0; 2], |_| model.context_features().map(|at| weights[at]));
+        let jump = weights[DISTORTION] - COST_PER_JUMPED_WORD * context_weights[1];
         Ok(Self {
             word_features: model.word_features(),
             model,
             weights: weights.to_vec(),
             context_weights,
             settings,
-            pop_limit: POPS_PER_HYPOTHESIS * settings.beam,
-            beam_threshold: size * (0.35 * beam.ln_1p() + beam / 1000.0),
+            pruning: Pruning::new(beam, size),
             // The future cost of a jump is doubled, because the jump will also pay for its orientations.
-            jump_estimate: 2.0 * (weights[DISTORTION] - COST_PER_JUMPED_WORD * context_weights[1]).min(0.0),
+            jump_estimate: (2.0 * jump).min(-LEAST_JUMP_COST * size as f32),
             filter: None,
         })
     }
@@ -205,8 +202,8 @@ impl Workspace<'_> {
         // Few hypotheses may lie within the beam threshold. A wider search only appends to the list, so its first
         // entries do not depend on `count`.
         if let Some(last) = derivations.last().map(|last| last.score).filter(|_| derivations.len() < count) {
-            let beam_threshold = THRESHOLD_WIDENING * self.decoder.beam_threshold;
-            let wider = Decoder { beam_threshold, ..self.decoder.clone() };
+            let pruning = self.decoder.pruning.widened(THRESHOLD_WIDENING);
+            let wider = Decoder { pruning, ..self.decoder.clone() };
             let mut further = self.search(&wider, count.saturating_add(derivations.len()), progress)?;
             let listed: FxHashSet<_> = derivations.iter().map(|found| &found.words).collect();
             further.retain(|found| found.score <= last && !listed.contains(&found.words));

@@ -5,6 +5,7 @@
 //! to the pop limit, `scoring` adds the stateful features, and `stack` recombines and prunes the results.
 
 mod moves;
+mod pruning;
 mod scoring;
 mod selection;
 mod sorting;
@@ -22,6 +23,7 @@ use crate::options::Options;
 use crate::orientation::{Blocks, ReorderingHistory};
 use crate::stateful::States;
 use moves::{Agendas, Group};
+pub use pruning::Pruning;
 use scoring::Scoring;
 use selection::Selection;
 use stack::Stack;
@@ -89,7 +91,6 @@ impl Search {
         self.future.estimate(options, length, decoder.settings.distortion_limit);
         self.agendas.reset(options.longest_span());
         self.blocks.reset();
-        self.selection.reset(decoder);
         self.scoring.reset(decoder);
         let mut empty = Hypothesis::default();
         empty.state.states = options.first_states;

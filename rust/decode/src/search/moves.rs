@@ -119,7 +119,7 @@ impl Agendas {
                     let rank = base_rank(best_scores[next as usize], expected_jump, full_future)
                         + f64::from(span.ranks[own as usize]);
                     let agenda = self.of(covered + span.end - start);
-                    if rank >= agenda.best - decoder.beam_threshold {
+                    if rank >= agenda.best - decoder.pruning.far.threshold {
                         agenda.best = if rank > agenda.best { rank } else { agenda.best };
                         let coverage = coverage.with(start, span.end);
                         let history = rule.after((coverage, history), blocks, from, to);

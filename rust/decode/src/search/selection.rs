@@ -10,12 +10,12 @@ use ssmt_phrase::EMPTY_HASH;
 
 use super::moves::{Agenda, base_rank};
 use super::sorting::{index_of, keep_first, priority, push_if};
-use super::{Candidate, Hypothesis};
+use super::{Candidate, Hypothesis, Pruning};
 use crate::decoder::Decoder;
 use crate::options::Options;
 
 /// The threshold falls by this share of the beam threshold at a time. Larger steps take more expansions in vain.
-const STEP: f64 = 0.125;
+const STEP: f64 = 0.13;
 
 #[derive(Clone, Copy)]
 struct Edge {
@@ -37,15 +37,9 @@ pub struct Selection {
     /// The edge and the option of each expansion that was taken.
     taken: Vec<[u32; 2]>,
     priorities: Vec<u64>,
-    /// How far below the best score the last stack's threshold ended. This stack starts from a little less.
-    depth: f64,
 }
 
 impl Selection {
-    pub fn reset(&mut self, decoder: &Decoder) {
-        self.depth = decoder.beam_threshold;
-    }
-
     #[inline(never)]
     pub fn select(
         &mut self,
@@ -55,19 +49,18 @@ impl Selection {
         hypotheses: &[Hypothesis],
         candidates: &mut Vec<Candidate>,
     ) {
-        self.find_edges(options, agenda, hypotheses, agenda.best - decoder.beam_threshold);
+        let Pruning { close, far } = decoder.pruning;
+        self.find_edges(options, agenda, hypotheses, agenda.best - far.threshold);
         self.taken.clear();
         self.priorities.clear();
-        let fall = STEP * decoder.beam_threshold;
-        self.depth = (self.depth - 2.0 * fall).max(fall);
-        loop {
-            let settled = self.taken.len();
-            self.take_above(options, agenda.best, agenda.best - self.depth);
-            keep_first(&mut self.priorities, settled, decoder.pop_limit);
-            if self.taken.len() >= decoder.pop_limit || self.depth >= decoder.beam_threshold {
-                break;
+        let mut depth = 0.0;
+        for limit in [close, far] {
+            while self.taken.len() < limit.pops() && depth < limit.threshold {
+                depth = limit.threshold.min(depth + STEP * far.threshold);
+                let settled = self.taken.len();
+                self.take_above(options, agenda.best, agenda.best - depth);
+                keep_first(&mut self.priorities, settled, limit.pops());
             }
-            self.depth = (self.depth + fall).min(decoder.beam_threshold);
         }
         candidates.clear();
         candidates.extend(self.priorities.iter().map(|&priority| {

@@ -2,7 +2,7 @@
 
 use super::moves::{Group, Move};
 use super::sorting::{index_of, keep_first, priority, push_if};
-use super::{Candidate, Hypothesis, HypothesisState};
+use super::{Candidate, Hypothesis, HypothesisState, Pruning};
 use crate::decoder::Decoder;
 use crate::lattice::{Arc, Lattice};
 use crate::options::Options;
@@ -33,12 +33,14 @@ impl Stack {
         self.recombine(candidates);
         let best =
             self.ranks.iter().fold(f64::NEG_INFINITY, |best, &rank| if rank > best { rank } else { best });
+        let Pruning { close, far } = decoder.pruning;
         let mut kept = std::mem::take(&mut self.kept);
         kept.clear();
         for (index, &rank) in self.ranks.iter().enumerate() {
-            push_if(&mut kept, rank >= best - decoder.beam_threshold, priority(rank, best, index));
+            push_if(&mut kept, rank >= best - far.threshold, priority(rank, best, index));
         }
-        keep_first(&mut kept, 0, decoder.settings.beam);
+        let crowd = self.ranks.iter().filter(|&&rank| rank >= best - close.threshold).count();
+        keep_first(&mut kept, 0, crowd.clamp(far.hypotheses, close.hypotheses));
         // Sorting by half of each move's key brings a group together. A collision merely splits a group.
         for entry in &mut kept {
             let index = index_of(*entry);

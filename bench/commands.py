@@ -39,9 +39,13 @@ def command(name: str, arguments: str = "", flags: tuple[str | None, str | None]
     return Job(f"`ssmt {name}`", f"{PYTHON} -m ssmt {name} {arguments}", flags)
 
 
-def call(name: str, code: str) -> Job:
+def call(name: str, code: str, flags: tuple[str | None, str | None] = ("raw", "")) -> Job:
     start = "import ssmt, sys; raw = 'raw' in sys.argv; corpus = ssmt.Corpus.read('train.src', 'train.tgt')"
-    return Job(f"`{name}`", f"{PYTHON} -c {shlex.quote(f'{start}; {code}')}", ("raw", ""))
+    return Job(f"`{name}`", f"{PYTHON} -c {shlex.quote(f'{start}; {code}')}", flags)
+
+
+def call_on_sides(name: str, code: str) -> Job:
+    return call(name, f"sources, targets = map(list, zip(*corpus)); {code}", RAW_ONLY)
 
 
 # The order matters, because later jobs read what earlier ones wrote.
@@ -51,11 +55,17 @@ JOBS = (
     command("translate --nbest 10", "model part.src -o lists"),
     Job("`ssmt translate`, a PO file", f"{PYTHON} -m ssmt translate model new.pot -o new.po", RAW_ONLY),
     command("adapt --rounds 1", "model --source-text part.src --target-text part.tgt -o adapted"),
+    command("guesses", "adapted -o guesses.tsv", RAW_ONLY),
+    command("learn", "model part.src checked.tgt -o learned", RAW_ONLY),
+    command("pick", "new.src --words 5000 --model model -o picked", RAW_ONLY),
+    command("align-sentences", "train.src train.tgt --split lines --format beads -o beads", RAW_ONLY),
     command("align", "train.src train.tgt --save aligner -o links", RAW_OPTION),
     command("align --model", "aligner new.src new.tgt -o new.links"),
+    command("mine", "new.src new.tgt --split lines --model aligner -o mined.tsv", RAW_ONLY),
     command("label", "train.src train.tgt --model aligner -o page.html"),
     command("symmetrize", "links links -o both", TOKENIZED_ONLY),
     command("lexicon", "train.src train.tgt -o lexicon.tsv", RAW_OPTION),
+    command("lexicon --terms", "train.src train.tgt -o terms.tsv", RAW_ONLY),
     command("project", "new.jsonl new.tgt --model aligner -o projected.jsonl"),
     command("filter", "train.src train.tgt -o clean.src -o clean.tgt", RAW_OPTION),
     command("lm train", "train.tgt -o lm", TOKENIZED_OPTION),
@@ -65,6 +75,8 @@ JOBS = (
     command("lm select", "train.tgt new.tgt -o selected", TOKENIZED_OPTION),
     command("evaluate translation", "output new.tgt", RAW_ONLY),
     command("evaluate alignment", "both links", TOKENIZED_ONLY),
+    command("evaluate sentences", "beads beads", RAW_ONLY),
+    command("evaluate spans", "projected.jsonl projected.jsonl", RAW_ONLY),
     command("export", "model -o moses", TOKENIZED_ONLY),
     command("import", "moses/moses.ini -o imported", TOKENIZED_ONLY),
     command("info", "model"),
@@ -72,6 +84,11 @@ JOBS = (
     call("Translator.translate", "ssmt.Translator.load('model').translate([line for line, _ in corpus])"),
     call("Aligner.train, align", "ssmt.Aligner.train(corpus, raw=raw).align(corpus)"),
     call("LanguageModel.train", "ssmt.LanguageModel.train((line for _, line in corpus), tokenized=not raw)"),
+    call("filter_pairs", "list(ssmt.filter_pairs(corpus))", RAW_ONLY),
+    call("extract_terms", "ssmt.extract_terms(corpus)", RAW_ONLY),
+    call_on_sides("align_sentences", "ssmt.align_sentences(sources, targets)"),
+    call_on_sides("mine_pairs", "ssmt.mine_pairs(sources, targets)"),
+    call_on_sides("evaluate_translation", "ssmt.evaluate_translation(sources, targets)"),
 )
 WITHOUT_INPUT = (command("--help"), command("demo"))
 
@@ -97,6 +114,7 @@ def main() -> None:
             # The slowest jobs get this smaller text, whose sides are not translations of each other.
             part = data.Bitext(new.sources[: size // 5], new.targets[-(size // 5) :])
             with workspace(train=text[:size], new=new, part=part) as space:
+                space.write("checked.tgt", new.targets[: size // 5])
                 write_documents(space, new.sources)
                 for job in JOBS:
                     if (flag := job.flags[tokenized]) is not None:
@@ -104,7 +122,9 @@ def main() -> None:
     with workspace() as space:
         alone = {job.name: space.run(job.command) for job in WITHOUT_INPUT}
     print(*(f"| {' | '.join(row)} |" for row in table(sizes, usages, alone)), sep="\n")
-    print("\nTimes are of raw text where a job takes it. `adapt` and `--nbest` get a fifth as many lines.")
+    print(
+        "\nTimes are of raw text if a job takes it. `adapt`, `learn` and `--nbest` get a fifth as many lines."
+    )
 
 
 def write_documents(space: Workspace, lines: list[str]) -> None:

@@ -35,9 +35,10 @@ def default_signals_in_children():
 
 
 @pytest.fixture(autouse=True)
-def commands_leave_signals_alone(monkeypatch):
+def commands_leave_this_process_alone(monkeypatch):
     """A command that runs in this process would leave its handlers to later tests, and to their forks."""
     monkeypatch.setattr("ssmt.cli.process._stop_on_signals", lambda: None)
+    monkeypatch.setattr("ssmt.cli.process._collect_garbage_seldom", lambda: None)
 
 
 @pytest.fixture(scope="session")

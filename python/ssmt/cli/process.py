@@ -1,6 +1,8 @@
 """A command's messages on standard error, its handling of signals, and its exit status."""
 
+import atexit
 import errno
+import gc
 import os
 import signal
 import sys
@@ -15,11 +17,13 @@ _USER_ERROR_STATUS = 2
 # A shell reports a process killed by a signal as 128 plus the signal's number. SIGPIPE is 13.
 _SIGNAL_STATUS_BASE = 128
 _CLOSED_PIPE_STATUS = _SIGNAL_STATUS_BASE + 13
+_OBJECTS_PER_COLLECTION = 20_000
 
 
 def exit_status(work: Callable[[], object]) -> int:
     """Runs `work` as the whole program. Only a bug gives a traceback."""
     _stop_on_signals()
+    _collect_garbage_seldom()
     try:
         try:
             work()
@@ -54,6 +58,12 @@ def _is_closed_pipe(error: OSError) -> bool:
 def _print_message(kind: str, message: object) -> None:
     # A file's name may hold a line break.
     print(f"ssmt: {kind}:", *str(message).splitlines(), file=sys.stderr)
+
+
+def _collect_garbage_seldom() -> None:
+    """Searching modules for cycles, as they load and at exit, would take a quarter of a short run."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
 
 
 def _stop_on_signals() -> None:

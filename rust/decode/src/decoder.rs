@@ -89,15 +89,20 @@ impl<'a> Decoder<'a> {
         let context_weights =
             model.context.map_or([0.0; 2], |_| model.context_features().map(|at| weights[at]));
         let jump = weights[DISTORTION] - COST_PER_JUMPED_WORD * context_weights[1];
+        // Without the context model's scores, ranks say too little to narrow the search by.
+        let (pruning, least_jump_cost) = match model.context {
+            Some(_) => (Pruning::adaptive(beam, size), LEAST_JUMP_COST * size as f32),
+            None => (Pruning::fixed(beam, size), 0.0),
+        };
         Ok(Self {
             word_features: model.word_features(),
             model,
             weights: weights.to_vec(),
             context_weights,
             settings,
-            pruning: Pruning::new(beam, size),
+            pruning,
             // The future cost of a jump is doubled, because the jump will also pay for its orientations.
-            jump_estimate: (2.0 * jump).min(-LEAST_JUMP_COST * size as f32),
+            jump_estimate: (2.0 * jump).min(-least_jump_cost),
             filter: None,
         })
     }

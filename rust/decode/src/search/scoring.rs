@@ -36,8 +36,7 @@ pub struct Scoring {
 impl Scoring {
     pub fn reset(&mut self, decoder: &Decoder) {
         self.caches.resize_with(decoder.model.stateful.len(), QueryCache::default);
-        let size =
-            (STACKS_CACHED * decoder.pruning.close.pops()).next_power_of_two().min(MOST_CACHED_QUERIES);
+        let size = (STACKS_CACHED * decoder.pruning.close.pops).next_power_of_two().min(MOST_CACHED_QUERIES);
         for cache in &mut self.caches {
             cache.places.resize(2 * size, 0);
             cache.len = 0;

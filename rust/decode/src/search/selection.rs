@@ -55,11 +55,11 @@ impl Selection {
         self.priorities.clear();
         let mut depth = 0.0;
         for limit in [close, far] {
-            while self.taken.len() < limit.pops() && depth < limit.threshold {
+            while self.taken.len() < limit.pops && depth < limit.threshold {
                 depth = limit.threshold.min(depth + STEP * far.threshold);
                 let settled = self.taken.len();
                 self.take_above(options, agenda.best, agenda.best - depth);
-                keep_first(&mut self.priorities, settled, limit.pops());
+                keep_first(&mut self.priorities, settled, limit.pops);
             }
         }
         candidates.clear();

@@ -19,7 +19,7 @@ pub const WIDEST_BEAM: usize = 100_000;
 const COST_PER_JUMPED_WORD: f32 = 0.8;
 /// A word that is still to be jumped costs at least this share of the weights' size. Tuning can make the distortion
 /// weight positive, and leave the cost of jumps to their orientations.
-const LEAST_JUMP_COST: f32 = 0.045;
+const LEAST_JUMP_COST: f32 = 0.025;
 /// If an n-best list comes out short, the search is repeated with a beam threshold this many times wider.
 const THRESHOLD_WIDENING: f64 = 5.0;
 /// Weights are limited to this size, so that no sum of weighted scores overflows a 32-bit float.

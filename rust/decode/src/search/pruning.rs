@@ -5,11 +5,11 @@
 //! A tight threshold alone would adapt too, but it drops the reorderings that pay off later, and costs BLEU.
 
 /// An adaptive stack keeps from the first to the second of these shares of the beam.
-const SHARES: [f64; 2] = [0.4, 1.6];
+const SHARES: [f64; 2] = [0.4, 2.5];
 /// The lower share is not taken below this many hypotheses.
 const NARROWEST: usize = 12;
 /// A hypothesis is close to the best if it is within this share of the beam threshold.
-const CLOSE: f64 = 0.38;
+const CLOSE: f64 = 0.46;
 /// The pop limit is this many times the beam, since many candidates are recombined or pruned.
 const POPS_PER_HYPOTHESIS: usize = 6;
 /// An adaptive stack pops half as many for each hypothesis, but not fewer than this.

@@ -34,10 +34,13 @@ def score_pairs(space: Workspace, text: str, scores: str) -> Usage:
     return _run(space, f"filter {text}.src {text}.tgt --scores > {scores}")
 
 
-def train(space: Workspace, model: str, *, tokenized: bool, tuning_seed: int | None = None) -> Usage:
+def train(
+    space: Workspace, model: str, *, tokenized: bool, tuning_seed: int | None = None, memory: str = ""
+) -> Usage:
     """Trains on the bitext `train` and, given a seed, tunes on `dev`."""
     tuning = f"--dev-source dev.src --dev-target dev.tgt --seed {tuning_seed}"
     options = ["--no-tune" if tuning_seed is None else tuning, "--tokenized" if tokenized else ""]
+    options += [memory and f"--memory {memory}"]
     return _run(space, f"train train.src train.tgt -o {model} {' '.join(options)}")
 
 

@@ -6,13 +6,11 @@ import pickle
 import random
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import ssmt
 import toy
-from conftest import PROGRAM
 from ssmt import DomainSelector, InputError, LanguageModel, ModelError, SsmtWarning
 
 pytestmark = pytest.mark.filterwarnings("ignore:the text is too small")
@@ -146,7 +144,7 @@ def test_the_model_is_that_of_lmplz(tmp_path, prune):
         (lambda: LanguageModel.train(TRAIN, order=33), "order must be"),
         (lambda: LanguageModel.train(TRAIN, prune=[1, 0]), "none below"),
         (lambda: LanguageModel.train(TRAIN, order=1, prune=[0, 1]), "at most 1"),
-        (lambda: LanguageModel.train((f"w{n}" for n in range(10**9)), memory=1), "needs more than"),
+        (lambda: LanguageModel.train((f"w{n}" for n in range(10**9)), memory=110), "needs more than"),
         (lambda: LanguageModel.train(TRAIN).perplexity([""]), "no words"),
         (lambda: LanguageModel.train(TRAIN).score("a b"), "list of lines"),
         (lambda: DomainSelector(["a b"], TRAIN), "no word occurs twice"),
@@ -165,17 +163,6 @@ def test_a_bad_file_is_named_once(tmp_path):
     (tmp_path / "cut.gz").write_bytes(gzip.compress(ARPA.encode())[:-4])
     with pytest.raises(InputError, match=f"^{re.escape(str(tmp_path / 'cut.gz'))}: the file is cut short"):
         LanguageModel.load(tmp_path / "cut.gz")
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
-def test_the_memory_that_a_refusal_names_is_enough_and_not_excessive(tmp_path):
-    (tmp_path / "text").write_text("\n".join(zipf_lines(3, 10_000) + zipf_lines(4, 60_000, 20_000)))
-    arguments = ["lm", "train", "text", "--tokenized", "--order", "8", "-o", "model.lm", "--memory"]
-    refusal = subprocess.run([*PROGRAM, *arguments, "100M"], cwd=tmp_path, capture_output=True, text=True)
-    needed = int(re.search(r"needs about (\d+) MB", refusal.stderr)[1])
-    script = "import ssmt.cli; assert not ssmt.cli.main(); print(open('/proc/self/status').read())"
-    status = subprocess.check_output([sys.executable, "-c", script, *arguments, f"{needed}M"], cwd=tmp_path)
-    assert needed / 2 < int(re.search(rb"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6 <= needed
 
 
 def test_selection_finds_the_domain_also_among_the_lines_that_it_sampled():

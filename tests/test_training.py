@@ -1,8 +1,5 @@
-import filecmp
 import logging
 import math
-import subprocess
-import sys
 
 import pytest
 import ssmt
@@ -171,48 +168,3 @@ def test_a_dictionarys_terms_survive_saving_and_retraining(train, tmp_path):
     train(toy.pairs(toy.TRAIN), dictionary={"zèbre": "zebra"}, tune=False).save(tmp_path / "model")
     retrained = ssmt.Translator.load(tmp_path / "model").retrain(toy.pairs(toy.EXTRA))
     assert retrained.translate(["zèbre"]) == ["zebra"]
-
-
-def test_a_memory_budget_changes_nothing_or_is_refused_with_what_is_needed(train, tmp_path):
-    def needed(pairs, **options):
-        with pytest.raises(ssmt.InputError, match=r"needs about \d+ MB .* budget is 100 MB") as refusal:
-            train(pairs, memory=100, **options)
-        return int(str(refusal.value).split()[4])
-
-    enough = needed(PAIRS, tune=False)
-    assert enough < needed(PAIRS * 50, tune=False) < needed(PAIRS * 50, tune=False, phrase_length=9)
-    for name, memory in (("free", None), ("bound", enough)):
-        train(PAIRS, tune=False, memory=memory).save(tmp_path / name)
-    assert (tmp_path / "free").read_bytes() == (tmp_path / "bound").read_bytes()
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
-def test_a_phrase_table_past_the_budget_moves_to_disk(tmp_path):
-    """With one link a pair, nearly any two spans around it are a phrase pair."""
-    script = """
-import random, re, sys, ssmt, warnings
-warnings.simplefilter("ignore")
-rng = random.Random(0)
-pairs = [[" ".join(map(str, rng.choices(range(3000), k=19))) for _ in "st"] for _ in range(8000)]
-options = {"alignments": [[(9, 9)]] * len(pairs), "tokenized": True, "tune": False, "phrase_length": 10}
-memory = None
-if sys.argv[1] == "bound":
-    try:
-        ssmt.Translator.train(pairs, memory=1, **options)
-    except ssmt.InputError as refusal:
-        memory = int(str(refusal).split()[4])
-ssmt.Translator.train(pairs, memory=memory, threads=2, **options).save(sys.argv[1])
-print(memory or 0, int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024 // 10**6)
-"""
-
-    def run(name):
-        return map(int, subprocess.check_output([sys.executable, "-c", script, name], cwd=tmp_path).split())
-
-    (_, free_peak), (budget, bound_peak) = run("free"), run("bound")
-    assert bound_peak < budget < free_peak
-    assert filecmp.cmp(tmp_path / "free", tmp_path / "bound", shallow=False)
-
-
-def test_the_command_takes_a_memory_budget(shell):
-    shell.write("pairs.tsv", map("\t".join, PAIRS))
-    assert "raise --memory" in shell.refusal("train pairs.tsv -o new.ssmt --memory 100M")

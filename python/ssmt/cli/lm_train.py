@@ -14,6 +14,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from ssmt.cli import lm_options, options
 from ssmt.lm.model import DEFAULT_ORDER, LanguageModel
+from ssmt.runtime.memory import memory_cap
 
 _log = logging.getLogger(__name__)
 
@@ -28,15 +29,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N,N,...",
         help="drop n-grams seen at most this often, by order; the last number holds for higher orders",
     )
-    add("--memory", type=options.megabytes, metavar="SIZE", help="a memory budget, such as 500M or 2G")
+    add("--memory", type=options.megabytes, metavar="SIZE", help="a cap on memory, such as 500M or 2G")
     lm_options.add_training(parser, DEFAULT_ORDER)
 
 
 def run(args: Namespace) -> None:
     options.check_files(args.output, *args.text)
     settings = options.given(args, "order", "tokenized", "prune", "memory", "threads")
-    model = LanguageModel.train(options.read_text(args, args.text), **settings)
-    model.save(args.output, threads=args.threads)
+    # Writing ARPA takes much memory too.
+    with memory_cap(args.memory):
+        model = LanguageModel.train(options.read_text(args, args.text), **settings)
+        model.save(args.output, threads=args.threads)
     info = model.info()
     _log.info(f"{sum(info['ngrams']):,} n-grams of {info['words']:,} words")
 

@@ -57,9 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         ("--distortion-limit", "the longest jump, in words; 0 keeps the order", defaults.distortion_limit),
     ]:
         model.add_argument(option, type=int, metavar="N", help=f"{meaning} (default: {default})")
-    parser.add_argument(
-        "--memory", type=options.megabytes, metavar="SIZE", help="a budget, such as 500M or 4G"
-    )
+    parser.add_argument("--memory", type=options.megabytes, metavar="SIZE", help="a cap, such as 500M or 4G")
     parser.add_argument(
         "--rounds",
         dest="max_rounds",

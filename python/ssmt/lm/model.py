@@ -15,9 +15,11 @@ from ssmt import _core
 from ssmt.errors import InputError, ModelError, SsmtWarning
 from ssmt.formats.token_line import text_lines
 from ssmt.lm.markers import END, START, unmarked, unmarked_runs
+from ssmt.lm.memory_budget import TextBudget
 from ssmt.runtime.arguments import batched, whole_number
 from ssmt.runtime.files import InputFile, StrPath, named_compression
 from ssmt.runtime.jobs import Job
+from ssmt.runtime.memory import memory_cap
 from ssmt.runtime.model_file import Model
 from ssmt.runtime.output import block_writer
 
@@ -74,20 +76,17 @@ class LanguageModel(Model[_core.LanguageModel]):
         """Estimates a modified Kneser-Ney model from one sentence per line. Blank lines are left out.
 
         `prune` gives a count for each order, the last for all higher ones: an n-gram must occur more often to
-        stay. `memory` is a budget in MB.
+        stay. `memory` is a cap in MB, beyond which training uses temporary files.
         """
         settings = {
             "tokenized": bool(tokenized),
             "order": whole_number("the order", order, 1, _core.HIGHEST_ORDER),
             "prune": [whole_number("a pruning threshold", count, 0, 10**9) for count in prune],
         }
-        if memory is not None:
-            settings["memory"] = whole_number("the memory budget, in MB,", memory, 1, 10**9)
-        with Job(threads) as job:
+        batches, budget = map(unmarked, line_batches("train", lines)), TextBudget(memory)
+        with memory_cap(memory), Job(threads) as job:
             model = cls(
-                _core.LanguageModel.train(
-                    job, map(unmarked, line_batches("train", lines)), json.dumps(settings)
-                )
+                _core.LanguageModel.train(job, budget.watching(batches), json.dumps(settings), budget.check)
             )
         model._warn_of_odd_text()
         return model

@@ -2,6 +2,7 @@
 
 import logging
 import random
+from collections.abc import Sequence
 
 from ssmt import _core
 from ssmt.data.corpus import Corpus
@@ -31,7 +32,7 @@ def tuning_words(data: _core.TrainingData, pairs: int, dev: DevSet | None) -> in
 def tuning_split(
     data: _core.TrainingData,
     corpus: Corpus,
-    candidates: list[int],
+    candidates: Sequence[int],
     dev: DevSet | None,
     seed: int,
     threads: int | None,

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -17,9 +18,10 @@ from ssmt.data.typography import Typography
 from ssmt.errors import InputError, LinkError, warn
 from ssmt.runtime.arguments import DEFAULT_SEED, batched, lines_argument, one_of, whole_number
 from ssmt.runtime.jobs import Job
+from ssmt.runtime.memory import checked_budget
 from ssmt.translation.held_out import tuning_split, tuning_words
 from ssmt.translation.language_check import check_dev_set, check_monolingual
-from ssmt.translation.memory_budget import table_bytes
+from ssmt.translation.memory_budget import memory_needs
 from ssmt.translation.training_text import prepared
 from ssmt.translation.tuning import Tuned, tune
 from ssmt.translation.word_links import LinkSource
@@ -53,7 +55,7 @@ class TrainingOptions:
         whole_number("the phrase length", self.phrase_length, 1, _core.LONGEST_PHRASE)
         whole_number("the distortion limit", self.distortion_limit, 0, _core.LONGEST_JUMP)
         if self.memory is not None:
-            whole_number("the memory budget, in MB,", self.memory, 1, 10**9)
+            memory_needs().check_so_far(checked_budget(self.memory))
 
 
 class Training:
@@ -78,13 +80,8 @@ class Training:
             corpus, self._typography = prepared(corpus, dev)
         self.corpus, self.dictionary, self.links_from, self.options = corpus, dictionary, links_from, options
         candidates = self._read(self.prepared_text(lines_argument("target_text", target_text)))
-        room = None
-        if options.memory is not None:
-            words = tuning_words(self._data, len(corpus), dev) if options.tune else 0
-            twice = options.tune and dev is None
-            room = table_bytes(
-                options.memory, self._data, words, options.phrase_length, options.order, twice=twice
-            )
+        tuned_words = tuning_words(self._data, len(corpus), dev) if options.tune else 0
+        memory_needs(self._data.sizes, tuned_words).check(options.memory)
         self.tuning_set, self.held_out = None, list[int]()
         if options.tune:
             self.tuning_set, self.held_out = tuning_split(
@@ -92,14 +89,14 @@ class Training:
             )
         self._has_own_dev = dev is not None and self.tuning_set is dev
         settings = {name: getattr(options, name) for name in ("order", "phrase_length", "distortion_limit")}
-        self._settings = json.dumps(settings | {"table_bytes": room, "has_styles": self._has_own_dev})
+        self._settings = json.dumps(settings | {"has_styles": self._has_own_dev})
         with Job(options.threads) as job:
             self._links = links_from.links(job, self._data, corpus, Corpus([]))
 
     def prepared_text(self, target_text: Iterable[str]) -> Iterable[str]:
         return target_text if self.options.tokenized else map(self._typography, map(unescaped, target_text))
 
-    def _read(self, target_text: Iterable[str]) -> list[int]:
+    def _read(self, target_text: Iterable[str]) -> Sequence[int]:
         """Returns the indexes of the pairs that may be held out."""
         corpus, options = self.corpus, self.options
         # Characters translate better than words in scripts without spaces, but a saved aligner knows words.
@@ -108,11 +105,12 @@ class Training:
         )
         self._data, self._text_sample = _core.TrainingData(tokenizer), list[str]()
         with Job(options.threads) as job:
-            usable, short = _add_pairs(job, self._data, corpus)
+            usable, short = _add_pairs(job, self._data, corpus, options.memory)
             repeats = set(self._data.merge_repeats(job, len(corpus)))
             overlong, self._out_of_vocabulary_rate = self._data.overlong_and_singletons(job)
             for lines in batched(target_text, _BATCH):
                 self._data.add_target_text(job, lines)
+                memory_needs(self._data.sizes).check_so_far(options.memory)
                 self._text_sample += lines[:: 1 + len(lines) // _SAMPLE_LINES_PER_BATCH]
             for entries in self.dictionary.batches(_BATCH):
                 self._data.add_dictionary(job, entries)
@@ -127,7 +125,7 @@ class Training:
             "repeated": len(repeats),
             "too long": len(overlong),
         }
-        return [index for index in short if index not in repeats]
+        return array("q", (index for index in short if index not in repeats))
 
     def _estimate(self, held_out: list[int]) -> _core.Translator:
         with _blaming_links(self.links_from), Job(self.options.threads) as job:
@@ -218,12 +216,15 @@ def _blaming_links(source: LinkSource) -> Iterator[None]:
         raise (error if source.given is None else LinkError(str(error))) from None
 
 
-def _add_pairs(job: _core.Job, data: _core.TrainingData, corpus: Corpus) -> tuple[int, list[int]]:
+def _add_pairs(
+    job: _core.Job, data: _core.TrainingData, corpus: Corpus, memory: int | None = None
+) -> tuple[int, Sequence[int]]:
     """Returns the number of pairs that can be used, and the indexes of those short enough to tune on."""
-    short: list[int] = []
+    short = array("q")
     first = usable = 0
     for batch in checked_as_parallel(corpus.batches(_BATCH), corpus.place):
         data.add_pairs(job, batch)
+        memory_needs(data.sizes).check_so_far(memory)
         sources, targets, weights = batch
         for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
             if source.strip() and target.strip() and (weights is None or weights[index]):

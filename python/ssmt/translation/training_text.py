@@ -11,6 +11,8 @@ from ssmt.data.typography import Typography
 
 # Typography is judged on about this many pairs from all over the corpus.
 _SAMPLE_PAIRS = 4_000
+# A batch has at most about this many pairs, so that a large corpus takes no more memory.
+_LARGEST_BATCH = 16_384
 # A side is not worth rewriting if a smaller share of its lines would change.
 _LEAST_CHANGED_SHARE = 0.01
 
@@ -20,7 +22,7 @@ _log = logging.getLogger(__name__)
 def prepared(corpus: Corpus, wanted: DevSet | Typography | None) -> tuple[Corpus, Typography]:
     """The corpus to train on, and its translations' typography, which follows a dev set or a model."""
     step, sample, has_entities = 1 + len(corpus) // _SAMPLE_PAIRS, list[tuple[str, str]](), False
-    for batch in corpus.batches(step * _SAMPLE_PAIRS // 10 + 1):
+    for batch in corpus.batches(min(step * _SAMPLE_PAIRS // 10 + 1, step * (1 + _LARGEST_BATCH // step))):
         sample += zip(batch.sources[::step], batch.targets[::step], strict=True)
         lines = (*batch.sources, *batch.targets)
         has_entities = has_entities or any("&" in line and unescaped(line) != line for line in lines)

@@ -18,6 +18,7 @@ from ssmt.formats.pairs import Languages
 from ssmt.formats.token_line import text_lines
 from ssmt.runtime.arguments import one_of, whole_number
 from ssmt.runtime.jobs import Job
+from ssmt.runtime.memory import memory_cap
 from ssmt.runtime.model_file import Model
 from ssmt.translation import monolingual_training, training
 from ssmt.translation.corrections import checked_pairs, checked_text
@@ -80,7 +81,8 @@ class Translator(Model[_core.Translator]):
         `target_text` is monolingual text, which gets a language model of its own. With `source_text`, words
         are induced, and the texts are back-translated in up to `max_rounds` rounds, on a Dask `client` if one
         is given. Word links come from `aligner`, a method's name or a trained aligner, or from `alignments`.
-        `memory` is a budget in MB. With an empty corpus, the `dictionary` is learned from alone.
+        `memory` is a cap in MB, beyond which training uses temporary files. With an empty corpus, the
+        `dictionary` is learned from alone.
         """
         options = TrainingOptions(
             tokenized, tune, optimizer, order, phrase_length, distortion_limit, memory, seed, threads
@@ -91,17 +93,20 @@ class Translator(Model[_core.Translator]):
         if len(terms) and not len(pairs):
             # A word list says nothing of how to weigh the features on sentences.
             pairs, options = terms, replace(options, tune=tune and dev_set is not None)
-        if sources := text_of("source_text", source_text):
-            whole_number("the number of rounds", max_rounds, 0, 100)
-            targets = text_of("target_text", target_text)
-            prepared = Training(pairs, dev_set, targets, terms, links, options)
-            label = labeller_of(cls, threads, client)
-            model = cls(monolingual_training.train(prepared, sources, targets, label, max_rounds))
-        else:
-            model = cls(training.train(Training(pairs, dev_set, target_text, terms, links, options)))
-        source, target = pairs.languages
-        model = model.with_notes({"source_lang": source_lang or source, "target_lang": target_lang or target})
-        return cls(with_quantities(model.core, pairs, model.languages(), threads))
+        with memory_cap(memory):
+            if sources := text_of("source_text", source_text):
+                whole_number("the number of rounds", max_rounds, 0, 100)
+                targets = text_of("target_text", target_text)
+                prepared = Training(pairs, dev_set, targets, terms, links, options)
+                label = labeller_of(cls, threads, client)
+                model = cls(monolingual_training.train(prepared, sources, targets, label, max_rounds))
+            else:
+                model = cls(training.train(Training(pairs, dev_set, target_text, terms, links, options)))
+            source, target = pairs.languages
+            model = model.with_notes(
+                {"source_lang": source_lang or source, "target_lang": target_lang or target}
+            )
+            return cls(with_quantities(model.core, pairs, model.languages(), threads))
 
     def retrain(
         self,

@@ -155,6 +155,6 @@ impl NbestLists {
         let evidence = Evidence { parts: parts.as_ref(), first_synthetic: None };
         // A model's own omissions are no evidence that a word can be left out.
         let settings = ssmt_phrase::Settings { has_omissions: false, ..model.phrase_settings };
-        ssmt_phrase::estimate_within(&pairs, &links, evidence, (settings, usize::MAX), progress)
+        ssmt_phrase::estimate_with(&pairs, &links, evidence, settings, progress)
     }
 }

@@ -16,7 +16,6 @@ fn text() -> MonolingualText {
         order: 2,
         phrase_length: 2,
         distortion_limit: 0,
-        table_bytes: None,
         has_styles: false,
         is_basic: true,
     };

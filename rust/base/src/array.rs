@@ -14,9 +14,6 @@ pub struct Array<T: Pod> {
     start: *const T,
     len: usize,
     pages: Option<Arc<Pages>>,
-    /// The mapping, if it is of a [`crate::Spool`]'s file.
-    #[cfg_attr(not(unix), expect(dead_code))]
-    spool: Option<Arc<Mmap>>,
     _owner: Arc<dyn Send + Sync>,
 }
 
@@ -31,27 +28,7 @@ impl<T: Pod> Array<T> {
             .get(bytes)
             .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
             .ok_or_else(|| Error::damaged("a section has the wrong size"))?;
-        Ok(Self {
-            start: items.as_ptr(),
-            len: items.len(),
-            pages: pages.map(Arc::new),
-            spool: None,
-            _owner: map.clone(),
-        })
-    }
-
-    pub(crate) fn spooled(map: Mmap) -> Result<Self> {
-        let map = Arc::new(map);
-        Ok(Self { spool: Some(map.clone()), ..Self::mapped(&map, 0..map.len(), None)? })
-    }
-
-    /// Frees the memory of the items read so far, if they are in a temporary file. They can be read again.
-    pub fn release(&self) {
-        // SAFETY: the mapping is shared and read-only, so its pages come back as they were.
-        #[cfg(unix)]
-        self.spool
-            .iter()
-            .for_each(|map| drop(unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) }));
+        Ok(Self { start: items.as_ptr(), len: items.len(), pages: pages.map(Arc::new), _owner: map.clone() })
     }
 
     /// Whether the items are yet to be verified, and so must be read through [`Self::intact`].
@@ -72,7 +49,7 @@ impl<T: Pod> Array<T> {
 
 impl<T: Pod + Send + Sync> From<Vec<T>> for Array<T> {
     fn from(items: Vec<T>) -> Self {
-        Self { start: items.as_ptr(), len: items.len(), pages: None, spool: None, _owner: Arc::new(items) }
+        Self { start: items.as_ptr(), len: items.len(), pages: None, _owner: Arc::new(items) }
     }
 }
 

@@ -9,7 +9,11 @@ use std::sync::{Mutex, PoisonError};
 use bytemuck::Pod;
 use rayon::prelude::*;
 
+use crate::memory::Cap;
 use crate::{Error, Ragged, Result, Vocabulary, WordId};
+
+/// Reading a corpus from disk costs next to no time, so it gets only one part in this many of a cap on memory.
+const CAP_PARTS: usize = 100;
 
 /// Consecutive sentence pairs, each with the weight that its counts get.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -88,6 +92,7 @@ pub struct Corpus {
     pub target_words: Vocabulary,
     chunks: Vec<Place>,
     pairs: usize,
+    tokens: usize,
     free_bytes: usize,
     spill: Option<Mutex<File>>,
 }
@@ -99,14 +104,20 @@ impl Corpus {
             target_words: Vocabulary::default(),
             chunks: Vec::new(),
             pairs: 0,
+            tokens: 0,
             free_bytes: budget_bytes,
             spill: None,
         }
     }
 
+    /// A corpus that takes only a small part of the process's [`Cap`], if it has one.
+    pub fn within_cap() -> Self {
+        Self::new(Cap::bytes().map_or(usize::MAX, |bytes| bytes / CAP_PARTS))
+    }
+
     /// Adds pairs whose ids come from this corpus's vocabularies.
     pub fn push(&mut self, chunk: Chunk) -> Result<()> {
-        let pairs = chunk.len();
+        let (pairs, tokens) = (chunk.len(), chunk.source.items().len() + chunk.target.items().len());
         if let Some(free_bytes) = self.free_bytes.checked_sub(chunk.bytes()) {
             self.free_bytes = free_bytes;
             self.chunks.push(Place::Memory(chunk));
@@ -115,6 +126,7 @@ impl Corpus {
             self.chunks.push(Place::Disk { offset });
         }
         self.pairs += pairs;
+        self.tokens += tokens;
         Ok(())
     }
 
@@ -136,6 +148,11 @@ impl Corpus {
 
     pub fn is_empty(&self) -> bool {
         self.pairs == 0
+    }
+
+    /// The number of tokens on both sides.
+    pub fn tokens(&self) -> usize {
+        self.tokens
     }
 
     pub fn chunk(&self, index: usize) -> Result<Cow<'_, Chunk>> {

@@ -1,15 +1,15 @@
-//! What every stage shares: vocabularies, corpora as word ids, links, model files and progress.
+//! What every stage shares: vocabularies, corpora as word ids, links, model files, progress and the cap on memory.
 
 mod array;
 pub mod check_links;
 mod corpus;
 mod error;
 mod in_order;
+pub mod memory;
 mod model_file;
 mod pages;
 mod progress;
 mod ragged;
-mod spool;
 mod vocabulary;
 mod words;
 
@@ -20,7 +20,6 @@ pub use in_order::InOrder;
 pub use model_file::{ModelFile, ModelWriter, Stored};
 pub use progress::{Progress, Stage};
 pub use ragged::Ragged;
-pub use spool::Spool;
 pub use vocabulary::{UNKNOWN, Vocabulary, WordId};
 pub use words::Words;
 

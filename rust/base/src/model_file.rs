@@ -16,6 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::memory::release_files;
 use crate::pages::{Pages, page_checksums};
 use crate::{Array, Error, Result};
 
@@ -28,7 +29,7 @@ const ALIGNMENT: usize = 64;
 const BLOCK_BYTES: usize = 1 << 20;
 /// Linux can keep a file in huge pages, which are quicker to map and to read, if it is written in whole ones.
 const WRITE_BYTES: usize = 2 << 20;
-/// A section is read in pieces of this size, a multiple of every other, so that a spooled one is never all in memory.
+/// A section is read in pieces of this size, a multiple of every other, so that one in a temporary file is never all in memory.
 const PIECE_BYTES: usize = 32 << 20;
 const PAGES_VERSION: u32 = 1;
 
@@ -74,27 +75,13 @@ fn failed_checksum(section: &str) -> Error {
     Error::damaged(&format!("section {section} fails its checksum"))
 }
 
-struct Contents<'a> {
-    bytes: Cow<'a, [u8]>,
-    /// The array that holds the bytes, if it may be in a temporary file whose pages should be released.
-    owner: Option<&'a Array<u8>>,
-}
-
-impl Contents<'_> {
-    fn pieces(&self) -> impl Iterator<Item = &[u8]> {
-        self.bytes.chunks(PIECE_BYTES).inspect(|_| self.owner.into_iter().for_each(Array::release))
-    }
-}
-
-impl<'a> From<Cow<'a, [u8]>> for Contents<'a> {
-    fn from(bytes: Cow<'a, [u8]>) -> Self {
-        Self { bytes, owner: None }
-    }
+fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.chunks(PIECE_BYTES).inspect(|_| release_files())
 }
 
 pub struct ModelWriter<'a> {
     directory: Directory,
-    contents: Vec<(String, Contents<'a>)>,
+    contents: Vec<(String, Cow<'a, [u8]>)>,
     size: usize,
 }
 
@@ -108,10 +95,6 @@ impl<'a> ModelWriter<'a> {
         self.section(name, version, Cow::Borrowed(bytemuck::cast_slice(items)));
     }
 
-    pub fn spooled_array(&mut self, name: &str, version: u32, bytes: &'a Array<u8>) {
-        self.section(name, version, Contents { bytes: Cow::Borrowed(bytes), owner: Some(bytes) });
-    }
-
     pub fn owned_array<T: Pod>(&mut self, name: &str, version: u32, items: &[T]) {
         self.section(name, version, Cow::Owned(bytemuck::cast_slice(items).to_vec()));
     }
@@ -121,10 +104,9 @@ impl<'a> ModelWriter<'a> {
         self.section(name, version, Cow::Owned(text));
     }
 
-    fn section(&mut self, name: &str, version: u32, contents: impl Into<Contents<'a>>) {
-        let contents = contents.into();
-        let checksums = contents.pieces().flat_map(checksums).collect();
-        let section = Section { version, offset: self.size, bytes: contents.bytes.len(), checksums };
+    fn section(&mut self, name: &str, version: u32, contents: Cow<'a, [u8]>) {
+        let checksums = pieces(&contents).flat_map(checksums).collect();
+        let section = Section { version, offset: self.size, bytes: contents.len(), checksums };
         self.size += section.bytes.next_multiple_of(ALIGNMENT);
         self.directory.sections.insert(name.into(), section);
         self.contents.push((name.into(), contents));
@@ -132,9 +114,9 @@ impl<'a> ModelWriter<'a> {
 
     /// Adds page checksums to each section so far of at least `bytes`, so that it can be verified lazily.
     pub fn add_page_checksums(&mut self, bytes: usize) {
-        let large = self.contents.iter().filter(|(_, contents)| contents.bytes.len() >= bytes);
+        let large = self.contents.iter().filter(|(_, contents)| contents.len() >= bytes);
         let all: Vec<(_, Vec<_>)> = large
-            .map(|(name, contents)| (pages_of(name), contents.pieces().flat_map(page_checksums).collect()))
+            .map(|(name, contents)| (pages_of(name), pieces(contents).flat_map(page_checksums).collect()))
             .collect();
         all.iter().for_each(|(name, checksums)| self.owned_array(name, PAGES_VERSION, checksums));
     }
@@ -151,11 +133,11 @@ impl<'a> ModelWriter<'a> {
             directory_bytes: directory.len() as u64,
             directory_checksum: xxh3_64(&directory),
         };
-        let front = Contents::from(Cow::Owned([bytemuck::bytes_of(&header), &directory].concat()));
+        let front = Cow::Owned([bytemuck::bytes_of(&header), &directory].concat());
         let mut block = Vec::new();
         for part in std::iter::once(&front).chain(self.contents.iter().map(|(_, contents)| contents)) {
-            let padding = &[0; ALIGNMENT][..part.bytes.len().next_multiple_of(ALIGNMENT) - part.bytes.len()];
-            for mut rest in part.pieces().chain([padding]) {
+            let padding = &[0; ALIGNMENT][..part.len().next_multiple_of(ALIGNMENT) - part.len()];
+            for mut rest in pieces(part).chain([padding]) {
                 while let Some(fitting) = rest.split_off(..WRITE_BYTES - block.len()) {
                     block.extend_from_slice(fitting);
                     write(&block)?;

@@ -18,14 +18,8 @@ const NBEST_SIZE: usize = 16;
 const BEAM: usize = 10;
 /// These surround a word's letters, so that the model can learn prefixes and suffixes.
 const BOUNDARIES: [&str; 2] = ["<w>", "</w>"];
-const SETTINGS: TrainingSettings = TrainingSettings {
-    order: 6,
-    phrase_length: 5,
-    distortion_limit: 0,
-    table_bytes: None,
-    has_styles: false,
-    is_basic: true,
-};
+const SETTINGS: TrainingSettings =
+    TrainingSettings { order: 6, phrase_length: 5, distortion_limit: 0, has_styles: false, is_basic: true };
 /// A word is compared with this many words on each side in sorted order, instead of with all.
 const NEIGHBOURS_COMPARED: usize = 12;
 

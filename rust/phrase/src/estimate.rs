@@ -1,12 +1,13 @@
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 use ssmt_base::{Chunk, Error, Link, Progress, Ragged, Result};
 
 use crate::aligned::AlignedCorpus;
-use crate::extract::{add_omissions, instances_of, same_phrase};
+use crate::extract::{Instance, SourcePairs, pairs_per_token, same_phrase};
 use crate::letters::WordParts;
+use crate::lexical::token_scores;
 use crate::marginals::TargetMarginals;
+use crate::occurrences::{Annotations, Occurrences};
+use crate::passes::{in_order, passes};
 use crate::pruning::{Pruning, Redundancy};
 use crate::scores::{LETTERS, SCORE_NAMES, UNATTESTED};
 use crate::scoring::Scorer;
@@ -15,8 +16,9 @@ use crate::table::{PhraseTable, TablePart, TableWriter};
 /// This is the longest phrase for which any pair's number of links fits in one byte.
 pub const LONGEST_PHRASE: usize = 15;
 
-/// Sentences are prefetched this many instances ahead of the scoring, to hide the cache misses.
-const LOOKAHEAD: usize = 8;
+/// Records are prefetched this many instances ahead of the scoring, to hide the cache misses.
+const LOOKAHEAD: usize = 16;
+const INSTANCES_PER_TASK: usize = 1 << 13;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
@@ -62,38 +64,35 @@ pub fn estimate(
     settings: Settings,
     progress: &Progress,
 ) -> Result<PhraseTable> {
-    estimate_within(corpus, links, Evidence::default(), (settings, usize::MAX), progress)
+    estimate_with(corpus, links, Evidence::default(), settings, progress)
 }
 
-/// Like [`estimate`], but records that take more than `memory_bytes` are kept in a temporary file.
-pub fn estimate_within(
+/// Like [`estimate`], with the scores that `evidence` allows.
+pub fn estimate_with(
     corpus: &Chunk,
     links: &Ragged<Link>,
     evidence: Evidence,
-    settings: (Settings, usize),
+    settings: Settings,
     progress: &Progress,
 ) -> Result<PhraseTable> {
     write_pairs((corpus, links), evidence, settings, None, progress)?.finish(progress)
 }
 
-/// Like [`estimate_within`], for a table that is to be kept. It is much smaller, and its scores are rounded further.
+/// Like [`estimate_with`], for a table that is to be kept. It is much smaller, and its scores are rounded further.
 pub fn estimate_packed(
     corpus: (&Chunk, &Ragged<Link>),
     evidence: Evidence,
-    (settings, memory_bytes): (Settings, usize),
+    settings: Settings,
     pruning: Option<Pruning>,
     progress: &Progress,
 ) -> Result<PhraseTable> {
-    // Both forms are there at once, and the packed one has about a third of the size.
-    let quarter = memory_bytes / 4;
-    let writer = write_pairs(corpus, evidence, (settings, 3 * quarter), pruning, progress)?;
-    writer.finish_packed(quarter, progress)
+    write_pairs(corpus, evidence, settings, pruning, progress)?.finish_packed(progress)
 }
 
 fn write_pairs(
     (corpus, links): (&Chunk, &Ragged<Link>),
     evidence: Evidence,
-    (settings, memory_bytes): (Settings, usize),
+    settings: Settings,
     pruning: Option<Pruning>,
     progress: &Progress,
 ) -> Result<TableWriter> {
@@ -101,43 +100,55 @@ fn write_pairs(
         return Err(Error::Input(format!("the phrase length must be from 1 to {LONGEST_PHRASE}")));
     }
     check_order(links)?;
-    progress.begin("extracting phrases", corpus.source.items().len() + corpus.target.items().len());
-    let corpus = AlignedCorpus::new(corpus, links, evidence, progress)?;
-    let marginals = TargetMarginals::count(&corpus, settings.max_length, progress)?;
-    let redundancy =
-        pruning.map(|pruning| Redundancy::new(&corpus.sides[0], pruning, progress)).transpose()?;
+    let corpus = AlignedCorpus::new(corpus, links)?;
+    progress.begin("extracting phrases", corpus.word_counts.iter().flatten().sum());
+    let pairs_per_token = pairs_per_token(&corpus, settings.max_length, progress)?;
+    let [by_source, by_target] = corpus.word_counts.each_ref().map(|counts| passes(counts, pairs_per_token));
+    let marginals = TargetMarginals::count(&corpus, &by_target, settings.max_length, progress)?;
+    let redundancy = pruning.map(|pruning| Redundancy::new(&corpus, pruning, progress)).transpose()?;
+    let pairs = SourcePairs::new(&corpus, settings, redundancy, progress)?;
+    let annotations = Annotations {
+        scores: token_scores(&corpus, evidence.parts, progress)?,
+        first_synthetic: evidence.first_synthetic.unwrap_or(usize::MAX),
+    };
     let has_evidence = |&column: &usize| match column {
         LETTERS => evidence.parts.is_some(),
         UNATTESTED => evidence.first_synthetic.is_some(),
         _ => true,
     };
     let columns: Vec<_> = (0..SCORE_NAMES.len()).filter(has_evidence).collect();
-    let mut writer =
-        TableWriter::new(columns.iter().map(|&at| SCORE_NAMES[at].into()).collect(), memory_bytes);
-    let score = |words: Range<usize>| {
-        let (mut instances, mut part) = (Vec::new(), TablePart::default());
-        let mut scorer =
-            Scorer::new(&corpus, &marginals, &columns, settings.translations_kept, pruning.is_some());
-        for word in words {
-            instances_of(
-                &corpus,
-                (0, word),
-                (settings.max_length, redundancy.as_ref()),
-                &mut instances,
-                progress,
-            )?;
-            if settings.has_omissions {
-                add_omissions(&corpus, word, &mut instances);
-            }
-            let mut ahead = instances.iter().skip(LOOKAHEAD);
+    let mut writer = TableWriter::new(columns.iter().map(|&at| SCORE_NAMES[at].into()).collect());
+    let mut occurrences = Occurrences::default();
+    for pass in by_source {
+        occurrences.gather(&corpus, &pass.words, (&pairs, &annotations), progress)?;
+        let score = |instances: &[Instance]| {
+            let (mut part, mut ahead) = (TablePart::default(), instances.iter().skip(LOOKAHEAD));
+            let mut scorer = Scorer::new(
+                &occurrences,
+                &marginals,
+                &columns,
+                settings.translations_kept,
+                pruning.is_some(),
+            );
             for phrase in instances.chunk_by(same_phrase) {
-                ahead.by_ref().take(phrase.len()).for_each(|instance| corpus.prefetch(instance));
+                ahead.by_ref().take(phrase.len()).for_each(|instance| occurrences.prefetch(instance));
                 scorer.score(phrase, &mut part);
                 progress.check()?;
             }
-        }
-        Ok(part)
-    };
-    corpus.sides[0].for_word_groups(progress, score, |part| writer.add(part))?;
+            Ok(part)
+        };
+        in_order(tasks(&occurrences.instances), score, |part| writer.add(part))?;
+        progress.advance(pass.tokens)?;
+    }
     Ok(writer)
+}
+
+/// Cuts sorted instances into runs of whole source phrases.
+fn tasks(mut instances: &[Instance]) -> impl Iterator<Item = &[Instance]> {
+    std::iter::from_fn(move || {
+        let least = instances.len().min(INSTANCES_PER_TASK);
+        let last = instances[..least].last()?;
+        instances
+            .split_off(..least + instances[least..].partition_point(|instance| same_phrase(instance, last)))
+    })
 }

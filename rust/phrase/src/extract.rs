@@ -2,31 +2,37 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use ssmt_base::{Progress, Result, WordId};
 
-use crate::aligned::{AlignedCorpus, Token};
+use crate::aligned::{AlignedCorpus, Sentence, Token};
+use crate::estimate::Settings;
 use crate::pruning::Redundancy;
 
 /// A word may be omitted if it occurs this often, and is unlinked in this share of its occurrences. At a fifth,
 /// words with a meaning, such as French `sans`, were lost.
 const FEWEST_FOR_OMISSION: usize = 10;
 const LEAST_UNLINKED_SHARE: f32 = 0.55;
+/// The number of phrase pairs in a corpus is estimated from about this many sentences.
+const SAMPLED_SENTENCES: usize = 1000;
 
-/// One occurrence of a phrase pair. Each array has the side being grouped by first, and the other side second.
+/// One occurrence of a phrase pair.
 #[derive(Clone, Copy)]
 pub struct Instance {
-    /// Two different phrases that start with one word have the same hash about once in 2^64.
+    /// The first word of the phrase on the side being grouped by.
+    pub word: WordId,
+    /// That phrase's hash, and the other's. Two different phrases have the same hash about once in 2^64.
     pub hashes: [u64; 2],
-    pub sentence: u32,
-    pub starts: [u16; 2],
-    pub lengths: [u8; 2],
+    pub weight: f32,
+    /// Where [`crate::occurrences::Occurrences`] keeps the rest of it.
+    pub record: usize,
 }
 
 impl Instance {
     #[inline]
-    pub fn span(&self, which: usize) -> Range<usize> {
-        let start = usize::from(self.starts[which]);
-        start..start + usize::from(self.lengths[which])
+    pub fn new(phrases: [&[Token]; 2], weight: f32) -> Self {
+        let hashes = phrases.map(|phrase| hash(phrase.iter().map(|token| token.word)));
+        Self { word: phrases[0][0].word, hashes, weight, record: 0 }
     }
 }
 
@@ -82,68 +88,86 @@ pub fn pairs_from(
     }
 }
 
-/// Replaces `instances` with the pairs whose phrase on `side` starts with `word`, equal pairs together. It leaves
-/// out those whose phrase is redundant.
-pub fn instances_of(
-    corpus: &AlignedCorpus,
-    (side, word): (usize, usize),
-    (longest, redundancy): (usize, Option<&Redundancy>),
-    instances: &mut Vec<Instance>,
-    progress: &Progress,
-) -> Result<()> {
-    let tokens_of =
-        |sentence: u32| [side, 1 - side].map(|side| &corpus.sides[side].sentences[sentence as usize]);
-    let instance = |sentence, tokens: [&[Token]; 2], spans: [Range<usize>; 2]| Instance {
-        hashes: [0, 1].map(|which| hash(tokens[which][spans[which].clone()].iter().map(|token| token.word))),
-        sentence,
-        starts: spans.each_ref().map(|span| span.start as u16),
-        lengths: spans.each_ref().map(|span| span.len() as u8),
-    };
-    instances.clear();
-    let occurrences = corpus.sides[side].occurrences(word);
-    for &[sentence, start] in occurrences {
-        let (tokens, start) = (tokens_of(sentence), start as usize);
-        pairs_from(tokens, start, longest, |length, other| {
-            if !redundancy.is_some_and(|redundancy| redundancy.covers(sentence, start..start + length)) {
-                instances.push(instance(sentence, tokens, [start..start + length, other]));
-            }
-        });
-        progress.check()?;
-    }
-    // A word seen only inside longer phrases would be out of vocabulary, so it is paired with the span it links to.
-    if side == 0 && instances.iter().all(|instance| instance.lengths[0] > 1) {
-        for &[sentence, start] in occurrences {
-            let (tokens, start) = (tokens_of(sentence), start as usize);
-            let linked = usize::from(tokens[0][start].first)..usize::from(tokens[0][start].end);
-            if (1..=longest.min(3)).contains(&linked.len()) {
-                instances.push(instance(sentence, tokens, [start..start + 1, linked]));
-            }
-        }
-    }
-    instances.sort_unstable_by_key(|instance| {
-        u128::from(instance.hashes[0]) << 64 | u128::from(instance.hashes[1])
-    });
-    Ok(())
+/// About how many phrase pairs start at a token. Long phrases and sparse links multiply them.
+pub fn pairs_per_token(corpus: &AlignedCorpus, longest: usize, progress: &Progress) -> Result<f64> {
+    let (mut pairs, mut tokens) = (0_usize, 0);
+    corpus.visit((0..corpus.len()).step_by(1 + corpus.len() / SAMPLED_SENTENCES), progress, |sentence| {
+        let sides = sentence.seen_from(0);
+        (0..sides[0].len()).for_each(|start| pairs_from(sides, start, longest, |_, _| pairs += 1));
+        tokens += sides[0].len();
+    })?;
+    Ok(pairs as f64 / tokens.max(1) as f64)
 }
 
-/// Pairs a source word with the empty phrase wherever it is unlinked, if that is usual for it, as it is for an article in
-/// a language without any. Otherwise it could be left out only beside a neighbour that the corpus has with it.
-pub fn add_omissions(corpus: &AlignedCorpus, word: usize, instances: &mut Vec<Instance>) {
-    let (side, hashes) = (&corpus.sides[0], [hash([word as WordId]), EMPTY_HASH]);
-    let occurrences = side.occurrences(word);
-    let unlinked =
-        occurrences.iter().filter(|at| !side.sentences[at[0] as usize][at[1] as usize].is_linked());
-    let share = unlinked.clone().count() as f32 / occurrences.len() as f32;
-    if occurrences.len() >= FEWEST_FOR_OMISSION && (LEAST_UNLINKED_SHARE..1.0).contains(&share) {
-        let at = instances.partition_point(|instance| instance.hashes < hashes);
-        let omission = |&[sentence, start]: &[u32; 2]| Instance {
-            hashes,
-            sentence,
-            starts: [start as u16, 0],
-            lengths: [1, 0],
-        };
-        instances.splice(at..at, unlinked.map(omission));
+/// How a source word is used in the whole corpus.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    is_ever_a_phrase: bool,
+    may_be_omitted: bool,
+}
+
+/// Finds the pairs that a table is made of.
+pub struct SourcePairs {
+    longest: usize,
+    redundancy: Option<Redundancy>,
+    /// By source word.
+    usages: Vec<Usage>,
+}
+
+impl SourcePairs {
+    pub fn new(
+        corpus: &AlignedCorpus,
+        Settings { max_length: longest, has_omissions, .. }: Settings,
+        redundancy: Option<Redundancy>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let counts = &corpus.word_counts[0];
+        let (mut usages, mut unlinked) = (vec![Usage::default(); counts.len()], vec![0_usize; counts.len()]);
+        corpus.visit(0..corpus.len(), progress, |sentence| {
+            for (start, token) in sentence.tokens[0].iter().enumerate() {
+                unlinked[token.word as usize] += usize::from(!token.is_linked());
+                let is_phrase = &mut usages[token.word as usize].is_ever_a_phrase;
+                if !*is_phrase {
+                    pairs_from(sentence.seen_from(0), start, longest, |length, _| *is_phrase |= length == 1);
+                }
+            }
+        })?;
+        for ((usage, &count), unlinked) in usages.iter_mut().zip(counts).zip(unlinked) {
+            let is_usual = (LEAST_UNLINKED_SHARE..1.0).contains(&(unlinked as f32 / count as f32));
+            usage.may_be_omitted = has_omissions && count >= FEWEST_FOR_OMISSION && is_usual;
+        }
+        Ok(Self { longest, redundancy, usages })
     }
+
+    /// Calls `found` with the source and the target span of each pair whose source begins at `start`.
+    #[inline]
+    pub fn starting_at(&self, sentence: &Sentence, start: usize, mut found: impl FnMut([Range<usize>; 2])) {
+        pairs_from(sentence.seen_from(0), start, self.longest, |length, target| {
+            let source = start..start + length;
+            if !self.redundancy.as_ref().is_some_and(|redundancy| redundancy.covers(sentence, source.clone()))
+            {
+                found([source, target]);
+            }
+        });
+        let token = sentence.tokens[0][start];
+        let (usage, linked) = (self.usages[token.word as usize], token.first.into()..usize::from(token.end));
+        // A word seen only inside longer phrases would be out of vocabulary, so it is paired with the span it links to.
+        if !usage.is_ever_a_phrase && (1..=self.longest.min(3)).contains(&linked.len()) {
+            found([start..start + 1, linked]);
+        }
+        // A word that is usually unlinked, such as an article in a language without any, is paired with the empty phrase.
+        // Otherwise it could be left out only beside a neighbour that the corpus has with it.
+        if usage.may_be_omitted && !token.is_linked() {
+            found([start..start + 1, 0..0]);
+        }
+    }
+}
+
+/// Sorts by first word and then by hash, as a packed table is. The order of equal pairs does not depend on the threads.
+pub fn sort(instances: &mut [Instance]) {
+    instances.par_sort_unstable_by_key(|&Instance { word, hashes, .. }| {
+        (u128::from(word) << u64::BITS | u128::from(hashes[0]), hashes[1])
+    });
 }
 
 pub fn same_phrase(a: &Instance, b: &Instance) -> bool {
@@ -154,6 +178,6 @@ pub fn same_pair(a: &Instance, b: &Instance) -> bool {
     a.hashes == b.hashes
 }
 
-pub fn count(corpus: &AlignedCorpus, instances: &[Instance]) -> f32 {
-    instances.iter().map(|instance| f64::from(corpus.weights[instance.sentence as usize])).sum::<f64>() as f32
+pub fn count(instances: &[Instance]) -> f32 {
+    instances.iter().map(|instance| f64::from(instance.weight)).sum::<f64>() as f32
 }

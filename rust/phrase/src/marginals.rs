@@ -1,18 +1,24 @@
 //! The marginal counts of target phrases, and the Kneser-Ney discount for the corpus.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 use ssmt_base::{Progress, Result, WordId};
 
-use crate::aligned::AlignedCorpus;
-use crate::extract::{count, instances_of, same_pair, same_phrase};
+use crate::aligned::{AlignedCorpus, Sentence};
+use crate::extract::{Instance, count, pairs_from, same_pair, same_phrase, sort};
+use crate::passes::Pass;
 
 #[derive(Clone, Copy)]
 pub struct Marginal {
     pub count: f32,
     /// How many different phrases of the other side it was paired with.
     pub partners: f32,
+}
+
+impl Marginal {
+    /// `phrase` has the sorted instances of one phrase.
+    pub fn of(phrase: &[Instance]) -> Self {
+        Self { count: count(phrase), partners: phrase.chunk_by(same_pair).count() as f32 }
+    }
 }
 
 pub struct TargetMarginals {
@@ -24,34 +30,37 @@ pub struct TargetMarginals {
 }
 
 impl TargetMarginals {
-    pub fn count(corpus: &AlignedCorpus, longest: usize, progress: &Progress) -> Result<Self> {
-        let tally = |words: Range<usize>| {
-            let (mut instances, mut marginals) = (Vec::new(), FxHashMap::default());
-            // The numbers of distinct pairs that were seen once, twice, and more often.
-            let mut seen = [0_u64; 3];
-            for word in words.clone() {
-                instances_of(corpus, (1, word), (longest, None), &mut instances, progress)?;
-                for phrase in instances.chunk_by(same_phrase) {
-                    let mut partners = 0.0;
-                    for pair in phrase.chunk_by(same_pair) {
-                        seen[pair.len().min(3) - 1] += 1;
-                        partners += 1.0;
-                    }
-                    if partners > 1.0 {
-                        marginals
-                            .insert(phrase[0].hashes[0], Marginal { count: count(corpus, phrase), partners });
-                    }
-                }
-            }
-            Ok((words, marginals, seen))
+    pub fn count(
+        corpus: &AlignedCorpus,
+        passes: &[Pass],
+        longest: usize,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let find = |sentence: &Sentence, start, found: &mut Vec<_>| {
+            let tokens @ [target, source] = sentence.seen_from(1);
+            pairs_from(tokens, start, longest, |length, span| {
+                found.push(Instance::new([&target[start..][..length], &source[span]], sentence.weight));
+            });
         };
-        let (mut groups, mut group_of_word, mut seen) = (Vec::new(), Vec::new(), [0; 3]);
-        corpus.sides[1].for_word_groups(progress, tally, |(words, marginals, seen_here)| {
-            group_of_word.resize(words.end, groups.len() as u32);
+        let (mut instances, mut groups, mut group_of_word) = (Vec::new(), Vec::new(), Vec::new());
+        // The numbers of distinct pairs that were seen once, twice, and more often.
+        let mut seen = [0_u64; 3];
+        for pass in passes {
+            instances.clear();
+            corpus.scan((1, &pass.words), progress, find, |found| instances.extend(found))?;
+            sort(&mut instances);
+            instances.chunk_by(same_pair).for_each(|pair| seen[pair.len().min(3) - 1] += 1);
+            let ambiguous = || {
+                instances
+                    .chunk_by(same_phrase)
+                    .filter(|phrase| !same_pair(&phrase[0], &phrase[phrase.len() - 1]))
+            };
+            let mut marginals = FxHashMap::with_capacity_and_hasher(ambiguous().count(), Default::default());
+            marginals.extend(ambiguous().map(|phrase| (phrase[0].hashes[0], Marginal::of(phrase))));
+            group_of_word.resize(pass.words.end as usize, groups.len() as u32);
             groups.push(marginals);
-            seen = std::array::from_fn(|times| seen[times] + seen_here[times]);
-            Ok(())
-        })?;
+            progress.advance(pass.tokens)?;
+        }
         let [once, twice, more] = seen.map(|pairs| pairs as f32);
         let discount = ((once + 1.0) / (once + 2.0 * twice + 2.0)).clamp(0.1, 0.95);
         Ok(Self { groups, group_of_word, distinct_pairs: (once + twice + more).max(1.0), discount })

@@ -3,12 +3,12 @@
 //! Pruning changes no score of the pairs that stay, since phrases are counted before it.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use ssmt_base::{Progress, Result, WordId};
 
-use crate::aligned::{Side, Token};
+use crate::aligned::{AlignedCorpus, Sentence, Token};
+use crate::passes::passes;
 
 /// Repeats are followed for this many words, which is all that phrases of the default length need.
 const LONGEST_REPEAT: usize = 4;
@@ -28,49 +28,43 @@ pub fn is_loose(target: &[Token]) -> bool {
 }
 
 /// Tells which occurrences of source phrases are redundant.
-pub struct Redundancy<'a> {
-    source: &'a Side,
+pub struct Redundancy {
     shortest: usize,
     /// For each token, the length of the longest run from there on that occurs elsewhere too. The end of a sentence
     /// counts as further words.
-    repeat_lengths: Vec<AtomicU8>,
+    repeat_lengths: Vec<u8>,
 }
 
-impl<'a> Redundancy<'a> {
-    pub fn new(source: &'a Side, pruning: Pruning, progress: &Progress) -> Result<Self> {
-        let sentences = &source.sentences;
-        let repeat_lengths = Vec::from_iter(sentences.items().iter().map(|_| AtomicU8::new(0)));
-        (0..source.words()).into_par_iter().try_for_each(|word| {
-            let with_followers = |&[sentence, position]: &[u32; 2]| {
-                let (tokens, position) = (&sentences[sentence as usize], position as usize);
-                let follower = |at: usize| tokens.get(position + at).map_or(WordId::MAX, |token| token.word);
-                let followers =
-                    (1..LONGEST_REPEAT).fold(0, |key, at| key << WordId::BITS | u128::from(follower(at)));
-                (followers << WordId::BITS, sentences.range(sentence as usize).start + position)
-            };
-            let mut occurrences = Vec::from_iter(source.occurrences(word).iter().map(with_followers));
-            occurrences.sort_unstable_by_key(|&(followers, _)| followers);
-            for pair in occurrences.windows(2) {
-                let same_followers = ((pair[0].0 ^ pair[1].0).leading_zeros() / WordId::BITS) as usize;
-                let length = (1 + same_followers).min(LONGEST_REPEAT) as u8;
-                // Only this task writes to this word's tokens.
-                for stored in pair.iter().map(|&(_, token)| &repeat_lengths[token]) {
-                    stored.store(stored.load(Relaxed).max(length), Relaxed);
-                }
+impl Redundancy {
+    pub fn new(corpus: &AlignedCorpus, pruning: Pruning, progress: &Progress) -> Result<Self> {
+        let find = |sentence: &Sentence, start: usize, found: &mut Vec<_>| {
+            let word = |at: usize| sentence.tokens[0].get(start + at).map_or(WordId::MAX, |token| token.word);
+            found.push((std::array::from_fn::<_, LONGEST_REPEAT, _>(word), sentence.offsets[0] + start));
+        };
+        let number = |run: [WordId; LONGEST_REPEAT]| {
+            run.iter().fold(0, |number, &word| number << WordId::BITS | u128::from(word))
+        };
+        let (mut repeat_lengths, mut runs) = (vec![0; corpus.texts[0].items().len()], Vec::new());
+        for pass in passes(&corpus.word_counts[0], 1.0) {
+            runs.clear();
+            corpus.scan((0, &pass.words), progress, find, |found| runs.extend(found))?;
+            runs.par_sort_unstable_by_key(|&(run, _)| number(run));
+            for pair in runs.windows(2) {
+                let shared = ((number(pair[0].0) ^ number(pair[1].0)).leading_zeros() / WordId::BITS) as u8;
+                pair.iter().for_each(|&(_, token)| repeat_lengths[token] = shared.max(repeat_lengths[token]));
             }
-            progress.check()
-        })?;
-        Ok(Self { source, shortest: pruning.shortest_redundant, repeat_lengths })
+        }
+        Ok(Self { shortest: pruning.shortest_redundant, repeat_lengths })
     }
 
     /// A whole sentence is never redundant, since it may be a dictionary's term or a heading.
     #[inline]
-    pub fn covers(&self, sentence: u32, span: Range<usize>) -> bool {
-        let (tokens, length) = (self.source.sentences.range(sentence as usize), span.len());
+    pub fn covers(&self, sentence: &Sentence, span: Range<usize>) -> bool {
+        let length = span.len();
         let has_unique_run = |start: usize| {
-            let repeated = usize::from(self.repeat_lengths[tokens.start + start].load(Relaxed));
+            let repeated = usize::from(self.repeat_lengths[sentence.offsets[0] + start]);
             repeated < (span.end - start).min(length - 1).min(LONGEST_REPEAT)
         };
-        length >= self.shortest && length < tokens.len() && span.clone().any(has_unique_run)
+        length >= self.shortest && length < sentence.tokens[0].len() && span.clone().any(has_unique_run)
     }
 }

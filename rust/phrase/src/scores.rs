@@ -1,6 +1,6 @@
 //! The scores that training gives each phrase pair. Each is a feature of the decoder.
 
-use crate::aligned::Token;
+use crate::occurrences::Header;
 
 /// What training knows of one phrase pair.
 pub struct PairStatistics<'a> {
@@ -9,9 +9,8 @@ pub struct PairStatistics<'a> {
     pub count: f32,
     /// The part of `count` that comes from machine translations.
     pub synthetic_count: f32,
-    /// The words of the pair, in the occurrence that has the likeliest links.
-    pub source: &'a [Token],
-    pub target: &'a [Token],
+    /// The occurrence that has the likeliest links.
+    pub best: &'a Header,
 }
 
 pub struct Score {
@@ -28,13 +27,9 @@ pub const SCORES: &[Score] = &[
     Score { name: "direct", default_weight: 0.42, value: |pair| pair.log_probabilities[2] },
     Score { name: "direct_lexical", default_weight: 0.12, value: |pair| pair.log_probabilities[3] },
     Score { name: "rarity", default_weight: -0.2, value: |pair| 1.0 / pair.count.max(1.0) },
-    Score { name: "dropped", default_weight: -0.25, value: |pair| unaligned_words(pair.source) },
-    Score { name: "inserted", default_weight: 0.1, value: |pair| unaligned_words(pair.target) },
-    Score {
-        name: "letters",
-        default_weight: 0.5,
-        value: |pair| pair.target.iter().map(|token| token.expected_letters).sum(),
-    },
+    Score { name: "dropped", default_weight: -0.25, value: |pair| pair.best.unlinked[0].into() },
+    Score { name: "inserted", default_weight: 0.1, value: |pair| pair.best.unlinked[1].into() },
+    Score { name: "letters", default_weight: 0.5, value: |pair| pair.best.expected_letters },
     Score {
         name: "unattested",
         default_weight: -0.5,
@@ -86,8 +81,4 @@ pub fn default_weight(score_name: &str) -> f32 {
 /// Ranks a source phrase's translations for pruning, by the four standard scores.
 pub fn pruning_score(scores: &[f32]) -> f32 {
     scores[DIRECT] + 0.3 * (scores[INVERSE] + scores[INVERSE_LEXICAL] + scores[DIRECT_LEXICAL])
-}
-
-fn unaligned_words(phrase: &[Token]) -> f32 {
-    phrase.iter().filter(|token| !token.is_linked()).count() as f32
 }

@@ -1,12 +1,9 @@
 //! Estimates the translation and reordering probabilities of one source phrase from its occurrences.
 
-use ssmt_base::WordId;
-
-use crate::aligned::{AlignedCorpus, Token};
 use crate::extract::{Instance, count, same_pair};
 use crate::marginals::{Marginal, TargetMarginals};
-use crate::orientation::{ORIENTATIONS, orientations};
-use crate::pruning::is_loose;
+use crate::occurrences::Occurrences;
+use crate::orientation::ORIENTATIONS;
 use crate::scores::{PairStatistics, SCORES, pruning_score};
 use crate::table::{Entry, Reordering, TablePart};
 
@@ -27,15 +24,13 @@ struct Candidate {
 }
 
 pub struct Scorer<'a> {
-    corpus: &'a AlignedCorpus<'a>,
+    occurrences: &'a Occurrences,
     marginals: &'a TargetMarginals,
     /// The table's scores, as indices into [`SCORES`].
     columns: &'a [usize],
     translations_kept: usize,
     is_pruned: bool,
     candidates: Vec<Candidate>,
-    words: Vec<WordId>,
-    links: Vec<[u8; 2]>,
 }
 
 fn sample(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
@@ -44,26 +39,13 @@ fn sample(instances: &[Instance]) -> impl Iterator<Item = &Instance> {
 
 impl<'a> Scorer<'a> {
     pub fn new(
-        corpus: &'a AlignedCorpus,
+        occurrences: &'a Occurrences,
         marginals: &'a TargetMarginals,
         columns: &'a [usize],
         translations_kept: usize,
         is_pruned: bool,
     ) -> Self {
-        Self {
-            corpus,
-            marginals,
-            columns,
-            translations_kept,
-            is_pruned,
-            candidates: vec![],
-            words: vec![],
-            links: vec![],
-        }
-    }
-
-    fn tokens(&self, instance: &Instance, side: usize) -> &'a [Token] {
-        &self.corpus.sides[side].sentences[instance.sentence as usize][instance.span(side)]
+        Self { occurrences, marginals, columns, translations_kept, is_pruned, candidates: vec![] }
     }
 
     /// Kneser-Ney smoothing of phrase probabilities (Foster, Kuhn and Johnson 2006).
@@ -75,24 +57,21 @@ impl<'a> Scorer<'a> {
     }
 
     pub fn score(&mut self, phrase: &[Instance], table: &mut TablePart) {
-        let partners = phrase.chunk_by(same_pair).count() as f32;
-        let source = Marginal { count: count(self.corpus, phrase), partners };
+        let (occurrences, source) = (self.occurrences, Marginal::of(phrase));
         let mut candidates = std::mem::take(&mut self.candidates);
         candidates.clear();
         let mut start = 0;
         for pair in phrase.chunk_by(same_pair) {
-            let lexical = |instance: &Instance| {
-                let sum = |side| self.tokens(instance, side).iter().map(|token| token.lexical).sum::<f32>();
-                (sum(0), sum(1), *instance)
-            };
+            let lexical = |instance: &Instance| (occurrences.header(instance).lexical, *instance);
             // Ties go by the place in the corpus, since the order of occurrences depends on the other pairs.
-            let place = |instance: Instance| (instance.sentence, instance.starts);
-            let (inverse_lexical, direct_lexical, best) = (sample(pair).map(lexical))
-                .max_by(|a, b| (a.0 + a.1).total_cmp(&(b.0 + b.1)).then(place(a.2).cmp(&place(b.2))))
+            let ([inverse_lexical, direct_lexical], best) = (sample(pair).map(lexical))
+                .max_by(|(a, first), (b, second)| {
+                    (a[0] + a[1]).total_cmp(&(b[0] + b[1])).then(first.record.cmp(&second.record))
+                })
                 .expect("a pair has an occurrence");
-            let count = count(self.corpus, pair);
-            let target = match self.tokens(&best, 1).first() {
-                Some(first) => self.marginals.get(first.word, best.hashes[1], count),
+            let count = count(pair);
+            let target = match occurrences.words_and_links(&best).0[1].first() {
+                Some(&first) => self.marginals.get(first, best.hashes[1], count),
                 None => Marginal { count, partners: 1.0 },
             };
             let (inverse, direct) =
@@ -109,45 +88,28 @@ impl<'a> Scorer<'a> {
         candidates
             .sort_by(|a, b| pruning_score(&b.probabilities).total_cmp(&pruning_score(&a.probabilities)));
         candidates.truncate(self.translations_kept.min(u16::MAX.into()));
-        if self.is_pruned && phrase[0].lengths[0] > 1 {
+        let ([words, _], _) = occurrences.words_and_links(&phrase[0]);
+        if self.is_pruned && words.len() > 1 {
             let is_dropped =
-                |pair: &mut Candidate| pair.instances.len() == 1 && is_loose(self.tokens(&pair.best, 1));
+                |pair: &mut Candidate| pair.instances.len() == 1 && occurrences.header(&pair.best).is_loose();
             candidates.extract_if(candidates.len().min(1).., is_dropped).for_each(drop);
         }
 
-        self.set_words(&phrase[0], 0);
-        table.begin_phrase(&self.words, source.count, candidates.len());
+        table.begin_phrase(words, source.count, candidates.len());
         for candidate in &candidates {
             self.write(candidate, &phrase[candidate.instances.clone()], table);
         }
         self.candidates = candidates;
     }
 
-    fn set_words(&mut self, instance: &Instance, side: usize) {
-        let tokens = self.tokens(instance, side);
-        self.words.clear();
-        self.words.extend(tokens.iter().map(|token| token.word));
-    }
-
-    fn write(&mut self, candidate: &Candidate, instances: &[Instance], table: &mut TablePart) {
-        let best = &candidate.best;
-        self.set_words(best, 1);
-        self.links.clear();
-        let (source, target) = (best.span(0), best.span(1));
-        let links = &self.corpus.links[best.sentence as usize];
-        let from = links.partition_point(|link| (link[0] as usize) < source.start);
-        let inside = links[from..].iter().take_while(|link| (link[0] as usize) < source.end);
-        self.links.extend(
-            inside.map(|&[i, j]| [(i as usize - source.start) as u8, (j as usize - target.start) as u8]),
-        );
-        let synthetic =
-            instances.iter().filter(|instance| instance.sentence as usize >= self.corpus.first_synthetic);
+    fn write(&self, candidate: &Candidate, instances: &[Instance], table: &mut TablePart) {
+        let ([_, words], links) = self.occurrences.words_and_links(&candidate.best);
+        let synthetic = instances.iter().filter(|instance| self.occurrences.header(instance).is_synthetic());
         let pair = PairStatistics {
             log_probabilities: candidate.probabilities,
             count: candidate.count,
-            synthetic_count: synthetic.map(|instance| self.corpus.weights[instance.sentence as usize]).sum(),
-            source: self.tokens(best, 0),
-            target: self.tokens(best, 1),
+            synthetic_count: synthetic.map(|instance| instance.weight).sum(),
+            best: self.occurrences.header(&candidate.best),
         };
         let mut scores = [0.0; SCORES.len()];
         scores
@@ -155,8 +117,8 @@ impl<'a> Scorer<'a> {
             .zip(self.columns)
             .for_each(|(score, &column)| *score = (SCORES[column].value)(&pair));
         table.push_translation(&Entry {
-            words: &self.words,
-            links: &self.links,
+            words,
+            links,
             scores: &scores[..self.columns.len()],
             reordering: self.reordering(instances),
             count: candidate.count,
@@ -167,15 +129,14 @@ impl<'a> Scorer<'a> {
     fn reordering(&self, instances: &[Instance]) -> Reordering {
         let mut counts = [ORIENTATION_PRIOR.map(|share| share * ORIENTATION_SMOOTHING); 2];
         let mut total = ORIENTATION_SMOOTHING;
-        for instance in sample(instances).filter(|instance| instance.lengths[1] > 0) {
-            let sentence = instance.sentence as usize;
-            let tokens = self.corpus.sides.each_ref().map(|side| &side.sentences[sentence]);
-            for (counts, seen) in
-                counts.iter_mut().zip(orientations(tokens, [instance.span(0), instance.span(1)]))
-            {
-                counts[seen as usize] += self.corpus.weights[sentence];
+        for instance in sample(instances) {
+            let header = self.occurrences.header(instance);
+            if header.lengths[1] > 0 {
+                for (counts, seen) in counts.iter_mut().zip(header.orientations) {
+                    counts[usize::from(seen)] += instance.weight;
+                }
+                total += instance.weight;
             }
-            total += self.corpus.weights[sentence];
         }
         Reordering::from_probabilities(counts.map(|counts| counts.map(|count| count / total)))
     }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use ssmt_base::memory::Cap;
 use ssmt_base::{Progress, Result};
 
 use crate::convert::to_python;
@@ -78,7 +79,7 @@ impl Job {
                 loop {
                     let step =
                         match receiver.recv_timeout(next_watch.saturating_duration_since(Instant::now())) {
-                            Ok(Message::Done(result)) => return result.map_err(to_python),
+                            Ok(Message::Done(result)) => return Cap::check().and(result).map_err(to_python),
                             Ok(Message::Item(item)) => {
                                 Python::attach(|py| py.check_signals().and_then(|()| take(py, item)))
                             }
@@ -99,6 +100,7 @@ impl Job {
 
     fn watch(&self, py: Python, progress: &Progress) -> PyResult<()> {
         py.check_signals()?;
+        Cap::check().map_err(to_python)?;
         let stage = progress.stage();
         if let Some(report) = self.report.as_ref().filter(|_| stage.total > 0) {
             report.call1(py, (stage.name, stage.done, stage.total))?;

@@ -21,13 +21,21 @@ pub struct LanguageModel(TextModel);
 
 #[pymethods]
 impl LanguageModel {
-    /// `batches` is an iterable of lists of lines.
+    /// `batches` is an iterable of lists of lines. After each, `check` gets the numbers of tokens and of
+    /// distinct words so far, and may refuse to go on.
     #[staticmethod]
-    fn train(py: Python, job: &Job, batches: &Bound<PyAny>, settings: &str) -> PyResult<Self> {
+    fn train(
+        py: Python,
+        job: &Job,
+        batches: &Bound<PyAny>,
+        settings: &str,
+        check: &Bound<PyAny>,
+    ) -> PyResult<Self> {
         let mut text = TrainingText::new(from_json(settings)?).map_err(to_python)?;
         for batch in batches.try_iter()? {
             let lines: Lines = batch?.extract()?;
             job.run(py, |_| text.add(&borrowed(&lines)))?;
+            check.call1(<(_, _)>::from(text.sizes()))?;
         }
         job.run(py, |progress| text.train(progress)).map(Self)
     }

@@ -9,6 +9,7 @@ mod itg;
 mod job;
 mod language_model;
 mod links;
+mod memory;
 mod message_format;
 mod metrics;
 mod model_file;
@@ -43,6 +44,7 @@ mod _core {
         job::Job,
         language_model::{DomainSelector, LanguageModel},
         links::{Links, check_bounds, merge_pharaoh, symmetrize},
+        memory::MemoryCap,
         message_format::message_format_parts,
         metrics::{bleu_statistics, chrf_statistics},
         model_file::ModelFile,

@@ -115,9 +115,7 @@ fn is_translated(table: &PhraseTable, word: WordId, [sources, targets]: [&Vocabu
         (target as usize) < targets.len() && folded(&targets[target]) == folded(&sources[word])
     };
     let best = table.find(&[word]).and_then(|mut entries| entries.next());
-    let is_translated = best.is_some_and(|best| !best.words().any(is_copy));
-    table.release();
-    is_translated
+    best.is_some_and(|best| !best.words().any(is_copy))
 }
 
 /// The letter n-grams of the linked words in a word's best translations.
@@ -126,8 +124,6 @@ fn meaning(table: &PhraseTable, word: WordId, translations: usize, ngrams: &[Vec
     for entry in table.find(&[word]).into_iter().flatten().take(translations) {
         found.extend(entry.linked_words().filter_map(|word| ngrams.get(word as usize)).flatten());
     }
-    // The words' entries lie all over a table that is on disk.
-    table.release();
     found
 }
 

@@ -115,7 +115,7 @@ impl Translator {
         let words = [&*self.source_words, &*self.target_words];
         let parts = self.word_scores.as_ref().map(|_| word_parts(words));
         let evidence = Evidence { parts: parts.as_ref(), first_synthetic };
-        let mut table = phrases(corpus, &self.dictionary, evidence, (settings, usize::MAX), progress)?;
+        let mut table = phrases(corpus, &self.dictionary, evidence, settings, progress)?;
         // Machine translations hold many guessed cognates, and say nothing new about endings.
         let related_forms = match &self.related_forms {
             Some(_) if first_synthetic.is_none() => Some(RelatedForms::learn(&table, words, progress)?),

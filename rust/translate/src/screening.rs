@@ -38,7 +38,7 @@ impl TrainingData {
         groups.iter().for_each(|([source, _], &(first, _, sum))| weights[first] = sum / fewest[source]);
         repeats.iter().for_each(|&index| weights[index] = 0.0);
 
-        let (mut merged, mut weights) = (Corpus::new(usize::MAX), weights.into_iter());
+        let (mut merged, mut weights) = (Corpus::within_cap(), weights.into_iter());
         for chunk in chunks {
             let mut chunk = chunk.into_owned();
             chunk.weights = weights.by_ref().take(chunk.len()).collect();

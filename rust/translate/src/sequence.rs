@@ -12,6 +12,7 @@ use ssmt_phrase::{EMPTY_HASH, extend_hash};
 
 const VERSION: u32 = 1;
 const VACANT: u64 = 0;
+const PAIRS_PER_BATCH: usize = 1 << 13;
 
 /// What a model sees of the words of one side.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -58,6 +59,20 @@ impl Views {
         };
         (0..).zip(target).map(key).collect()
     }
+
+    /// Gives `visit` the keys of each pair in turn. Those of a whole corpus would take much memory.
+    fn visit_keys(
+        &self,
+        pairs: &[LinkedPair],
+        progress: &Progress,
+        mut visit: impl FnMut(&[u64]),
+    ) -> Result<()> {
+        pairs.chunks(PAIRS_PER_BATCH).try_for_each(|pairs| {
+            let keys: Vec<_> = pairs.par_iter().map(|&pair| self.keys(pair)).collect();
+            keys.iter().for_each(|keys| visit(keys));
+            progress.check()
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -88,9 +103,10 @@ impl SequenceModel {
         (order, pruning): (usize, &[u32]),
         progress: &Progress,
     ) -> Result<Self> {
-        let text: Vec<_> = pairs.par_iter().map(|&pair| views.keys(pair)).collect();
         let mut counts: FxHashMap<u64, u32> = FxHashMap::default();
-        text.iter().flatten().for_each(|&key| *counts.entry(key).or_default() += 1);
+        views.visit_keys(pairs, progress, |keys| {
+            keys.iter().for_each(|&key| *counts.entry(key).or_default() += 1)
+        })?;
         let mut distinct = Vec::from_iter(counts);
         distinct.par_sort_unstable();
         let threshold = pruning.first().copied().unwrap_or(0);
@@ -108,8 +124,8 @@ impl SequenceModel {
             UNKNOWN => pruned[&key],
             slot => slot,
         };
-        progress.check()?;
-        let text: Ragged<WordId> = text.into_iter().map(|sentence| sentence.into_iter().map(id)).collect();
+        let mut text = Ragged::default();
+        views.visit_keys(pairs, progress, |keys| text.push(keys.iter().copied().map(id)))?;
         let ngrams = LanguageModel::estimate_packed(&text, order, Pruning::by_counts(pruning), progress)?;
         Ok(Self { views, keys: keys.into(), ngrams })
     }

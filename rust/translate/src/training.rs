@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
-use ssmt_base::{Array, Chunk, Link, Pair, Progress, Ragged, Result, Vocabulary, WordId, check_links};
+use ssmt_base::{
+    Array, Chunk, Link, Pair, Progress, Ragged, Result, Vocabulary, WordId, check_links, memory,
+};
 use ssmt_context::{ContextModel, LinkedPair};
 use ssmt_phrase::{Evidence, Interpolation, PhraseTable, WordParts};
 use ssmt_text::folded;
@@ -31,8 +33,6 @@ pub struct TrainingSettings {
     pub order: usize,
     pub phrase_length: usize,
     pub distortion_limit: usize,
-    /// A phrase table that outgrows this many bytes of memory moves to disk.
-    pub table_bytes: Option<usize>,
     /// Gives the target words a score for each style of the corpus, which only a dev set of other text can choose from.
     #[serde(default)]
     pub has_styles: bool,
@@ -79,11 +79,9 @@ impl TrainingData {
             language_model(pairs.source.items(), &sentences.collect(), settings.order, progress)
         };
         let counted = || -> Result<_> {
-            let table_bytes = settings.table_bytes.unwrap_or(usize::MAX);
             let parts = (!settings.is_basic).then(|| word_parts(words));
             let evidence = Evidence { parts: parts.as_ref(), first_synthetic: None };
-            let table =
-                phrases((&pairs, links), &dictionary, evidence, (phrase_settings, table_bytes), progress)?;
+            let table = phrases((&pairs, links), &dictionary, evidence, phrase_settings, progress)?;
             let sequence_models = match &classes {
                 Some(classes) => sequence_models(&used, &unseen, classes, progress)?,
                 None => Vec::new(),
@@ -100,11 +98,10 @@ impl TrainingData {
         // The networks learn on one thread each, so they start first, and the counting fills the other threads.
         let context =
             || classes.as_ref().map(|classes| context_model(&used, classes, CONTEXT_PASSES, progress));
-        let (context, counted) = rayon::join(context, counted);
+        let (context, counted) = memory::join(context, counted);
         let (table, sequence_models, language_models, polarity) = counted?;
         let related_forms =
             (!settings.is_basic).then(|| RelatedForms::learn(&table, words, progress)).transpose()?;
-        table.release();
         let styled: Vec<_> = used.iter().map(|pair| pair.1).filter(|_| settings.has_styles).collect();
         let word_scores =
             (!settings.is_basic).then(|| word_scores(&styled, words[1], progress)).transpose()?;
@@ -160,7 +157,7 @@ pub(crate) fn phrases(
     (pairs, links): (&Chunk, &Ragged<Link>),
     dictionary: &Chunk,
     evidence: Evidence,
-    settings: (ssmt_phrase::Settings, usize),
+    settings: ssmt_phrase::Settings,
     progress: &Progress,
 ) -> Result<PhraseTable> {
     let pruning = PruningLevel::of(pairs.source.items(), pairs.target.items()).phrase_pruning();
@@ -171,7 +168,7 @@ pub(crate) fn phrases(
     let evidence = Evidence { first_synthetic: evidence.first_synthetic.or(Some(pairs.len())), ..evidence };
     let (mut all, mut all_links) = (pairs.clone(), links.clone());
     for Pair { source, target, weight } in (0..dictionary.len()).map(|index| dictionary.pair(index)) {
-        if source.len().max(target.len()) <= settings.0.max_length {
+        if source.len().max(target.len()) <= settings.max_length {
             all.source.push(source.iter().copied());
             all.target.push(target.iter().copied());
             all.weights.push(weight);

@@ -17,21 +17,16 @@ pub struct TrainingData {
     pub(crate) dictionary: Chunk,
     pub(crate) target_text: Ragged<WordId>,
     pub(crate) casing: CasingCounts,
-    /// The number of tokens on both sides of the corpus.
-    tokens: usize,
 }
 
 impl TrainingData {
     pub fn new(tokenizer: Tokenizer) -> Self {
-        // Phrase extraction needs the whole corpus in memory, so nothing is gained by spilling it.
-        let corpus = Corpus::new(usize::MAX);
         Self {
             tokenizer,
-            corpus,
+            corpus: Corpus::within_cap(),
             dictionary: Chunk::default(),
             target_text: Ragged::default(),
             casing: CasingCounts::default(),
-            tokens: 0,
         }
     }
 
@@ -57,14 +52,13 @@ impl TrainingData {
     pub fn add_pairs(&mut self, lines: [&[&str]; 2], weights: Vec<f32>) -> Result<()> {
         self.casing.observe(self.tokenizer, lines[1]);
         let chunk = self.encode(lines, weights);
-        self.tokens += chunk.source.items().len() + chunk.target.items().len();
         self.corpus.push(chunk)
     }
 
     /// The tokens of the corpus, those of the target text, and the distinct words of both languages.
     pub fn sizes(&self) -> [usize; 3] {
         let words = self.corpus.source_words.len() + self.corpus.target_words.len();
-        [self.tokens, self.target_text.items().len(), words]
+        [self.corpus.tokens(), self.target_text.items().len(), words]
     }
 
     pub fn add_dictionary(&mut self, lines: [&[&str]; 2], weights: Vec<f32>) {

@@ -60,10 +60,7 @@ impl Tuning {
     ) -> Result<PoolUpdate> {
         progress.begin("tuning", self.inputs.len());
         let decoder = self.translator.decoder(weights, beam)?;
-        let lists = decoder.decode_all(&self.inputs, count, progress, |_, derivations| {
-            self.translator.tables.iter().for_each(|(_, table)| table.release());
-            derivations
-        })?;
+        let lists = decoder.decode_all(&self.inputs, count, progress, |_, derivations| derivations)?;
         let candidates: Vec<Vec<_>> = (lists.iter())
             .map(|list| {
                 list.iter()

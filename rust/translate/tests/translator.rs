@@ -28,7 +28,6 @@ fn trained(held_out: &[usize]) -> Translator {
         order: 3,
         phrase_length: 3,
         distortion_limit: 4,
-        table_bytes: None,
         has_styles: true,
         is_basic: false,
     };

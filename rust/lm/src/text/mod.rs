@@ -1,6 +1,5 @@
 //! Language models that stand alone: they take lines of text, and give logarithms to base 10.
 
-mod memory;
 mod model;
 mod selection;
 mod training;

@@ -4,7 +4,6 @@ use serde::Deserialize;
 use ssmt_base::{Chunk, Corpus, Error, Progress, Ragged, Result, Vocabulary, WordId};
 use ssmt_text::Tokenizer;
 
-use super::memory::Budget;
 use super::{TextModel, fitted};
 use crate::LanguageModel;
 use crate::model::check_order;
@@ -16,8 +15,6 @@ pub struct TrainingSettings {
     pub order: usize,
     /// See [`Pruning::thresholds`].
     pub prune: Vec<u32>,
-    /// The memory budget of the whole process, in MB.
-    pub memory: Option<usize>,
 }
 
 pub struct TrainingText {
@@ -25,20 +22,18 @@ pub struct TrainingText {
     tokenizer: Tokenizer,
     /// Only its source side is used.
     corpus: Corpus,
-    budget: Option<Budget>,
 }
 
 impl TrainingText {
     pub fn new(settings: TrainingSettings) -> Result<Self> {
         check_order(settings.order)?;
         check_thresholds(&settings.prune, settings.order)?;
-        let budget = settings.memory.map(|megabytes| Budget::new(megabytes, settings.order));
-        Ok(Self {
-            tokenizer: Tokenizer::new(settings.tokenized),
-            settings,
-            corpus: Corpus::new(usize::MAX),
-            budget,
-        })
+        Ok(Self { tokenizer: Tokenizer::new(settings.tokenized), settings, corpus: Corpus::within_cap() })
+    }
+
+    /// The numbers of tokens and of distinct words so far.
+    pub fn sizes(&self) -> [usize; 2] {
+        [self.corpus.tokens(), self.corpus.source_words.len()]
     }
 
     /// Lines without words are left out. The first lines that have words show how raw text is written.
@@ -50,19 +45,11 @@ impl TrainingText {
         let sentences = words.encode(lines, |line, words| tokenizer.source_words(line, words));
         let source: Ragged<_> =
             sentences.iter().filter(|words| !words.is_empty()).map(|words| words.iter().copied()).collect();
-        if let Some(budget) = &mut self.budget {
-            budget.count(&source, words)?;
-            // The rest of the text is read only so that the refusal can say how much all of it needs.
-            if budget.check().is_err() {
-                return Ok(());
-            }
-        }
         self.corpus.push(Chunk { weights: vec![1.0; source.len()], source, target: Ragged::default() })
     }
 
     pub fn train(self, progress: &Progress) -> Result<TextModel> {
-        let Self { settings, tokenizer, corpus, budget } = self;
-        budget.as_ref().map_or(Ok(()), Budget::check)?;
+        let Self { settings, tokenizer, corpus } = self;
         if corpus.is_empty() {
             return Err(Error::Input("the text has no words; give a sentence a line".into()));
         }

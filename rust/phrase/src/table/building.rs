@@ -149,7 +149,7 @@ pub struct TableBuilder {
 
 impl TableBuilder {
     pub fn finish(self, progress: &Progress) -> Result<PhraseTable> {
-        let mut writer = TableWriter::new(self.score_names, usize::MAX);
+        let mut writer = TableWriter::new(self.score_names);
         self.parts.into_iter().try_for_each(|part| writer.add(part).and_then(|()| progress.check()))?;
         writer.finish(progress)
     }

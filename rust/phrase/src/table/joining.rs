@@ -1,6 +1,6 @@
 //! Joining the parts of a table as they come, and indexing the whole.
 
-use ssmt_base::{Array, Error, Progress, Result, Spool};
+use ssmt_base::{Array, Error, Progress, Result};
 
 use super::building::{Interner, TablePart};
 use super::{Description, Layout, OFFSET_BITS, PhraseTable, first_slot};
@@ -13,17 +13,16 @@ const PHRASES_PER_BATCH: usize = 1 << 16;
 
 pub struct TableWriter {
     description: Description,
-    records: Spool,
+    records: Vec<u8>,
     phrases: usize,
     details: Interner,
 }
 
 impl TableWriter {
-    /// Records of more than `memory_bytes` go to a temporary file.
-    pub fn new(score_names: Vec<String>, memory_bytes: usize) -> Self {
+    pub fn new(score_names: Vec<String>) -> Self {
         Self {
             description: Description { score_names, ..Description::default() },
-            records: Spool::new("the phrase table", memory_bytes),
+            records: Vec::new(),
             phrases: 0,
             details: Interner::default(),
         }
@@ -45,23 +44,24 @@ impl TableWriter {
         self.description.pairs += part.pairs;
         self.description.is_exact |= part.is_exact;
         self.phrases += part.phrases.len();
-        self.records.append(&part.records)
+        self.records.append(&mut part.records);
+        Ok(())
     }
 
     /// A table whose phrases can be listed, but not found.
-    fn unindexed(self) -> Result<PhraseTable> {
+    fn unindexed(self) -> PhraseTable {
         let details = self.details.all.items().to_vec().into();
-        Ok(PhraseTable {
+        PhraseTable {
             description: self.description,
-            records: self.records.finish()?,
+            records: self.records.into(),
             layout: Layout::Plain { index: Array::default(), details: Some(details) },
             copies: Array::default(),
             amendments: None,
-        })
+        }
     }
 
     pub fn finish(self, progress: &Progress) -> Result<PhraseTable> {
-        let (phrases, mut table) = (self.phrases, self.unindexed()?);
+        let (phrases, mut table) = (self.phrases, self.unindexed());
         let slots = index(&table, phrases, progress)?;
         if let Layout::Plain { index, .. } = &mut table.layout {
             *index = slots.into();
@@ -70,8 +70,8 @@ impl TableWriter {
     }
 
     /// See [`PhraseTable::packed`].
-    pub fn finish_packed(self, memory_bytes: usize, progress: &Progress) -> Result<PhraseTable> {
-        self.unindexed()?.packed(memory_bytes, progress)
+    pub fn finish_packed(self, progress: &Progress) -> Result<PhraseTable> {
+        self.unindexed().packed(progress)
     }
 }
 
@@ -88,7 +88,6 @@ fn index(table: &PhraseTable, count: usize, progress: &Progress) -> Result<Vec<u
             }
             index[slot] = hash << OFFSET_BITS | id;
         }
-        table.release();
         progress.check()?;
     }
     Ok(index)

@@ -111,11 +111,6 @@ impl PhraseTable {
         &self.copies
     }
 
-    /// If the table exceeds its memory budget, releases the pages that have been read so far.
-    pub fn release(&self) {
-        self.records.release();
-    }
-
     /// Prefetches the index slots that [`Self::find`] will read for the prefixes of `words`.
     #[inline]
     pub fn prefetch(&self, words: &[WordId]) {
@@ -231,7 +226,7 @@ impl Stored for PhraseTable {
         let has_amendments = self.amendments.is_some();
         writer.json(name, VERSION, &Description { has_details, has_amendments, ..self.description.clone() });
         self.amendments.iter().for_each(|amendments| amendments.store(&format!("{name}.amendments"), writer));
-        writer.spooled_array(&format!("{name}.records"), ARRAY_VERSION, &self.records);
+        writer.array(&format!("{name}.records"), ARRAY_VERSION, &self.records);
         match &self.layout {
             Layout::Plain { index, details } => {
                 writer.array(&format!("{name}.index"), ARRAY_VERSION, index);

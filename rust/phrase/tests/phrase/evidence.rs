@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ssmt_base::Progress;
-use ssmt_phrase::{Evidence, PhraseTable, Settings, WordParts, estimate_within};
+use ssmt_phrase::{Evidence, PhraseTable, Settings, WordParts, estimate_with};
 
 use crate::oracle::{Occurrence, Oracle, count};
 use crate::{LinkedPair, chunk, pair, random_corpus, same_score, score, targets, translation};
@@ -16,7 +16,7 @@ const LONGEST: usize = 3;
 fn table(corpus: &[LinkedPair], evidence: Evidence, has_omissions: bool) -> PhraseTable {
     let settings = Settings { max_length: LONGEST, translations_kept: usize::MAX, has_omissions };
     let links = corpus.iter().map(|pair| pair.links.clone()).collect();
-    estimate_within(&chunk(corpus), &links, evidence, (settings, usize::MAX), &Progress::default()).unwrap()
+    estimate_with(&chunk(corpus), &links, evidence, settings, &Progress::default()).unwrap()
 }
 
 fn ngrams(word: &str) -> BTreeSet<String> {

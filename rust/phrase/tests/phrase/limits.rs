@@ -1,5 +1,9 @@
 //! Storage, threads, and inputs at or past the limits.
 
+use std::collections::HashMap;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
 use ssmt_base::{Error, Link, ModelFile, ModelWriter, Progress, Ragged, Result, Stored, UNKNOWN, WordId};
 use ssmt_phrase::{PhraseTable, Settings, estimate};
 
@@ -131,4 +135,30 @@ fn progress_completes_and_cancels() {
     assert_eq!(progress.stage().done, progress.stage().total);
     progress.cancel();
     assert!(matches!(try_table(&corpus, Settings::default(), &progress), Err(Error::Cancelled)));
+}
+
+/// The oracle would be too slow. With every word linked to its opposite, the phrase pairs are simply the n-grams.
+#[test]
+fn a_corpus_that_takes_several_passes_has_every_phrase_once_with_its_counts() {
+    let (rng, translated) =
+        (&mut Pcg64::seed_from_u64(0), |words: &[WordId]| Vec::from_iter(words.iter().map(|word| word / 2)));
+    let links = Vec::from_iter((0..20).map(|at| [at, at]));
+    let random_pair = |_| {
+        let words = Vec::from_iter(links.iter().map(|_| rng.random_range(0..16)));
+        pair(&words, &translated(&words), &links)
+    };
+    let corpus = Vec::from_iter((0..10_000).map(random_pair));
+    let [sources, targets] = [0, 1].map(|side| {
+        let mut counts = HashMap::<&[WordId], f32>::new();
+        let ngrams =
+            corpus.iter().flat_map(|pair| (1..=3).flat_map(move |length| pair.words[side].windows(length)));
+        ngrams.for_each(|ngram| *counts.entry(ngram).or_default() += 1.0);
+        counts
+    });
+    let table = table(&corpus, 3);
+    assert_eq!(table.pairs(), sources.len());
+    for (source, count) in sources {
+        let found = translation(&table, source, &translated(source));
+        assert_eq!([found.count(), found.target_count()], [count, targets[&*translated(source)]]);
+    }
 }

@@ -7,15 +7,9 @@ use ssmt_phrase::{PhraseTable, Pruning, Settings, Translation, estimate_packed};
 
 use crate::{LinkedPair, chunk, random_corpus, table};
 
-fn packed_bytes(
-    corpus: &[LinkedPair],
-    max_length: usize,
-    pruning: Option<Pruning>,
-    memory_bytes: usize,
-) -> Vec<u8> {
+fn packed_bytes(corpus: &[LinkedPair], max_length: usize, pruning: Option<Pruning>) -> Vec<u8> {
     let links = corpus.iter().map(|pair| pair.links.clone()).collect();
-    let settings =
-        (Settings { max_length, translations_kept: usize::MAX, ..Settings::default() }, memory_bytes);
+    let settings = Settings { max_length, translations_kept: usize::MAX, ..Settings::default() };
     let table = estimate_packed(
         (&chunk(corpus), &links),
         Default::default(),
@@ -29,7 +23,7 @@ fn packed_bytes(
 }
 
 fn packed(corpus: &[LinkedPair], max_length: usize, pruning: Option<Pruning>) -> PhraseTable {
-    let file = ModelFile::from_bytes(&packed_bytes(corpus, max_length, pruning, usize::MAX)).unwrap();
+    let file = ModelFile::from_bytes(&packed_bytes(corpus, max_length, pruning)).unwrap();
     PhraseTable::restore("table", &file).unwrap()
 }
 
@@ -117,11 +111,11 @@ fn pruning_drops_redundant_phrases_and_loose_singletons_and_changes_no_other_pai
 }
 
 #[test]
-fn neither_threads_nor_memory_change_the_bytes() {
+fn threads_do_not_change_the_bytes() {
     let corpus = random_corpus(3, 4000, 50, &[1.0]);
-    let [first, others @ ..] = [(1, usize::MAX), (2, 0), (3, 300_000)].map(|(threads, memory_bytes)| {
+    let [first, others @ ..] = [1, 2, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| packed_bytes(&corpus, 5, Some(Pruning { shortest_redundant: 4 }), memory_bytes))
+        pool.install(|| packed_bytes(&corpus, 5, Some(Pruning { shortest_redundant: 4 })))
     });
     assert!(first.len() > 200_000 && others.iter().all(|bytes| *bytes == first));
 }

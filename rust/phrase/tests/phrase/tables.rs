@@ -70,21 +70,3 @@ fn entries_survive_a_file_whose_bytes_do_not_depend_on_the_parts() {
         }
     }
 }
-
-#[test]
-fn a_table_that_outgrows_its_memory_is_the_same_table() {
-    let corpus = crate::random_corpus(3, 4000, 50, &[1.0]);
-    let (pairs, links) = (crate::chunk(&corpus), corpus.iter().map(|pair| pair.links.clone()).collect());
-    let saved = |memory_bytes| {
-        let settings = (Default::default(), memory_bytes);
-        let table =
-            ssmt_phrase::estimate_within(&pairs, &links, Default::default(), settings, &Progress::default())
-                .unwrap();
-        table.release();
-        let mut writer = ModelWriter::new("test");
-        table.store("table", &mut writer);
-        writer.to_bytes()
-    };
-    let in_memory = saved(usize::MAX);
-    assert!(in_memory.len() > 100_000 && [0, 50_000].into_iter().all(|bytes| saved(bytes) == in_memory));
-}

@@ -21,9 +21,9 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore:the text is too small"),
 ]
 
-LM = "lm train text --tokenized --threads 2 --order 20"
-TRANSLATOR = "train pairs.tsv --target-text text --tokenized --no-tune --threads 2 --order 32"
-LM_CAP, TRANSLATOR_CAP = 110, 255
+LM = "lm train text --tokenized --threads 2 --order 7"
+TRANSLATOR = "train pairs.tsv --alignments links --tokenized --no-tune --threads 2 --phrase-length 15"
+LM_CAP, TRANSLATOR_CAP = 115, 155
 
 
 def random_lines(count, words):
@@ -33,10 +33,11 @@ def random_lines(count, words):
 
 @pytest.fixture
 def inputs(shell, monkeypatch):
-    """Small files that take much memory, at a high order."""
-    lines = random_lines(6_000, 50)
-    shell.write("text", lines)
-    shell.write("pairs.tsv", map("\t".join, toy.pairs(toy.TRAIN)))
+    """Small files that take much memory. With one link, any two spans around it are a phrase pair."""
+    shell.write("text", random_lines(16_000, 50))
+    lines = random_lines(300, 29)
+    shell.write("pairs.tsv", map("\t".join, zip(lines[::2], lines[1::2], strict=True)))
+    shell.write("links", ["14-14"] * (len(lines) // 2))
     (shell.folder / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(shell.folder / "scratch"))
 
@@ -89,17 +90,17 @@ def test_a_budget_that_cannot_hold_the_vocabulary_is_refused_before_the_text_end
         yield from (f"w{number}" for number in range(10**6))
         pytest.fail("the whole text was read")
 
-    with pytest.raises(ssmt.InputError, match=r"needs more than \d+ MB .* budget is 260 MB; raise --memory"):
-        train(toy.pairs(toy.TRAIN), target_text=endless(), memory=260)
+    with pytest.raises(ssmt.InputError, match=r"needs more than \d+ MB .* budget is 160 MB; raise --memory"):
+        train(toy.pairs(toy.TRAIN), target_text=endless(), memory=160)
 
 
 def test_the_budget_that_a_refusal_names_is_enough(shell):
     shell.write("pairs.tsv", map("\t".join, toy.pairs(toy.TRAIN)))
     command = "train pairs.tsv --no-tune -o new.ssmt --memory"
-    needed = int(re.search(r"needs at least (\d+) MB", shell.refusal(f"{command} 200M"))[1])
+    needed = int(re.search(r"needs at least (\d+) MB", shell.refusal(f"{command} 120M"))[1])
     assert peak_megabytes(shell, f"{command} {needed}M") <= needed
 
 
 def test_a_budget_that_is_small_for_the_text_gets_a_warning():
     with pytest.warns(ssmt.SsmtWarning, match=r"less than about \d+ MB.* more slowly"):
-        ssmt.LanguageModel.train(["a b c d e f g h i j"] * 20_000, order=1, memory=101)
+        ssmt.LanguageModel.train(["a b c d e f g h i j"] * 20_000, order=1, memory=77)

@@ -83,7 +83,7 @@ class LanguageModel(Model[_core.LanguageModel]):
             "order": whole_number("the order", order, 1, _core.HIGHEST_ORDER),
             "prune": [whole_number("a pruning threshold", count, 0, 10**9) for count in prune],
         }
-        batches, budget = map(unmarked, line_batches("train", lines)), TextBudget(memory)
+        batches, budget = map(unmarked, line_batches("train", lines)), TextBudget(memory, order)
         with memory_cap(memory), Job(threads) as job:
             model = cls(
                 _core.LanguageModel.train(job, budget.watching(batches), json.dumps(settings), budget.check)

@@ -3,7 +3,7 @@
 import json
 import logging
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
@@ -55,7 +55,7 @@ class TrainingOptions:
         whole_number("the phrase length", self.phrase_length, 1, _core.LONGEST_PHRASE)
         whole_number("the distortion limit", self.distortion_limit, 0, _core.LONGEST_JUMP)
         if self.memory is not None:
-            memory_needs().check_so_far(checked_budget(self.memory))
+            memory_needs(self.order).check_so_far(checked_budget(self.memory))
 
 
 class Training:
@@ -81,7 +81,7 @@ class Training:
         self.corpus, self.dictionary, self.links_from, self.options = corpus, dictionary, links_from, options
         candidates = self._read(self.prepared_text(lines_argument("target_text", target_text)))
         tuned_words = tuning_words(self._data, len(corpus), dev) if options.tune else 0
-        memory_needs(self._data.sizes, tuned_words).check(options.memory)
+        memory_needs(options.order, self._data.sizes, tuned_words).check(options.memory)
         self.tuning_set, self.held_out = None, list[int]()
         if options.tune:
             self.tuning_set, self.held_out = tuning_split(
@@ -105,12 +105,12 @@ class Training:
         )
         self._data, self._text_sample = _core.TrainingData(tokenizer), list[str]()
         with Job(options.threads) as job:
-            usable, short = _add_pairs(job, self._data, corpus, options.memory)
+            usable, short = _add_pairs(job, self._data, corpus, self._check_memory)
             repeats = set(self._data.merge_repeats(job, len(corpus)))
             overlong, self._out_of_vocabulary_rate = self._data.overlong_and_singletons(job)
             for lines in batched(target_text, _BATCH):
                 self._data.add_target_text(job, lines)
-                memory_needs(self._data.sizes).check_so_far(options.memory)
+                self._check_memory()
                 self._text_sample += lines[:: 1 + len(lines) // _SAMPLE_LINES_PER_BATCH]
             for entries in self.dictionary.batches(_BATCH):
                 self._data.add_dictionary(job, entries)
@@ -126,6 +126,9 @@ class Training:
             "too long": len(overlong),
         }
         return array("q", (index for index in short if index not in repeats))
+
+    def _check_memory(self) -> None:
+        memory_needs(self.options.order, self._data.sizes).check_so_far(self.options.memory)
 
     def _estimate(self, held_out: list[int]) -> _core.Translator:
         with _blaming_links(self.links_from), Job(self.options.threads) as job:
@@ -217,14 +220,14 @@ def _blaming_links(source: LinkSource) -> Iterator[None]:
 
 
 def _add_pairs(
-    job: _core.Job, data: _core.TrainingData, corpus: Corpus, memory: int | None = None
+    job: _core.Job, data: _core.TrainingData, corpus: Corpus, after_batch: Callable[[], None] = lambda: None
 ) -> tuple[int, Sequence[int]]:
     """Returns the number of pairs that can be used, and the indexes of those short enough to tune on."""
     short = array("q")
     first = usable = 0
     for batch in checked_as_parallel(corpus.batches(_BATCH), corpus.place):
         data.add_pairs(job, batch)
-        memory_needs(data.sizes).check_so_far(memory)
+        after_batch()
         sources, targets, weights = batch
         for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
             if source.strip() and target.strip() and (weights is None or weights[index]):

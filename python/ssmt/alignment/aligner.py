@@ -190,7 +190,7 @@ class Aligner(Model[_core.Aligner]):
                 return list(self._alignments(pairs, linking, forced, threads, client))
             # Making the objects is a quarter of the work, so it runs while the next batch is aligned.
             for batch, aligned in self.aligned_batches(job, pairs, linking, forced):
-                convert = partial(list, _objects(batch, tokenizer, aligned.rows))
+                convert = partial(list[Alignment], _objects(batch, tokenizer, aligned.rows))
                 parts.append(converter.submit(convert).result if len(batch.sources) == _BATCH else convert)
         return [alignment for part in parts for alignment in part()]
 

@@ -1,6 +1,5 @@
 """A command's messages on standard error, its handling of signals, and its exit status."""
 
-import atexit
 import errno
 import gc
 import os
@@ -61,9 +60,8 @@ def _print_message(kind: str, message: object) -> None:
 
 
 def _collect_garbage_seldom() -> None:
-    """Searching modules for cycles, as they load and at exit, would take a quarter of a short run."""
+    """Otherwise modules are searched for cycles again and again as they load, which slows a short run."""
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)
 
 
 def _stop_on_signals() -> None:

@@ -22,6 +22,8 @@ const COST_PER_JUMPED_WORD: f32 = 0.8;
 const LEAST_JUMP_COST: f32 = 0.025;
 /// If an n-best list comes out short, the search is repeated with a beam threshold this many times wider.
 const THRESHOLD_WIDENING: f64 = 5.0;
+/// That search passes over the translations that are listed or score higher, but over at most this many.
+const MOST_UNWANTED: usize = 1000;
 /// Weights are limited to this size, so that no sum of weighted scores overflows a 32-bit float.
 const LARGEST_WEIGHT: f32 = 1e6;
 
@@ -203,30 +205,43 @@ impl Workspace<'_> {
         progress: &Progress,
     ) -> Result<Vec<Derivation>> {
         self.options.collect(self.decoder, input, filter, progress)?;
-        let mut derivations = self.search(self.decoder, count, progress)?;
+        let mut derivations = self.search(self.decoder, count, |_| true, progress)?;
         // Few hypotheses may lie within the beam threshold. A wider search only appends to the list, so its first
         // entries do not depend on `count`.
         if let Some(last) = derivations.last().map(|last| last.score).filter(|_| derivations.len() < count) {
             let pruning = self.decoder.pruning.widened(THRESHOLD_WIDENING);
             let wider = Decoder { pruning, ..self.decoder.clone() };
-            let mut further = self.search(&wider, count.saturating_add(derivations.len()), progress)?;
             let listed: FxHashSet<_> = derivations.iter().map(|found| &found.words).collect();
-            further.retain(|found| found.score <= last && !listed.contains(&found.words));
+            let is_further = |found: &Derivation| found.score <= last && !listed.contains(&found.words);
+            let mut further = self.search(&wider, count, is_further, progress)?;
             derivations.append(&mut further);
             derivations.truncate(count);
         }
         Ok(derivations)
     }
 
-    fn search(&mut self, decoder: &Decoder, count: usize, progress: &Progress) -> Result<Vec<Derivation>> {
+    /// The best `count` translations that are wanted.
+    fn search(
+        &mut self,
+        decoder: &Decoder,
+        count: usize,
+        is_wanted: impl Fn(&Derivation) -> bool,
+        progress: &Progress,
+    ) -> Result<Vec<Derivation>> {
         self.search.run(decoder, &self.options, count > 1, progress)?;
         self.paths.reset(&self.search.lattice);
         self.outputs.reset(&self.search);
-        let mut derivations = Vec::new();
+        let (mut derivations, mut unwanted) = (Vec::new(), 0);
         while derivations.len() < count
+            && unwanted < MOST_UNWANTED
             && let Some((score, arcs)) = self.paths.next(&self.search.lattice, &self.options, progress)?
         {
-            derivations.push(self.outputs.derivation((decoder, &self.options, &self.search), arcs, score));
+            let found = self.outputs.derivation((decoder, &self.options, &self.search), arcs, score);
+            if is_wanted(&found) {
+                derivations.push(found);
+            } else {
+                unwanted += 1;
+            }
         }
         Ok(derivations)
     }

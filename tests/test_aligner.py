@@ -105,11 +105,6 @@ def test_streaming_reads_only_a_batch_ahead(aligner):
     assert len(list(pairs)) > 80_000
 
 
-def test_many_batches_keep_their_order_on_two_threads(aligner, monkeypatch):
-    monkeypatch.setattr("ssmt.alignment.aligner._BATCH", 7)
-    assert aligner.align(TEST, threads=2) == list(aligner.stream(TEST))
-
-
 def test_a_pair_of_2000_tokens_a_side_is_aligned(aligner):
     long = tuple(" ".join(side[:250]) for side in toy.sides(TRAIN))
     right = {(i + start, j + start) for start in range(0, 2000, 8) for i, j in toy.LINKS}

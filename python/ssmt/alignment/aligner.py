@@ -42,8 +42,6 @@ _BATCH_WITH_EXTRAS = 256
 _FEWEST_CHECKED = 100
 
 T = TypeVar("T")
-# A pair's links, their probabilities and its score.
-_Row = tuple[list[Link], list[float], float | None]
 
 
 class _Task(NamedTuple):
@@ -180,19 +178,8 @@ class Aligner(Model[_core.Aligner]):
 
         `forced` gives each pair the links that it must have. With a Dask `client`, its workers align.
         """
-        from concurrent.futures import ThreadPoolExecutor
-
         linking = Linking(select=select, threshold=threshold, raw=raw, features=features)
-        tokenizer = self._tokenizer(linking)
-        parts: list[Callable[[], list[Alignment]]] = []
-        with Job(threads) as job, ThreadPoolExecutor(1) as converter:
-            if client is not None or job.threads == 1 or self._has_extras(linking):
-                return list(self._alignments(pairs, linking, forced, threads, client))
-            # Making the objects is a quarter of the work, so it runs while the next batch is aligned.
-            for batch, aligned in self.aligned_batches(job, pairs, linking, forced):
-                convert = partial(list[Alignment], _objects(batch, tokenizer, aligned.rows))
-                parts.append(converter.submit(convert).result if len(batch.sources) == _BATCH else convert)
-        return [alignment for part in parts for alignment in part()]
+        return list(self._alignments(pairs, linking, forced, threads, client))
 
     def stream(
         self,
@@ -245,7 +232,8 @@ class Aligner(Model[_core.Aligner]):
         tokenizer = self._tokenizer(linking)
         with Job(threads) as job:
             for batch, rows in self._align_batches(job, _rows, pairs, linking, forced, client):
-                yield from _objects(batch, tokenizer, rows.copy)
+                for source, target, row in zip(batch.sources, batch.targets, rows, strict=True):
+                    yield Alignment(source, target, tokenizer, *row)
 
     def _align_batches(
         self,
@@ -372,13 +360,8 @@ def _check_forced_tokens(corpus: Corpus, options: AlignerOptions) -> None:
         raise InputError("raw=True would split the tokens that the forced links index; give raw=False")
 
 
-def _rows(aligned: _core.AlignedBatch, _: _core.Job) -> list[_Row]:
+def _rows(aligned: _core.AlignedBatch, _: _core.Job) -> list[tuple[list[Link], list[float], float | None]]:
     return aligned.rows()
-
-
-def _objects(batch: Batch, tokenizer: str, rows: Callable[[], list[_Row]]) -> Iterator[Alignment]:
-    for source, target, row in zip(batch.sources, batch.targets, rows(), strict=True):
-        yield Alignment(source, target, tokenizer, *row)
 
 
 def _pharaoh(aligned: _core.AlignedBatch, job: _core.Job) -> str:

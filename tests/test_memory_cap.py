@@ -34,8 +34,9 @@ def random_lines(count, words):
 @pytest.fixture
 def inputs(shell, monkeypatch):
     """Small files that take much memory. With one link, any two spans around it are a phrase pair."""
-    shell.write("text", random_lines(16_000, 50))
-    lines = random_lines(300, 29)
+    # An uncapped peak can be a third lower than usual, so both lie well above their caps.
+    shell.write("text", random_lines(20_000, 50))
+    lines = random_lines(900, 29)
     shell.write("pairs.tsv", map("\t".join, zip(lines[::2], lines[1::2], strict=True)))
     shell.write("links", ["14-14"] * (len(lines) // 2))
     (shell.folder / "scratch").mkdir()
